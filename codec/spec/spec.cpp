@@ -20,6 +20,7 @@ std::vector<TableKind> common_kinds() {
       list("locations", {"Path", "Entries"}, {"Layers", "Required"}),
       list("facts", {"Fact", "Query"}, {"Tested on", "Applies to"}),
       list("builds", {"Build", "SHA-256"}, {"Role"}),
+      list("published", {"Real entry", "Bytes", "SHA-256"}),
       list("superseded", {"Superseded", "Replacement"}),
       list("gates", {"Gate"}),
   };
@@ -116,7 +117,7 @@ void Spec::check() {
     if (table.kind.name == "locations") {
       for (Location& location : read_locations(table)) locations_.push_back(std::move(location));
     }
-    if (table.kind.name == "builds") {
+    if (table.kind.name == "builds" || table.kind.name == "published") {
       for (const PageRow& row : table.rows) {
         const auto hash = from_hex(table.cell(row, "SHA-256"));
         if (!hash || hash->size() != 32) table.fail(row, "SHA-256: expected 64 hex digits");
