@@ -67,6 +67,18 @@ TEST(Cue, NamesTheLineOfAFault) {
   }
 }
 
+TEST(Cue, ReadsEveryCdTextCommandBeforeAndAfterTheTrack) {
+  for (const char* command :
+       {"TITLE", "PERFORMER", "SONGWRITER", "COMPOSER", "ARRANGER", "MESSAGE", "DISC_ID", "GENRE",
+        "TOC_INFO", "TOC_INFO1", "TOC_INFO2", "UPC_EAN", "ISRC", "SIZE_INFO"}) {
+    const Blob line = Blob(command) + " \"A B\"\r\n";
+    const Tree tree = decode_blob(line + sheet_start + line);
+    ASSERT_EQ(tree.root.format->name(), "cue") << command;
+    EXPECT_EQ(tree.root.content.tables.front().show(3, cue::column::text), "\"A B\"");
+    EXPECT_EQ(encode_blob(tree), line + sheet_start + line);
+  }
+}
+
 TEST(Cue, OtherTextIsNotASheet) {
   EXPECT_TRUE(decode_blob("REM a batch file\nTITLE x\necho FILE TRACK\n").root.carried());
 }
