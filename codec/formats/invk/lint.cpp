@@ -2,21 +2,18 @@
 
 #include "codec/core/text.hpp"
 #include "codec/formats/invk/invk.hpp"
+#include "codec/formats/invk/mirrors.hpp"
 
 namespace tor::invk {
 namespace {
 
-/// The ids that select a PGRS row. Nothing if there are no rows to ask.
-std::optional<std::set<Cell>> ids_with_rows(const Surroundings& around) {
-  std::optional<std::set<Cell>> ids;
-  for (const Node* node : task::nearby(around, "pgrs")) {
-    const Table& rows = *task::main_table(*node);
-    const std::optional<std::size_t> column = rows.schema().find("invk_id");
-    if (!column) return std::nullopt;
-    if (!ids) ids.emplace();
-    for (std::size_t row = 0; row < rows.size(); ++row) ids->insert(rows[row][*column]);
-  }
-  return ids;
+/// The values of a PGRS field. Nothing if there are no rows to ask.
+std::optional<std::set<Cell>> values_of(const Table* steps, std::string_view field) {
+  const auto column = steps != nullptr ? steps->schema().find(field) : std::nullopt;
+  if (!column) return std::nullopt;
+  std::set<Cell> values;
+  for (std::size_t row = 0; row < steps->size(); ++row) values.insert((*steps)[row][*column]);
+  return values;
 }
 
 std::string contradiction_message(const task::Body& child, const std::vector<std::size_t>& steps) {
@@ -33,7 +30,11 @@ std::string contradiction_message(const task::Body& child, const std::vector<std
 
 std::vector<Finding> Invk::lint(const Surroundings& around) const {
   const Table& rows = *task::main_table(around.node);
-  const std::optional<std::set<Cell>> selecting = ids_with_rows(around);
+  const Table* steps = task::accepted_rows(task::story_of(around).steps);
+  const std::optional<std::set<Cell>> selecting = values_of(steps, "invk_id");
+  const std::optional<std::set<Cell>> scenes = values_of(steps, "scene_id");
+  const Mirrors mirrors(rows);
+  std::set<Cell> unequal_twins;
   task::Warnings warnings;
   task::for_each_body(rows, [&](const task::Body& child) {
     const auto warn = [&](Rule broken, const auto& message) {
@@ -80,13 +81,23 @@ std::vector<Finding> Invk::lint(const Surroundings& around) const {
     if (action != nullptr) {
       warn("invk.action", [&] { return action->name + " belongs in a task, not in a condition"; });
     }
-    if (const std::vector<std::size_t> steps = conditions_.contradiction(child); !steps.empty()) {
-      warn("invk.never_holds", [&] { return contradiction_message(child, steps); });
+    if (const std::vector<std::size_t> blamed = conditions_.contradiction(child); !blamed.empty()) {
+      warn("invk.never_holds", [&] { return contradiction_message(child, blamed); });
     }
-    const Cell section = child.section();
-    if (selecting && section != task::asked_section && !task::plays_scenes(section) &&
-        !selecting->contains(child.id())) {
-      warn("invk.no_row", [] { return "no pgrs row has this invk_id, so it leads to nothing"; });
+    const bool is_scene = task::plays_scenes(child.section());
+    const std::optional<std::set<Cell>>& with_rows = is_scene ? scenes : selecting;
+    if (with_rows && child.section() != task::asked_section && !with_rows->contains(child.id())) {
+      warn("invk.no_row", [&] {
+        return fmt::format("no pgrs row has this {}, so it leads to nothing",
+                           is_scene ? "scene_id" : "invk_id");
+      });
+    }
+    if (child.id() != unmirrored_id && mirrors.differs(child) &&
+        unequal_twins.insert(child.id()).second) {
+      warn("invk.mirror_differs", [&] {
+        return fmt::format("{} has this id with another condition; stock data keeps the two equal",
+                           rows.show(*mirrors.twin_row(child), section_column));
+      });
     }
   });
   return warnings.finish();

@@ -31,6 +31,16 @@ class InvkLint : public ::testing::Test {
     }
     return rules;
   }
+  static Blob task_adding_days(unsigned id, int days) {
+    return fixtures::Tasks{{{id, {{.op = &fixtures::opcode("add_days"), .value = days}}}}}.bytes();
+  }
+  static std::vector<std::string> view_of(const Blob& bytes, std::string_view entry) {
+    std::vector<std::string> lines;
+    walk_surroundings(decode_blob(bytes).root, Neighbours(), [&](const Surroundings& around) {
+      if (around.node.entry == entry) lines = around.node.format->view(around);
+    });
+    return lines;
+  }
   static std::vector<std::string> rules_of(const Body& body) { return rules_in(entry_of(body)); }
 };
 
@@ -132,9 +142,70 @@ TEST_F(InvkLint, AnIdMustBeInASectionThatItsRowUses) {
   const fixtures::Progress selected{{{{"scene_id", 5}, {"invk_id", 6}}}};
   const fixtures::Progress asking{{{{"next_if_type", 4}, {"next_if_target", 6}}}};
   EXPECT_THAT(with_child_in(3, selected), IsEmpty());
-  EXPECT_THAT(with_child_in(1, selected), ElementsAre("pgrs.wrong_section"));
+  EXPECT_THAT(with_child_in(1, selected), ElementsAre("pgrs.wrong_section", "invk.no_row"));
   EXPECT_THAT(with_child_in(0, asking), IsEmpty());
-  EXPECT_THAT(with_child_in(5, asking), ElementsAre("pgrs.wrong_section"));
+  EXPECT_THAT(with_child_in(5, asking), ElementsAre("pgrs.wrong_section", "invk.no_row"));
+  const fixtures::Progress battle{{{{"scene_id", 6}, {"invk_id", 6}}}};
+  for (const std::size_t section : {1, 2, 5}) {
+    EXPECT_THAT(with_child_in(section, battle), IsEmpty());
+    EXPECT_THAT(with_child_in(section, {{{{"scene_id", 5}}}}), ElementsAre("invk.no_row"));
+  }
+}
+
+TEST_F(InvkLint, AConditionInSections0And2MustBeTheSameInBoth) {
+  const auto twins = [](unsigned id, std::size_t section, int value) {
+    fixtures::Invk made;
+    made.sections[0] = {{id, {combiner("all_of", 1), flag(1, eq, 1)}}};
+    made.sections[section] = {{id, {combiner("all_of", 1), flag(1, eq, value)}}};
+    return made.bytes();
+  };
+  EXPECT_THAT(rules_in(twins(6, 2, 1)), IsEmpty());
+  EXPECT_THAT(rules_in(twins(6, 2, 0)), ElementsAre("invk.mirror_differs"));
+  EXPECT_THAT(rules_in(twins(12169, 2, 0)), IsEmpty());
+  EXPECT_THAT(rules_in(twins(6, 5, 0)), IsEmpty());
+  EXPECT_THAT(view_of(twins(6, 2, 1), ""),
+              Contains("  also in section_2, with the same condition"));
+  EXPECT_THAT(view_of(twins(6, 2, 0), ""), Contains("  also in section_0, with another condition"));
+}
+
+TEST_F(InvkLint, PairsTheEntriesOfEventData) {
+  const auto child = [](std::size_t section, unsigned id) {
+    fixtures::Invk made;
+    made.sections[section] = {{id, {combiner("all_of", 1), flag(1, eq, 1)}}};
+    return made.bytes();
+  };
+  const auto events = [&](unsigned invk_id, unsigned task_id) {
+    std::vector<Blob> entries(18, "other");
+    entries[7] = child(14, 1);
+    entries[8] = task_adding_days(1, 8);
+    entries[10] = fixtures::Progress{{{{"invk_id", invk_id}, {"task_id", task_id}}}}.bytes();
+    entries[11] = child(3, 2);
+    entries[12] = task_adding_days(2, 12);
+    entries[16] = child(3, 3);
+    return fixtures::pakd(entries);
+  };
+  EXPECT_THAT(rules_in(events(2, 2)), IsEmpty());
+  EXPECT_THAT(rules_in(events(2, 1)), ElementsAre("pgrs.dangling_task!"));
+  EXPECT_THAT(rules_in(events(1, 2)), ElementsAre("pgrs.dangling_invk!", "invk.no_row"));
+  EXPECT_THAT(view_of(events(1, 2), "#7"),
+              ElementsAre(HasSubstr("section_14 1"), "  -> task #8 id 1: add_days(value 8)"));
+  EXPECT_THAT(view_of(events(2, 2), "#11"), Contains("     task 2: add_days(value 12)"));
+  EXPECT_EQ(view_of(events(3, 2), "#16").size(), 1U);
+}
+
+TEST_F(InvkLint, PairsEachWarrenReportEntryWithTheTasksNinePlacesOn) {
+  fixtures::Invk made;
+  made.sections[15] = {{6, {combiner("all_of", 1), flag(1, eq, 1)}}};
+  std::vector<Blob> entries(11, "other");
+  entries.resize(20, made.bytes());
+  for (int index = 20; index < 29; ++index) {
+    entries.push_back(task_adding_days(index == 22 ? 7 : 6, index));
+  }
+  const Blob pack = fixtures::pakd(entries);
+  EXPECT_THAT(rules_in(pack), IsEmpty());
+  EXPECT_THAT(view_of(pack, "#11"), Contains("  -> task #20 id 6: add_days(value 20)"));
+  EXPECT_THAT(view_of(pack, "#19"), Contains("  -> task #28 id 6: add_days(value 28)"));
+  EXPECT_EQ(view_of(pack, "#13").size(), 1U);
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 #include "codec/core/text.hpp"
 #include "codec/formats/invk/invk.hpp"
+#include "codec/formats/invk/mirrors.hpp"
 #include "codec/formats/pgrs/pgrs.hpp"
 
 namespace tor::invk {
@@ -9,36 +10,38 @@ namespace {
 constexpr std::size_t most_rows_shown = 8;
 constexpr std::size_t most_actions_shown = 16;
 
-/// The PGRS rows near an invk entry, and the tasks that they run.
+/// The PGRS rows that go with an invk entry, and the tasks that they run.
 class Consequences {
  public:
-  explicit Consequences(const Surroundings& around) {
-    for (const Node* node : task::nearby(around, "task")) {
-      task::for_each_body(*task::main_table(*node), [&](const task::Body& body) {
+  explicit Consequences(const Surroundings& around) : story_(task::story_of(around)) {
+    if (const Table* tasks = task::accepted_rows(story_.tasks)) {
+      task::for_each_body(*tasks, [&](const task::Body& body) {
         tasks_.try_emplace(body.id(), body.listing(most_actions_shown));
       });
     }
-    for (const Node* node : task::nearby(around, "pgrs")) {
-      const Table& table = *task::main_table(*node);
-      for (std::size_t index = 0; index < table.size(); ++index) {
-        const Row row{node, &table, index};
-        by_scene_[row.cell("scene_id")].push_back(row);
-        if (row.cell("invk_id") != 0) by_invk_id_[row.cell("invk_id")].push_back(row);
-        if (row.cell("next_if_type") == pgrs::asks_invk) {
-          by_target_[row.cell("next_if_target")].push_back(row);
-        }
+    const Table* steps = task::accepted_rows(story_.steps);
+    for (std::size_t index = 0; steps != nullptr && index < steps->size(); ++index) {
+      const Row row{steps, index};
+      by_scene_[row.cell("scene_id")].push_back(row);
+      if (row.cell("invk_id") != 0) by_invk_id_[row.cell("invk_id")].push_back(row);
+      if (row.cell("next_if_type") == pgrs::asks_invk) {
+        by_target_[row.cell("next_if_target")].push_back(row);
       }
     }
   }
 
   void add_lines(Cell section, Cell id, std::vector<std::string>& lines) const {
+    // With no rows between them, as in the Warren Report, a child runs the task of its own id.
+    if (story_.steps == nullptr && tasks_.contains(id)) {
+      lines.push_back(
+          fmt::format("  -> task {} id {}: {}", story_.tasks->entry, id, tasks_.at(id)));
+    }
     if (section == task::asked_section) add_rows(by_target_, id, "asked by", lines);
     add_rows(task::plays_scenes(section) ? by_scene_ : by_invk_id_, id, "->", lines);
   }
 
  private:
   struct Row {
-    const Node* node;
     const Table* table;
     std::size_t index;
 
@@ -60,8 +63,8 @@ class Consequences {
         if (row.cell(name) != null_cell)
           cells.push_back(fmt::format("{} {}", name, row.cell(name)));
       }
-      lines.push_back(fmt::format("  {} pgrs {} row {}: {}", relation, row.node->entry, row.index,
-                                  join(cells, ", ")));
+      lines.push_back(fmt::format("  {} pgrs {} row {}: {}", relation, story_.steps->entry,
+                                  row.index, join(cells, ", ")));
       add_task("task", row.cell("task_id"), lines);
       add_task("next task", row.cell("next_task_id"), lines);
     }
@@ -77,6 +80,7 @@ class Consequences {
                                 found == tasks_.end() ? "(not found)" : found->second));
   }
 
+  task::Story story_;
   std::map<Cell, std::string> tasks_;
   Rows by_scene_;
   Rows by_invk_id_;
@@ -89,6 +93,7 @@ std::vector<std::string> Invk::view(const Surroundings& around) const {
   const Table* rows = task::main_table(around.node);
   if (rows == nullptr) return {};
   const Consequences consequences(around);
+  const Mirrors mirrors(*rows);
   std::vector<std::string> lines;
   task::for_each_body(*rows, [&](const task::Body& child) {
     std::string condition;
@@ -104,7 +109,12 @@ std::vector<std::string> Invk::view(const Surroundings& around) const {
     }
     lines.push_back(fmt::format("{} {}: {}", rows->show(child.first_row(), section_column),
                                 child.id(), condition));
-    consequences.add_lines((*rows)[child.first_row()][section_column], child.id(), lines);
+    if (const std::optional<std::size_t> twin = mirrors.twin_row(child)) {
+      lines.push_back(fmt::format("  also in {}, with {} condition",
+                                  rows->show(*twin, section_column),
+                                  mirrors.differs(child) ? "another" : "the same"));
+    }
+    consequences.add_lines(child.section(), child.id(), lines);
   });
   return lines;
 }

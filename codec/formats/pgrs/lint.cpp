@@ -1,21 +1,27 @@
-#include <set>
-
 #include "codec/formats/pgrs/pgrs.hpp"
 #include "codec/formats/task/story.hpp"
 
 namespace tor::pgrs {
 namespace {
 
-/// The ids of the nearby entries of a format. Nothing if there is no such entry to ask.
-std::optional<std::set<Cell>> ids_of(const Surroundings& around, std::string_view format,
-                                     bool (*in_section)(Cell) = nullptr) {
-  std::optional<std::set<Cell>> ids;
-  for (const Node* node : task::nearby(around, format)) {
-    if (!ids) ids.emplace();
-    task::for_each_body(*task::main_table(*node), [&](const task::Body& body) {
-      if (in_section == nullptr || in_section(body.section())) ids->insert(body.id());
-    });
-  }
+/// For each id of an entry, a bit for each kind of section that has it.
+using Ids = std::map<Cell, unsigned>;
+constexpr unsigned asked = 1;
+constexpr unsigned playing = 2;
+constexpr unsigned selecting = 4;
+constexpr unsigned any = asked | playing | selecting;
+
+/// Nothing if there is no entry to ask.
+std::optional<Ids> ids_of(const Node* node, bool has_sections) {
+  const Table* rows = task::accepted_rows(node);
+  if (rows == nullptr) return std::nullopt;
+  Ids ids;
+  task::for_each_body(*rows, [&](const task::Body& body) {
+    ids[body.id()] |= !has_sections                           ? any
+                      : body.section() == task::asked_section ? asked
+                      : task::plays_scenes(body.section())    ? playing
+                                                              : selecting;
+  });
   return ids;
 }
 
@@ -35,10 +41,9 @@ std::vector<Finding> lint_rows(const Surroundings& around) {
                         fmt::format("it follows {}, but stock rows are sorted", place(row - 1))});
   }
 
+  // `kinds` gives those that can serve a row's id, or 0 if it refers to nothing.
   const auto check = [&](std::string_view name, std::string_view format,
-                         const std::optional<std::set<Cell>>& ids, const auto& refers,
-                         bool (*in_section)(Cell) = nullptr) {
-    const auto usable = in_section == nullptr ? ids : ids_of(around, format, in_section);
+                         const std::optional<Ids>& ids, const auto& kinds) {
     const std::optional<std::size_t> column = schema.find(name);
     if (ids && !column) {
       findings.push_back({"pgrs.unchecked", false, std::string(name),
@@ -46,9 +51,11 @@ std::vector<Finding> lint_rows(const Surroundings& around) {
     }
     for (std::size_t row = 0; ids && column && row < rows.size(); ++row) {
       const Cell id = rows[row][*column];
-      if (!refers(row, id) || usable->contains(id)) continue;
+      const unsigned wanted = kinds(row, id);
+      const auto found = ids->find(id);
+      if (wanted == 0 || (found != ids->end() && (found->second & wanted) != 0)) continue;
       std::string where = fmt::format("{} {} {}", place(row), name, id);
-      if (ids->contains(id)) {
+      if (found != ids->end()) {
         findings.push_back({"pgrs.wrong_section", false, std::move(where),
                             "each child with this id is in a section that serves another purpose"});
       } else {
@@ -57,16 +64,19 @@ std::vector<Finding> lint_rows(const Surroundings& around) {
       }
     }
   };
-  const auto unless_zero = [](std::size_t, Cell id) { return id != 0; };
+  const task::Story story = task::story_of(around);
   const std::optional<std::size_t> type = schema.find("next_if_type");
-  const std::optional<std::set<Cell>> children = ids_of(around, "invk");
-  check("invk_id", "invk", children, unless_zero,
-        [](Cell section) { return !task::plays_scenes(section); });
-  check(
-      "next_if_target", "invk", children,
-      [&](std::size_t row, Cell) { return type && rows[row][*type] == asks_invk; },
-      [](Cell section) { return section == task::asked_section; });
-  const std::optional<std::set<Cell>> tasks = ids_of(around, "task");
+  const std::optional<Ids> children = ids_of(story.conditions, /*has_sections=*/true);
+  check("invk_id", "invk", children, [&](std::size_t row, Cell id) -> unsigned {
+    if (id == 0) return 0;
+    // A battle scene's row names its own scene.
+    return !scene || rows[row][*scene] == id ? any : asked | selecting;
+  });
+  check("next_if_target", "invk", children, [&](std::size_t row, Cell) -> unsigned {
+    return type && rows[row][*type] == asks_invk ? asked : 0;
+  });
+  const std::optional<Ids> tasks = ids_of(story.tasks, /*has_sections=*/false);
+  const auto unless_zero = [](std::size_t, Cell id) { return id != 0 ? any : 0; };
   check("task_id", "task", tasks, unless_zero);
   check("next_task_id", "task", tasks, unless_zero);
   return findings;

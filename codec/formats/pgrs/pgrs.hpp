@@ -9,7 +9,7 @@ inline constexpr Cell asks_invk = 4;
 
 const FormatInfo& info();
 
-/// Rows out of order, and ids that no nearby invk or task entry has.
+/// Rows out of order, and ids that its invk or task entry lacks.
 std::vector<Finding> lint_rows(const Surroundings& around);
 
 }  // namespace tor::pgrs

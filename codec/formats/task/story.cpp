@@ -5,12 +5,55 @@
 namespace tor::task {
 namespace {
 
-/// Twice the widest known distance, which is 9, in event_data.dat. A bound keeps lint linear in a
-/// pack of very many entries.
-constexpr std::uint64_t reach = 18;
+/// That of the Warren Report. A bound keeps lint linear in a pack of very many entries.
+constexpr std::size_t longest_run = 9;
+constexpr std::uint64_t reach = 2 * longest_run;
 
 std::uint64_t index_in_pack(const Node* node) {
   return parse_number(std::string_view(node->entry).substr(node->entry.rfind('#') + 1)).value_or(0);
+}
+
+using Entries = std::span<const Node* const>;
+
+Entries within_reach(const Surroundings& around) {
+  const std::uint64_t own = index_in_pack(&around.node);
+  return {std::ranges::lower_bound(around.siblings, own - std::min(own, reach), {}, index_in_pack),
+          std::ranges::upper_bound(around.siblings, own + reach, {}, index_in_pack)};
+}
+
+/// The one entry of each format, as in a chapter. Nothing if a format has several.
+std::optional<Story> only_story(Entries entries) {
+  Story story;
+  for (const Node* node : entries) {
+    const std::string_view format = node->format->name();
+    const Node** slot = format == "pgrs"   ? &story.steps
+                        : format == "invk" ? &story.conditions
+                        : format == "task" ? &story.tasks
+                                           : nullptr;
+    if (slot != nullptr && std::exchange(*slot, node) != nullptr) return std::nullopt;
+  }
+  return story;
+}
+
+/// A run of invk entries goes with the run of task entries after it, in order. A lone one also goes
+/// with a pgrs entry just before it.
+Story story_by_order(Entries entries, const Node& own) {
+  const auto is = [&](std::size_t at, std::string_view format) {
+    return at < entries.size() && entries[at]->format->name() == format;
+  };
+  for (std::size_t first = 0, end = 0; first < entries.size(); first = end + 1) {
+    for (end = first; is(end, "invk");) ++end;
+    const std::size_t count = end - first;
+    if (count > longest_run) continue;
+    std::size_t tasks = 0;
+    while (tasks < count && is(end + tasks, "task")) ++tasks;
+    for (std::size_t at = first; at < end; ++at) {
+      const Story story{count == 1 && at > 0 && is(at - 1, "pgrs") ? entries[at - 1] : nullptr,
+                        entries[at], tasks == count ? entries[at + count] : nullptr};
+      if (story.steps == &own || story.conditions == &own || story.tasks == &own) return story;
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -56,17 +99,14 @@ const Table* main_table(const Node& node) {
   return nullptr;
 }
 
-std::vector<const Node*> nearby(const Surroundings& around, std::string_view format) {
-  const std::uint64_t own = index_in_pack(&around.node);
-  std::vector<const Node*> found;
-  for (auto at =
-           std::ranges::lower_bound(around.siblings, own - std::min(own, reach), {}, index_in_pack);
-       at != around.siblings.end() && index_in_pack(*at) <= own + reach; ++at) {
-    if ((*at)->format->name() != format) continue;
-    if (!(*at)->refusals.empty()) return {};
-    found.push_back(*at);
-  }
-  return found;
+Story story_of(const Surroundings& around) {
+  const Entries entries = within_reach(around);
+  const std::optional<Story> only = only_story(entries);
+  return only ? *only : story_by_order(entries, around.node);
+}
+
+const Table* accepted_rows(const Node* node) {
+  return node != nullptr && node->refusals.empty() ? main_table(*node) : nullptr;
 }
 
 std::vector<Finding> Warnings::finish() {

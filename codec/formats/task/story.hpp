@@ -56,9 +56,18 @@ void for_each_body(const Table& rows, const Visit& visit) {
 /// An entry's main table. Null if it was refused before it had one.
 const Table* main_table(const Node& node);
 
-/// The entries of a format that an entry's ids can refer to: those near it in the same pack.
-/// None if one of them was refused, since the missing ids could be in that one.
-std::vector<const Node*> nearby(const Surroundings& around, std::string_view format);
+/// The entries of one pack whose ids refer to each other. Any of them can be null.
+struct Story {
+  const Node* steps = nullptr;       ///< pgrs
+  const Node* conditions = nullptr;  ///< invk
+  const Node* tasks = nullptr;
+};
+
+/// Those that an entry goes with.
+Story story_of(const Surroundings& around);
+
+/// The main table of one of them. Null if it is absent or refused, since any id could be in it.
+const Table* accepted_rows(const Node* node);
 
 /// Warnings, of which an entry lists only so many for each rule. Arbitrary instructions would
 /// otherwise cost far more to word than to decode.
