@@ -22,6 +22,12 @@ std::size_t account_for_lock(const GoldenSet& set, const Corpus& corpus, Outcome
   return outside;
 }
 
+std::string first_few(const std::vector<std::string>& names) {
+  constexpr std::ptrdiff_t most = 10;
+  if (std::ssize(names) <= most) return join(names, ", ");
+  return join({names.begin(), names.begin() + most}, ", ") + " and others";
+}
+
 }  // namespace
 
 Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
@@ -44,6 +50,7 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   Outcome outcome = corpus.begin_outcome();
   std::vector<FileResult> results;
   std::set<std::string> renames;
+  std::vector<std::string> now_decoded;
   std::size_t renamed = 0;
   std::size_t passed = 0;
   std::size_t layers = 0;
@@ -71,6 +78,7 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
     narrowed = narrowed || file.narrowed;
     renamed += file.renamed;
     renames.merge(file.renames);
+    append(now_decoded, std::move(file.now_decoded));
     append(outcome.problems, std::move(file.problems));
     results.push_back(std::move(file.result));
   }
@@ -87,6 +95,12 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
                     "tor accept records the new names",
                     counted(renamed, "entry", "entries"), renames.empty() ? "" : ": ",
                     join({renames.begin(), renames.end()}, ", ")));
+  }
+  if (!now_decoded.empty()) {
+    notes.push_back(
+        fmt::format("note: bytes that the set only carries are now decoded, in {}: {}; "
+                    "tor accept records their rows",
+                    counted(now_decoded.size(), "entry", "entries"), first_few(now_decoded)));
   }
   if (const Json given = options_json(workspace.decoding);
       !outcome.ok() && given.object().size() > (narrowed ? 1U : 0U)) {
@@ -118,6 +132,7 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
       .set("files",
            Json::Object{
                {"total", total}, {"passed", passed}, {"not_checked", outside + other_formats}})
+      .set("now_decoded", now_decoded)
       .set("remarks", notes);
   cap_problems(outcome, workspace.verbose);
   return outcome;

@@ -2,6 +2,7 @@
 
 #include "codec/core/encode.hpp"
 #include "harness/diff/diff.hpp"
+#include "harness/golden/earlier_reading.hpp"
 #include "harness/golden/scope.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
@@ -37,7 +38,11 @@ class FileGate {
         gated_(gated),
         name_(gated.result.name),
         golden_(context.set.records.at(name_)),
-        now_(record_of(loaded, decoding)),
+        earlier_(loaded.tree ? read_as_earlier(*context.workspace.registry, name_,
+                                               loaded.tree->root, golden_, decoding)
+                             : std::nullopt),
+        now_(earlier_ ? record_of(earlier_->tree.root, loaded.sha256, decoding)
+                      : record_of(loaded, decoding)),
         scope_(golden_, now_, decoding.only_format) {}
 
   void run() {
@@ -45,6 +50,11 @@ class FileGate {
     if (scope_.empty()) return;
     for (const LayerRecord& layer : golden_.layers) {
       if (scope_.holds(layer.entry, layer.layer)) gated_.layers.push_back(layer.entry);
+    }
+    if (golden_.layers.empty() && loaded_.tree && !loaded_.tree->root.holds_refusal()) {
+      gated_.now_decoded.push_back(name_);
+      report_failed_rebuilds();
+      return;
     }
     if (golden_.layers.empty() != now_.layers.empty()) {
       const auto outcome = [](const FileRecord& file) {
@@ -64,15 +74,22 @@ class FileGate {
           context_.hide_content ? "its golden rows are damaged" : failure.what());
     }
     compare_records();
+    report_failed_rebuilds();
+    if (content_) encode_golden_rows();
+    if (!earlier_) return;
+    for (const std::string& entry : earlier_->now_decoded)
+      gated_.now_decoded.push_back(name_ + entry);
+  }
+
+ private:
+  void report_failed_rebuilds() {
     for (const Problem& problem : gated_.result.problems) {
       if (problem.verdict != verdict::different) continue;
       add_explained({problem}, verdict::bytes_changed, "it no longer rebuilds to its source");
       faulty_.insert(problem.entry.substr(name_.size()));
     }
-    if (content_) encode_golden_rows();
   }
 
- private:
   void add(const std::string& entry, std::string_view verdict, std::string message) {
     gated_.problems.push_back({name_ + entry, verdict, std::move(message)});
     faulty_.insert(entry);
@@ -120,7 +137,7 @@ class FileGate {
   }
 
   void compare_layer(const LayerRecord& golden, const LayerRecord& now) {
-    const Node& node = *loaded_.tree->root.find(now.entry, now.layer);
+    const Node& node = *(earlier_ ? earlier_->tree : *loaded_.tree).root.find(now.entry, now.layer);
     const Node* stored = content_ ? content_->tree.root.find(now.entry, now.layer) : nullptr;
     if (golden.format != now.format || golden.rule != now.rule) {
       add(now.entry, verdict::verdict_changed,
@@ -196,7 +213,8 @@ class FileGate {
   GatedFile& gated_;
   const std::string& name_;
   const FileRecord& golden_;
-  FileRecord now_;
+  std::optional<EarlierReading> earlier_;
+  FileRecord now_;  ///< Of the earlier reading, if there is one.
   GateScope scope_;
   std::optional<GoldenContent> content_;
   std::set<std::string> faulty_;

@@ -21,6 +21,7 @@ struct GatedFile {
   bool narrowed = false;            ///< Whether --format left the others out.
   std::size_t renamed = 0;          ///< Layers whose numbers are the same, but not their names.
   std::set<std::string> renames;    ///< Which names, where the set holds its tables.
+  std::vector<std::string> now_decoded;  ///< Entries with bytes that the golden only carried.
 };
 
 GatedFile gate_file(const GateContext& context, const Source& source);

@@ -9,22 +9,6 @@
 namespace tor {
 namespace {
 
-std::string names_hash(const Content& content, std::map<const Schema*, std::string>& known) {
-  std::string all;
-  for (const Table& table : content.tables) {
-    std::string& hash = known[&table.schema()];
-    if (hash.empty()) {
-      std::string names = table.schema().name;
-      for (const Column& column : table.schema().columns) {
-        names += '\n' + column.name + (column.names ? ' ' + join(column.names->list(), " ") : "");
-      }
-      hash = sha256(names);
-    }
-    all += hash;
-  }
-  return all.empty() ? "" : sha256(all).substr(0, 8);
-}
-
 /// Tells a damaged line from a change in the codec. One for each line, so that branches merge.
 std::string line_check(const Json& line) {
   return fmt::format("{:08x}", crc32_of(as_bytes(line.dump())));
@@ -96,15 +80,35 @@ std::string rows_hash(const Content& content) {
   return hasher.finish();
 }
 
+std::string names_hash(const Content& content, SchemaHashes& known) {
+  std::string all;
+  for (const Table& table : content.tables) {
+    std::string& hash = known[&table.schema()];
+    if (hash.empty()) {
+      std::string names = table.schema().name;
+      for (const Column& column : table.schema().columns) {
+        names += '\n' + column.name + (column.names ? ' ' + join(column.names->list(), " ") : "");
+      }
+      hash = sha256(names);
+    }
+    all += hash;
+  }
+  return all.empty() ? "" : sha256(all).substr(0, 8);
+}
+
 FileRecord record_of(const Loaded& loaded, const DecodeOptions& options) {
+  if (!loaded.tree) return {options_json(options)};
+  return record_of(loaded.tree->root, loaded.sha256, options);
+}
+
+FileRecord record_of(const Node& root, const std::string& file_hash, const DecodeOptions& options) {
   FileRecord file{options_json(options)};
-  if (!loaded.tree) return file;
   const Stage stage(options.clock, "hash rows");
-  std::map<const Schema*, std::string> known;
-  walk(loaded.tree->root, [&](const Node& node, const Node* parent) {
+  SchemaHashes known;
+  walk(root, [&](const Node& node, const Node* parent) {
     LayerRecord record{node.entry, node.layer, std::string(node.format->name())};
     const bool whole_file = parent == nullptr && node.length == node.source.size();
-    record.bytes = whole_file ? loaded.sha256 : sha256(node.consumed());
+    record.bytes = whole_file ? file_hash : sha256(node.consumed());
     record.verdict = node.carried()         ? "carried"
                      : node.holds_refusal() ? "holds_refusal"
                                             : "identical";

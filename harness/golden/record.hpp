@@ -44,9 +44,15 @@ struct FileRecord {
 using Records = std::map<std::string, FileRecord>;
 
 FileRecord record_of(const Loaded& loaded, const DecodeOptions& options);
+FileRecord record_of(const Node& root, const std::string& file_hash, const DecodeOptions& options);
 
 /// The SHA-256 of what an entry means: its numbers, text and kept bytes, but no name.
 std::string rows_hash(const Content& content);
+
+using SchemaHashes = std::map<const Schema*, std::string>;
+
+/// See LayerRecord::names. `known` saves hashing a schema twice.
+std::string names_hash(const Content& content, SchemaHashes& known);
 
 /// A line for each file and for each of its layers, sorted.
 std::string records_text(const Records& records);

@@ -2,6 +2,7 @@
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
 #include "harness/export/layers.hpp"
+#include "harness/golden/record.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {
@@ -83,6 +84,31 @@ TEST_P(Gate, ADecoderThatTurnsLenientOrStrictFails) {
               ElementsAre("verdict_changed"));
   EXPECT_THAT(verdicts(docs_with("task", "| `0x46` |", "| `0x2b` |")),
               ElementsAre("verdict_changed", "verdict_changed"));
+}
+
+TEST_P(Gate, WhatWasCarriedMayBeDecodedButNotRefusedAndMustStayDecoded) {
+  // Recording one format stands in for a codec that knew no other.
+  const auto accept_knowing_only_pakd = [&](const Blob& entry) {
+    write("one/a.pack", fixtures::pakd({entry}, {}, fixtures::Padding::none));
+    write("one/loose", entry);
+    tor_ok(std::string("accept one --golden h --format pakd") +
+           (hashes_only() ? " --hashes-only" : ""));
+    Records records = parse_records(read_file(dir / "h/entries.jsonl"), "entries.jsonl");
+    for (auto& [name, record] : records) record.options = Json::Object();
+    write("h/entries.jsonl", records_text(records));
+  };
+  accept_knowing_only_pakd(invk.bytes());
+  EXPECT_EQ(tor_ok("gate one --golden h --json").json()["now_decoded"].dump(),
+            R"(["a.pack#0","loose"])");
+
+  accept_knowing_only_pakd(read("in/bad.invk"));
+  EXPECT_THAT(tor("gate one --golden h --json").problems("verdict"),
+              ElementsAre("verdict_changed", "verdict_changed"));
+
+  Records records = parse_records(read_file(dir / "g/entries.jsonl"), "entries.jsonl");
+  records.at("sub/a.dat").options.set("format", "pakd");
+  write("g/entries.jsonl", records_text(records));
+  EXPECT_THAT(verdicts(), ElementsAre("verdict_changed", "verdict_changed"));
 }
 
 TEST_P(Gate, ARenameIsOnlyANote) {
