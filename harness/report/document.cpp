@@ -111,6 +111,10 @@ Section provenance_section(const Json& results) {
     lines.items.push_back(fmt::format("The published hash of {} matches in {}.", edition,
                                       counted(count.count(), "file")));
   }
+  for (const auto& [entry, name] : provenance["published"].object()) {
+    lines.items.push_back(
+        fmt::format("{} has the published hash of a real entry: {}.", entry, name.string()));
+  }
   if (const Json& golden = provenance["golden"]; golden.is_null()) {
     lines.items.emplace_back("No golden set was given.");
   } else {

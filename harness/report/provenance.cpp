@@ -32,7 +32,10 @@ PageSet Origin::builds(const Spec& spec) const {
 
 Json Origin::json(const Spec& spec) const {
   const std::string build = build_with(spec, executable_sha256);
-  const bool identified = !build.empty() || (!editions.empty() && files_of_no_edition == 0);
+  const bool identified =
+      !build.empty() || ((!editions.empty() || !published.empty()) && files_of_no_edition == 0);
+  Keyed entries;
+  for (const auto& [entry, name] : published) entries.add(entry, name);
   Json executable;
   if (!executable_sha256.empty()) {
     executable.set("sha256", executable_sha256).set("build", build.empty() ? Json() : Json(build));
@@ -42,12 +45,13 @@ Json Origin::json(const Spec& spec) const {
                                               : "unidentified"},
                       {"executable", executable},
                       {"editions", Json::Object(editions.begin(), editions.end())},
+                      {"published", entries.finish()},
                       {"golden", golden}};
 }
 
-bool has_synthetic_source(const Corpus& corpus) {
+bool has_synthetic_source(const std::vector<Source>& sources) {
   std::set<fs::path> searched;
-  for (const Source& source : corpus.sources) {
+  for (const Source& source : sources) {
     // A link to a synthetic file is as synthetic as the file.
     for (const fs::path& path : {source.path, resolved(source.path)}) {
       for (fs::path folder = path.parent_path(); searched.insert(folder).second;

@@ -13,7 +13,10 @@ struct Origin {
 
   /// How many files match, or hold an entry that matches, each published edition.
   std::map<std::string, std::size_t> editions;
-  std::size_t files_of_no_edition = 0;  ///< Among those of a known format.
+  std::size_t files_of_no_edition = 0;  ///< Of a known format, and not a published entry.
+
+  /// Each entry that matches a published hash, and the name of the real entry.
+  std::vector<std::pair<std::string, std::string>> published;
 
   Json golden;  ///< From compare_with_lock(), or null.
 
@@ -23,7 +26,7 @@ struct Origin {
 };
 
 /// Whether a SYNTHETIC.md lies in or above the folder of any source.
-bool has_synthetic_source(const Corpus& corpus);
+bool has_synthetic_source(const std::vector<Source>& sources);
 
 Json compare_with_lock(const Corpus& corpus, const std::vector<FileResult>& files,
                        const Lock& lock);

@@ -49,7 +49,8 @@ void require_expected(const Report& report, const Expectations& expected, Outcom
 }
 
 /// Takes the report's word for what this run was not given, and says so.
-void adopt_origin(const Json& recorded, SurveyOptions& options, std::vector<std::string>& notes) {
+void adopt_origin(const Json& recorded, const Corpus& corpus, SurveyOptions& options,
+                  std::vector<std::string>& notes) {
   Origin& origin = options.origin;
   if (recorded["executable"].is_null()) {
     if (!std::exchange(origin.executable_sha256, {}).empty()) {
@@ -68,7 +69,8 @@ void adopt_origin(const Json& recorded, SurveyOptions& options, std::vector<std:
     notes.emplace_back("note: the golden lock was not checked again; --golden does that");
   }
   // The same bytes are no less synthetic for having been copied away from their marker.
-  if (recorded["status"] == "synthetic" && !std::exchange(origin.synthetic, true)) {
+  origin.synthetic = recorded["status"] == "synthetic";
+  if (origin.synthetic && !has_synthetic_source(corpus.sources)) {
     notes.emplace_back("note: the report calls the sources synthetic; no SYNTHETIC.md is here");
   }
 }
@@ -110,13 +112,13 @@ Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs
   Workspace rerun = workspace;
   rerun.decoding = with_recorded_options(workspace.decoding, recorded["options"]);
   const Corpus corpus = scan_sources(rerun, inputs);
-  SurveyOptions options = survey_options(corpus, inputs);
+  SurveyOptions options = survey_options(inputs);
   options.expected.clear();
   for (const auto& [name, count] : recorded["expected"].object()) {
     options.expected.emplace_back(name, count.count());
   }
   std::vector<std::string> notes;
-  adopt_origin(recorded["provenance"], options, notes);
+  adopt_origin(recorded["provenance"], corpus, options, notes);
 
   Survey run = survey(rerun, corpus, std::move(options));
   Outcome outcome = std::move(run.outcome);

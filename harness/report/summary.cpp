@@ -75,6 +75,17 @@ std::string particulars(const Json& results) {
   return text;
 }
 
+/// "2 entries with the published hash of a real one (A; B)". Empty if there is none.
+std::string published_clause(const Json& provenance) {
+  const Json* entries = provenance.find("published");
+  if (entries == nullptr || entries->object().empty()) return {};
+  std::set<std::string> names;
+  for (const auto& [entry, name] : entries->object()) names.insert(name.string());
+  return fmt::format("{} with the published hash of a real one ({})",
+                     counted(entries->object().size(), "entry", "entries"),
+                     join({names.begin(), names.end()}, "; "));
+}
+
 }  // namespace
 
 std::string identical_of(const Json& counts) {
@@ -115,8 +126,10 @@ std::vector<std::string> other_builds(const Json& results) {
 std::string provenance_sentence(const Json& results) {
   const Json& provenance = results["provenance"];
   std::string text = "The sources are UNIDENTIFIED: nothing shows which build they are from.";
+  const std::string published = published_clause(provenance);
   if (provenance["status"] == "synthetic") {
-    text = "The sources are SYNTHETIC, not game data.";
+    text = fmt::format("The sources are SYNTHETIC, not game data{}.",
+                       published.empty() ? "" : ", but for " + published);
   } else if (provenance["status"] == "identified") {
     std::vector<std::string> names;
     const Json* build = provenance["executable"].find("build");
@@ -126,7 +139,12 @@ std::string provenance_sentence(const Json& results) {
     for (const auto& [edition, count] : provenance["editions"].object()) {
       names.push_back(edition + ", by its published hash");
     }
+    const bool only_entries = names.empty();
+    if (only_entries) names.push_back(published);
     text = fmt::format("The sources are identified as {}.", join(names, "; "));
+    if (!only_entries && !published.empty()) text += " They hold " + published + '.';
+  } else if (!published.empty()) {
+    text += " They hold " + published + '.';
   }
   if (const std::vector<std::string> others = other_builds(results); !others.empty()) {
     text += fmt::format(" Nothing is confirmed for build {}.", join(others, " or "));

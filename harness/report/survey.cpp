@@ -4,6 +4,7 @@
 #include "codec/core/text.hpp"
 #include "harness/report/facts.hpp"
 #include "harness/report/probes.hpp"
+#include "harness/report/published.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/verify/verify.hpp"
 
@@ -14,6 +15,8 @@ struct SurveyedFile {
   FileResult round_trip;
   FileResult read_back;
   std::set<std::string> editions;
+  std::vector<std::pair<std::string, std::string>> published;  ///< See Origin.
+  bool is_published = false;  ///< The whole file is one such entry.
 };
 
 /// What the entries showed when each field was read on its own.
@@ -29,6 +32,7 @@ class Surveyor {
       : facts(workspace),
         workspace_(workspace),
         index_(*workspace.registry),
+        published_(workspace.registry->spec()),
         include_content_(include_content) {}
 
   /// Threads may call this together.
@@ -53,6 +57,10 @@ class Surveyor {
       const Node& node = around.node;
       if (node.carried() || !node.refusals.empty()) return;
       if (!node.identity.empty()) file.editions.insert(node.identity);
+      if (const std::string* real = published_.match(node)) {
+        file.published.emplace_back(source.name + node.entry, *real);
+        if (&node == &tree.root) file.is_published = true;
+      }
       const Stage surveying(workspace_.clock(), "survey fields");
       found.sightings.add(index_, node);
       found.pictures.add(index_, position, source.name, around, include_content_);
@@ -74,6 +82,7 @@ class Surveyor {
  private:
   const Workspace& workspace_;
   ClaimIndex index_;
+  PublishedEntries published_;
   bool include_content_;
   std::mutex mutex_;
 };
@@ -177,15 +186,19 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
   std::vector<FileResult> trips;
   std::vector<FileResult> reads;
   std::vector<std::string> remarks;
+  std::vector<Source> unpublished;
   for (SurveyedFile& file : files) {
+    if (!file.is_published) unpublished.push_back(corpus.sources[trips.size()]);
+    append(origin.published, std::move(file.published));
     add_problems(file, outcome);
     append(remarks, file.round_trip.remarks);
     for (const std::string& edition : file.editions) ++origin.editions[edition];
     const bool known = file.round_trip.verdict != Verdict::skipped;
-    if (known && file.editions.empty()) ++origin.files_of_no_edition;
+    if (known && file.editions.empty() && !file.is_published) ++origin.files_of_no_edition;
     trips.push_back(std::move(file.round_trip));
     reads.push_back(std::move(file.read_back));
   }
+  origin.synthetic = origin.synthetic || has_synthetic_source(unpublished);
   if (options.lock) origin.golden = compare_with_lock(corpus, trips, *options.lock);
   const Totals trip(*workspace.registry, trips);
   const Totals read(*workspace.registry, reads);

@@ -8,7 +8,7 @@ namespace tor::report {
 
 struct SurveyOptions {
   Expectations expected;
-  Origin origin;  ///< What is known before the run. The run adds the editions.
+  Origin origin;  ///< What is known before the run. The run adds what the sources show.
   std::optional<Lock> lock;
   bool include_content = false;
 };

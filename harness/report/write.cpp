@@ -78,7 +78,7 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   for (const char* suffix : suffixes) {
     require_free(options.out / (stem + suffix), corpus, inputs, options.force);
   }
-  SurveyOptions wanted = survey_options(corpus, inputs);
+  SurveyOptions wanted = survey_options(inputs);
   wanted.include_content = options.include_content;
   StagedFolder staged(options.out);
 

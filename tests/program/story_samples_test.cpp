@@ -23,7 +23,7 @@ TEST_F(StorySamples, DataRebuildsLintsCleanAndExportsTheExpectedRows) {
   for (const auto& [path, rows] : expected) EXPECT_EQ(read("rows/" + path), rows) << path;
   tor_ok("build rows --out rebuilt");
   EXPECT_TRUE(snapshot("rebuilt") == snapshot(samples / "Data"));
-  // The samples' conditions, and the sections that they are in, are random.
+  // The samples' conditions are random.
   EXPECT_THAT(tor_ok("lint --json " + sample("Data")).problems("rule"),
               ::testing::Each(::testing::AnyOf("invk.never_holds", "pgrs.wrong_section")));
 }
