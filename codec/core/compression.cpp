@@ -8,6 +8,7 @@
 #include <zlib.h>
 
 #include <array>
+#include <climits>
 
 namespace tor {
 namespace {
@@ -18,12 +19,15 @@ struct ZlibSettings {
   int strategy = Z_DEFAULT_STRATEGY;
 };
 
+int window_of(Compression method) {
+  return method == Compression::zlib ? MAX_WBITS : -MAX_WBITS;
+}
+
 /// Deflates `payload`, handing the output to `take` in pieces until that returns false.
 bool deflate_with(Compression method, ZlibSettings settings, ByteSpan payload,
                   const std::function<bool(ByteSpan)>& take) {
   z_stream stream{};
-  const int window = method == Compression::zlib ? MAX_WBITS : -MAX_WBITS;
-  if (deflateInit2(&stream, settings.level, Z_DEFLATED, window, settings.memory,
+  if (deflateInit2(&stream, settings.level, Z_DEFLATED, window_of(method), settings.memory,
                    settings.strategy) != Z_OK) {
     throw std::bad_alloc();
   }
@@ -47,24 +51,50 @@ bool fits_lz4(std::size_t size) {
 }  // namespace
 
 bool decompress(Compression method, ByteSpan stream, std::span<std::uint8_t> payload) {
+  return decompress_prefix(method, stream, payload).has_value();
+}
+
+std::optional<std::size_t> decompress_prefix(Compression method, ByteSpan bytes,
+                                             std::span<std::uint8_t> payload) {
   // The libraries do arithmetic on their pointers even when there are no bytes.
   std::uint8_t nowhere = 0;
   std::uint8_t* const out = payload.empty() ? &nowhere : payload.data();
-  if (stream.empty()) return false;
+  if (bytes.empty()) return std::nullopt;
   if (method == Compression::lz4) {
-    if (!fits_lz4(stream.size()) || !fits_lz4(payload.size())) return false;
+    // A block has no end mark: it must fill its bytes.
+    if (!fits_lz4(bytes.size()) || !fits_lz4(payload.size())) return std::nullopt;
     const int size = static_cast<int>(payload.size());
-    return LZ4_decompress_safe(reinterpret_cast<const char*>(stream.data()),
-                               reinterpret_cast<char*>(out), static_cast<int>(stream.size()),
-                               size) == size;
+    const int made =
+        LZ4_decompress_safe(reinterpret_cast<const char*>(bytes.data()),
+                            reinterpret_cast<char*>(out), static_cast<int>(bytes.size()), size);
+    return made == size ? std::optional(bytes.size()) : std::nullopt;
   }
   const std::unique_ptr<libdeflate_decompressor, decltype(&libdeflate_free_decompressor)> inflater(
       libdeflate_alloc_decompressor(), libdeflate_free_decompressor);
   if (!inflater) throw std::bad_alloc();
-  const auto inflate =
-      method == Compression::zlib ? libdeflate_zlib_decompress : libdeflate_deflate_decompress;
-  return inflate(inflater.get(), stream.data(), stream.size(), out, payload.size(), nullptr) ==
-         LIBDEFLATE_SUCCESS;
+  const auto inflate = method == Compression::zlib ? libdeflate_zlib_decompress_ex
+                                                   : libdeflate_deflate_decompress_ex;
+  std::size_t length = 0;
+  const libdeflate_result result =
+      inflate(inflater.get(), bytes.data(), bytes.size(), out, payload.size(), &length, nullptr);
+  return result == LIBDEFLATE_SUCCESS ? std::optional(length) : std::nullopt;
+}
+
+std::size_t slack_after(Compression method, ByteSpan bytes) {
+  if (method == Compression::lz4) return 0;
+  z_stream stream{};
+  if (inflateInit2(&stream, window_of(method)) != Z_OK) throw std::bad_alloc();
+  const std::unique_ptr<z_stream, decltype(&inflateEnd)> end(&stream, inflateEnd);
+  stream.next_in = bytes.data();
+  stream.avail_in = static_cast<uInt>(std::min<std::size_t>(bytes.size(), UINT_MAX));
+  Bytes unused(1 << 16, 0);
+  int status = Z_OK;
+  while (status == Z_OK) {
+    stream.next_out = unused.data();
+    stream.avail_out = static_cast<uInt>(unused.size());
+    status = inflate(&stream, Z_NO_FLUSH);
+  }
+  return status == Z_STREAM_END ? bytes.size() - stream.total_in : 0;
 }
 
 Bytes compress(Compression method, ByteSpan payload) {

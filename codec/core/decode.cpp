@@ -100,6 +100,7 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Candidate* out
     if (const Format* demanded = demanded_format(*this, node, parent, format)) format = demanded;
   }
   node.format = format != nullptr ? format : &raw_format();
+  node.left_out = node.carried() && !options.only_format.empty();
   node.source = bytes;
   node.length = bytes.size();
   node.label = inner.name;
@@ -114,9 +115,14 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Candidate* out
       if (node.length >= bytes.size() || inner.parent_pads) return;
       in.seek(node.length);
       in.under({});
-      in.note(trailer_note, in.remaining(), node.length);
+      const bool stock = node.format->is_pack_padding(in.rest(), node.length);
+      const ByteSpan trailer = stock ? in.bytes("pack_padding", in.remaining(), Use::derived)
+                                     : in.bytes(trailer_note, in.remaining(), Use::carried);
+      in.keep_note(trailer_note, trailer, node.length);
     });
     in.close_range();
+    node.large_carried = in.take_large_carried();
+    node.content.had_rows = !std::ranges::all_of(node.content.tables, &Table::empty);
   } catch (const TableFull&) {
     node.content = {};
     node.ranges.clear();

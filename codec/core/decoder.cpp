@@ -2,6 +2,7 @@
 
 #include "codec/core/compression.hpp"
 #include "codec/core/decode_run.hpp"
+#include "codec/core/text.hpp"
 #include "codec/core/writer.hpp"
 
 namespace tor {
@@ -26,9 +27,10 @@ void Decoder::carry(std::string_view name, std::uint64_t size, std::uint64_t ind
   keep(name, bytes(name, size, Use::carried), index);
 }
 
-void Decoder::carry_in_place(std::string_view name, std::uint64_t size, std::uint64_t index) {
+void Decoder::carry_in_place(std::string_view name, std::uint64_t size, std::uint64_t index,
+                             Use use) {
   const std::size_t start = offset();
-  carry(name, size, index);
+  keep(name, bytes(name, size, use), index);
   node_.content.kept[{KeptKind::carried, std::string(name), index}].offset = start;
 }
 
@@ -38,8 +40,12 @@ void Decoder::keep(std::string_view name, ByteSpan bytes, std::uint64_t index) {
 
 void Decoder::note(std::string_view name, std::uint64_t size, std::uint64_t length,
                    std::uint64_t index) {
-  const ByteSpan found = bytes(name, size, Use::carried);
-  node_.content.kept[{KeptKind::note, std::string(name), index}] = {found, length};
+  keep_note(name, bytes(name, size, Use::carried), length, index);
+}
+
+void Decoder::keep_note(std::string_view name, ByteSpan bytes, std::uint64_t length,
+                        std::uint64_t index) {
+  node_.content.kept[{KeptKind::note, std::string(name), index}] = {bytes, length};
 }
 
 void Decoder::padding(std::string_view name, std::uint64_t size, std::uint64_t stock,
@@ -68,8 +74,7 @@ void Decoder::note_placement(std::string_view name, const std::vector<Extent>& p
     placement.bytes(bytes("gap", at - offset(), Use::carried));
   }
   seek(end);
-  node_.content.kept[{KeptKind::note, std::string(name), 0}] = {own(std::move(placement.buffer())),
-                                                                start};
+  keep_note(name, own(std::move(placement.buffer())), start);
 }
 
 void Decoder::remark(std::string name, std::string message) {
@@ -106,10 +111,23 @@ void Decoder::inflate(Compression method, std::uint64_t size, std::span<std::uin
                       Rule rule, std::uint64_t index) {
   const Stage stage(run_.options.clock, "inflate");
   const ByteSpan stream = inner("stream", size);
-  require(decompress(method, stream, payload), rule,
+  const std::optional<std::size_t> length = decompress_prefix(method, stream, payload);
+  require(length.has_value(), rule,
           "expected a stream that inflates to {} bytes, found a damaged one or another size",
           payload.size());
-  node_.content.kept[{KeptKind::stream, "stream", index}] = {stream, 0, payload, method};
+  const std::size_t slack = size - *length;
+  node_.content.kept[{KeptKind::stream, "stream", index}] = {
+      .bytes = stream, .payload = payload, .method = method, .slack = slack};
+  if (slack == 0) return;
+  seek(offset() - slack);
+  remark(
+      "stream_slack",
+      fmt::format("stream {} ends at offset {}, before its stated size: {} carried, not verified",
+                  index, offset(), counted(slack, "byte")));
+  const std::string_view claimed = heading();
+  under({});
+  bytes("stream_slack", slack, Use::carried);
+  under(claimed);
 }
 
 InnerResult Decoder::decode_inner(const Inner& inner) {

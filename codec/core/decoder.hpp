@@ -44,7 +44,9 @@ class Decoder : public Reader {
   void carry(std::string_view name, std::uint64_t size, std::uint64_t index = 0);
 
   /// The same, with their offset. Encoder::fill_in_place() is the inverse.
-  void carry_in_place(std::string_view name, std::uint64_t size, std::uint64_t index = 0);
+  /// They are derived if the encoder will only take them as a sign of what to write.
+  void carry_in_place(std::string_view name, std::uint64_t size, std::uint64_t index = 0,
+                      Use use = Use::carried);
 
   /// Keeps bytes that were already counted, or that were gathered into a buffer from own().
   void keep(std::string_view name, ByteSpan bytes, std::uint64_t index = 0);
@@ -53,6 +55,10 @@ class Decoder : public Reader {
   /// they lie beside stays `length` bytes long.
   void note(std::string_view name, std::uint64_t size, std::uint64_t length,
             std::uint64_t index = 0);
+
+  /// Keeps bytes that were already counted as such a note.
+  void keep_note(std::string_view name, ByteSpan bytes, std::uint64_t length,
+                 std::uint64_t index = 0);
 
   /// Reads `size` bytes of padding: derived if they are the `stock` zeros, and otherwise a note.
   void padding(std::string_view name, std::uint64_t size, std::uint64_t stock, std::uint64_t length,
@@ -87,6 +93,7 @@ class Decoder : public Reader {
   void plan(std::uint64_t entries, std::uint64_t inflated = 0) const;
 
   /// Reads a stream of `size` bytes, inflates it into `payload`, and keeps it for reuse.
+  /// Any of them that follow the stream's own end are carried.
   void inflate(Compression method, std::uint64_t size, std::span<std::uint8_t> payload, Rule rule,
                std::uint64_t index = 0);
 

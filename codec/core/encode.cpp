@@ -25,6 +25,35 @@ void check_cells(const Table& table) {
   }
 }
 
+/// A loose entry that came with its pack's padding gets that of its new length.
+void write_trailer(const Node& node, Encoder& out) {
+  const auto trailer = node.content.kept.find({KeptKind::note, std::string(trailer_note)});
+  if (trailer == node.content.kept.end()) return;
+  if (node.is_layout_note(trailer->first, trailer->second)) {
+    out.padding(trailer_note, 0, out.size());
+  } else {
+    out.zeros(node.format->pack_padding(out.size()));
+  }
+}
+
+/// Holds the counts against the output. Those that claim more than was written are all void.
+void audit_counts(const Tally& declared, std::uint64_t length, Encoded& result) {
+  std::uint64_t left = length;
+  for (const std::uint64_t part :
+       {declared.typed, declared.derived, declared.carried, result.inner_bytes, result.reused_bytes,
+        result.compressed_bytes}) {
+    if (part > left) {
+      result.inner_bytes = result.reused_bytes = result.compressed_bytes = 0;
+      result.tally.carried = result.undeclared_bytes = length;
+      return;
+    }
+    left -= part;
+  }
+  result.tally = declared;
+  result.tally.carried += left;
+  result.undeclared_bytes = left;
+}
+
 Output run_encoder(const Node& node, Encoder& out, const EncodeOptions& options, Encoded& result) {
   const Stage stage(options.clock, "encode", node.format->name());
   for (const Table& table : node.content.tables) {
@@ -36,8 +65,9 @@ Output run_encoder(const Node& node, Encoder& out, const EncodeOptions& options,
   }
   node.format->encode(out);
   const std::size_t length = out.output().size();
-  if (!node.carried()) out.padding(trailer_note, 0, length);
+  if (!node.carried()) write_trailer(node, out);
   const ByteSpan bytes = out.output();
+  audit_counts(out.tally(), bytes.size(), result);
   result.bytes = bytes.first(length);
   return {std::move(out.buffer()), bytes, result.footprint};
 }

@@ -13,6 +13,16 @@ struct Encoded {
   Footprint footprint;
   std::size_t streams_reused = 0;
   std::size_t streams_compressed = 0;
+
+  // Where its bytes came from. These four add up to the length of `bytes` and of any trailer.
+  Tally tally;
+  std::uint64_t inner_bytes = 0;       ///< Inner entries, which count themselves.
+  std::uint64_t reused_bytes = 0;      ///< Kept compressed streams, each up to its end.
+  std::uint64_t compressed_bytes = 0;  ///< Fresh ones.
+
+  /// Bytes that the encoder did not account for. They prove nothing, so `tally` has them as
+  /// carried.
+  std::uint64_t undeclared_bytes = 0;
 };
 
 struct EncodeOptions {

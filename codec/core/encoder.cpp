@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "codec/core/compression.hpp"
+#include "codec/core/text.hpp"
 
 namespace tor {
 
@@ -31,9 +32,11 @@ std::size_t Encoder::fill_in_place(std::string_view name, std::size_t end, std::
   const std::uint64_t origin = find(KeptKind::carried, name, index)->offset.value_or(size());
   const std::size_t first = std::clamp<std::uint64_t>(origin, size(), end);
   const std::size_t last = std::clamp<std::uint64_t>(origin + kept.size(), first, end);
+  const std::size_t room = end - size();
   buffer().append(first - size(), filler);
   if (last > first) bytes(kept.subspan(first - origin, last - first));
   buffer().append(end - last, filler);
+  count({.derived = room - (last - first), .carried = last - first});
   return last - first;
 }
 
@@ -64,14 +67,15 @@ std::optional<ByteSpan> Encoder::note(std::string_view name, std::uint64_t lengt
 void Encoder::padding(std::string_view name, std::uint64_t stock, std::uint64_t length,
                       std::uint64_t index) {
   if (const auto kept = note(name, length, index)) {
-    bytes(*kept);
+    bytes(*kept, Use::carried);
   } else {
     zeros(stock);
   }
 }
 
 std::optional<std::vector<std::size_t>> Encoder::place(std::string_view name,
-                                                       const std::vector<ByteSpan>& pieces) {
+                                                       const std::vector<ByteSpan>& pieces,
+                                                       const PieceUse& use_of) {
   const std::size_t start = size();
   const std::optional<ByteSpan> placement = note(name, start);
   if (!placement) return std::nullopt;
@@ -89,7 +93,8 @@ std::optional<std::vector<std::size_t>> Encoder::place(std::string_view name,
   for (const ByteSpan piece : pieces) most += piece.size();
   if (end < start || end > most) return drop();
 
-  zeros(end - start);
+  buffer().append(end - start, 0);
+  Tally placed{.carried = gaps.size()};
   std::vector<bool> written(end);
   std::vector<std::size_t> offsets;
   for (const ByteSpan piece : pieces) {
@@ -101,6 +106,7 @@ std::optional<std::vector<std::size_t>> Encoder::place(std::string_view name,
     for (std::size_t at = 0; at < length; ++at) {
       // Pieces that shared their bytes must still agree.
       if (written[offset + at] && buffer()[offset + at] != piece[at]) return drop();
+      if (use_of && !written[offset + at]) ++placed[use_of(offsets.size(), at)];
       written[offset + at] = true;
       buffer()[offset + at] = piece[at];
     }
@@ -113,28 +119,39 @@ std::optional<std::vector<std::size_t>> Encoder::place(std::string_view name,
     gaps = gaps.subspan(1);
   }
   if (!gaps.empty()) return drop();
+  count(placed);
   return offsets;
 }
 
 ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t index) {
   if (const Kept* kept = find(KeptKind::stream, "stream", index)) {
-    bool reusable = false;
-    if (kept->payload) {
-      reusable = kept->method == method && same_bytes(*kept->payload, payload);
-    } else {
+    std::optional<std::size_t> length;
+    if (!kept->payload) {
       const Stage stage(options_.clock, "inflate");
       Bytes inflated;
       inflated.extend(payload.size());
-      reusable = decompress(method, kept->bytes, inflated) && same_bytes(inflated, payload);
+      length = decompress_prefix(method, kept->bytes, inflated);
+      if (length && !same_bytes(inflated, payload)) length.reset();
+    } else if (kept->method == method && same_bytes(*kept->payload, payload)) {
+      length = kept->bytes.size() - kept->slack;
     }
-    if (reusable) {
+    if (length) {
       ++result_.streams_reused;
+      result_.reused_bytes += *length;
+      count(Use::carried, kept->bytes.size() - *length);
       return kept->bytes;
+    }
+    const Stage stage(options_.clock, "inflate");
+    if (const std::size_t slack = slack_after(method, kept->bytes); slack > 0) {
+      warn(fmt::format("stream {} was compressed afresh, without the {} that followed its end",
+                       index, counted(slack, "carried byte")));
     }
   }
   const Stage stage(options_.clock, "compress");
+  const ByteSpan fresh = fresh_streams_.emplace_back(compress(method, payload));
   ++result_.streams_compressed;
-  return fresh_streams_.emplace_back(compress(method, payload));
+  result_.compressed_bytes += fresh.size();
+  return fresh;
 }
 
 }  // namespace tor

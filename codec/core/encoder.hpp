@@ -45,20 +45,39 @@ class Encoder : public Writer {
   void padding(std::string_view name, std::uint64_t stock, std::uint64_t length,
                std::uint64_t index = 0);
 
+  /// Where the byte at `offset` of a piece came from.
+  using PieceUse = std::function<Use(std::size_t piece, std::size_t offset)>;
+
   /// Writes `pieces` where Decoder::note_placement() found them, and returns their offsets.
   /// Writes nothing if there is no such note, or if the pieces no longer fit it.
+  /// The offsets are replayed from the note, so a field that holds one is carried.
   std::optional<std::vector<std::size_t>> place(std::string_view name,
-                                                const std::vector<ByteSpan>& pieces);
+                                                const std::vector<ByteSpan>& pieces,
+                                                const PieceUse& use_of = {});
 
-  /// The kept stream if it inflates to `payload`, and otherwise a fresh one.
+  /// The kept stream if it inflates to `payload`, and otherwise a fresh one. It is counted here, so
+  /// write it once, with no Use.
   ByteSpan stream(Compression method, ByteSpan payload, std::uint64_t index = 0);
+
+  /// Writes bytes of an inner entry, which its own encoder has counted.
+  void embed(ByteSpan inner) {
+    bytes(inner);
+    count_inner(inner.size());
+  }
+  void count_inner(std::uint64_t size) { result_.inner_bytes += size; }
+
+  /// Whether the stock layout is wanted, whatever the source had.
+  bool normalizing() const { return options_.normalize; }
 
   void warn(std::string message) { result_.warnings.push_back(std::move(message)); }
 
   void set_footprint(Footprint footprint) { result_.footprint = std::move(footprint); }
 
   /// Makes carried bytes the whole output, without a copy.
-  void pass_through(ByteSpan bytes) { passed_ = bytes; }
+  void pass_through(ByteSpan bytes) {
+    passed_ = bytes;
+    count(Use::carried, bytes.size());
+  }
   ByteSpan output() { return passed_ ? *passed_ : ByteSpan(buffer()); }
 
  private:

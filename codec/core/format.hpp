@@ -96,6 +96,10 @@ struct FormatInfo {
 
   /// Throws PageError if a table is wrong. The format may point into the Spec.
   std::unique_ptr<Format> (*load)(const Spec&) = nullptr;
+
+  /// For a format that lives in packs: they add 1 or more zeros, up to a multiple of this. A loose
+  /// entry is stock with that padding or without it.
+  std::size_t padded_to = 0;
 };
 
 /// A codec for one format, with its tables loaded. Immutable, so threads can share it.
@@ -110,6 +114,14 @@ class Format {
   const FormatInfo& info() const { return info_; }
   std::string_view name() const { return info_.name; }
   bool is_container() const { return !info_.holds.empty(); }
+
+  /// How many zeros a pack puts after an entry of this length; 0 if the format lives in none.
+  std::size_t pack_padding(std::uint64_t length) const {
+    return info_.padded_to == 0 ? 0 : info_.padded_to - length % info_.padded_to;
+  }
+  bool is_pack_padding(ByteSpan after, std::uint64_t length) const {
+    return !after.empty() && after.size() == pack_padding(length) && all_zero(after);
+  }
 
   /// Every kind of row that it can produce.
   const std::list<Schema>& schemas() const { return schemas_; }
@@ -137,6 +149,9 @@ class Format {
                                                const Neighbours& /*files*/) const {
     return {};
   }
+
+  /// Whether a note only marks a stock form, whose bytes encode() derives.
+  virtual bool is_stock(std::string_view /*note*/, const Kept& /*kept*/) const { return false; }
 
  protected:
   const Schema& add_schema(Schema schema) { return schemas_.emplace_back(std::move(schema)); }

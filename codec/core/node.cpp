@@ -55,6 +55,12 @@ bool Node::carried() const {
   return format == &raw_format();
 }
 
+bool Node::is_layout_note(const KeptName& name, const Kept& kept) const {
+  if (name.kind != KeptKind::note) return false;
+  return name.name == trailer_note ? !format->is_pack_padding(kept.bytes, kept.length)
+                                   : !format->is_stock(name.name, kept);
+}
+
 bool Node::holds_refusal() const {
   return !refusals.empty() || std::ranges::any_of(children, &Node::holds_refusal);
 }

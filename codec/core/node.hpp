@@ -46,13 +46,15 @@ struct Kept {
   std::optional<ByteSpan> payload;  ///< Streams: what they inflated to, if that is still in memory.
   Compression method = Compression::deflate;  ///< Streams, when `payload` is set.
   std::optional<std::uint64_t> offset;  ///< Carried bytes that no edit may move: where they lie.
+  std::size_t slack = 0;  ///< Streams, when `payload` is set: how many of `bytes` follow their end.
 };
 
 /// All that an encoder sees of its entry, and all that an export holds.
 struct Content {
   std::vector<Table> tables;
   std::map<KeptName, Kept> kept;
-  Settings settings;  ///< What the decoder settled on, where the bytes alone do not say.
+  Settings settings;      ///< What the decoder settled on, where the bytes alone do not say.
+  bool had_rows = false;  ///< Before any edit. Tells an emptied entry from one that was empty.
 
   const Table* find(std::string_view schema_name) const;
   Table* find(std::string_view schema_name);
@@ -84,6 +86,8 @@ struct Node {
   std::string label;                ///< Its name in an archive.
   std::optional<std::uint64_t> id;  ///< Its id in a pack.
   std::string identity;             ///< The published edition whose hash it matches.
+  std::vector<CarriedSpan> large_carried;
+  bool left_out = false;  ///< Carried when only one format was asked for, so it may be of another.
 
   /// Appends a child and gives it its name.
   Node& add_child(const Format& child_format, std::optional<std::size_t> child_index);
@@ -96,6 +100,10 @@ struct Node {
 
   /// Whether its format is unknown, so that its bytes are only carried.
   bool carried() const;
+
+  /// Whether something that it keeps is a departure from the stock layout. A note is not one if it
+  /// only says which of two stock forms the entry has.
+  bool is_layout_note(const KeptName& name, const Kept& kept) const;
 
   /// Whether it or anything inside it was refused.
   bool holds_refusal() const;

@@ -33,6 +33,16 @@ struct Tally {
     return *this;
   }
   std::uint64_t total() const { return typed + derived + carried; }
+  bool operator==(const Tally&) const = default;
+};
+
+/// Adjacent carried bytes of one field, or of that field in row after row.
+struct CarriedSpan {
+  static constexpr std::size_t large = 1024;  ///< Smaller ones are counted, but not listed.
+
+  std::string field;
+  std::size_t offset = 0;
+  std::size_t size = 0;
 };
 
 /// One field that a decoder read. Ranges are recorded only on request, in the order of reading.

@@ -31,6 +31,28 @@ void Reader::refuse(std::uint64_t offset, std::string_view field, Rule rule, std
   throw Refusal{std::string(rule), offset, std::string(field), std::move(message)};
 }
 
+void Reader::replayed(std::size_t size) {
+  tally_.derived -= size;
+  tally_.carried += size;
+  if (open_) open_->use = Use::carried;
+}
+
+void Reader::extend_carried(std::size_t size) {
+  if (carried_.empty()) carried_.emplace_back();
+  if (carried_.back().offset + carried_.back().size != field_offset_ ||
+      carried_.back().field != field_) {
+    if (carried_.back().size >= CarriedSpan::large) carried_.emplace_back();
+    carried_.back() = {std::string(field_), field_offset_};
+  }
+  carried_.back().size += size;
+}
+
+std::vector<CarriedSpan> Reader::take_large_carried() {
+  if (!carried_.empty() && carried_.back().size < CarriedSpan::large) carried_.pop_back();
+  carried_.shrink_to_fit();
+  return std::exchange(carried_, {});
+}
+
 void Reader::share_last_range(std::string_view field) {
   if (!open_) return;
   Range shared = *open_;
@@ -78,6 +100,7 @@ void Reader::rewind() {
   offset_ = 0;
   tally_ = {};
   read_.clear();
+  carried_.clear();
   open_.reset();
   itemised_ = ranges_ != nullptr;
   if (ranges_ != nullptr) ranges_->clear();

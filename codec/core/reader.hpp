@@ -83,6 +83,10 @@ class Reader {
     tally_.derived += derived;
   }
 
+  /// Says that the offset last read, as derived, will be replayed from a layout note, and so is
+  /// carried.
+  void replayed(std::size_t size);
+
   /// The range of the field last read, to add its cell or claim to. Null if none was recorded.
   Range* last_range() { return open_ ? &*open_ : nullptr; }
 
@@ -106,8 +110,12 @@ class Reader {
   /// Records the last range, if the filter takes it. The core calls this when a decoder has ended.
   void close_range();
 
+  /// The large spans of carried bytes that were read. The core takes them when a decoder has ended.
+  std::vector<CarriedSpan> take_large_carried();
+
  protected:
   bool was_read(std::size_t offset) const { return read_[offset]; }
+  std::string_view heading() const { return heading_; }
   void rewind();
 
  private:
@@ -121,6 +129,7 @@ class Reader {
   }
 
   void count(std::size_t size, Use use, std::optional<Cell> value) {
+    if (use == Use::carried && size > 0) extend_carried(size);
     if (itemised_) [[unlikely]] {
       itemise(size, use, value);
     } else {
@@ -129,6 +138,7 @@ class Reader {
   }
 
   void itemise(std::size_t size, Use use, std::optional<Cell> value);
+  void extend_carried(std::size_t size);
   void open_range(Range range);
 
   ByteSpan bytes_;
@@ -142,7 +152,8 @@ class Reader {
   std::size_t field_offset_ = 0;
   std::string_view heading_;
   std::vector<bool> read_;
-  std::optional<Range> open_;  ///< The last, to which a decoder may still add.
+  std::vector<CarriedSpan> carried_;  ///< The large ones, then the one that may still grow.
+  std::optional<Range> open_;         ///< The last, to which a decoder may still add.
 };
 
 }  // namespace tor

@@ -32,7 +32,7 @@ std::vector<EntryFinding> lint(const Node& root, const Neighbours& files) {
     const Node& node = around.node;
     if (!node.refusals.empty()) return;
     for (const auto& [name, kept] : node.content.kept) {
-      if (name.kind != KeptKind::note) continue;
+      if (!around.node.is_layout_note(name, kept)) continue;
       const std::string place =
           node.children.size() > 1 ? fmt::format("{} {}", name.name, name.index) : name.name;
       findings.push_back({node.entry,

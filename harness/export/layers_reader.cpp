@@ -86,7 +86,9 @@ class LayerReader {
     append(result_.problems, std::move(read.problems));
     // A shell empties a file that is both the input of a filter and its output.
     const Json* hash = listed.find("sha256");
-    if (table.empty() && hash != nullptr && hash->string() != sha256("")) {
+    const bool had_rows = hash != nullptr ? hash->string() != sha256("") : !table.empty();
+    node.content.had_rows = node.content.had_rows || had_rows;
+    if (table.empty() && had_rows) {
       result_.warnings.push_back(
           fmt::format("{}/{}: it holds no rows, though it was exported with some", folder_, file));
     }

@@ -70,7 +70,7 @@ class Checker {
     const bool shared = encoded.bytes->data() == expected.data();
     const bool same =
         shared ? encoded.bytes->size() == expected.size() : same_bytes(*encoded.bytes, expected);
-    rebuilt_[node] = {same, carried_now_known};
+    rebuilt_[node] = {same, carried_now_known, encoded.tally, encoded.reused_bytes};
     const bool inner_fault = std::ranges::any_of(node->children, [&](const Node& child) {
       return rebuilt_.contains(&child) && !rebuilt_[&child].same;
     });
@@ -82,15 +82,20 @@ class Checker {
     Verdict verdict = node.holds_refusal() ? Verdict::refused
                       : rebuilt.same       ? Verdict::identical
                                            : Verdict::different;
+    result_.tally += rebuilt.tally;
+    result_.reused += rebuilt.reused;
     if (node.carried() || rebuilt.only_carried) {
+      const bool unknown = node.carried() && !node.left_out;
       ++result_.carried_entries;
-      result_.tally.carried += node.carried() ? node.source.size() : node.length;
+      if (!unknown) ++result_.not_decoded;
+      result_.carried.push_back(
+          {unknown ? CarriedPart::Kind::unknown_format : CarriedPart::Kind::not_decoded,
+           result_.name + node.entry, node.source.size()});
       return verdict;
     }
     const std::size_t place = result_.layers.size();
-    const Tally tally = node.refusals.empty() ? node.tally : Tally();
-    result_.layers.push_back({node.entry, node.layer, node.format, verdict, tally});
-    result_.tally += tally;
+    result_.layers.push_back(
+        {node.entry, node.layer, node.format, verdict, rebuilt.tally, rebuilt.reused});
     if (node.refusals.empty()) describe(node);
     for (const Node& child : node.children) verdict = std::max(verdict, record(child));
     return result_.layers[place].verdict = verdict;
@@ -100,8 +105,13 @@ class Checker {
     for (const Remark& remark : node.remarks) {
       result_.remarks.push_back(fmt::format("{}{}: {}", result_.name, node.entry, remark.message));
     }
+    for (const CarriedSpan& span : node.large_carried) {
+      result_.carried.push_back({CarriedPart::Kind::span, result_.name + node.entry, span.size,
+                                 fmt::format("{} {}", node.format->name(), span.field),
+                                 span.offset});
+    }
     for (const auto& [name, kept] : node.content.kept) {
-      if (name.kind == KeptKind::note) {
+      if (node.is_layout_note(name, kept)) {
         ++result_.layout_notes[fmt::format("{} {}", node.format->name(), name.name)];
       }
       if (options_.recompress && kept.payload && kept.method != Compression::lz4) {
@@ -115,6 +125,8 @@ class Checker {
   struct Rebuilt {
     bool same = false;
     bool only_carried = false;
+    Tally tally;
+    std::uint64_t reused = 0;
   };
 
   const Workspace& workspace_;
@@ -130,6 +142,19 @@ std::string_view name_of(Verdict verdict) {
   constexpr std::array<std::string_view, 5> names{"skipped", "identical", verdict::different,
                                                   verdict::refused, verdict::unreadable};
   return names.at(static_cast<std::size_t>(verdict));
+}
+
+std::string CarriedPart::what() const {
+  if (kind == Kind::span) return fmt::format("{} at offset {}", field, offset);
+  return kind == Kind::not_decoded ? "not decoded" : "of no known format";
+}
+
+Json CarriedPart::json() const {
+  constexpr std::array<std::string_view, 3> kinds{"unknown_format", "not_decoded", "span"};
+  Json json = Json::Object{
+      {"entry", entry}, {"kind", kinds.at(static_cast<std::size_t>(kind))}, {"size", size}};
+  if (kind == Kind::span) json.set("field", field).set("offset", offset);
+  return json;
 }
 
 FileResult check(const Workspace& workspace, const Source& source, const Loaded& loaded,

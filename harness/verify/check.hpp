@@ -15,7 +15,23 @@ struct LayerResult {
   std::size_t layer = 0;
   const Format* format = nullptr;
   Verdict verdict = Verdict::identical;
-  Tally tally;
+  Tally tally;               ///< As its encoder counted. Empty if it was not rebuilt.
+  std::uint64_t reused = 0;  ///< The bytes of the compressed streams that it reused.
+};
+
+/// Bytes that were only carried: a whole entry, or a large span of a decoded one.
+struct CarriedPart {
+  enum class Kind { unknown_format, not_decoded, span };
+
+  Kind kind = Kind::span;
+  std::string entry;  ///< With its file's name.
+  std::uint64_t size = 0;
+  std::string field;         ///< Spans: "zip stream_slack".
+  std::uint64_t offset = 0;  ///< Spans: from the start of that layer.
+
+  /// "of no known format", "not decoded" or "zip stream_slack at offset 60".
+  std::string what() const;
+  Json json() const;
 };
 
 struct FileResult {
@@ -28,7 +44,10 @@ struct FileResult {
   std::vector<std::string> remarks;
   std::vector<std::string> warnings;
   Tally tally;
+  std::uint64_t reused = 0;
+  std::vector<CarriedPart> carried;
   std::size_t carried_entries = 0;
+  std::size_t not_decoded = 0;  ///< Those of the carried entries that may be of a known format.
   std::size_t streams_reused = 0;
   std::size_t streams_compressed = 0;
   std::map<std::string, std::size_t> layout_notes;   ///< By "format note".

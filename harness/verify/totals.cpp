@@ -36,9 +36,18 @@ std::vector<std::string> summary_lines(const Totals& totals, const std::string& 
   lines.push_back(fmt::format("bytes: {} typed, {} derived, {} carried", totals.tally.typed,
                               totals.tally.derived, totals.tally.carried));
   if (totals.carried_entries > 0) {
-    lines.back() += fmt::format(" ({} carried whole, not verified)",
-                                counted(totals.carried_entries, "entry", "entries"));
+    lines.back() += fmt::format(
+        " ({} carried whole, not verified{})", counted(totals.carried_entries, "entry", "entries"),
+        totals.not_decoded > 0 ? fmt::format("; {} not decoded", totals.not_decoded) : "");
   }
+  if (totals.reused > 0) lines.back() += fmt::format(", {} reused", totals.reused);
+  std::vector<std::string> untyped;
+  for (const FormatTotals& format : totals.formats) {
+    if (format.untyped > 0)
+      untyped.push_back(fmt::format("{} {}", format.untyped, format.format->name()));
+  }
+  if (!untyped.empty())
+    lines.push_back("identical, but with no typed byte: " + join(untyped, ", "));
   if (totals.streams_reused + totals.streams_compressed > 0) {
     lines.push_back(fmt::format("compressed streams: {} reused, {} compressed afresh",
                                 totals.streams_reused, totals.streams_compressed));
@@ -64,12 +73,17 @@ Json counts_json(const std::map<std::string, std::size_t>& counts) {
 
 void add_totals_json(const Totals& totals, Json& json) {
   Json formats = Json::Object();
-  for (const FormatTotals& format : totals.formats)
+  Json untyped = Json::Object();
+  for (const FormatTotals& format : totals.formats) {
     formats.set(format.format->name(), format.counts.json());
+    if (format.untyped > 0) untyped.set(format.format->name(), format.untyped);
+  }
   json.set("files", totals.files.json().set("skipped", totals.skipped));
   json.set("formats", formats);
-  json.set("bytes", tally_json(totals.tally));
+  json.set("bytes", tally_json(totals.tally).set("reused", totals.reused));
+  json.set("no_typed_byte", untyped);
   json.set("carried_entries", totals.carried_entries);
+  json.set("not_decoded", totals.not_decoded);
   json.set("streams", Json::Object{{"reused", totals.streams_reused},
                                    {"compressed", totals.streams_compressed}});
   if (!totals.zlib_settings.empty()) json.set("zlib_settings", counts_json(totals.zlib_settings));
@@ -90,6 +104,12 @@ void list_file(const FileResult& file, bool verbose, Outcome& outcome) {
                                           name_of(layer.verdict), file.name, layer.entry,
                                           layer.format->name(), layer.tally.typed,
                                           layer.tally.derived, layer.tally.carried));
+    if (layer.reused > 0) outcome.listing.back() += fmt::format(", {} reused", layer.reused);
+  }
+  if (!verbose) return;
+  for (const CarriedPart& part : file.carried) {
+    outcome.listing.push_back(fmt::format("  {:<9}  {}: {}, {}", "carried", part.entry,
+                                          counted(part.size, "byte"), part.what()));
   }
 }
 
@@ -123,11 +143,20 @@ Totals::Totals(const Registry& registry, const std::vector<FileResult>& results)
     for (const Placed& placed : registry.spec().required_in(file.name))
       found.insert(placed.location);
     for (const LayerResult& layer : file.layers) {
-      by_name[layer.format->name()].counts.add(layer.verdict);
-      by_name[layer.format->name()].tally += layer.tally;
+      FormatTotals& format = by_name[layer.format->name()];
+      format.counts.add(layer.verdict);
+      format.tally += layer.tally;
+      format.reused += layer.reused;
+      if (layer.verdict == Verdict::identical && layer.tally.typed == 0 &&
+          !layer.format->is_container()) {
+        ++format.untyped;
+      }
     }
     tally += file.tally;
+    reused += file.reused;
+    append(carried, file.carried);
     carried_entries += file.carried_entries;
+    not_decoded += file.not_decoded;
     streams_reused += file.streams_reused;
     streams_compressed += file.streams_compressed;
     for (const auto& [name, count] : file.layout_notes) layout_notes[name] += count;
@@ -195,6 +224,11 @@ Outcome summarise(const Workspace& workspace, const Corpus& corpus,
   outcome.summary = remarks;
   append(outcome.summary, summary_lines(totals, workspace.decoding.only_format));
   add_totals_json(totals, outcome.json);
+  if (workspace.verbose) {
+    Json::Array carried;
+    for (const CarriedPart& part : totals.carried) carried.push_back(part.json());
+    outcome.json.set("carried", std::move(carried));
+  }
   outcome.json.set("remarks", remarks).set("sources", std::move(sources));
   return outcome;
 }

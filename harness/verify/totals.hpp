@@ -18,6 +18,8 @@ struct FormatTotals {
   const Format* format = nullptr;
   Counts counts;
   Tally tally;
+  std::uint64_t reused = 0;
+  std::size_t untyped = 0;       ///< Identical entries with no typed byte. Containers do not count.
   std::size_t listed = 0;        ///< Entries that the page requires of a whole game folder.
   std::size_t listed_found = 0;  ///< How many of those were in these files.
 };
@@ -28,7 +30,10 @@ struct Totals {
   std::size_t skipped = 0;
   std::vector<FormatTotals> formats;  ///< Those that were met, in the registry's order.
   Tally tally;
+  std::uint64_t reused = 0;
+  std::vector<CarriedPart> carried;
   std::size_t carried_entries = 0;
+  std::size_t not_decoded = 0;
   std::size_t streams_reused = 0;
   std::size_t streams_compressed = 0;
   std::map<std::string, std::size_t> layout_notes;

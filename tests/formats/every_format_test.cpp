@@ -6,6 +6,7 @@
 #include "codec/core/text.hpp"
 #include "harness/report/claims.hpp"
 #include "harness/report/pages.hpp"
+#include "tests/formats/counts.hpp"
 #include "tests/support/codec.hpp"
 
 namespace tor::test {
@@ -91,6 +92,14 @@ TEST_P(EveryFormat, EachByteOfALeafCountsOnceAndLiesInARange) {
   });
 }
 
+TEST_P(EveryFormat, ItsEncoderAccountsForEachByteAsItsRangesDo) {
+  for_each_entry([&](const std::string&, const Node& node) {
+    expect_honest_counts(node);
+    // The stock layout takes other paths through an encoder.
+    expect_every_byte_declared(node, /*normalize=*/true);
+  });
+}
+
 TEST_P(EveryFormat, EveryTruncationAndChangedByteIsRefusedOrRebuiltExactly) {
   const Node* smallest = nullptr;
   std::string file;
@@ -109,6 +118,8 @@ TEST_P(EveryFormat, EveryTruncationAndChangedByteIsRefusedOrRebuiltExactly) {
       ++refused;
     } else {
       ASSERT_TRUE(encode_blob(tree) == bytes) << show_bytes(as_bytes(bytes));
+      // Of large entries too, this would double the time.
+      if (bytes.size() < 4096) expect_honest_counts(tree.root);
     }
   };
   // Every byte of a small entry; of a large one, as many as the same work allows.

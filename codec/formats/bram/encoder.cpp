@@ -10,11 +10,11 @@ void Bram::encode(Encoder& out) const {
   const Table& slots = out.table(slots_);
   const auto image_size = static_cast<std::size_t>(header[0][header_column::image_size]);
 
-  out.bytes(magic);
-  out.u16("memory_end", header[0][header_column::memory_end]);
+  out.bytes(magic, Use::derived);
+  out.u16("memory_end", header[0][header_column::memory_end], Use::typed);
   const std::size_t first_free = out.size();
   out.zeros(2);
-  out.bytes(header.bytes(header[0][header_column::reserved]));
+  out.bytes(header.bytes(header[0][header_column::reserved]), Use::carried);
   std::size_t next_slot = 0;
   for (std::size_t row = 0; row < entries.size(); ++row) {
     write_entry(out, row, next_slot);
@@ -58,10 +58,9 @@ void Bram::write_entry(Encoder& out, std::size_t row, std::size_t& next_slot) co
 
   const std::size_t start = out.size();
   out.zeros(checksum_start);
-  out.u16("id", entry[entry_column::id]);
-  out.bytes(name);
-  out.buffer().append(name_size - name.size(), ' ');
-  out.bytes(entries.bytes(entry[entry_column::data]));
+  out.u16("id", entry[entry_column::id], Use::typed);
+  out.bytes(std::string(name).append(name_size - name.size(), ' '), Use::typed);
+  out.bytes(entries.bytes(entry[entry_column::data]), Use::carried);
   for (std::size_t slot = 0; typed && slot < slot_count_; ++slot, ++next_slot) {
     const std::size_t save = next_slot / slot_count_;
     if (next_slot == slots.size() ||
@@ -74,7 +73,7 @@ void Bram::write_entry(Encoder& out, std::size_t row, std::size_t& next_slot) co
     }
     slot_.write(out, slots, next_slot);
   }
-  if (typed) out.u8("selected_slot", entry[entry_column::selected_slot]);
+  if (typed) out.u8("selected_slot", entry[entry_column::selected_slot], Use::typed);
   out.patch("size", start, 2, out.size() - start);
   out.patch("checksum", start + 2, 2, checksum_of(ByteSpan(out.buffer()).subspan(start)));
 }

@@ -48,6 +48,7 @@ void PlanarRecord::write(Writer& out, const Table& table, std::size_t row) const
   for (const Piece& piece : pieces_) {
     out.bytes(ByteSpan(plain.buffer()).subspan(piece.plain_offset, piece.size));
   }
+  out.count(plain.tally());
 }
 
 }  // namespace tor::bram

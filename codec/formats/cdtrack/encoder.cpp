@@ -8,6 +8,8 @@
 namespace tor::cdtrack {
 namespace {
 
+constexpr std::size_t address_size = 3;
+
 void check_runs(const Table& runs, std::size_t data_bytes) {
   std::uint64_t total = 0;
   for (std::size_t row = 0; row < runs.size(); ++row) {
@@ -51,6 +53,7 @@ void restore_damage(Encoder& out) {
     const std::size_t checks = load_le(records.data(), 4) * sector_size + checks_offset;
     if (checks < out.size() && load_le(&out.buffer()[checks], 4) == load_le(&records[4], 4)) {
       std::ranges::copy(records.subspan(8, checks_size), &out.buffer()[checks]);
+      out.recount(Use::carried, checks_size);
     } else {
       ++mended;
     }
@@ -79,6 +82,8 @@ void CdTrack::encode(Encoder& out) const {
         std::uint8_t* const sector = out.buffer().extend(sector_size);
         std::ranges::copy(user_data, sector + header_size);
         frame_mode1(sector, run[column::lba] + step);
+        const std::size_t from_cell = step == 0 ? address_size : 0;
+        out.count({.typed = from_cell, .derived = header_size + checks_size - from_cell});
       } else if (run[column::kind] == kind::zero) {
         if (!all_zero(user_data)) {
           runs.reject(row, "kind",
@@ -86,16 +91,18 @@ void CdTrack::encode(Encoder& out) const {
                                   "make it part of a mode1 run",
                                   number));
         }
-        out.zeros(sector_size);
+        // Nothing checks a frame of zeros, so it proves no more than a kept one.
+        out.buffer().append(sector_size, 0);
+        out.count(Use::carried, header_size + checks_size);
       } else {
         if (frames.size() < irregular_size) {
           runs.reject(row, "kind",
                       fmt::format("expected carried bytes for the irregular sector {}, found none",
                                   number));
         }
-        out.bytes(frames.first(header_size));
+        out.bytes(frames.first(header_size), Use::carried);
         out.bytes(user_data);
-        out.bytes(frames.subspan(header_size, checks_size));
+        out.bytes(frames.subspan(header_size, checks_size), Use::carried);
         if (load_le(&frames[irregular_size - 4], 4) != edc(user_data)) ++unchecked_edits;
         frames = frames.subspan(irregular_size);
       }
@@ -105,6 +112,7 @@ void CdTrack::encode(Encoder& out) const {
     out.warn(fmt::format("{} changed, but got no EDC or ECC; only a mode1 run has those",
                          counted(unchecked_edits, "irregular sector")));
   }
+  out.count_inner(data.size());
   restore_damage(out);
 }
 

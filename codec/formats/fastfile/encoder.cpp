@@ -20,12 +20,13 @@ void check_reservations(const Table& header, const Footprint& needed) {
 }
 
 void write_chunks(Encoder& out, ByteSpan body, std::size_t chunk_size, Cell codec) {
-  out.u32("chunked_size", body.size());
-  out.number("chunk_size", 3, chunk_size);
-  out.u8("codec", codec);
+  out.u32("chunked_size", body.size(), Use::derived);
+  out.number("chunk_size", 3, chunk_size, Use::typed);
+  out.u8("codec", codec, Use::typed);
   for (std::size_t done = 0, index = 0; done < body.size(); ++index) {
     std::size_t plain = std::min(body.size() - done, chunk_size);
-    if (const auto note = out.note("plain_length", body.size(), index)) {
+    const auto note = out.note("plain_length", body.size(), index);
+    if (note) {
       const std::size_t noted = note->size() == 4 ? load_le(note->data(), 4) : 0;
       if (noted == 0 || noted > plain) {
         throw RowError{.message = fmt::format("the layout note plain_length {} does not fit its "
@@ -37,10 +38,11 @@ void write_chunks(Encoder& out, ByteSpan body, std::size_t chunk_size, Cell code
     const ByteSpan payload = body.subspan(done, plain);
     const ByteSpan stored =
         codec == plain_codec ? payload : out.stream(method_of(codec), payload, index);
-    out.u32("stored_length", stored.size());
-    out.u32("plain_length", plain);
-    out.u32("cipher_counter", 0);
+    out.u32("stored_length", stored.size(), Use::derived);
+    out.u32("plain_length", plain, note ? Use::carried : Use::derived);
+    out.u32("cipher_counter", 0, Use::derived);
     out.bytes(stored);
+    if (codec == plain_codec) out.count_inner(plain);
     out.padding("chunk_padding", chunk_padding(stored.size()), stored.size(), index);
     done += plain;
   }
@@ -63,29 +65,30 @@ void Fastfile::encode(Encoder& out) const {
     header.reject(0, "always_loaded_size", "expected null, which stands for the body's length");
   }
 
-  out.bytes(magic);
-  out.u32("header_version", header_version);
-  out.u32("layout_version", layout_version);
-  out.u8("compressed_flag", row[column::compressed_flag]);
-  out.u8("encrypted", 0);
-  out.u8("transient_kind", row[column::transient_kind]);
-  out.u8("padding", row[column::padding]);
+  out.bytes(magic, Use::derived);
+  out.u32("header_version", header_version, Use::derived);
+  out.u32("layout_version", layout_version, Use::derived);
+  out.u8("compressed_flag", row[column::compressed_flag], Use::typed);
+  out.u8("encrypted", 0, Use::derived);
+  out.u8("transient_kind", row[column::transient_kind], Use::typed);
+  out.u8("padding", row[column::padding], Use::typed);
   const std::size_t frame_size_at = out.size();
   out.zeros(4);
-  out.u32("resident_hash", row[column::resident_hash]);
-  out.u32("always_loaded_size", always_loaded == null_cell ? body_size : always_loaded);
-  out.u64("body_size", body_size);
+  out.u32("resident_hash", row[column::resident_hash], Use::typed);
+  out.u32("always_loaded_size", always_loaded == null_cell ? body_size : always_loaded,
+          always_loaded == null_cell ? Use::derived : Use::typed);
+  out.u64("body_size", body_size, Use::derived);
   for (std::size_t at = column::preload_capacity; at < column::tail; ++at) {
-    out.u64(header_.columns[at].name, row[at]);
+    out.u64(header_.columns[at].name, row[at], Use::typed);
   }
-  out.bytes(header.bytes(row[column::tail]));
+  out.bytes(header.bytes(row[column::tail]), Use::carried);
 
-  out.u8("mode", chunked ? chunked_mode : stored_mode);
-  out.bytes(frame_magic);
+  out.u8("mode", chunked ? chunked_mode : stored_mode, Use::derived);
+  out.bytes(frame_magic, Use::derived);
   if (chunked) {
     write_chunks(out, zone.bytes, row[column::chunk_size], row[column::codec]);
   } else {
-    out.bytes(zone.bytes);
+    out.embed(zone.bytes);
   }
   out.patch("frame_size", frame_size_at, 4, out.size() - header_size);
 }

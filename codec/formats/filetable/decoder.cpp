@@ -17,6 +17,12 @@ struct FileTable::Batch {
   std::size_t field = 0;  ///< Where its offset is stored.
 };
 
+/// Offsets that a layout note will replay are carried.
+struct FileTable::OffsetUses {
+  Use batches = Use::derived;
+  Use records = Use::derived;
+};
+
 /// A file that has a record.
 struct FileTable::Listed {
   std::size_t row = 0;
@@ -25,6 +31,17 @@ struct FileTable::Listed {
 };
 
 std::size_t FileTable::decode(Decoder& in) const {
+  // Offsets are read before it is known whether they follow the stock rule.
+  OffsetUses uses;
+  read_table(in, uses);
+  if (uses.batches == Use::carried || uses.records == Use::carried) {
+    in.restart();
+    read_table(in, uses);
+  }
+  return in.offset();
+}
+
+void FileTable::read_table(Decoder& in, OffsetUses& uses) const {
   in.under("Header");
   in.expect("magic", magic, rule::magic);
   const std::size_t name_count = in.u16("name_count", Use::derived);
@@ -47,16 +64,16 @@ std::size_t FileTable::decode(Decoder& in) const {
   while (names.size() < name_count) name_record_.read(in, names);
   Table& directories = in.add_table(directories_);
   while (directories.size() < directory_count) directory_record_.read(in, directories);
-  const std::vector<Batch> batches = read_batches(in, directories, list_offset, index_end);
+  const std::vector<Batch> batches = read_batches(in, directories, list_offset, index_end, uses);
   in.padding("gap", list_offset - in.offset(), 0, in.offset());
   Table& files = in.add_table(files_);
-  read_records(in, read_file_list(in, batches, index_end, files), files);
-  return in.offset();
+  read_records(in, read_file_list(in, batches, index_end, files, uses), files, uses);
 }
 
 std::vector<FileTable::Batch> FileTable::read_batches(Decoder& in, const Table& directories,
                                                       std::size_t list_offset,
-                                                      std::size_t index_end) const {
+                                                      std::size_t index_end,
+                                                      const OffsetUses& uses) const {
   std::vector<Batch> batches;
   const std::size_t room = list_offset - in.offset();
   for (std::size_t row = 0; row < directories.size(); ++row) {
@@ -91,7 +108,7 @@ std::vector<FileTable::Batch> FileTable::read_batches(Decoder& in, const Table& 
     batch.count = in.u16("file_count");
     in.held_in(batches_, rows.size(), batch_column::count);
     batch.field = in.offset();
-    const std::size_t word = in.u32("offset_and_kind", Use::derived);
+    const std::size_t word = in.u32("offset_and_kind", uses.batches);
     const auto kind = static_cast<Cell>(word >> batch_offset_bits);
     in.require(FileKind::of(kind).has_value(), rule::kind,
                "expected the kind 0, 2, 3, 4 or 5, found {}", kind);
@@ -108,8 +125,8 @@ std::vector<FileTable::Batch> FileTable::read_batches(Decoder& in, const Table& 
 
 std::vector<FileTable::Listed> FileTable::read_file_list(Decoder& in,
                                                          const std::vector<Batch>& batches,
-                                                         std::size_t index_end,
-                                                         Table& files) const {
+                                                         std::size_t index_end, Table& files,
+                                                         OffsetUses& uses) const {
   const std::size_t start = in.offset();
   std::vector<bool> taken(index_end - start);
   std::vector<Extent> pieces;
@@ -129,7 +146,10 @@ std::vector<FileTable::Listed> FileTable::read_file_list(Decoder& in,
     }
   }
   stock = stock && next == index_end;
-  if (!stock) in.allow_rereading();
+  if (!stock) {
+    uses.batches = Use::carried;
+    in.allow_rereading();
+  }
 
   in.under("File");
   std::vector<Listed> listed;
@@ -141,7 +161,7 @@ std::vector<FileTable::Listed> FileTable::read_file_list(Decoder& in,
           {batch.directory, batch.first_file_id + static_cast<Cell>(at), null_cell, 0, null_cell});
       if (batch.kind.has_record()) {
         const std::size_t field = in.offset();
-        const std::size_t number = in.u32("record", Use::derived);
+        const std::size_t number = in.u32("record", uses.records);
         listed.push_back({row, field, index_end + record_alignment * number});
         continue;
       }
@@ -155,7 +175,8 @@ std::vector<FileTable::Listed> FileTable::read_file_list(Decoder& in,
   return listed;
 }
 
-void FileTable::read_records(Decoder& in, const std::vector<Listed>& listed, Table& files) const {
+void FileTable::read_records(Decoder& in, const std::vector<Listed>& listed, Table& files,
+                             OffsetUses& uses) const {
   const std::size_t start = in.offset();
   const std::string_view all = as_text(in.all());
   std::vector<Extent> records;
@@ -183,7 +204,10 @@ void FileTable::read_records(Decoder& in, const std::vector<Listed>& listed, Tab
     end = nul + 5;
   }
 
-  if (!stock) in.allow_rereading();
+  if (!stock) {
+    uses.records = Use::carried;
+    in.allow_rereading();
+  }
   in.under("Record");
   for (std::size_t at = 0; at < listed.size(); ++at) {
     const std::size_t row = listed[at].row;

@@ -19,8 +19,8 @@ void require_column(const Table& files, std::size_t row, std::size_t column, boo
 
 void write_block_and_size(Writer& out, const Table& files, std::size_t row, FileKind kind) {
   try {
-    out.number("block", kind.block_size, files[row][file_column::block]);
-    out.number("size", kind.size_size, files[row][file_column::size]);
+    out.number("block", kind.block_size, files[row][file_column::block], Use::typed);
+    out.number("size", kind.size_size, files[row][file_column::size], Use::typed);
   } catch (RowError& error) {
     files.reject(row, error.field, std::move(error.message));
   }
@@ -30,9 +30,9 @@ Writer record_bytes(const Table& files, std::size_t row) {
   const std::string_view path = files.text(files[row][file_column::path]);
   if (path.find('\0') != path.npos) files.reject(row, "path", "expected no NUL, found one");
   Writer record;
-  record.bytes(path);
+  record.bytes(path, Use::typed);
   record.zeros(1);
-  record.u32("size", files[row][file_column::size]);
+  record.u32("size", files[row][file_column::size], Use::typed);
   return record;
 }
 
@@ -68,30 +68,44 @@ std::vector<Writer> file_list(const Table& batches, const Table& files,
   return pieces;
 }
 
-std::vector<std::size_t> write_file_list(Encoder& out, std::vector<Writer>& list) {
+/// Where pieces were written, and how a field that points to one counts.
+struct Offsets {
+  std::vector<std::size_t> of;
+  Use use = Use::derived;
+};
+
+Offsets write_file_list(Encoder& out, std::vector<Writer>& list) {
   std::vector<ByteSpan> pieces;
   pieces.reserve(list.size());
   for (Writer& piece : list) pieces.emplace_back(piece.buffer());
-  if (auto placed = out.place("file_list", pieces)) return std::move(*placed);
-  std::vector<std::size_t> offsets;
-  for (const ByteSpan piece : pieces) {
-    offsets.push_back(out.size());
-    out.bytes(piece);
+  // A piece holds either blocks and sizes, or the numbers of records.
+  auto placed = out.place("file_list", pieces, [&](std::size_t piece, std::size_t /*at*/) {
+    return list[piece].tally().typed > 0 ? Use::typed : Use::derived;
+  });
+  if (placed) return {std::move(*placed), Use::carried};
+  Offsets offsets;
+  for (const Writer& piece : list) {
+    offsets.of.push_back(out.size());
+    out.append(piece);
   }
   return offsets;
 }
 
-std::vector<std::size_t> write_records(Encoder& out, std::vector<PendingRecord>& records) {
+Offsets write_records(Encoder& out, std::vector<PendingRecord>& records) {
   std::vector<ByteSpan> pieces;
   pieces.reserve(records.size());
   for (PendingRecord& record : records) pieces.emplace_back(record.bytes.buffer());
-  if (auto placed = out.place("records", pieces)) return std::move(*placed);
+  auto placed = out.place("records", pieces, [&](std::size_t piece, std::size_t at) {
+    const std::size_t nul = pieces[piece].size() - 5;
+    return at == nul ? Use::derived : Use::typed;
+  });
+  if (placed) return {std::move(*placed), Use::carried};
   const std::size_t start = out.size();
-  std::vector<std::size_t> offsets;
-  for (const ByteSpan piece : pieces) {
+  Offsets offsets;
+  for (const PendingRecord& record : records) {
     out.zeros(record_padding(out.size() - start));
-    offsets.push_back(out.size());
-    out.bytes(piece);
+    offsets.of.push_back(out.size());
+    out.append(record.bytes);
   }
   out.padding("last_padding", record_padding(out.size() - start), out.size());
   return offsets;
@@ -107,10 +121,10 @@ void FileTable::encode(Encoder& out) const {
   std::vector<PendingRecord> records;
   std::vector<Writer> list = file_list(batches, out.table(files_), records);
 
-  out.bytes(magic);
-  out.u16("name_count", names.size());
-  out.u16("directory_count", directories.size());
-  out.u16("unknown_06", header[0][0]);
+  out.bytes(magic, Use::derived);
+  out.u16("name_count", names.size(), Use::derived);
+  out.u16("directory_count", directories.size(), Use::derived);
+  out.u16("unknown_06", header[0][0], Use::typed);
   out.zeros(8);
   titles_record_.write(out, header, 0);
   for (std::size_t row = 0; row < names.size(); ++row) name_record_.write(out, names, row);
@@ -122,23 +136,24 @@ void FileTable::encode(Encoder& out) const {
   out.padding("gap", 0, out.size());
 
   const std::size_t list_offset = out.size();
-  const std::vector<std::size_t> pieces = write_file_list(out, list);
+  const Offsets pieces = write_file_list(out, list);
   const std::size_t index_end = out.size();
   out.patch("list_offset", list_offset_at, 4, list_offset);
   out.patch("index_end", index_end_at, 4, index_end);
   for (std::size_t row = 0; row < batches.size(); ++row) {
     const std::size_t at = batches_at + row * batch_size;
-    const std::size_t offset = pieces[row] - list_offset;
+    const std::size_t offset = pieces.of[row] - list_offset;
     if (offset >> batch_offset_bits != 0) batches.reject(row, "", "the file list is too long");
-    out.patch("first_file_id", at, 2, batches[row][batch_column::first_file_id]);
-    out.patch("file_count", at + 2, 2, batches[row][batch_column::count]);
-    out.patch("kind", at + 4, 4, offset | batches[row][batch_column::kind] << batch_offset_bits);
+    out.patch("first_file_id", at, 2, batches[row][batch_column::first_file_id], Use::typed);
+    out.patch("file_count", at + 2, 2, batches[row][batch_column::count], Use::typed);
+    out.patch("kind", at + 4, 4, offset | batches[row][batch_column::kind] << batch_offset_bits,
+              pieces.use);
   }
 
-  const std::vector<std::size_t> offsets = write_records(out, records);
+  const Offsets offsets = write_records(out, records);
   for (std::size_t at = 0; at < records.size(); ++at) {
-    out.patch("record", pieces[records[at].batch] + records[at].at, 4,
-              (offsets[at] - index_end) / record_alignment);
+    out.patch("record", pieces.of[records[at].batch] + records[at].at, 4,
+              (offsets.of[at] - index_end) / record_alignment, offsets.use);
   }
 }
 

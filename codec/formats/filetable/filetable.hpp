@@ -60,12 +60,15 @@ class FileTable final : public Format {
  private:
   struct Batch;
   struct Listed;
+  struct OffsetUses;
 
+  void read_table(Decoder& in, OffsetUses& uses) const;
   std::vector<Batch> read_batches(Decoder& in, const Table& directories, std::size_t list_offset,
-                                  std::size_t index_end) const;
+                                  std::size_t index_end, const OffsetUses& uses) const;
   std::vector<Listed> read_file_list(Decoder& in, const std::vector<Batch>& batches,
-                                     std::size_t index_end, Table& files) const;
-  void read_records(Decoder& in, const std::vector<Listed>& listed, Table& files) const;
+                                     std::size_t index_end, Table& files, OffsetUses& uses) const;
+  void read_records(Decoder& in, const std::vector<Listed>& listed, Table& files,
+                    OffsetUses& uses) const;
 
   Record titles_record_;
   Record name_record_;

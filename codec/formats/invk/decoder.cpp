@@ -40,7 +40,7 @@ std::size_t Invk::decode(Decoder& in) const {
   return decode_by_offsets(in);
 }
 
-std::vector<std::size_t> Invk::read_header(Decoder& in) const {
+std::vector<std::size_t> Invk::read_header(Decoder& in, Use offsets_use) const {
   in.expect("magic", magic, rule::magic);
   const std::size_t count = in.u16("section_count", Use::derived);
   in.require(count == section_count(), rule::section_count,
@@ -48,7 +48,7 @@ std::vector<std::size_t> Invk::read_header(Decoder& in) const {
              count);
   in.expect("padding", filler, rule::padding);
   std::vector<std::size_t> offsets(count);
-  for (std::size_t& offset : offsets) offset = in.u32("section_offsets", Use::derived);
+  for (std::size_t& offset : offsets) offset = in.u32("section_offsets", offsets_use);
   return offsets;
 }
 
@@ -72,7 +72,7 @@ std::size_t Invk::read_section(Decoder& in, Table& rows, std::size_t section,
 }
 
 std::size_t Invk::decode_stock(Decoder& in) const {
-  const std::vector<std::size_t> offsets = read_header(in);
+  const std::vector<std::size_t> offsets = read_header(in, Use::derived);
   Table& rows = in.add_table(rows_);
   // An instruction, with its share of the ids and terminators, is seldom shorter than five bytes.
   rows.reserve(length_without_zeros(in.rest()) / 5);
@@ -92,7 +92,7 @@ std::size_t Invk::decode_stock(Decoder& in) const {
 }
 
 std::size_t Invk::decode_by_offsets(Decoder& in) const {
-  const std::vector<std::size_t> offsets = read_header(in);
+  const std::vector<std::size_t> offsets = read_header(in, Use::carried);
   const std::size_t start = in.offset();
   std::size_t end = length_without_zeros(in.all());
   Table& rows = in.add_table(rows_);

@@ -22,6 +22,20 @@ void Invk::explain(const Table& rows, std::size_t row, std::size_t children) con
   throw std::logic_error("invk rows were rejected for no reason");
 }
 
+/// Which bytes of each section are typed. Only sections that may overlap need that by the byte.
+std::vector<std::vector<bool>> Invk::typed_bytes(const Table& rows) const {
+  std::vector<std::vector<bool>> sections(section_count(), std::vector<bool>(2, false));
+  for (std::size_t row = 0, end = rows.size(); row < end;) {
+    std::vector<bool>& typed = sections[rows[row][section_column]];
+    Writer child;
+    child.u16("id", rows[row][lead + task::column::id], Use::typed);
+    row = instructions_.write_body(child, rows, row);
+    typed.insert(typed.end(), child.tally().typed, true);
+    typed.insert(typed.end(), child.tally().derived, false);
+  }
+  return sections;
+}
+
 void Invk::encode(Encoder& out) const {
   // Edited rows can list their sections in any order, so each section is written apart.
   const Table& rows = out.table(rows_);
@@ -38,25 +52,32 @@ void Invk::encode(Encoder& out) const {
   std::vector<ByteSpan> pieces;
   for (std::size_t section = 0; section < sections.size(); ++section) {
     sections[section].patch("child_count", 0, 2, children[section]);
+    const std::size_t terminators = task::terminator.size() * children[section];
+    sections[section].count({sections[section].size() - 2 - terminators, terminators});
     pieces.emplace_back(sections[section].buffer());
   }
 
-  out.bytes(magic);
-  out.u16("section_count", section_count());
-  out.bytes(filler);
+  out.bytes(magic, Use::derived);
+  out.u16("section_count", section_count(), Use::derived);
+  out.bytes(filler, Use::derived);
   out.zeros(4 * section_count());
-  std::optional<std::vector<std::size_t>> offsets = out.place("sections", pieces);
+  std::vector<std::vector<bool>> typed;
+  auto offsets = out.place("sections", pieces, [&](std::size_t section, std::size_t at) {
+    if (typed.empty()) typed = typed_bytes(rows);
+    return typed[section][at] ? Use::typed : Use::derived;
+  });
+  const Use offsets_use = offsets ? Use::carried : Use::derived;
   if (!offsets) {
     offsets.emplace();
     for (std::size_t section = 0; section < pieces.size(); ++section) {
       offsets->push_back(out.size());
-      out.bytes(pieces[section]);
-      if (children[section] == 0) out.bytes(filler);
+      out.append(sections[section]);
+      if (children[section] == 0) out.bytes(filler, Use::derived);
     }
     out.padding("tail", 0, out.size());
   }
   for (std::size_t section = 0; section < pieces.size(); ++section) {
-    out.patch("section_offsets", header_size + 4 * section, 4, (*offsets)[section]);
+    out.patch("section_offsets", header_size + 4 * section, 4, (*offsets)[section], offsets_use);
   }
 }
 

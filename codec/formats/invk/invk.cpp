@@ -2,6 +2,7 @@
 
 #include "codec/core/probe.hpp"
 #include "codec/core/text.hpp"
+#include "codec/formats/pakd/padding.hpp"
 
 namespace tor::invk {
 namespace {
@@ -71,7 +72,8 @@ const FormatInfo& info() {
       .tables = {{"invk", "sections", {"Section", "Name"}}, task::InstructionSet::table_kind()},
       .options = {{"tolerant",
                    "Also read layouts that the game should load but its own tools never wrote"}},
-      .load = load_format<Invk>};
+      .load = load_format<Invk>,
+      .padded_to = pakd::alignment};
   return info;
 }
 

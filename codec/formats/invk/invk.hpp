@@ -41,9 +41,10 @@ class Invk final : public Format {
 
  private:
   std::size_t section_count() const { return sections_->by_number().size(); }
-  std::vector<std::size_t> read_header(Decoder& in) const;
+  std::vector<std::size_t> read_header(Decoder& in, Use offsets_use) const;
   std::size_t read_section(Decoder& in, Table& rows, std::size_t section, Cell& children) const;
   [[noreturn]] void explain(const Table& rows, std::size_t row, std::size_t children) const;
+  std::vector<std::vector<bool>> typed_bytes(const Table& rows) const;
   std::size_t decode_stock(Decoder& in) const;
   std::size_t decode_by_offsets(Decoder& in) const;
 

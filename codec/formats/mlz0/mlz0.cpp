@@ -1,6 +1,7 @@
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
+#include "codec/formats/pakd/padding.hpp"
 
 namespace tor::mlz0 {
 
@@ -73,8 +74,8 @@ class Mlz0 final : public Format {
 
   void encode(Encoder& out) const override {
     const ByteSpan payload = out.inner(1).front().bytes;
-    out.bytes(magic);
-    out.u32("plain_size", payload.size());
+    out.bytes(magic, Use::derived);
+    out.u32("plain_size", payload.size(), Use::derived);
     out.bytes(out.stream(Compression::lz4, payload));
   }
 
@@ -93,7 +94,8 @@ const FormatInfo& info() {
                                .rules = {rule::magic, rule::block, rule::truncated},
                                .truncated = rule::truncated,
                                .holds = "*",
-                               .load = load_format<Mlz0>};
+                               .load = load_format<Mlz0>,
+                               .padded_to = pakd::alignment};
   return info;
 }
 

@@ -39,6 +39,7 @@ class Obfuscation final : public Format {
       throw RowError{.message = fmt::format("{} bytes are too few to obfuscate", plain.size())};
     }
     obfuscate(plain, out.buffer());
+    out.count_inner(plain.size());
   }
 
   std::optional<Bytes> probe(Rule broken, const Node& node) const override {

@@ -1,6 +1,7 @@
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
+#include "codec/formats/pakd/padding.hpp"
 
 namespace tor::pakd {
 
@@ -18,12 +19,12 @@ constexpr std::string_view magic = "pakd";
 
 /// 1 to 16 zeros, never none.
 std::size_t stock_padding(std::size_t length) {
-  return 16 - length % 16;
+  return alignment - length % alignment;
 }
 
 /// An entry of unknown format has no known end, so it already includes its padding.
 std::size_t stock_padding(std::size_t length, bool carried) {
-  return carried && length % 16 == 0 ? 0 : stock_padding(length);
+  return carried && length % alignment == 0 ? 0 : stock_padding(length);
 }
 
 class Pakd final : public Format {
@@ -68,22 +69,22 @@ class Pakd final : public Format {
     for (const EncodedInner& entry : inner) most += entry.bytes.size() + 24;
     out.buffer().reserve(most);
 
-    out.bytes(magic);
-    out.u32("count", entries.size());
+    out.bytes(magic, Use::derived);
+    out.u32("count", entries.size(), Use::derived);
     const std::size_t offsets = out.size();
     out.zeros(4 * (entries.size() + 1));
     for (std::size_t index = 0; index < entries.size(); ++index) {
       if ((entries[index][id] == null_cell) != (entries[0][id] == null_cell)) {
         entries.reject(index, "id", "either every entry has an id or none has");
       }
-      if (entries[index][id] != null_cell) out.u32("id", entries[index][id]);
+      if (entries[index][id] != null_cell) out.u32("id", entries[index][id], Use::typed);
     }
     out.padding("header_padding", stock_padding(out.size()), out.size());
 
     for (std::size_t index = 0; index < inner.size(); ++index) {
       const auto& [bytes, carried, footprint] = inner[index];
       out.patch("offset", offsets + 4 * index, 4, out.size());
-      out.bytes(bytes);
+      out.embed(bytes);
       out.padding("padding", stock_padding(bytes.size(), carried), bytes.size(), index);
     }
     out.patch("end", offsets + 4 * inner.size(), 4, out.size());
@@ -135,7 +136,8 @@ const FormatInfo& info() {
                                .rules = {rule::magic, rule::offset, rule::truncated},
                                .truncated = rule::truncated,
                                .holds = "*",
-                               .load = load_format<Pakd>};
+                               .load = load_format<Pakd>,
+                               .padded_to = alignment};
   return info;
 }
 

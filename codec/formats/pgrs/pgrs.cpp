@@ -4,6 +4,7 @@
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
 #include "codec/core/text.hpp"
+#include "codec/formats/pakd/padding.hpp"
 #include "codec/spec/record.hpp"
 
 namespace tor::pgrs {
@@ -89,9 +90,9 @@ class Pgrs final : public Format {
     const bool described = layout != layouts_.end();
     const Table& rows = out.table(described ? *layout->second.schema : raw_);
     if (rows.size() > 0xFFFF) rows.reject(0xFFFF, "", "an entry holds at most 65535 rows");
-    out.bytes(magic);
-    out.u16("row_size", out.table(header_)[0][0]);
-    out.u16("count", rows.size());
+    out.bytes(magic, Use::derived);
+    out.u16("row_size", out.table(header_)[0][0], Use::typed);
+    out.u16("count", rows.size(), Use::derived);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       if (described) {
         layout->second.record.write(out, rows, row);
@@ -103,7 +104,7 @@ class Pgrs final : public Format {
             row, "hex",
             fmt::format("expected {} bytes as in the first row, found {}", size, bytes.size()));
       }
-      out.bytes(bytes);
+      out.bytes(bytes, Use::carried);
     }
   }
 
@@ -163,7 +164,8 @@ const FormatInfo& info() {
   static const FormatInfo info{.name = "pgrs",
                                .rules = {rule::magic, rule::truncated},
                                .truncated = rule::truncated,
-                               .load = load_format<Pgrs>};
+                               .load = load_format<Pgrs>,
+                               .padded_to = pakd::alignment};
   return info;
 }
 

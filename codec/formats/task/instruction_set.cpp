@@ -84,6 +84,7 @@ std::size_t InstructionSet::write_body(Writer& out, const Table& rows, std::size
   }
 
   Bytes& bytes = out.buffer();
+  const std::size_t start = out.size();
   std::size_t next = first;
   for (const Cell* row = head;; row += width) {
     const Cell code = row[column::op];
@@ -114,7 +115,8 @@ std::size_t InstructionSet::write_body(Writer& out, const Table& rows, std::size
     ++next;
     if (ends_child(row)) break;
   }
-  out.u16("terminator", terminator_code);
+  out.count(Use::typed, out.size() - start);
+  out.u16("terminator", terminator_code, Use::derived);
   return next;
 }
 

@@ -1,6 +1,7 @@
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
+#include "codec/formats/pakd/padding.hpp"
 #include "codec/formats/task/story.hpp"
 
 namespace tor::task {
@@ -18,6 +19,7 @@ namespace {
 
 constexpr std::string_view magic = "TASK";
 constexpr std::string_view filler = "\xFF\xFF";
+constexpr std::size_t header_size = 8;
 constexpr std::size_t longest_tail = 15;
 
 /// Shared bodies become rows once for each task, so a small entry could stand for a vast table.
@@ -33,7 +35,39 @@ void read_filler(Decoder& in, std::string_view name, std::size_t count) {
 
 void write_filler(Encoder& out, std::string_view name, std::size_t count) {
   const std::optional<ByteSpan> kept = out.note(name, count);
-  out.bytes(kept ? *kept : as_bytes(filler));
+  out.bytes(kept ? *kept : as_bytes(filler), kept ? Use::carried : Use::derived);
+}
+
+/// Up to 15 FF bytes. In an entry with no tasks the first two are stock, and the note only says
+/// that they are there.
+void read_tail(Decoder& in, bool empty) {
+  const std::size_t length = in.offset();
+  const std::string_view rest = as_text(in.rest()).substr(0, longest_tail);
+  const std::string_view tail = rest.substr(0, rest.find_first_not_of('\xFF'));
+  if (empty && tail.starts_with(filler)) {
+    in.bytes("empty_marker", filler.size(), Use::derived);
+  } else if (empty) {
+    in.remark("layout", "not in stock layout; a second FF FF should follow a count of 0");
+  }
+  in.bytes("tail", length + tail.size() - in.offset(), Use::carried);
+  if (!tail.empty()) in.keep_note("tail", as_bytes(tail), length);
+}
+
+bool is_empty_marker(std::string_view note, const Kept& kept) {
+  return note == "tail" && kept.length == header_size && as_text(kept.bytes) == filler;
+}
+
+void write_tail(Encoder& out, bool empty) {
+  const Content& content = out.content();
+  const auto kept = content.kept.find({KeptKind::note, "tail"});
+  const bool marked = kept != content.kept.end() && is_empty_marker("tail", kept->second);
+  ByteSpan tail = marked ? ByteSpan() : out.note("tail", out.size()).value_or(ByteSpan());
+  const bool in_tail = starts_with(tail, filler);
+  if (empty && (marked || in_tail || content.had_rows || out.normalizing())) {
+    out.bytes(filler, Use::derived);
+    if (in_tail) tail = tail.subspan(filler.size());
+  }
+  out.bytes(tail, Use::carried);
 }
 
 class Task final : public Format {
@@ -76,23 +110,31 @@ class Task final : public Format {
       pieces.push_back(ByteSpan(bodies.buffer()).subspan(starts[at], starts[at + 1] - starts[at]));
     }
 
-    out.bytes(magic);
-    out.u16("count", ids.size());
+    out.bytes(magic, Use::derived);
+    out.u16("count", ids.size(), Use::derived);
     write_filler(out, "padding", ids.size());
-    for (const Cell id : ids) out.u16("ids", id);
+    for (const Cell id : ids) out.u16("ids", id, Use::typed);
     if (ids.size() % 2 != 0) write_filler(out, "id_padding", ids.size());
     const std::size_t table = out.size();
     out.zeros(4 * ids.size());
-    if (auto placed = out.place("bodies", pieces)) {
+    auto placed = out.place("bodies", pieces, [&](std::size_t piece, std::size_t at) {
+      return at + terminator.size() < pieces[piece].size() ? Use::typed : Use::derived;
+    });
+    const Use offsets = placed ? Use::carried : Use::derived;
+    if (placed) {
       starts = std::move(*placed);
     } else {
       for (std::size_t& start : starts) start += out.size();
-      out.bytes(bodies.buffer());
-      out.padding("tail", 0, out.size());
+      out.append(bodies);
+      write_tail(out, ids.empty());
     }
     for (std::size_t at = 0; at < ids.size(); ++at) {
-      out.patch("offsets", table + 4 * at, 4, starts[at]);
+      out.patch("offsets", table + 4 * at, 4, starts[at], offsets);
     }
+  }
+
+  bool is_stock(std::string_view note, const Kept& kept) const override {
+    return is_empty_marker(note, kept);
   }
 
   std::optional<Bytes> probe(Rule broken, const Node& node) const override {
@@ -150,7 +192,8 @@ class Task final : public Format {
     const std::size_t table = in.offset();
     const std::size_t start = table + 4 * count;
     std::vector<Extent> bodies(count);
-    for (Extent& body : bodies) body.offset = in.u32("offsets", Use::derived);
+    for (Extent& body : bodies)
+      body.offset = in.u32("offsets", scattered ? Use::carried : Use::derived);
 
     in.under({});
     if (scattered) in.allow_rereading();
@@ -184,8 +227,7 @@ class Task final : public Format {
       in.note_placement("bodies", bodies, start, end);
       in.remark("layout", "not in stock layout; read by its offsets");
     } else {
-      const std::string_view rest = as_text(in.rest()).substr(0, longest_tail);
-      in.padding("tail", std::min(rest.find_first_not_of('\xFF'), rest.size()), 0, in.offset());
+      read_tail(in, count == 0);
     }
     return true;
   }
@@ -201,7 +243,8 @@ const FormatInfo& info() {
                                .rules = {rule::magic, rule::offset, rule::opcode, rule::truncated},
                                .truncated = rule::truncated,
                                .tables = {InstructionSet::table_kind()},
-                               .load = load_format<Task>};
+                               .load = load_format<Task>,
+                               .padded_to = pakd::alignment};
   return info;
 }
 

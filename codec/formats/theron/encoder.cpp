@@ -66,14 +66,14 @@ class DungeonWriter {
   void write_items() {
     const Table& items = out_.table(*schemas_.items);
     const std::vector<std::size_t> rows = arrange(items, number_, numbered(dungeon_.items));
-    for (const std::size_t row : rows) out_.u8("type", items[row][column::item_type]);
+    for (const std::size_t row : rows) out_.u8("type", items[row][column::item_type], Use::typed);
     fill_to("item_gap", dungeon_.item_types + dungeon_.items + item_gap_size);
     const std::size_t start = out_.size();
     for (const std::size_t row : rows) {
       const std::string_view name = items.text(items[row][column::item_name]);
       if (name.find('\0') != name.npos) items.reject(row, "name", "expected text, found a NUL");
-      out_.bytes(name);
-      out_.zeros(1);
+      out_.bytes(name, Use::typed);
+      out_.zeros(1, Use::typed);
     }
     if (out_.size() - start != dungeon_.name_bytes) {
       throw RowError{
@@ -98,7 +98,7 @@ class DungeonWriter {
       for (const std::size_t row : rows) {
         for (std::size_t at = array.first_field; at < array.end_field; ++at) {
           const RecordField& field = layout_.map_header.fields()[at];
-          out_.number(field.column.name, field.size, maps[row][column::width + at]);
+          out_.number(field.column.name, field.size, maps[row][column::width + at], Use::typed);
         }
       }
     }
@@ -115,7 +115,7 @@ class DungeonWriter {
       counts_.at(number) =
           schema == nullptr ? *bare++
                             : std::min(most_records, rows_of(out_.table(*schema), number_).size());
-      out_.u16("record_counts", counts_.at(number));
+      out_.u16("record_counts", counts_.at(number), schema == nullptr ? Use::typed : Use::derived);
     }
   }
 
@@ -128,13 +128,14 @@ class DungeonWriter {
     }
     const Table& columns = out_.table(*schemas_.columns);
     for (const std::size_t row : arrange(columns, number_, places)) {
-      out_.u16("refs_before", columns[row][column::refs_before]);
+      out_.u16("refs_before", columns[row][column::refs_before], Use::typed);
     }
     const Cell base = dungeon_row()[column::pointer_base];
     const Bytes pointers = base == null_cell ? Bytes() : pointer_table(sizes_, base);
     require_room(*schemas_.columns, pointers.size(), dungeon_.tiles);
     fill_to("after_header", dungeon_.tiles - pointers.size());
-    out_.bytes(pointers);
+    out_.bytes(pointers, Use::derived);
+    if (base != null_cell) out_.recount(Use::typed, 2);
   }
 
   void write_tiles() {
@@ -203,11 +204,11 @@ void Theron::encode(Encoder& out) const {
     throw RowError{.message = fmt::format("expected a carried pregap of \"{}\" sectors, found {}",
                                           setting("pregap"), counted(pregap.size(), "byte"))};
   }
-  out.bytes(pregap);
+  out.bytes(pregap, Use::carried);
   for (std::size_t number = 0; number < edition->second.size(); ++number) {
     DungeonWriter(out, layout_, tables_, edition->second[number], pregap.size(), number).write();
   }
-  out.bytes(out.carried("rest"));
+  out.bytes(out.carried("rest"), Use::carried);
 }
 
 }  // namespace tor::theron

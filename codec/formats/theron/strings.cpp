@@ -77,7 +77,8 @@ void write_string(Writer& out, const Table& strings, std::size_t row) {
   }
   for (std::size_t word = 0; word < words; ++word) {
     const unsigned top = !high.empty() && high[word] == '1' ? 0x8000 : 0;
-    out.u16("text", top | codes[3 * word] << 10 | codes[3 * word + 1] << 5 | codes[3 * word + 2]);
+    out.u16("text", top | codes[3 * word] << 10 | codes[3 * word + 1] << 5 | codes[3 * word + 2],
+            Use::typed);
   }
 }
 

@@ -1,3 +1,4 @@
+#include "codec/formats/pakd/padding.hpp"
 #include "codec/formats/xlce/sheet_format.hpp"
 
 namespace tor::txte {
@@ -10,7 +11,8 @@ const FormatInfo& info() {
       .tables = {xlce::sheets_kind("txte")},
       .load = [](const Spec& spec) -> std::unique_ptr<Format> {
         return std::make_unique<xlce::SheetFormat>(txte::info(), spec);
-      }};
+      },
+      .padded_to = pakd::alignment};
   return info;
 }
 

@@ -7,15 +7,14 @@ namespace tor::xlce {
 namespace {
 
 constexpr std::size_t header_size = 16;
-constexpr std::size_t most_pack_padding = 16;
 
 void write_header(Encoder& out, std::string_view magic, std::size_t count, std::size_t row_size) {
   const ByteSpan gap = out.carries("gap") ? out.carried("gap") : ByteSpan();
-  out.bytes(magic);
-  out.u32("row_count", count);
-  out.u32("rows_offset", header_size + gap.size());
-  out.u32("row_size", row_size);
-  out.bytes(gap);
+  out.bytes(magic, Use::derived);
+  out.u32("row_count", count, Use::derived);
+  out.u32("rows_offset", header_size + gap.size(), Use::derived);
+  out.u32("row_size", row_size, Use::derived);
+  out.bytes(gap, Use::carried);
 }
 
 }  // namespace
@@ -99,18 +98,34 @@ void SheetFormat::read_hex_rows(Decoder& in, std::size_t count, std::size_t row_
 
 /// Empty strings at the end of a heap look like padding, so it takes every zero but those that a
 /// pack's own padding accounts for.
-void SheetFormat::carry_heap(Decoder& in, std::size_t pointed_to) {
+void SheetFormat::carry_heap(Decoder& in, std::size_t pointed_to) const {
   const Format* parent = in.candidate().parent;
   std::size_t size = in.remaining();
-  if (parent != nullptr && parent->name() == "pakd") {
+  const bool packed = parent != nullptr && parent->name() == "pakd";
+  if (!packed && pointed_to == 0 && is_pack_padding(in.rest(), in.offset())) {
+    in.under({});
+    return in.carry_in_place("heap", size, 0, Use::derived);
+  }
+  if (packed) {
     const std::size_t filled = length_without_zeros(in.rest());
-    size = std::clamp(filled == 0 ? 0 : filled + 1, size - std::min(size, most_pack_padding), size);
+    size = std::clamp(filled == 0 ? 0 : filled + 1, size - std::min(size, info().padded_to), size);
   }
   if (pointed_to != 0) size = std::max(size, pointed_to - in.offset());
   if (size == 0) return;
   in.under({});
   if (pointed_to != 0 || !all_zero(in.rest())) in.settle(heap_setting, std::to_string(in.offset()));
   in.carry("heap", size);
+}
+
+/// A heap that was kept with its offset is only the padding that a loose sheet came with.
+void SheetFormat::write_heap(Encoder& out, const Table& rows) const {
+  const auto heap = out.content().kept.find({KeptKind::carried, "heap"});
+  if (heap != out.content().kept.end() && heap->second.offset &&
+      is_pack_padding(heap->second.bytes, *heap->second.offset)) {
+    out.zeros(pack_padding(out.size()));
+  } else {
+    write_carried_heap(out, rows);
+  }
 }
 
 void SheetFormat::encode(Encoder& out) const {
@@ -122,7 +137,7 @@ void SheetFormat::encode(Encoder& out) const {
       write_with_strings(out, sheet.record, *rows);
     } else {
       for (std::size_t row = 0; row < rows->size(); ++row) sheet.record.write(out, *rows, row);
-      write_carried_heap(out, *rows);
+      write_heap(out, *rows);
     }
     return;
   }
@@ -134,9 +149,9 @@ void SheetFormat::encode(Encoder& out) const {
     if (bytes.size() != row_size) {
       rows.reject(row, "hex", fmt::format("expected {} bytes, found {}", row_size, bytes.size()));
     }
-    out.bytes(bytes);
+    out.bytes(bytes, Use::carried);
   }
-  write_carried_heap(out, rows);
+  write_heap(out, rows);
 }
 
 std::optional<Bytes> SheetFormat::probe(Rule broken, const Node& node) const {

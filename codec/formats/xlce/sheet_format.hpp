@@ -24,7 +24,8 @@ class SheetFormat final : public Format {
   const Schema& schema_of(const Sheet& sheet) const { return *schemas_[&sheet - sheets_.data()]; }
   const Sheet* sheet_for(const Candidate& candidate, std::size_t row_size) const;
   void read_hex_rows(Decoder& in, std::size_t count, std::size_t row_size) const;
-  static void carry_heap(Decoder& in, std::size_t pointed_to);
+  void carry_heap(Decoder& in, std::size_t pointed_to) const;
+  void write_heap(Encoder& out, const Table& rows) const;
 
   std::vector<Sheet> sheets_;
   std::vector<const Schema*> schemas_;

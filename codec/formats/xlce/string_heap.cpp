@@ -101,6 +101,7 @@ void read_with_strings(Decoder& in, const Record& record, std::size_t count,
   auto next = strings.begin();
   const Record::ReadString read_string = [&](const RecordField& field, std::uint64_t offset) {
     if (offset == 0) return null_cell;
+    if (!stock) in.replayed(field.size);
     const std::size_t column = 1 + (&field - record.fields().data());
     in.seek(offset);
     const Cell cell = rows.store(in.bytes(field.column.name, (next++)->size - 1));
@@ -137,7 +138,7 @@ void write_carried_heap(Encoder& out, const Table& rows) {
                        "adding or removing a row would move the strings that the rows "
                        "point to; describe the sheet's string columns in a page first"};
   }
-  if (pinned || out.carries("heap")) out.bytes(out.carried("heap"));
+  if (pinned || out.carries("heap")) out.bytes(out.carried("heap"), Use::carried);
 }
 
 void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
@@ -147,7 +148,7 @@ void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
     Extent string;
   };
   std::vector<Pointer> pointers;
-  Bytes heap;
+  Writer heap;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const std::size_t start = out.size();
     record.write(out, rows, row, [&](const RecordField& field, Cell cell) -> std::uint64_t {
@@ -158,17 +159,19 @@ void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
                     fmt::format("expected no NUL, which ends a string, found one at byte {}", nul));
       }
       pointers.push_back({&field, start + field.offset, {heap.size(), text.size() + 1}});
-      heap.append(as_bytes(text));
-      heap.push_back(0);
+      heap.bytes(text, Use::typed);
+      heap.zeros(1);
       return 0;
     });
   }
   std::vector<ByteSpan> pieces;
   pieces.reserve(pointers.size());
   for (const Pointer& pointer : pointers) {
-    pieces.push_back(ByteSpan(heap).subspan(pointer.string.offset, pointer.string.size));
+    pieces.push_back(ByteSpan(heap.buffer()).subspan(pointer.string.offset, pointer.string.size));
   }
-  const std::optional<std::vector<std::size_t>> placed = out.place("strings", pieces);
+  const auto placed = out.place("strings", pieces, [&](std::size_t piece, std::size_t at) {
+    return at + 1 < pieces[piece].size() ? Use::typed : Use::derived;
+  });
   if (!placed && out.content().settings.contains(heap_setting)) {
     write_carried_heap(out, rows);
     if (out.buffer()[out.size() - 1] != 0) out.zeros(1);
@@ -177,11 +180,12 @@ void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
         "described strings follow it");
   }
   const std::size_t start = out.size();
-  if (!placed) out.bytes(heap);
+  if (!placed) out.append(heap);
   for (std::size_t at = 0; at < pointers.size(); ++at) {
     const Pointer& pointer = pointers[at];
     out.patch(pointer.field->column.name, pointer.at, pointer.field->size,
-              placed ? (*placed)[at] : start + pointer.string.offset);
+              placed ? (*placed)[at] : start + pointer.string.offset,
+              placed ? Use::carried : Use::derived);
   }
 }
 

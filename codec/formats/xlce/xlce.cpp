@@ -1,3 +1,4 @@
+#include "codec/formats/pakd/padding.hpp"
 #include "codec/formats/xlce/sheet_format.hpp"
 
 namespace tor::xlce {
@@ -10,7 +11,8 @@ const FormatInfo& info() {
       .tables = {sheets_kind("xlce")},
       .load = [](const Spec& spec) -> std::unique_ptr<Format> {
         return std::make_unique<SheetFormat>(xlce::info(), spec);
-      }};
+      },
+      .padded_to = pakd::alignment};
   return info;
 }
 

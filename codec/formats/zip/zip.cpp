@@ -1,6 +1,7 @@
 #include "codec/formats/zip/zip.hpp"
 
 #include "codec/core/probe.hpp"
+#include "codec/formats/pakd/padding.hpp"
 
 namespace tor::zip {
 namespace {
@@ -104,7 +105,8 @@ const FormatInfo& info() {
                 rule::truncated},
       .truncated = rule::truncated,
       .holds = "*",
-      .load = load_format<Zip>};
+      .load = load_format<Zip>,
+      .padded_to = pakd::alignment};
   return info;
 }
 

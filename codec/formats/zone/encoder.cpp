@@ -119,9 +119,10 @@ class ZoneEncoder final : public Walker {
     const Table& table = *sources_[layout.id].table;
     const Cell cell = table[row][piece.column];
     if (piece.kind == Kind::gap) {
-      out_.bytes(table.bytes(cell).subspan(piece.rest_at, piece.size));
+      out_.bytes(table.bytes(cell).subspan(piece.rest_at, piece.size), Use::carried);
     } else if (piece.kind == Kind::number || piece.kind == Kind::type) {
       store_le(out_.buffer().extend(piece.size), piece.size, cell);
+      out_.count(Use::typed, piece.size);
     } else {
       write_pointer(table, row, *piece.field);
     }
@@ -152,7 +153,7 @@ class ZoneEncoder final : public Walker {
       reject(table, row, *field.content_column,
              "expected null, since its pointer is not \"follows\"");
     }
-    out_.u64(field.name, *value);
+    out_.u64(field.name, *value, Use::typed);
   }
 
   void move_zeros(std::size_t count) override { out_.zeros(count); }
@@ -169,8 +170,8 @@ class ZoneEncoder final : public Walker {
     const std::string_view text =
         table_of(site).text(required_cell(site, *site.field.content_column));
     if (text.find('\0') != text.npos) fail(site, rule::pointer, "a string cannot hold a NUL");
-    out_.bytes(text);
-    out_.zeros(1);
+    out_.bytes(text, Use::typed);
+    out_.zeros(1, Use::typed);
   }
 
   ByteSpan large_array(const Site& site) const {
@@ -200,12 +201,12 @@ class ZoneEncoder final : public Walker {
              fmt::format("expected {}, being {} elements of {}, found {}", counted(size, "byte"),
                          count_name(site.field), site.field.stride, bytes.size()));
     }
-    out_.bytes(bytes);
+    out_.bytes(bytes, Use::carried);
   }
 
   std::uint64_t move_count(const Site& site) override {
     const Cell count = required_cell(site, *site.field.count_column);
-    out_.u32(site.field.name, count);
+    out_.u32(site.field.name, count, Use::typed);
     return count;
   }
 
@@ -281,7 +282,7 @@ class ZoneEncoder final : public Walker {
               "export again with a --docs table for the type {}",
               asset.path, layouts_.types.at(asset.type).name)};
     }
-    out_.bytes(out_.carried(kept::undecoded));
+    out_.bytes(out_.carried(kept::undecoded), Use::carried);
   }
 
   Encoder& out_;
