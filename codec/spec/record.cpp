@@ -59,9 +59,10 @@ void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
 void Record::write(Writer& out, const Table& table, std::size_t row,
                    const WriteString& write_string) const {
   const std::size_t start = out.size();
-  out.zeros(size_);
+  out.buffer().append(size_, 0);
   const Cell* cell = table[row] + (table.schema().columns.size() - fields_.size());
   for (const RecordField& field : fields_) {
+    if (field.first_bit == 0) out.count(field.use, field.size);
     if (field.is_string) {
       out.patch(field.column.name, start + field.offset, field.size, write_string(field, *cell++));
       continue;

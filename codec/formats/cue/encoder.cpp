@@ -27,9 +27,9 @@ std::size_t write_value(Encoder& out, const Table& lines, std::size_t row,
   const Cell cell = lines[row][at];
   if (cell == null_cell) lines.reject(row, name, "expected a value for the layout, found null");
   if (!lines.schema().columns[at].in_heap()) {
-    out.bytes(fmt::format("{:0{}}", cell, digits));
+    out.bytes(fmt::format("{:0{}}", cell, digits), Use::typed);
   } else if (lines.text(cell).find_first_of("\r\n") == std::string_view::npos) {
-    out.bytes(lines.bytes(cell));
+    out.bytes(lines.bytes(cell), Use::typed);
   } else {
     lines.reject(row, name, "expected text of one line, found a line break");
   }
@@ -42,13 +42,13 @@ void write_line(Encoder& out, const Table& lines, std::size_t row) {
   for (std::size_t open = 0; (open = layout.find('{')) != layout.npos;) {
     const std::size_t close = layout.find('}', open);
     if (close == layout.npos) lines.reject(row, "layout", "expected a } for each {, found none");
-    out.bytes(layout.substr(0, open));
+    out.bytes(layout.substr(0, open), Use::carried);
     const std::size_t at = write_value(out, lines, row, layout.substr(open + 1, close - open - 1));
     if (written[at]) lines.reject(row, "layout", "expected each placeholder once, found one twice");
     written.set(at);
     layout.remove_prefix(close + 1);
   }
-  out.bytes(layout);
+  out.bytes(layout, Use::carried);
   for (std::size_t at = column::command; at < column::layout; ++at) {
     if (written[at] || lines[row][at] == null_cell) continue;
     const std::string& name = lines.schema().columns[at].name;
