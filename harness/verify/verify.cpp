@@ -29,13 +29,27 @@ FileResult check_imported(const Workspace& workspace, const Source& source, cons
                 .decoding = &decoding});
 }
 
+/// Whether an exported layer has another format or settings than the source is now given, as when
+/// a pack and its trailer have become an archive.
+bool is_read_otherwise(const Node& exported, const Node& now) {
+  if (exported.carried() || now.carried()) return false;
+  if (exported.format->name() != now.format->name() ||
+      exported.content.settings != now.content.settings) {
+    return true;
+  }
+  for (std::size_t at = 0; at < std::min(exported.children.size(), now.children.size()); ++at) {
+    if (is_read_otherwise(exported.children[at], now.children[at])) return true;
+  }
+  return false;
+}
+
 FileResult read_back_from(const Workspace& workspace, const Source& source,
                           const ExportFolder& folder) {
   const ExportedFile* file = folder.find(source.name);
   const DecodeOptions decoding = file != nullptr
                                      ? with_recorded_options(workspace.decoding, file->options)
                                      : workspace.decoding;
-  const Loaded loaded = load(workspace, source, decoding);
+  Loaded loaded = load(workspace, source, decoding);
   if (!loaded.tree) {
     FileResult result = check(workspace, source, loaded);
     if (file != nullptr && !loaded.problem) {
@@ -57,7 +71,15 @@ FileResult read_back_from(const Workspace& workspace, const Source& source,
         {{source.name, verdict::different,
           fmt::format("the export in {} does not hold this file", folder.path().string())}});
   }
-  FileResult result = check_imported(workspace, source, loaded, folder.import(*file), decoding);
+  const Imported imported = folder.import(*file);
+  if (file->sha256 == loaded.sha256 && imported.problems.empty() &&
+      !loaded.tree->root.holds_refusal() &&
+      is_read_otherwise(imported.tree.root, loaded.tree->root)) {
+    DecodeOptions guided = decoding;
+    guided.guide = &imported.tree.root;
+    loaded.tree = decode(*workspace.registry, source.name, loaded.bytes, guided);
+  }
+  FileResult result = check_imported(workspace, source, loaded, imported, decoding);
   if (file->sha256 != loaded.sha256) {
     result.warnings.push_back(source.name + ": it is not the file that the export was made from");
   }
