@@ -136,22 +136,25 @@ Section provenance_section(const Json& results) {
 }
 
 Section results_section(const Json& results) {
-  Grid grid{{"Layer", "Round trip", "Read-back", "Typed", "Derived", "Carried"}};
+  Grid grid{{"Layer", "Round trip", "Read-back", "Typed", "Derived", "Carried", "Reused"}};
   const auto add = [&](const std::string& name, const Json& counts, const Json& bytes) {
     grid.rows.push_back({name, counts_text(counts["round_trip"]), counts_text(counts["read_back"]),
                          number_text(bytes["typed"]), number_text(bytes["derived"]),
-                         number_text(bytes["carried"])});
+                         number_text(bytes["carried"]), number_text(bytes["reused"])});
   };
   for (const auto& [name, format] : results["formats"].object()) add(name, format, format["bytes"]);
   if (const std::uint64_t unknown = results["carried_entries"].count(); unknown > 0) {
     const Text unverified("not verified", Look::muted);
-    grid.rows.push_back({counted(unknown, "entry", "entries") + " of no known format", unverified,
+    grid.rows.push_back({counted(unknown, "entry", "entries") + " carried whole", unverified,
                          unverified, number_text(0), number_text(0),
-                         number_text(bytes_of_unknown_entries(results))});
+                         number_text(bytes_of_unknown_entries(results)), number_text(0)});
   }
   add("Whole files", results["files"], results["bytes"]);
 
   Bullets lines;
+  if (std::string untyped = untyped_sentence(results); !untyped.empty()) {
+    lines.items.push_back(std::move(untyped));
+  }
   const Json& streams = results["streams"];
   if (streams["reused"].count() + streams["compressed"].count() > 0) {
     lines.items.push_back(fmt::format(
@@ -177,9 +180,28 @@ Section results_section(const Json& results) {
       {Paragraph{"Each entry was rebuilt from its rows, and again from their JSON Lines "
                  "text, and compared with its own bytes. Typed bytes come from named "
                  "fields, derived ones are worked out by the encoder, and carried ones "
-                 "are copied, which proves nothing about them."},
+                 "are copied, which proves nothing about them. Reused bytes are those of "
+                 "compressed streams that were copied because their payload was rebuilt."},
        std::move(grid), Figure::coverage}};
   add_capped(std::move(lines), &Bullets::items, section);
+  return section;
+}
+
+Section carried_section(const Json& carried) {
+  Grid grid{{"Entry", "Bytes", "What"}};
+  for (const Json& part : carried.array()) {
+    const Json& kind = part["kind"];
+    grid.rows.push_back({code_text(part["entry"].string()), number_text(part["size"]),
+                         kind == "span" ? fmt::format("{} at offset {}", part["field"].string(),
+                                                      part["offset"].count())
+                         : kind == "not_decoded" ? "not decoded"
+                                                 : "of no known format"});
+  }
+  Section section{"Carried",
+                  {Paragraph{fmt::format("These entries, and these spans of {} bytes or more, were "
+                                         "only copied, and so are not verified.",
+                                         CarriedSpan::large)}}};
+  add_capped(std::move(grid), &Grid::rows, section);
   return section;
 }
 
@@ -234,8 +256,14 @@ Section unchecked_section(const Json& results) {
   const auto add = [&](std::uint64_t count, std::string_view what) {
     if (count > 0) lines.items.push_back(fmt::format("{}: {}.", what, count));
   };
-  add(results["files"]["skipped"].count(), "Files of no known format, which were only hashed");
-  add(results["carried_entries"].count(), "Entries of no known format, which were only carried");
+  add(results["files"]["skipped"].count(),
+      results["options"].find("format") != nullptr
+          ? "Files that were not decoded, and only hashed"
+          : "Files of no known format, which were only hashed");
+  const std::uint64_t not_decoded = results["not_decoded"].count();
+  add(results["carried_entries"].count() - not_decoded,
+      "Entries of no known format, which were only carried");
+  add(not_decoded, "Entries that were not decoded, and only carried");
   for (const auto& [name, format] : results["formats"].object()) {
     add(format["expected_entries"].count() - format["expected_entries_present"].count(),
         fmt::format("Entries that the {} page expects in files that were not given", name));
@@ -307,6 +335,7 @@ Document compose(const Report& report) {
   if (!document.passed) sections.push_back(problems_section(report));
   if (const Json* since = about.find("since")) sections.push_back(since_section(*since));
   sections.push_back(results_section(results));
+  if (!results["carried"].array().empty()) sections.push_back(carried_section(results["carried"]));
   sections.push_back({"Byte maps", {Figure::byte_maps}, true});
   sections.push_back(basis_section(report));
   sections.push_back(provenance_section(results));

@@ -7,6 +7,8 @@
 #include "codec/core/encoder.hpp"
 #include "codec/core/text.hpp"
 #include "fixtures/generator/tactics_ogre/invk.hpp"
+#include "fixtures/generator/tactics_ogre/story.hpp"
+#include "fixtures/generator/tactics_ogre/wrappers.hpp"
 #include "harness/report/survey.hpp"
 #include "harness/support/hash.hpp"
 #include "tests/support/program.hpp"
@@ -51,6 +53,23 @@ TEST_F(Report, FailsWhenAPageGivesAnotherLayoutThanWasRead) {
   EXPECT_EQ(report("Data/event/event_data.dat --docs docs").code, 1);
   EXPECT_THAT(markdown(),
               ::testing::AllOf(HasSubstr("Header: padding"), HasSubstr("Header: section_offsets")));
+}
+
+TEST_F(Report, NamesWhatWasOnlyCarriedOrReused) {
+  const Blob hex_rows = fixtures::sheet("xlce", 1000, Blob(2000, 'x'));
+  const Blob pack = fixtures::pakd({fixtures::Invk().bytes(), "no magic", hex_rows});
+  write("in/a.dat", fixtures::game_file(pack));
+  EXPECT_EQ(report("in").code, 0);
+  EXPECT_EQ(details()["bytes"]["reused"].count(), fixtures::deflate(pack).size());
+  EXPECT_EQ(details()["formats"]["xlce"]["no_typed_byte"].count(), 1U);
+  for (const char* text :
+       {"| `a.dat#1` | 16 | of no known format |", "| `a.dat#2` | 2000 | xlce hex at offset 16 |",
+        "Identical entries with no typed byte: 1 invk, 1 xlce."}) {
+    EXPECT_THAT(markdown(), HasSubstr(text));
+  }
+  report("in --format invk");
+  EXPECT_THAT(markdown(), ::testing::AllOf(HasSubstr("| `a.dat#2` | 2032 | not decoded |"),
+                                           Not(HasSubstr("no known format"))));
 }
 
 TEST_F(Report, ALockedFileThatIsMissingIsNoMatch) {
@@ -229,7 +248,12 @@ TEST_F(Report, ShippedFactsCanFailAndOutliveARename) {
     entry.sections[section] = {fixtures::random_condition(random, 1)};
   write("odd/chapter_1.dat", entry.bytes());
   write("odd/WarrenReport.dat", entry.bytes());
-  EXPECT_EQ(report("odd --json").problems("verdict"), std::vector<std::string>(3, "fact_failed"));
+  EXPECT_EQ(report("odd --json").problems("verdict"), std::vector<std::string>(2, "fact_failed"));
+
+  // The game runs section 14 for one entry only, but nothing says that no other holds children.
+  entry.sections[15].clear();
+  write("usual/chapter_1.dat", entry.bytes());
+  EXPECT_EQ(report("usual").code, 0);
 }
 
 TEST_F(Report, VerifyNamesTheSourceTableOrResultThatDiffers) {

@@ -41,6 +41,11 @@ std::string coverage_sentence(const Json& results) {
   std::string text =
       fmt::format("Bytes: {} typed, {} derived, {} carried and so not verified.",
                   bytes["typed"].count(), bytes["derived"].count(), bytes["carried"].count());
+  if (const Json* reused = bytes.find("reused"); reused != nullptr && reused->count() > 0) {
+    text += fmt::format(" {} more are in compressed streams that were reused.", reused->count());
+  }
+  if (const std::string untyped = untyped_sentence(results); !untyped.empty())
+    text += ' ' + untyped;
   for (const auto& [name, format] : results["formats"].object()) {
     const std::uint64_t present = format["expected_entries_present"].count();
     const std::uint64_t expected = format["expected_entries"].count();
@@ -110,6 +115,18 @@ std::uint64_t bytes_of_unknown_entries(const Json& results) {
     bytes -= format["bytes"]["carried"].count();
   }
   return bytes;
+}
+
+std::string untyped_sentence(const Json& results) {
+  std::vector<std::string> parts;
+  for (const auto& [name, format] : results["formats"].object()) {
+    const Json* count = format.find("no_typed_byte");
+    if (count == nullptr || count->count() == 0) continue;
+    parts.push_back(fmt::format("{} {}", count->count(), name));
+  }
+  return parts.empty()
+             ? ""
+             : fmt::format("Identical entries with no typed byte: {}.", join(parts, ", "));
 }
 
 std::vector<std::string> other_builds(const Json& results) {

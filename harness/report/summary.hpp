@@ -23,6 +23,9 @@ struct ProbeCounts {
 /// The carried bytes that belong to no format.
 std::uint64_t bytes_of_unknown_entries(const Json& results);
 
+/// How many identical entries of each format have no typed byte. Empty if none has.
+std::string untyped_sentence(const Json& results);
+
 /// The builds that claims are made for and that the sources are not known to be of.
 std::vector<std::string> other_builds(const Json& results);
 

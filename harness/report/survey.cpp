@@ -116,13 +116,21 @@ Json formats_json(const std::vector<FileResult>& files, const Totals& trip, cons
                 Json::Object{{"container", format.is_container()},
                              {"round_trip", totals.counts.json()},
                              {"read_back", (read_back ? read_back->counts : Counts()).json()},
-                             {"bytes", tally_json(totals.tally)},
+                             {"bytes", tally_json(totals.tally).set("reused", totals.reused)},
+                             {"no_typed_byte", totals.untyped},
                              {"bytes_by_confidence", sightings.grades_json(format)},
                              {"expected_entries", totals.listed},
                              {"expected_entries_present", totals.listed_found},
                              {"entries", entries[&format]}});
   }
   return formats.finish();
+}
+
+Json carried_json(const std::vector<CarriedPart>& parts) {
+  Json::Array list;
+  list.reserve(parts.size());
+  for (const CarriedPart& part : parts) list.push_back(part.json());
+  return list;
 }
 
 template <class Counted>
@@ -225,8 +233,10 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
                                  {"read_back", read.files.json()},
                                  {"skipped", trip.skipped}})
       .set("formats", formats_json(trips, trip, read, evidence.sightings))
-      .set("bytes", tally_json(trip.tally))
+      .set("bytes", tally_json(trip.tally).set("reused", trip.reused))
       .set("carried_entries", trip.carried_entries)
+      .set("not_decoded", trip.not_decoded)
+      .set("carried", carried_json(trip.carried))
       .set("streams",
            Json::Object{{"reused", trip.streams_reused}, {"compressed", trip.streams_compressed}})
       .set("zlib_settings", tallied(trip.zlib_settings))

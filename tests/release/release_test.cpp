@@ -28,9 +28,9 @@ TEST_F(Release, ItsExportBuildsToTheSameBytes) {
 }
 
 TEST_F(Release, ItsExportCanStillBeEdited) {
-  edit("export/0384.BIN/0.invk/rows.jsonl", "\"id\":2,", "\"id\":77,");
+  edit("export/0384.BIN/0.invk/rows.jsonl", R"("target":1413)", R"("target":77)");
   tor_ok("build export --out built");
-  EXPECT_THAT(tor_ok("show built/0384.BIN#0#0").out, HasSubstr(" 77: "));
+  EXPECT_THAT(tor_ok("show built/0384.BIN#0#0").out, HasSubstr("dungeon_flag[77]"));
   EXPECT_TRUE(read("built/0384.BIN").substr(0x8000) == read("sources/0384.BIN").substr(0x8000));
 }
 

@@ -82,7 +82,7 @@ class PspBin final : public Format {
             fmt::format("#{} had {} bytes and now has {}; set its size in the game's file table",
                         index, was, bytes.size()));
       }
-      out.bytes(bytes);
+      out.embed(bytes);
       out.padding("padding", spare, bytes.size(), index);
     }
   }
