@@ -27,8 +27,9 @@ TEST(Counts, OffsetsThatANoteReplaysAreCarried) {
 
   Blob shared = "INVK" + le(16, 2) + "\xFF\xFF";
   for (int section = 0; section < 16; ++section) shared += le(72, 4);
-  EXPECT_EQ(figures(counts_of(shared + le(0, 2), {.settings = {{"tolerant", "true"}}})),
-            std::tuple(0, 8 + 2, 64));
+  // The sections share one count of 0, which six zeros of padding follow.
+  EXPECT_EQ(figures(counts_of(shared + le(0, 8), {.settings = {{"tolerant", "true"}}})),
+            std::tuple(0, 8 + 2 + 6, 64));
 }
 
 /// An archive of one member, whose compressed size also covers `slack`.
