@@ -22,6 +22,9 @@ class InputFile {
   /// Fills `into` with the next bytes. Fails if the file has changed size.
   void read(std::span<std::uint8_t> into);
 
+  /// Fills `into` from this offset, and leaves the place of read() alone.
+  void read_at(std::uint64_t offset, std::span<std::uint8_t> into) const;
+
  private:
   std::filesystem::path path_;
   int descriptor_;

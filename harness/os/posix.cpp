@@ -71,6 +71,16 @@ void InputFile::read(std::span<std::uint8_t> into) {
   }
 }
 
+void InputFile::read_at(std::uint64_t offset, std::span<std::uint8_t> into) const {
+  for (std::size_t done = 0; done < into.size();) {
+    const ssize_t count =
+        ::pread(descriptor_, &into[done], into.size() - done, static_cast<off_t>(offset + done));
+    if (count == 0) throw Failure("{}: the file shrank while it was being read", path_.string());
+    if (count < 0 && errno != EINTR) fail(path_, "read", errno);
+    if (count > 0) done += count;
+  }
+}
+
 void write_new_file(const std::filesystem::path& path, const Pieces& pieces,
                     const std::filesystem::path& shown) {
   write_and_close(::open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666), pieces,
