@@ -82,7 +82,8 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Candidate* out
                       .parent = parent,
                       .outer = outer,
                       .index = inner.index,
-                      .id = inner.id};
+                      .id = inner.id,
+                      .suffix = bytes.last(std::min(bytes.size(), Candidate::suffix_limit))};
   if (options.digest) {
     candidate.digest = [this, &bytes](std::string_view kind) {
       return options.digest(kind, bytes);

@@ -13,6 +13,7 @@ class Spec;
 /// What `recognise` may look at.
 struct Candidate {
   static constexpr std::size_t prefix_limit = 1 << 20;
+  static constexpr std::size_t suffix_limit = 65 << 10;
 
   std::string_view name;  ///< The path of the file or archive member that it is, or is inside.
   std::uint64_t size = 0;
@@ -31,11 +32,13 @@ struct Candidate {
     return std::string();
   };
 
+  ByteSpan suffix;  ///< Its last bytes, up to `suffix_limit`; empty if the caller lacks them.
+
   /// The value of a format option; empty if it was not given.
   std::string_view setting(std::string_view option) const;
 };
 
-/// A match by name counts only if no format knows the content.
+/// A match by name, or by another weak sign, counts only if no format knows the content.
 enum class Match { no, by_name, by_content };
 
 /// A command-line flag that a format reads.

@@ -51,11 +51,16 @@ void read_and_decode(const Registry& registry, const Source& source, const Decod
   Bytes bytes;
   read_pieces(file, std::min<std::uint64_t>(file.size(), Candidate::prefix_limit), hasher, &bytes,
               options.clock);
+  const std::size_t suffix_size = std::min<std::uint64_t>(file.size(), Candidate::suffix_limit);
+  Bytes far_end;
+  if (file.size() > bytes.size())
+    file.read_at(file.size() - suffix_size, {far_end.extend(suffix_size), suffix_size});
   const Candidate candidate{
       .name = source.name,
       .size = file.size(),
       .prefix = bytes,
-      .digest = [&](std::string_view kind) { return digest_file(source.path, kind); }};
+      .digest = [&](std::string_view kind) { return digest_file(source.path, kind); },
+      .suffix = ByteSpan(far_end.empty() ? bytes : far_end).last(suffix_size)};
   bool wanted = worth_decoding(registry, candidate, options);
   if (!wanted) loaded.hint = hint_at_option(registry, candidate, options);
   if (wanted && file.size() > options.limits.file_size) {

@@ -3,68 +3,45 @@
 #include <numeric>
 
 #include "codec/core/compression.hpp"
-#include "codec/formats/zip/zip.hpp"
+#include "codec/formats/zip/end_records.hpp"
+#include "codec/formats/zip/zip64.hpp"
 
 namespace tor::zip {
 namespace {
 
-constexpr std::size_t end_record_size = 22;
-constexpr std::size_t central_record_size = 46;
-constexpr std::uint64_t zip64_marker = 0xFFFFFFFF;
-constexpr std::uint64_t zip64_extra = 1;
+constexpr std::array<std::string_view, 3> wide_fields{"zip64_size", "zip64_compressed_size",
+                                                      "zip64_local_offset"};
 constexpr Cell encryption_flags = 1 | 1 << 6 | 1 << 13;
-
-/// The last end record whose directory ends where it starts. A comment, or a stored archive, can
-/// hold the same magic.
-std::size_t find_end_record(const Decoder& in) {
-  const std::string_view file = as_text(in.all());
-  std::optional<std::size_t> last;
-  for (std::size_t at = file.rfind(end_magic); at != file.npos;
-       at = at == 0 ? file.npos : file.rfind(end_magic, at - 1)) {
-    if (file.size() - at >= end_record_size &&
-        load_le(&in.all()[at + 12], 4) + load_le(&in.all()[at + 16], 4) == at) {
-      return at;
-    }
-    if (at >= 20 && file.substr(at - 20).starts_with("PK\6\7")) {
-      Decoder::refuse(at - 20, "magic", rule::zip64, "expected a plain end record, found ZIP64's");
-    }
-    if (!last) last = at;
-  }
-  if (last) return *last;
-  Decoder::refuse(file.size(), "magic", rule::end_record,
-                  "expected an end record, found none; the archive may be cut short");
-}
 
 struct Member {
   Checks checks{};
   std::size_t checks_offset = 0;
   std::size_t local_offset = 0;
   std::size_t data_offset = 0;
+  Cell local_marked = 0;
+  Cell local_blank = 0;
+  Cell central_marked = 0;
 };
 
 class ArchiveReader {
  public:
-  ArchiveReader(Decoder& in, Table& rows, Table& archive)
-      : in_(in), rows_(rows), archive_(archive) {}
+  ArchiveReader(Decoder& in, const Schemas& schemas)
+      : in_(in), schemas_(schemas), rows_(in.add_table(schemas.members)) {}
 
   std::size_t read() {
-    if (!starts_with(in_.all(), end_magic)) {
-      in_.inner("magic", 4);
-      in_.require(starts_with(in_.all(), local_magic), rule::magic, "expected {}, found {}",
-                  show_bytes(as_bytes(local_magic)), show_bytes(in_.all().first(4)));
-    }
-    const std::size_t end_record = find_end_record(in_);
-    const std::size_t count = read_end_record(end_record);
+    directory_ = read_end_records(in_, schemas_, in_.add_table(schemas_.archive));
+    const std::size_t count = directory_.count;
     const std::size_t length = in_.offset();
 
-    in_.seek(directory_);
+    in_.seek(directory_.start);
     for (row_ = 0; row_ < count; ++row_) read_central_record();
-    if (in_.offset() != end_record) {
+    if (in_.offset() != directory_.end) {
       Decoder::refuse(in_.offset(), "magic", rule::directory,
                       fmt::format("expected {} records to end at offset {}, found their end at {}",
-                                  count, end_record, in_.offset()));
+                                  count, directory_.end, in_.offset()));
     }
     read_local_records();
+    add_wide_rows();
     for (row_ = 0; row_ < count; ++row_) in_.attempt([&] { read_payload(); });
     return length;
   }
@@ -91,45 +68,48 @@ class ArchiveReader {
                 "expected a plain member, found an encrypted one (flags {:#06x})", value);
   }
 
-  /// Some writers add a ZIP64 field that only repeats the sizes. That one is carried.
-  void refuse_zip64_descriptor(ByteSpan extra) const {
-    while (extra.size() >= 4) {
-      in_.require(load_le(extra.data(), 2) != zip64_extra, rule::zip64,
-                  "expected 32-bit sizes, found ZIP64's");
-      extra = extra.subspan(std::min(extra.size(), 4 + load_le(&extra[2], 2)));
+  /// Reads a header's extra bytes, and returns the `wanted` values of their ZIP64 field. Those are
+  /// derived, so the cell has zeros in their place. `marker` is the offset that asks for the first.
+  Wide read_extra(std::size_t column, std::size_t length, Cell wanted, std::size_t marker) {
+    const std::string& field = rows_.schema().columns[column].name;
+    Wide values{};
+    if (wanted == 0) {
+      bytes(column, length, Use::carried);
+      return values;
     }
+    in_.need(field, length, 1);
+    const std::size_t start = in_.offset();
+    Bytes extra(in_.rest().first(length));
+    const std::optional<std::size_t> first = find_wide_field(extra, wanted);
+    if (!first) {
+      Decoder::refuse(marker, wide_names.at(std::countr_zero(static_cast<std::uint64_t>(wanted))),
+                      rule::zip64,
+                      "expected a 32-bit value, found ZIP64's marker, but no ZIP64 field that "
+                      "holds the value");
+    }
+    in_.bytes(field, *first, Use::carried);
+    in_.held_in(rows_.schema(), row_, column);
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      if (!has_bit(wanted, at)) continue;
+      store_le(&extra[in_.offset() - start], 8, 0);
+      values[at] = in_.u64(wide_fields[at], Use::derived);
+    }
+    in_.bytes(field, start + length - in_.offset(), Use::carried);
+    in_.held_in(rows_.schema(), row_, column);
+    rows_[row_][column] = rows_.store(extra);
+    return values;
   }
 
-  std::uint64_t size_or_offset(std::string_view field) {
-    const std::uint64_t value = in_.u32(field, Use::derived);
-    in_.require(value != zip64_marker || field == "crc", rule::zip64,
-                "expected a 32-bit value, found ZIP64's marker");
-    return value;
-  }
-
-  std::size_t read_end_record(std::size_t start) {
-    in_.seek(start);
-    in_.under("End record");
-    in_.expect("magic", end_magic, rule::end_record);
-    for (const std::string_view field : {"end_disk", "directory_disk"}) {
-      const auto disk = in_.u16(field, Use::derived);
-      in_.require(disk == 0, rule::end_record, "expected one disk, found disk {}", disk);
+  void add_wide_rows() {
+    const auto marked = [](const Member& one) {
+      return (one.local_marked | one.central_marked) != 0;
+    };
+    if (std::ranges::none_of(members_, marked)) return;
+    Table& wide = in_.add_table(schemas_.wide);
+    for (const Member& one : members_) {
+      wide.add_row(
+          {static_cast<Cell>(wide.size()), one.local_marked, one.local_blank, one.central_marked});
     }
-    const std::size_t here = in_.u16("disk_count", Use::derived);
-    const std::size_t count = in_.u16("count", Use::derived);
-    in_.require(count == here, rule::end_record, "expected {}, found {}", here, count);
-    in_.plan(count);
-    const std::uint64_t size = size_or_offset("directory_size");
-    in_.require(size >= count * central_record_size, rule::end_record,
-                "expected room for {} records, found {} bytes", count, size);
-    directory_ = size_or_offset("directory_offset");
-    in_.require(directory_ + size == start, rule::end_record,
-                "expected a directory that ends at offset {}, found one that ends at {}", start,
-                directory_ + size);
-    const std::size_t comment = in_.u16("comment_length", Use::derived);
-    archive_.add_row({archive_.store(in_.bytes("comment", comment, Use::carried))});
-    in_.held_in(archive_.schema(), 0, 0);
-    return count;
   }
 
   void read_central_record() {
@@ -146,19 +126,37 @@ class ArchiveReader {
     number(column::central_time, 2);
     number(column::central_date, 2);
     member.checks_offset = in_.offset();
-    for (std::size_t at = 0; at < 3; ++at) member.checks[at] = size_or_offset(check_names[at]);
+    for (std::size_t at = 0; at < 3; ++at)
+      member.checks[at] = in_.u32(check_names[at], Use::derived);
     const std::size_t name_length = in_.u16("name_length", Use::derived);
     const std::size_t extra_length = in_.u16("extra_length", Use::derived);
     const std::size_t comment_length = in_.u16("comment_length", Use::derived);
     number(column::disk, 2);
     number(column::internal_attributes, 2);
     number(column::external_attributes, 4);
-    member.local_offset = size_or_offset("local_offset");
-    in_.require(member.local_offset < directory_, rule::overlap,
-                "expected a member before the directory at {}, found one at {}", directory_,
-                member.local_offset);
+    const std::size_t offset_field = in_.offset();
+    Wide values{member.checks[2], member.checks[1], in_.u32("local_offset", Use::derived)};
     bytes(column::name, name_length, Use::typed);
-    bytes(column::central_extra, extra_length, Use::carried);
+    const Wide fields{member.checks_offset + 8, member.checks_offset + 4, offset_field};
+    std::size_t marker = 0;
+    for (std::size_t at = values.size(); at-- > 0;) {
+      if (values[at] != marker_of(4)) continue;
+      member.central_marked |= Cell{1} << at;
+      marker = fields[at];
+    }
+    const Wide wide =
+        read_extra(column::central_extra, extra_length, member.central_marked, marker);
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      if (has_bit(member.central_marked, at)) values[at] = wide[at];
+    }
+    const auto [size, compressed_size, offset] = values;
+    member.checks = {member.checks[0], compressed_size, size};
+    if (const std::size_t end = directory_.start - directory_.origin; offset >= end) {
+      Decoder::refuse(offset_field, "local_offset", rule::overlap,
+                      fmt::format("expected a member before the directory at {}, found one at {}",
+                                  end, offset));
+    }
+    member.local_offset = directory_.origin + offset;
     bytes(column::comment, comment_length, Use::carried);
   }
 
@@ -167,7 +165,7 @@ class ArchiveReader {
     std::iota(order.begin(), order.end(), 0);
     std::ranges::stable_sort(order, {},
                              [&](std::size_t row) { return members_[row].local_offset; });
-    in_.seek(0);
+    read_prefix(order.empty() ? directory_.start : members_[order.front()].local_offset);
     std::uint64_t inflated = 0;
     for (std::size_t rank = 0; rank < order.size(); ++rank) {
       row_ = order[rank];
@@ -176,9 +174,18 @@ class ArchiveReader {
       read_local_record(members_[row_]);
       if (rows_[row_][column::method] == deflated) inflated += members_[row_].checks[2];
     }
-    read_gap("directory_gap", directory_, 0);
+    read_gap("directory_gap", directory_.start, 0);
     // One member's own limit says more than the total does.
     if (members_.size() > 1) in_.plan(0, inflated);
+  }
+
+  void read_prefix(std::size_t first_record) {
+    in_.seek(0);
+    if (starts_with_record(in_.all())) return;
+    if (first_record == 0) refuse_magic(in_);
+    in_.under({});
+    if (directory_.origin > 0) in_.carry(uncounted_prefix, directory_.origin);
+    if (first_record > in_.offset()) in_.carry(counted_prefix, first_record - in_.offset());
   }
 
   void read_gap(std::string_view field, std::size_t next, std::size_t index) {
@@ -203,14 +210,26 @@ class ArchiveReader {
     number(column::time, 2);
     number(column::date, 2);
     const bool described = (row[column::flags] & has_descriptor) != 0;
-    row[column::blank_fields] = read_checks(member, described);
+    const std::size_t checks_offset = in_.offset();
+    read_local_checks(member, described);
     const std::size_t name_length = in_.u16("name_length", Use::derived);
     const std::size_t extra_length = in_.u16("extra_length", Use::derived);
     const std::string_view local_name = as_text(in_.bytes("name", name_length, Use::derived));
     in_.require(local_name == name(), rule::local_header,
                 "expected the name that the directory gives member {}, found another", row_);
-    const ByteSpan extra = bytes(column::extra, extra_length, Use::carried);
-    if (described) refuse_zip64_descriptor(extra);
+    const std::size_t extra_offset = in_.offset();
+    const Wide wide = read_extra(column::extra, extra_length,
+                                 member.local_marked != 0 ? both_sizes : 0, checks_offset + 8);
+    for (std::size_t at = 1; member.local_marked != 0 && at < member.checks.size(); ++at) {
+      const std::uint64_t value = wide[wide_index(at)];
+      if (described && value == 0) {
+        member.local_blank |= Cell{1} << wide_index(at);
+      } else if (value != member.checks[at]) {
+        Decoder::refuse(extra_offset, wide_fields[wide_index(at)], rule::local_header,
+                        fmt::format("expected {:#x} as in the directory, found {:#x}",
+                                    member.checks[at], value));
+      }
+    }
     member.data_offset = in_.offset();
     in_.inner("data", member.checks[1]);
     if (!described) return;
@@ -224,22 +243,28 @@ class ArchiveReader {
       in_.expect("magic", descriptor_magic, rule::local_header);
       row[column::descriptor_signed] = 1;
     }
-    read_checks(member, false);
+    const std::size_t width = descriptor_width(rows_.bytes(row[column::extra]));
+    for (std::size_t at = 0; at < member.checks.size(); ++at) {
+      require_check(member, at, in_.number(check_names[at], at == 0 ? 4 : width, Use::derived));
+    }
   }
 
-  /// Returns a bit for each value that was left blank.
-  Cell read_checks(const Member& member, bool may_be_blank) {
-    Cell blank = 0;
-    for (std::size_t at = 0; at < 3; ++at) {
-      const std::uint64_t value = size_or_offset(check_names[at]);
-      if (may_be_blank && value == 0) {
-        blank |= Cell{1} << at;
+  void read_local_checks(Member& member, bool may_be_blank) {
+    for (std::size_t at = 0; at < member.checks.size(); ++at) {
+      const std::uint64_t value = in_.u32(check_names[at], Use::derived);
+      if (at > 0 && value == marker_of(4)) {
+        member.local_marked |= Cell{1} << wide_index(at);
+      } else if (may_be_blank && value == 0) {
+        rows_[row_][column::blank_fields] |= Cell{1} << at;
       } else {
-        in_.require(value == member.checks[at], at == 0 ? rule::crc : rule::local_header,
-                    "expected {:#x} as in the directory, found {:#x}", member.checks[at], value);
+        require_check(member, at, value);
       }
     }
-    return blank;
+  }
+
+  void require_check(const Member& member, std::size_t at, std::uint64_t value) const {
+    in_.require(value == member.checks[at], at == 0 ? rule::crc : rule::local_header,
+                "expected {:#x} as in the directory, found {:#x}", member.checks[at], value);
   }
 
   void read_payload() {
@@ -271,18 +296,17 @@ class ArchiveReader {
   }
 
   Decoder& in_;
+  const Schemas& schemas_;
   Table& rows_;
-  Table& archive_;
   std::vector<Member> members_;
-  std::size_t directory_ = 0;
+  Directory directory_;
   std::size_t row_ = 0;
 };
 
 }  // namespace
 
 std::size_t Zip::decode(Decoder& in) const {
-  Table& members = in.add_table(members_);
-  return ArchiveReader(in, members, in.add_table(archive_)).read();
+  return ArchiveReader(in, tables_).read();
 }
 
 }  // namespace tor::zip

@@ -1,9 +1,12 @@
 #include "codec/core/encoder.hpp"
 
+#include <fmt/core.h>
+
 #include <numeric>
 
 #include "codec/core/compression.hpp"
 #include "codec/formats/zip/zip.hpp"
+#include "codec/formats/zip/zip64.hpp"
 
 namespace tor::zip {
 namespace {
@@ -13,98 +16,186 @@ struct Written {
   std::size_t offset = 0;
 };
 
-void write_numbers(Encoder& out, const Table& members, std::size_t row,
-                   std::initializer_list<std::size_t> columns) {
-  for (const std::size_t column : columns) {
-    out.u16(members.schema().columns[column].name, members[row][column], Use::typed);
-  }
-}
+class ArchiveWriter {
+ public:
+  ArchiveWriter(Encoder& out, const Schemas& schemas)
+      : out_(out),
+        members_(out.table(schemas.members)),
+        archive_(out.table(schemas.archive)),
+        wide_(out.content().find(schemas.wide.name)),
+        end64_(out.content().find(schemas.end64.name)) {}
 
-void write_checks(Encoder& out, const Checks& checks, Cell blank = 0) {
-  for (std::size_t at = 0; at < checks.size(); ++at) {
-    out.u32(check_names[at], (blank >> at & 1) != 0 ? 0 : checks[at], Use::derived);
-  }
-}
+  void write() {
+    const std::vector<EncodedInner>& payloads = out_.inner(members_.size());
+    if (wide_ != nullptr && wide_->size() != members_.size()) {
+      throw RowError{.table = wide_->schema().name,
+                     .message = fmt::format("expected a row for each of the {} members, found {}",
+                                            members_.size(), wide_->size())};
+    }
+    write_prefix(uncounted_prefix);
+    origin_ = out_.size();
+    write_prefix(counted_prefix);
+    std::vector<std::size_t> order(members_.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {},
+                             [&](std::size_t row) { return members_[row][column::file_order]; });
+    std::vector<Written> written(members_.size());
+    for (const std::size_t row : order) written[row] = write_member(row, payloads[row].bytes);
 
-Written write_member(Encoder& out, const Table& members, std::size_t row, ByteSpan payload) {
-  const Cell* const cells = members[row];
-  const bool as_it_is =
-      cells[column::method] == stored || out.note("empty_stream", payload.size(), row);
-  const ByteSpan data = as_it_is ? payload : out.stream(Compression::deflate, payload, row);
-  const bool described = (cells[column::flags] & has_descriptor) != 0;
-  out.padding("gap", 0, 0, row);
-  const Written written{{crc32_of(payload), data.size(), payload.size()}, out.size()};
-  // With room for the records that follow, so that a lone large member is never moved.
-  constexpr std::size_t records = 1024;
-  if (members.size() == 1) out.buffer().reserve(out.size() + data.size() + records);
-  out.bytes(local_magic, Use::derived);
-  write_numbers(out, members, row, {column::version, column::flags});
-  out.u16("method", cells[column::method], Use::derived);
-  write_numbers(out, members, row, {column::time, column::date});
-  write_checks(out, written.checks, described ? cells[column::blank_fields] : 0);
-  out.u16("name_length", members.bytes(cells[column::name]).size(), Use::derived);
-  out.u16("extra_length", members.bytes(cells[column::extra]).size(), Use::derived);
-  out.bytes(members.bytes(cells[column::name]), Use::derived);
-  out.bytes(members.bytes(cells[column::extra]), Use::carried);
-  out.bytes(data);
-  if (as_it_is) out.count_inner(data.size());
-  if (described) {
-    if (cells[column::descriptor_signed] != 0) out.bytes(descriptor_magic, Use::derived);
-    write_checks(out, written.checks);
+    out_.padding("directory_gap", 0, 0);
+    const std::size_t directory = offset();
+    for (std::size_t row = 0; row < members_.size(); ++row) write_central_record(row, written[row]);
+    write_end_records(directory);
   }
-  return written;
-}
 
-void write_central_record(Encoder& out, const Table& members, std::size_t row,
-                          const Written& written) {
-  const Cell* const cells = members[row];
-  constexpr std::array variable{column::name, column::central_extra, column::comment};
-  out.bytes(central_magic, Use::derived);
-  write_numbers(out, members, row,
-                {column::made_by, column::central_version, column::central_flags, column::method,
-                 column::central_time, column::central_date});
-  write_checks(out, written.checks);
-  for (const std::size_t field : variable)
-    out.u16("length", members.bytes(cells[field]).size(), Use::derived);
-  write_numbers(out, members, row, {column::disk, column::internal_attributes});
-  out.u32("external_attributes", cells[column::external_attributes], Use::typed);
-  out.u32("local_offset", written.offset, Use::derived);
-  for (const std::size_t field : variable)
-    out.bytes(members.bytes(cells[field]), field == column::name ? Use::typed : Use::carried);
-}
+ private:
+  std::size_t offset() const { return out_.size() - origin_; }
+  ByteSpan bytes_of(std::size_t row, std::size_t column) const {
+    return members_.bytes(members_[row][column]);
+  }
+  Cell wide_bits(std::size_t row, std::size_t column) const {
+    return wide_ == nullptr ? 0 : (*wide_)[row][column];
+  }
+
+  void write_prefix(std::string_view name) {
+    if (out_.carries(name)) out_.bytes(out_.carried(name), Use::carried);
+  }
+
+  void write_numbers(std::size_t row, std::initializer_list<std::size_t> columns) {
+    for (const std::size_t column : columns) {
+      out_.u16(members_.schema().columns[column].name, members_[row][column], Use::typed);
+    }
+  }
+
+  void write_checks(const Checks& checks, Cell marked, Cell blank = 0) {
+    for (std::size_t at = 0; at < checks.size(); ++at) {
+      const std::uint64_t value = has_bit(blank, at) ? 0 : checks[at];
+      const bool elsewhere = at > 0 && has_bit(marked, wide_index(at));
+      out_.u32(check_names[at], elsewhere ? marker_of(4) : value, Use::derived);
+    }
+  }
+
+  /// Writes a header's extra bytes, with the `wanted` values in their ZIP64 field.
+  void write_extra(std::size_t row, std::size_t column, Cell wanted, const Wide& values,
+                   Cell blank = 0) {
+    ByteSpan extra = bytes_of(row, column);
+    if (wanted != 0) {
+      const std::optional<std::size_t> first = find_wide_field(extra, wanted);
+      if (!first) {
+        members_.reject(row, members_.schema().columns[column].name,
+                        "expected a ZIP64 field with room for the marked values, found none");
+      }
+      out_.bytes(extra.first(*first), Use::carried);
+      extra = extra.subspan(*first);
+    }
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      if (!has_bit(wanted, at)) continue;
+      out_.u64(wide_names[at], has_bit(blank, at) ? 0 : values[at], Use::derived);
+      extra = extra.subspan(8);
+    }
+    out_.bytes(extra, Use::carried);
+  }
+
+  Written write_member(std::size_t row, ByteSpan payload) {
+    const Cell* const cells = members_[row];
+    const bool as_it_is =
+        cells[column::method] == stored || out_.note("empty_stream", payload.size(), row);
+    const ByteSpan data = as_it_is ? payload : out_.stream(Compression::deflate, payload, row);
+    const bool described = (cells[column::flags] & has_descriptor) != 0;
+    const Cell marked = wide_bits(row, wide_column::local_marked);
+    out_.padding("gap", 0, 0, row);
+    const Written written{{crc32_of(payload), data.size(), payload.size()}, offset()};
+    // With room for the records that follow, so that a lone large member is never moved.
+    constexpr std::size_t records = 1024;
+    if (members_.size() == 1) out_.buffer().reserve(out_.size() + data.size() + records);
+    out_.bytes(local_magic, Use::derived);
+    write_numbers(row, {column::version, column::flags});
+    // The method and the name are typed in the directory, and repeated here.
+    out_.u16("method", cells[column::method], Use::derived);
+    write_numbers(row, {column::time, column::date});
+    write_checks(written.checks, marked, described ? cells[column::blank_fields] : 0);
+    out_.u16("name_length", bytes_of(row, column::name).size(), Use::derived);
+    out_.u16("extra_length", bytes_of(row, column::extra).size(), Use::derived);
+    out_.bytes(bytes_of(row, column::name), Use::derived);
+    write_extra(row, column::extra, marked != 0 ? both_sizes : 0, {payload.size(), data.size()},
+                described ? wide_bits(row, wide_column::local_blank) : 0);
+    out_.bytes(data);
+    if (as_it_is) out_.count_inner(data.size());
+    if (described) write_descriptor(row, written.checks);
+    return written;
+  }
+
+  void write_descriptor(std::size_t row, const Checks& checks) {
+    if (members_[row][column::descriptor_signed] != 0) out_.bytes(descriptor_magic, Use::derived);
+    const std::size_t width = descriptor_width(bytes_of(row, column::extra));
+    for (std::size_t at = 0; at < checks.size(); ++at) {
+      out_.number(check_names[at], at == 0 ? 4 : width, checks[at], Use::derived);
+    }
+  }
+
+  void write_central_record(std::size_t row, const Written& written) {
+    const Cell marked = wide_bits(row, wide_column::central_marked);
+    out_.bytes(central_magic, Use::derived);
+    write_numbers(row, {column::made_by, column::central_version, column::central_flags,
+                        column::method, column::central_time, column::central_date});
+    write_checks(written.checks, marked);
+    for (const std::size_t field : {column::name, column::central_extra, column::comment}) {
+      out_.u16("length", bytes_of(row, field).size(), Use::derived);
+    }
+    write_numbers(row, {column::disk, column::internal_attributes});
+    out_.u32("external_attributes", members_[row][column::external_attributes], Use::typed);
+    out_.u32("local_offset", has_bit(marked, 2) ? marker_of(4) : written.offset, Use::derived);
+    out_.bytes(bytes_of(row, column::name), Use::typed);
+    write_extra(row, column::central_extra, marked,
+                {written.checks[2], written.checks[1], written.offset});
+    out_.bytes(bytes_of(row, column::comment), Use::carried);
+  }
+
+  void write_end_records(std::size_t directory) {
+    const EndValues values{0, 0, members_.size(), members_.size(), offset() - directory, directory};
+    if (end64_ != nullptr) write_end64(values);
+    const Cell marked = end64_ == nullptr ? 0 : (*end64_)[0][end64_column::marked];
+    out_.bytes(end_magic, Use::derived);
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      const EndField& field = end_fields[at];
+      out_.number(field.name, field.size, has_bit(marked, at) ? marker_of(field.size) : values[at],
+                  Use::derived);
+    }
+    const ByteSpan comment = archive_.bytes(archive_[0][0]);
+    out_.u16("comment_length", comment.size(), Use::derived);
+    out_.bytes(comment, Use::carried);
+  }
+
+  void write_end64(const EndValues& values) {
+    const Cell* const row = (*end64_)[0];
+    const ByteSpan extensible = end64_->bytes(row[end64_column::extensible]);
+    const std::size_t start = offset();
+    out_.bytes(end64_magic, Use::derived);
+    out_.u64("record_size", end64_fixed_size + extensible.size(), Use::derived);
+    out_.u16("made_by", row[end64_column::made_by], Use::typed);
+    out_.u16("version", row[end64_column::version], Use::typed);
+    for (std::size_t at = 0; at < values.size(); ++at) {
+      out_.number(end_fields[at].name, end_fields[at].wide_size, values[at], Use::derived);
+    }
+    out_.bytes(extensible, Use::carried);
+    out_.bytes(locator_magic, Use::derived);
+    out_.u32("record_disk", 0, Use::derived);
+    out_.u64("record_offset", start, Use::derived);
+    out_.u32("disks", row[end64_column::disks], Use::typed);
+  }
+
+  Encoder& out_;
+  const Table& members_;
+  const Table& archive_;
+  const Table* wide_;
+  const Table* end64_;
+  std::size_t origin_ = 0;
+};
 
 }  // namespace
 
 void Zip::encode(Encoder& out) const {
-  const Table& members = out.table(members_);
-  const std::vector<EncodedInner>& payloads = out.inner(members.size());
-  std::vector<std::size_t> order(members.size());
-  std::iota(order.begin(), order.end(), 0);
-  std::ranges::stable_sort(order, {},
-                           [&](std::size_t row) { return members[row][column::file_order]; });
-  std::vector<Written> written(members.size());
-  for (const std::size_t row : order) {
-    written[row] = write_member(out, members, row, payloads[row].bytes);
-  }
-
-  out.padding("directory_gap", 0, 0);
-  const std::size_t directory = out.size();
-  for (std::size_t row = 0; row < members.size(); ++row) {
-    write_central_record(out, members, row, written[row]);
-  }
-
-  const std::size_t directory_size = out.size() - directory;
-  const Table& archive = out.table(archive_);
-  const ByteSpan comment = archive.bytes(archive[0][0]);
-  out.bytes(end_magic, Use::derived);
-  out.u16("end_disk", 0, Use::derived);
-  out.u16("directory_disk", 0, Use::derived);
-  out.u16("disk_count", members.size(), Use::derived);
-  out.u16("count", members.size(), Use::derived);
-  out.u32("directory_size", directory_size, Use::derived);
-  out.u32("directory_offset", directory, Use::derived);
-  out.u16("comment_length", comment.size(), Use::derived);
-  out.bytes(comment, Use::carried);
+  ArchiveWriter(out, tables_).write();
 }
 
 }  // namespace tor::zip

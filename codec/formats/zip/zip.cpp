@@ -2,6 +2,7 @@
 
 #include "codec/core/probe.hpp"
 #include "codec/formats/pakd/padding.hpp"
+#include "codec/formats/zip/end_records.hpp"
 
 namespace tor::zip {
 namespace {
@@ -17,7 +18,7 @@ Schema member_schema() {
           .file = "members",
           .columns = {Column::text("name", longest_field),
                       Column::named("method", methods),
-                      u16("file_order"),
+                      Column::unsigned_bits("file_order", 32),
                       u16("version"),
                       u16("flags"),
                       u16("time"),
@@ -39,6 +40,23 @@ Schema member_schema() {
           .unit = "member"};
 }
 
+Schema wide_schema() {
+  return {.name = "zip64",
+          .file = "zip64",
+          .columns = {Column::position("member"), Column::unsigned_bits("local_marked", 2),
+                      Column::unsigned_bits("local_blank", 2),
+                      Column::unsigned_bits("central_marked", 3)}};
+}
+
+Schema end64_schema() {
+  return {.name = "zip64_end",
+          .file = "zip64_end",
+          .columns = {Column::unsigned_bits("made_by", 16), Column::unsigned_bits("version", 16),
+                      Column::bytes("extensible"), Column::unsigned_bits("disks", 1),
+                      Column::unsigned_bits("marked", 6)},
+          .single = true};
+}
+
 /// The first such field at or after `from`, in a record under this heading.
 std::optional<Range> range_under(const Node& node, std::string_view heading, std::string_view field,
                                  std::size_t from = 0) {
@@ -51,7 +69,8 @@ std::optional<Range> range_under(const Node& node, std::string_view heading, std
 /// records still agree.
 Bytes with_other_check(const Node& node, std::string_view field) {
   const Range central = *range_under(node, "Central record", field);
-  const auto member = static_cast<std::size_t>(*find_range(node, "local_offset")->value);
+  const std::optional<Range> prefix = find_range(node, uncounted_prefix);
+  const std::size_t member = *find_range(node, "local_offset")->value + (prefix ? prefix->size : 0);
   const std::uint64_t other = *central.value == 0 ? 1 : 0;
   Bytes bytes = with_number(node, central.offset, 4, other);
   const Cell* const row = node.content.tables.front()[0];
@@ -67,16 +86,18 @@ Bytes with_other_check(const Node& node, std::string_view field) {
 
 Zip::Zip(const Spec& /*spec*/)
     : Format(zip::info()),
-      members_(add_schema(member_schema())),
-      archive_(add_schema({.name = "zip_archive",
-                           .file = "archive",
-                           .columns = {Column::bytes("comment", longest_field)},
-                           .single = true})) {}
+      tables_{add_schema(member_schema()),
+              add_schema({.name = "zip_archive",
+                          .file = "archive",
+                          .columns = {Column::bytes("comment", longest_field)},
+                          .single = true}),
+              add_schema(wide_schema()), add_schema(end64_schema())} {}
 
 Match Zip::recognise(const Candidate& candidate) const {
-  const ByteSpan start = candidate.prefix;
-  return starts_with(start, local_magic) || starts_with(start, end_magic) ? Match::by_content
-                                                                          : Match::no;
+  if (starts_with_record(candidate.prefix) || starts_with_marker(candidate.prefix))
+    return Match::by_content;
+  // Another format's last entry can be an archive too, so a format that knows the start wins.
+  return ends_with_end_record(candidate.suffix) ? Match::by_name : Match::no;
 }
 
 std::optional<Bytes> Zip::probe(Rule broken, const Node& node) const {
@@ -84,7 +105,16 @@ std::optional<Bytes> Zip::probe(Rule broken, const Node& node) const {
     const Range range = *range_under(node, heading, field);
     return with_number(node, range.offset, range.size, value);
   };
-  if (broken == rule::magic) return with_number(node, 0, 1, 'Q');
+  if (broken == rule::magic) {
+    // Whatever precedes an end record, or a first member, is a valid prefix.
+    const bool starts_with_member =
+        node.ranges
+            .first([](const Range& range) {
+              return range.offset == 0 && range.heading == "Local header";
+            })
+            .has_value();
+    return starts_with_member ? std::optional(with_number(node, 0, 1, 'Q')) : std::nullopt;
+  }
   if (broken == rule::end_record) return set("End record", "end_disk", 1);
   if (broken == rule::truncated) return set("End record", "comment_length", longest_field);
   if (node.children.empty()) return std::nullopt;
@@ -92,6 +122,8 @@ std::optional<Bytes> Zip::probe(Rule broken, const Node& node) const {
   if (broken == rule::local_header) return set("Local header", "method", 99);
   if (broken == rule::method) return set("Central record", "method", 99);
   if (broken == rule::encrypted) return set("Central record", "central_flags", 1);
+  // The rest change 32-bit fields, which are then not the ones that count.
+  if (node.content.find(tables_.wide.name) != nullptr) return std::nullopt;
   if (broken == rule::zip64) return set("Central record", "size", 0xFFFFFFFF);
   if (broken == rule::overlap) return set("Central record", "local_offset", node.length);
   return with_other_check(node, broken == rule::crc ? "crc" : "size");

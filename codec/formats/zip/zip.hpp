@@ -24,6 +24,13 @@ inline constexpr std::string_view local_magic = "PK\3\4";
 inline constexpr std::string_view central_magic = "PK\1\2";
 inline constexpr std::string_view end_magic = "PK\5\6";
 inline constexpr std::string_view descriptor_magic = "PK\7\10";
+inline constexpr std::string_view end64_magic = "PK\6\6";
+inline constexpr std::string_view locator_magic = "PK\6\7";
+
+/// Carried bytes before the first member. Offsets count from the end of the first, and so include
+/// the second.
+inline constexpr std::string_view uncounted_prefix = "prefix";
+inline constexpr std::string_view counted_prefix = "counted_prefix";
 
 inline constexpr Cell stored = 0;
 inline constexpr Cell deflated = 8;
@@ -56,6 +63,35 @@ enum : std::size_t {
 };
 }  // namespace column
 
+/// The columns of a member's row in the ZIP64 table, which an archive has only if it needs it.
+/// Each has a bit for each of `wide_names`.
+namespace wide_column {
+enum : std::size_t {
+  member,
+  local_marked,    ///< The local header has ZIP64's marker in place of this size.
+  local_blank,     ///< Its ZIP64 field leaves this size to the descriptor.
+  central_marked,  ///< The central record has the marker in place of this value.
+};
+}  // namespace wide_column
+
+/// The columns of the ZIP64 end record's one row.
+namespace end64_column {
+enum : std::size_t {
+  made_by,
+  version,
+  extensible,
+  disks,
+  marked,  ///< A bit for each of `end_fields`: the plain end record has the marker in its place.
+};
+}  // namespace end64_column
+
+struct Schemas {
+  const Schema& members;
+  const Schema& archive;
+  const Schema& wide;
+  const Schema& end64;
+};
+
 /// A member's CRC, compressed size and size, which up to three records repeat.
 using Checks = std::array<std::uint64_t, 3>;
 inline constexpr std::array<std::string_view, 3> check_names{"crc", "compressed_size", "size"};
@@ -71,8 +107,7 @@ class Zip final : public Format {
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
 
  private:
-  const Schema& members_;
-  const Schema& archive_;
+  Schemas tables_;
 };
 
 }  // namespace tor::zip

@@ -1,5 +1,6 @@
+#include "codec/core/probe.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
-#include "tests/support/codec.hpp"
+#include "tests/formats/counts.hpp"
 
 namespace tor::test {
 namespace {
@@ -43,14 +44,88 @@ TEST(Zip, ABadMemberDoesNotHideTheOthers) {
   EXPECT_EQ(tree.root.children[0].entry, "#1");
 }
 
-TEST(Zip, RefusesZip64ByName) {
-  Blob located = zip({{"a", "text"}});
-  located.insert(located.find("PK\5\6"), "PK\6\6" + Blob(52, '\0') + "PK\6\7" + Blob(16, '\0'));
-  EXPECT_EQ(zip_rule(located), "zip.zip64");
-  EXPECT_EQ(zip_rule(zip({{.name = "a",
-                           .extra = le(9, 2) + le(0, 2) + le(1, 2) + le(16, 2) + Blob(16, '\0'),
-                           .descriptor = Descriptor::with_magic}})),
-            "zip.zip64");
+/// One stored member after `stub`, with every value that can be left to ZIP64 left to it.
+Blob zip64_of(const Blob& text, const Blob& stub = {}, const Blob& extensible = {}) {
+  const Blob crc = zip({{"a", text}}).substr(14, 4);
+  const Blob fields = le(45, 2) + Blob(8, '\0') + crc + Blob(8, '\xFF') + le(1, 2);
+  const Blob sizes = le(text.size(), 8) + le(text.size(), 8);
+  const Blob other_field = le(9, 2) + le(1, 2) + "x";
+  const Blob members = stub + "PK\3\4" + fields + le(25, 2) + "a" + other_field + le(1, 2) +
+                       le(16, 2) + sizes + text;
+  const Blob directory = "PK\1\2" + le(45, 2) + fields + le(33, 2) + Blob(10, '\0') +
+                         Blob(4, '\xFF') + "a" + le(1, 2) + le(24, 2) + sizes + le(stub.size(), 8) +
+                         other_field;
+  return members + directory + "PK\6\6" + le(44 + extensible.size(), 8) + le(45, 2) + le(45, 2) +
+         le(0, 8) + le(1, 8) + le(1, 8) + le(directory.size(), 8) + le(members.size(), 8) +
+         extensible + "PK\6\7" + le(0, 4) + le(members.size() + directory.size(), 8) + le(1, 4) +
+         "PK\5\6" + Blob(16, '\xFF') + le(0, 2);
+}
+
+const std::vector<std::function<Blob(const Blob&)>> unusual_archives{
+    [](const Blob& text) { return zip64_of(text); },
+    [](const Blob& text) { return zip64_of(text, "stub", "extensible"); },
+    [](const Blob& text) { return "stub" + zip64_of(text); },
+    [](const Blob& text) { return "stub" + zip64_of(text, "PK00"); },
+    [](const Blob& text) {
+      return zip({{.name = "a", .data = text, .level = 9, .gap_before = "PK00"}});
+    },
+    [](const Blob& text) { return "PK\7\10" + zip({{"a", text, 9}}); },
+    [](const Blob& text) { return "stub" + zip({{"a", text, -1}}, "comment"); },
+};
+
+TEST(Zip, DerivesZip64ValuesAndOffsetsAfterAPrefix) {
+  const Blob edited = "a longer text";
+  for (const auto& archive_of : unusual_archives) {
+    Tree tree = decode_blob(archive_of("text"), {.ranges = true});
+    ASSERT_EQ(first_refusal(tree).message, "");
+    EXPECT_EQ(encode_blob(tree), archive_of("text"));
+    expect_honest_counts(tree.root);
+    for (const Rule rule : tree.root.format->info().rules) {
+      const ProbeResult result = run_probe(registry(), "a.zip", tree.root, rule, {});
+      EXPECT_EQ(result.refused_by, result.tried ? rule : "");
+    }
+    tree.root.children.at(0).content.kept.begin()->second.bytes = as_bytes(edited);
+    EXPECT_EQ(encode_blob(tree, {.normalize = true}), archive_of(edited));
+  }
+}
+
+TEST(Zip, EachDamagedUnusualArchiveIsRefusedOrRebuiltExactly) {
+  for (const auto& archive_of : unusual_archives) {
+    const Blob whole = archive_of("text");
+    for (std::size_t at = 0; at < whole.size(); ++at) {
+      std::vector<Blob> damaged{whole.substr(0, at)};
+      for (const int value : {0, 0xFF, whole[at] ^ 1})
+        damaged.push_back(Blob(whole).replace(at, 1, 1, static_cast<char>(value)));
+      for (const Blob& bytes : damaged) {
+        const Tree tree = decode_as("zip", bytes);
+        ASSERT_TRUE(tree.root.holds_refusal() || encode_blob(tree) == bytes) << at;
+      }
+    }
+  }
+}
+
+TEST(Zip, RefusesZip64RecordsThatAreMissingOrDisagree) {
+  const Blob whole = zip64_of("text");
+  const auto with = [&](std::size_t at, const Blob& bytes) {
+    return zip_rule(Blob(whole).replace(at, bytes.size(), bytes));
+  };
+  EXPECT_EQ(with(whole.find("PK\6\6"), "QK"), "zip.zip64");
+  EXPECT_EQ(with(whole.find("PK\6\7"), "QK"), "zip.end_record");
+  EXPECT_EQ(with(whole.find("PK\6\7") + 8, le(1, 8)), "zip.zip64");
+  EXPECT_EQ(with(whole.find("PK\6\7") + 16, le(2, 4)), "zip.end_record");
+  EXPECT_EQ(with(whole.find("PK\5\6") + 10, le(2, 2)), "zip.end_record");
+  EXPECT_EQ(with(whole.find("PK\1\2") + 49, le(16, 2)), "zip.zip64");
+  EXPECT_EQ(with(36, le(2, 2)), "zip.zip64");
+  EXPECT_EQ(with(40, le(5, 8)), "zip.local_header");
+}
+
+TEST(Zip, AnArchiveAtTheEndOfAnotherFormatDoesNotClaimIt) {
+  const Blob archive = zip({{"a", "text"}});
+  const Tree pack = decode_blob(fixtures::pakd({archive}, {}, fixtures::Padding::none));
+  EXPECT_EQ(pack.root.format->name(), "pakd");
+  EXPECT_TRUE(decode_blob("text" + archive + "text").root.carried());
+  EXPECT_EQ(zip_rule("Q" + archive.substr(1)), "zip.magic");
+  EXPECT_EQ(decode_blob(archive + zip({{"b", "other"}})).root.length, archive.size());
 }
 
 TEST(Zip, RefusesMembersThatShareBytes) {

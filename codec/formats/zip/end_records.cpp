@@ -1,0 +1,195 @@
+#include "codec/formats/zip/end_records.hpp"
+
+#include "codec/formats/zip/zip64.hpp"
+
+namespace tor::zip {
+namespace {
+
+constexpr std::size_t end_record_size = 22;
+constexpr std::size_t locator_size = 20;
+constexpr std::size_t end64_head_size = 12;  ///< Its magic and its size.
+constexpr std::size_t central_record_size = 46;
+
+/// Places in `end_fields`.
+enum : std::size_t { end_disk, directory_disk, disk_count, member_count, size_field, offset_field };
+
+struct EndPlace {
+  std::size_t plain = 0;
+  std::optional<std::size_t> wide;
+};
+
+bool follows_locator(ByteSpan file, std::size_t plain) {
+  return plain >= locator_size && starts_with(file.subspan(plain - locator_size), locator_magic);
+}
+
+/// The ZIP64 end record that ends at the locator. A prefix can put it later than the locator says.
+std::optional<std::size_t> find_end64(ByteSpan file, std::size_t locator) {
+  constexpr std::size_t least = end64_head_size + end64_fixed_size;
+  if (locator < least) return std::nullopt;
+  for (const std::uint64_t at : {load_le(&file[locator + 8], 8), std::uint64_t{locator - least}}) {
+    if (at <= locator - least && starts_with(file.subspan(at), end64_magic) &&
+        load_le(&file[at + 4], 8) == locator - at - end64_head_size) {
+      return at;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The last end record whose directory ends where it starts. A comment, or a stored archive, can
+/// hold the same magic. Failing that, the last that a directory precedes, or just the last.
+EndPlace find_end_records(const Decoder& in) {
+  const ByteSpan file = in.all();
+  const std::string_view text = as_text(file);
+  const bool prefixed = !starts_with_record(file);
+  std::optional<EndPlace> last;
+  std::optional<EndPlace> shifted;
+  for (std::size_t at = text.rfind(end_magic); at != text.npos;
+       at = at == 0 ? text.npos : text.rfind(end_magic, at - 1)) {
+    EndPlace place{at};
+    if (file.size() - at >= end_record_size) {
+      std::uint64_t size = load_le(&file[at + 12], 4);
+      if (size + load_le(&file[at + 16], 4) == at) return place;
+      if (follows_locator(file, at)) place.wide = find_end64(file, at - locator_size);
+      const std::size_t end = place.wide.value_or(at);
+      if (place.wide) size = load_le(&file[end + 40], 8);
+      if (place.wide && size + load_le(&file[end + 48], 8) == end) return place;
+      if (prefixed && !shifted && size <= end &&
+          starts_with(file.subspan(end - size), central_magic))
+        shifted = place;
+    }
+    if (!last) last = place;
+  }
+  if (last) return shifted.value_or(*last);
+  if (prefixed && !starts_with_marker(file)) refuse_magic(in);
+  Decoder::refuse(file.size(), "magic", rule::end_record,
+                  "expected an end record, found none; the archive may be cut short");
+}
+
+/// Reads and checks the fields that both end records have. The directory must end at `end`.
+Directory read_directory_fields(Decoder& in, std::size_t end, bool wide, EndValues& values) {
+  const auto read = [&](std::size_t at) {
+    const EndField& field = end_fields.at(at);
+    values.at(at) = in.number(field.name, wide ? field.wide_size : field.size, Use::derived);
+    in.require(wide || values.at(at) != marker_of(4), rule::zip64,
+               "expected a 32-bit value, found ZIP64's marker, but no ZIP64 end record");
+    return values.at(at);
+  };
+  for (const std::size_t at : {end_disk, directory_disk}) {
+    const std::uint64_t disk = read(at);
+    in.require(disk == 0, rule::end_record, "expected one disk, found disk {}", disk);
+  }
+  const std::uint64_t here = read(disk_count);
+  const std::uint64_t count = read(member_count);
+  in.require(count == here, rule::end_record, "expected {}, found {}", here, count);
+  in.plan(count);
+  const std::uint64_t size = read(size_field);
+  in.require(size / central_record_size >= count, rule::end_record,
+             "expected room for {} records, found {} bytes", count, size);
+  const std::uint64_t offset = read(offset_field);
+  const bool fits = size <= end && offset <= end - size;
+  in.require(fits && (offset + size == end || !starts_with_record(in.all())), rule::end_record,
+             "expected a directory that ends at offset {}, found one that ends at {}", end,
+             offset + size);
+  return {count, end - size, end, end - size - offset};
+}
+
+/// Reads the ZIP64 end record, its locator, and the fields that the plain record repeats.
+Directory read_end64(Decoder& in, Table& table) {
+  const std::size_t start = in.offset();
+  Cell* const row = table.add_row();
+  std::fill_n(row, table.schema().columns.size(), 0);
+  const auto read_cell = [&](std::size_t column, std::size_t size) {
+    row[column] = static_cast<Cell>(in.number(table.schema().columns[column].name, size));
+    in.held_in(table.schema(), 0, column);
+  };
+  in.under("ZIP64 end record");
+  in.expect("magic", end64_magic, rule::zip64);
+  const std::uint64_t size = in.u64("record_size", Use::derived);
+  read_cell(end64_column::made_by, 2);
+  read_cell(end64_column::version, 2);
+  EndValues values{};
+  const Directory directory = read_directory_fields(in, start, /*wide=*/true, values);
+  row[end64_column::extensible] =
+      table.store(in.bytes("extensible", size - end64_fixed_size, Use::carried));
+  in.held_in(table.schema(), 0, end64_column::extensible);
+
+  in.under("ZIP64 locator");
+  in.expect("magic", locator_magic, rule::zip64);
+  const std::uint32_t disk = in.u32("record_disk", Use::derived);
+  in.require(disk == 0, rule::end_record, "expected one disk, found disk {}", disk);
+  const std::uint64_t stated = in.u64("record_offset", Use::derived);
+  in.require(stated == start - directory.origin, rule::zip64,
+             "expected {}, where the ZIP64 end record is, found {}", start - directory.origin,
+             stated);
+  read_cell(end64_column::disks, 4);
+  in.require(row[end64_column::disks] <= 1, rule::end_record, "expected one disk, found {}",
+             row[end64_column::disks]);
+
+  in.under("End record");
+  in.expect("magic", end_magic, rule::end_record);
+  for (std::size_t at = 0; at < end_fields.size(); ++at) {
+    const std::uint64_t value = in.number(end_fields[at].name, end_fields[at].size, Use::derived);
+    const bool marked = value == marker_of(end_fields[at].size);
+    in.require(marked || value == values[at], rule::end_record,
+               "expected {} as in the ZIP64 end record, found {}", values[at], value);
+    if (marked) row[end64_column::marked] |= Cell{1} << at;
+  }
+  return directory;
+}
+
+}  // namespace
+
+bool starts_with_record(ByteSpan bytes) {
+  return starts_with(bytes, local_magic) || starts_with(bytes, end_magic);
+}
+
+bool starts_with_marker(ByteSpan bytes) {
+  return (starts_with(bytes, descriptor_magic) || starts_with(bytes, "PK00")) &&
+         starts_with(bytes.subspan(4), local_magic);
+}
+
+bool ends_with_end_record(ByteSpan suffix) {
+  const std::string_view text = as_text(suffix);
+  for (std::size_t at = text.find(end_magic);
+       at != text.npos && text.size() - at >= end_record_size; at = text.find(end_magic, at + 1)) {
+    const std::uint64_t disk = load_le(&suffix[at + 4], 2);
+    if ((disk == 0 || disk == marker_of(2)) &&
+        load_le(&suffix[at + 20], 2) == text.size() - at - end_record_size) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Directory read_end_records(Decoder& in, const Schemas& schemas, Table& archive) {
+  const EndPlace place = find_end_records(in);
+  in.seek(place.wide.value_or(place.plain));
+  Directory directory;
+  if (place.wide) {
+    directory = read_end64(in, in.add_table(schemas.end64));
+  } else {
+    const bool whole = in.remaining() >= end_record_size;
+    if (whole && follows_locator(in.all(), place.plain) &&
+        load_le(&in.rest()[12], 4) + load_le(&in.rest()[16], 4) != place.plain) {
+      Decoder::refuse(place.plain - locator_size, "magic", rule::zip64,
+                      "expected a ZIP64 end record that ends at this locator, found none");
+    }
+    in.under("End record");
+    in.expect("magic", end_magic, rule::end_record);
+    EndValues values{};
+    directory = read_directory_fields(in, place.plain, /*wide=*/false, values);
+  }
+  const std::size_t comment = in.u16("comment_length", Use::derived);
+  archive.add_row({archive.store(in.bytes("comment", comment, Use::carried))});
+  in.held_in(archive.schema(), 0, 0);
+  return directory;
+}
+
+void refuse_magic(const Decoder& in) {
+  if (in.all().size() < 4) in.need("magic", 4, 1);
+  Decoder::refuse(0, "magic", rule::magic,
+                  fmt::format("expected {}, found {}", show_bytes(as_bytes(local_magic)),
+                              show_bytes(in.all().first(4))));
+}
+
+}  // namespace tor::zip
