@@ -1,6 +1,7 @@
+#include "codec/core/probe.hpp"
 #include "codec/core/surroundings.hpp"
 #include "fixtures/generator/iw8/zones.hpp"
-#include "tests/support/codec.hpp"
+#include "tests/formats/counts.hpp"
 
 namespace tor::test {
 namespace {
@@ -38,6 +39,21 @@ TEST(Fastfile, NormalizingDropsOddChunks) {
       made::fastfile(zone, {.codec = 1, .chunk_size = 77, .first_chunk = 5, .padding = 1}));
   EXPECT_TRUE(encode_blob(tree, {.normalize = true}) ==
               made::fastfile(zone, {.codec = 1, .chunk_size = 77}));
+}
+
+TEST(Fastfile, BytesAfterAChunksZlibStreamAreCarried) {
+  Blob bytes = made::fastfile(made::references("A"), {.codec = 2});
+  const Tree sound = decode_blob(bytes, {.ranges = true});
+  const Range stored = *find_range(sound.root, "stored_length");
+  const Range frame = *find_range(sound.root, "frame_size");
+  bytes.insert(stored.offset + 12 + *stored.value, 64, 'x');
+  for (const Range& size : {stored, frame}) bytes.replace(size.offset, 4, le(*size.value + 64, 4));
+  const Tree tree = decode_blob(bytes, {.ranges = true});
+  EXPECT_TRUE(encode_blob(tree) == bytes);
+  expect_honest_counts(tree.root);
+  const Encoded encoded = expect_every_byte_declared(tree.root);
+  EXPECT_EQ(encoded.tally.carried, sound.root.tally.carried + 64);
+  EXPECT_EQ(static_cast<Cell>(encoded.reused_bytes), stored.value);
 }
 
 TEST(Fastfile, OddHeaderFieldsAreKeptAndLinted) {
