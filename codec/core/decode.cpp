@@ -1,7 +1,7 @@
 #include "codec/core/decode.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/decode_run.hpp"
-#include "codec/core/text.hpp"
 
 namespace tor {
 namespace {

@@ -1,8 +1,8 @@
 #include "codec/core/decoder.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
 #include "codec/core/decode_run.hpp"
-#include "codec/core/text.hpp"
 #include "codec/core/writer.hpp"
 
 namespace tor {

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
-#include "codec/core/text.hpp"
 
 namespace tor {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "codec/core/node.hpp"
-#include "codec/spec/page_table.hpp"
+#include "codec/pages/page_table.hpp"
 
 namespace tor {
 

@@ -1,7 +1,7 @@
 #include "codec/core/node.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/format.hpp"
-#include "codec/core/text.hpp"
 
 namespace tor {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "codec/core/buffer.hpp"
+#include "codec/base/buffer.hpp"
 #include "codec/core/range.hpp"
 
 namespace tor {

@@ -1,6 +1,6 @@
 #include "codec/core/reader.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor {
 

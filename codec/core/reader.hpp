@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "codec/core/bytes.hpp"
+#include "codec/base/bytes.hpp"
 #include "codec/core/range_list.hpp"
 #include "codec/core/refusal.hpp"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "codec/core/format.hpp"
-#include "codec/spec/spec.hpp"
+#include "codec/pages/spec.hpp"
 
 namespace tor {
 

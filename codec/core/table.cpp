@@ -5,8 +5,8 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "codec/base/text.hpp"
 #include "codec/core/refusal.hpp"
-#include "codec/core/text.hpp"
 
 namespace tor {
 

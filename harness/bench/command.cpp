@@ -1,6 +1,6 @@
 #include <benchmark/benchmark.h>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/bench/bench.hpp"
 #include "harness/support/failure.hpp"
 

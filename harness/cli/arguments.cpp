@@ -4,7 +4,7 @@
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::cli {

@@ -4,7 +4,7 @@
 
 #include <map>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor::cli {

@@ -1,6 +1,6 @@
 #include "harness/cli/run.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/ci_output.hpp"
 #include "harness/cli/help.hpp"

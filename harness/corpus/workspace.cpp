@@ -1,6 +1,6 @@
 #include "harness/corpus/workspace.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <unordered_map>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/diff/align.hpp"
 #include "harness/diff/changes.hpp"
 

@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "codec/base/text.hpp"
 #include "codec/core/format.hpp"
-#include "codec/core/text.hpp"
 #include "harness/diff/align.hpp"
 
 namespace tor {

@@ -1,6 +1,6 @@
 #include "harness/diff/diff_paths.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/os/os.hpp"

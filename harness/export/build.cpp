@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/export/baseline.hpp"
 #include "harness/export/build_file.hpp"
 #include "harness/export/built_files.hpp"

@@ -1,6 +1,6 @@
 #include "harness/export/built_files.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor {
 

@@ -1,6 +1,6 @@
 #include "harness/export/export.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/export/baseline.hpp"
 #include "harness/export/export_folder.hpp"
 #include "harness/inspect/folder_files.hpp"

@@ -1,7 +1,7 @@
 #include "harness/export/hex_file.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/limits.hpp"
-#include "codec/core/text.hpp"
 #include "harness/support/lines.hpp"
 
 namespace tor {

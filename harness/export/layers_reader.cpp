@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/export/hex_file.hpp"
 #include "harness/export/layers.hpp"
 #include "harness/export/rows_text.hpp"

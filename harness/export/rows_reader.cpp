@@ -4,7 +4,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/export/plain_row.hpp"
 #include "harness/export/rows_text.hpp"
 #include "harness/support/lines.hpp"

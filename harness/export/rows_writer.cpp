@@ -1,6 +1,6 @@
 #include <charconv>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/export/rows_text.hpp"
 #include "harness/support/escape.hpp"
 

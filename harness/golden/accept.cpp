@@ -1,6 +1,6 @@
 #include "harness/golden/accept.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/golden/content.hpp"
 #include "harness/golden/golden_set.hpp"
 #include "harness/support/failure.hpp"

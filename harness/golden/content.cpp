@@ -1,6 +1,6 @@
 #include "harness/golden/content.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/export/hex_file.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"

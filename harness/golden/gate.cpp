@@ -1,6 +1,6 @@
 #include "harness/golden/gate.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/golden/gate_file.hpp"
 #include "harness/support/failure.hpp"

@@ -1,6 +1,6 @@
 #include "harness/golden/lock.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {

@@ -1,7 +1,7 @@
 #include "harness/golden/record.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
-#include "codec/core/text.hpp"
 #include "codec/core/writer.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"

@@ -1,6 +1,6 @@
 #include "harness/inspect/lint_baseline.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/export/baseline.hpp"
 #include "harness/inspect/folder_files.hpp"
 

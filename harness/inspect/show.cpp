@@ -1,7 +1,7 @@
 #include "harness/inspect/show.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/surroundings.hpp"
-#include "codec/core/text.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/export/rows_text.hpp"
 #include "harness/inspect/folder_files.hpp"

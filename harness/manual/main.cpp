@@ -3,7 +3,7 @@
 
 #include <fmt/core.h>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/cli/help.hpp"
 #include "harness/support/build_info.hpp"
 

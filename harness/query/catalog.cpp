@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor::sql {

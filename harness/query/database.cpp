@@ -5,7 +5,7 @@
 #include <chrono>
 #include <cmath>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/query/mentions.hpp"
 #include "harness/support/failure.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor::sql {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/query/database.hpp"
 #include "harness/query/mentions.hpp"
 #include "tests/support/program.hpp"

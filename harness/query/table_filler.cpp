@@ -5,7 +5,7 @@
 #include <charconv>
 #include <cmath>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::sql {

@@ -1,6 +1,6 @@
 #include "harness/query/views.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/query/catalog.hpp"
 #include "harness/support/failure.hpp"
 

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/export/rows_text.hpp"
 
 namespace tor::report {

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/report/statement.hpp"
 #include "harness/support/failure.hpp"
 

@@ -1,6 +1,6 @@
 #include "harness/report/provenance.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor::report {
 namespace {

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "codec/base/text.hpp"
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
-#include "codec/core/text.hpp"
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/story.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"

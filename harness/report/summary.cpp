@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor::report {

@@ -1,7 +1,7 @@
 #include "harness/report/survey.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/surroundings.hpp"
-#include "codec/core/text.hpp"
 #include "harness/report/facts.hpp"
 #include "harness/report/probes.hpp"
 #include "harness/report/published.hpp"

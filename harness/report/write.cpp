@@ -1,4 +1,4 @@
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/report/changes.hpp"
 #include "harness/report/document.hpp"
 #include "harness/report/inputs.hpp"

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor {
 

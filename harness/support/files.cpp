@@ -2,7 +2,7 @@
 
 #include <atomic>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/os/os.hpp"
 #include "harness/support/failure.hpp"
 

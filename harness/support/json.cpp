@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "harness/support/escape.hpp"
 #include "harness/support/files.hpp"
 

@@ -1,6 +1,6 @@
 #include "harness/support/lines.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor {
 namespace {

@@ -1,6 +1,6 @@
 #include "harness/support/lines.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "tests/support/codec.hpp"
 
 namespace tor::test {

@@ -2,7 +2,7 @@
 
 #include <functional>
 
-#include "codec/core/bytes.hpp"
+#include "codec/base/bytes.hpp"
 #include "codec/core/stage_clock.hpp"
 
 namespace tor {

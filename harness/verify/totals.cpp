@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor {
 namespace {

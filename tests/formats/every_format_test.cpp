@@ -2,8 +2,8 @@
 
 #include <set>
 
+#include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"
-#include "codec/core/text.hpp"
 #include "harness/report/claims.hpp"
 #include "harness/report/pages.hpp"
 #include "tests/formats/counts.hpp"

@@ -2,9 +2,9 @@
 
 #include <set>
 
+#include "codec/base/text.hpp"
 #include "codec/codec.hpp"
 #include "codec/core/probe.hpp"
-#include "codec/core/text.hpp"
 #include "fixtures/generator/fixture_set.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/export/build_file.hpp"

@@ -1,4 +1,4 @@
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
 #include "harness/export/layers.hpp"

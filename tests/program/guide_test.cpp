@@ -2,7 +2,7 @@
 // must appear in its output, in order; "..." stands for text left out. A command must succeed
 // unless it ends in "# exits 1". A block marked `markdown PATH` is saved at that path.
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {

@@ -1,7 +1,7 @@
 // The independent Tactics Ogre samples, which were written by a program that shares no code with
 // this one.
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codec/spec/record.hpp"
+#include "codec/layout/record.hpp"
 
 namespace tor::bram {
 

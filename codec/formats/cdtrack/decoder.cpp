@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/core/writer.hpp"
 #include "codec/formats/cdtrack/cdtrack.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codec/core/bytes.hpp"
+#include "codec/base/bytes.hpp"
 
 /// The Mode 1 sector of ECMA-130.
 namespace tor::cdtrack {

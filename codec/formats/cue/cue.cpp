@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"
-#include "codec/core/text.hpp"
-#include "codec/spec/spec.hpp"
+#include "codec/pages/spec.hpp"
 
 namespace tor::cue {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <charconv>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/cue/cue.hpp"
 
 namespace tor::cue {

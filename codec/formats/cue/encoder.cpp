@@ -4,7 +4,7 @@
 
 #include <bitset>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/cue/cue.hpp"
 
 namespace tor::cue {

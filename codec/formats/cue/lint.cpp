@@ -1,6 +1,6 @@
 #include <fmt/core.h>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/cue/cue.hpp"
 
 namespace tor::cue {

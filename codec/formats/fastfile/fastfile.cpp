@@ -1,7 +1,7 @@
 #include "codec/formats/fastfile/fastfile.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"
-#include "codec/core/text.hpp"
 
 namespace tor::fastfile {
 namespace {

@@ -2,8 +2,8 @@
 
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
-#include "codec/spec/record.hpp"
-#include "codec/spec/spec.hpp"
+#include "codec/layout/record.hpp"
+#include "codec/pages/spec.hpp"
 
 namespace tor::filetable {
 

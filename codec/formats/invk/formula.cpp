@@ -1,6 +1,6 @@
 #include "codec/formats/invk/formula.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor::invk {
 namespace {

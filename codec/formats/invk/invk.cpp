@@ -1,7 +1,7 @@
 #include "codec/formats/invk/invk.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"
-#include "codec/core/text.hpp"
 #include "codec/formats/pakd/padding.hpp"
 
 namespace tor::invk {

@@ -1,6 +1,6 @@
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/invk/invk.hpp"
 #include "codec/formats/invk/mirrors.hpp"
 

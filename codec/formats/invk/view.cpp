@@ -1,4 +1,4 @@
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/invk/invk.hpp"
 #include "codec/formats/invk/mirrors.hpp"
 #include "codec/formats/pgrs/pgrs.hpp"

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codec/core/bytes.hpp"
+#include "codec/base/bytes.hpp"
 
 namespace tor::obfuscation {
 

@@ -1,11 +1,11 @@
 #include "codec/formats/pgrs/pgrs.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
-#include "codec/core/text.hpp"
 #include "codec/formats/pakd/padding.hpp"
-#include "codec/spec/record.hpp"
+#include "codec/layout/record.hpp"
 
 namespace tor::pgrs {
 

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "codec/core/bytes.hpp"
+#include "codec/base/bytes.hpp"
 
 /// An archive has no directory, so its files are found by their content.
 namespace tor::pspbin {

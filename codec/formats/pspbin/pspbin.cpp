@@ -1,7 +1,7 @@
+#include "codec/base/text.hpp"
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
-#include "codec/core/text.hpp"
 #include "codec/formats/pspbin/places.hpp"
 
 namespace tor::pspbin {

@@ -5,7 +5,7 @@
 #include "codec/core/reader.hpp"
 #include "codec/core/table.hpp"
 #include "codec/core/writer.hpp"
-#include "codec/spec/spec.hpp"
+#include "codec/pages/spec.hpp"
 
 /// The instructions that invk conditions and tasks share.
 namespace tor::task {

@@ -1,6 +1,6 @@
 #include "codec/formats/task/story.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor::task {
 namespace {

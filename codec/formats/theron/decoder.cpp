@@ -1,6 +1,6 @@
 #include "codec/core/decoder.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/theron/edition.hpp"
 #include "codec/formats/theron/strings.hpp"
 #include "codec/formats/theron/theron.hpp"

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/theron/theron.hpp"
 
 namespace tor::theron {

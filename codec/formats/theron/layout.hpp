@@ -2,8 +2,8 @@
 
 #include <array>
 
-#include "codec/spec/record.hpp"
-#include "codec/spec/spec.hpp"
+#include "codec/layout/record.hpp"
+#include "codec/pages/spec.hpp"
 
 /// What the page says of the disc. No directory of the data is known, so all of it is fixed.
 namespace tor::theron {

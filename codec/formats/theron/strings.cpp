@@ -1,6 +1,6 @@
 #include "codec/formats/theron/strings.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor::theron {
 namespace {

@@ -1,4 +1,4 @@
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/theron/theron.hpp"
 
 namespace tor::theron {

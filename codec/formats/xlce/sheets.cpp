@@ -1,6 +1,6 @@
 #include "codec/formats/xlce/sheets.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor::xlce {
 namespace {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "codec/core/format.hpp"
-#include "codec/spec/record.hpp"
-#include "codec/spec/spec.hpp"
+#include "codec/layout/record.hpp"
+#include "codec/pages/spec.hpp"
 
 namespace tor::xlce {
 

@@ -2,7 +2,7 @@
 
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
-#include "codec/spec/record.hpp"
+#include "codec/layout/record.hpp"
 
 // Rows whose string cells are offsets into a heap of NUL-ended strings that follows them.
 namespace tor::xlce {

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "codec/core/bytes.hpp"
+#include "codec/base/bytes.hpp"
 
 /// What the decoder and the encoder both know of ZIP64.
 namespace tor::zip {

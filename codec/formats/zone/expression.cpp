@@ -4,7 +4,7 @@
 
 #include <array>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor::zone {
 namespace {

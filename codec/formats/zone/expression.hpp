@@ -3,7 +3,7 @@
 #include <functional>
 #include <vector>
 
-#include "codec/core/bytes.hpp"
+#include "codec/base/bytes.hpp"
 
 namespace tor::zone {
 

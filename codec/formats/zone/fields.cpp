@@ -4,9 +4,9 @@
 
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/zone/layout.hpp"
-#include "codec/spec/record.hpp"
+#include "codec/layout/record.hpp"
 
 namespace tor::zone {
 namespace {

@@ -4,7 +4,7 @@
 
 #include "codec/core/schema.hpp"
 #include "codec/formats/zone/expression.hpp"
-#include "codec/spec/spec.hpp"
+#include "codec/pages/spec.hpp"
 
 namespace tor::zone {
 

@@ -1,6 +1,6 @@
 #include "codec/formats/zone/walker.hpp"
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 #include "codec/formats/zone/zone.hpp"
 
 namespace tor::zone {

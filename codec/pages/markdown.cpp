@@ -1,8 +1,8 @@
 #include <fmt/core.h>
 #include <md4c.h>
 
-#include "codec/core/text.hpp"
-#include "codec/spec/page_table.hpp"
+#include "codec/base/text.hpp"
+#include "codec/pages/page_table.hpp"
 
 namespace tor {
 namespace {

@@ -1,4 +1,4 @@
-#include "codec/spec/record.hpp"
+#include "codec/layout/record.hpp"
 #include "tests/support/codec.hpp"
 
 namespace tor::test {

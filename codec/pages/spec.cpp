@@ -1,9 +1,9 @@
-#include "codec/spec/spec.hpp"
+#include "codec/pages/spec.hpp"
 
 #include <fmt/core.h>
 
-#include "codec/core/text.hpp"
-#include "codec/spec/record.hpp"
+#include "codec/base/text.hpp"
+#include "codec/layout/record.hpp"
 
 namespace tor {
 namespace {

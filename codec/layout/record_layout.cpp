@@ -1,8 +1,8 @@
 #include <set>
 
-#include "codec/core/text.hpp"
-#include "codec/spec/record.hpp"
-#include "codec/spec/spec.hpp"
+#include "codec/base/text.hpp"
+#include "codec/layout/record.hpp"
+#include "codec/pages/spec.hpp"
 
 namespace tor {
 namespace {

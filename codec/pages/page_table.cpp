@@ -1,8 +1,8 @@
-#include "codec/spec/page_table.hpp"
+#include "codec/pages/page_table.hpp"
 
 #include <fmt/core.h>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor {
 

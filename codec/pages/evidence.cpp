@@ -1,4 +1,4 @@
-#include "codec/spec/evidence.hpp"
+#include "codec/pages/evidence.hpp"
 
 #include <fmt/core.h>
 
@@ -6,7 +6,7 @@
 #include <map>
 #include <set>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor {
 namespace {

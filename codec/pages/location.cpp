@@ -1,8 +1,8 @@
-#include "codec/spec/location.hpp"
+#include "codec/pages/location.hpp"
 
 #include <fmt/core.h>
 
-#include "codec/core/text.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor {
 namespace {

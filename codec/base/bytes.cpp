@@ -1,4 +1,4 @@
-#include "codec/core/bytes.hpp"
+#include "codec/base/bytes.hpp"
 
 #include <fmt/core.h>
 

@@ -1,4 +1,4 @@
-#include "codec/spec/record.hpp"
+#include "codec/layout/record.hpp"
 
 namespace tor {
 namespace {

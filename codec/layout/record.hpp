@@ -1,0 +1,73 @@
+#pragma once
+
+#include <functional>
+
+#include "codec/core/reader.hpp"
+#include "codec/core/table.hpp"
+#include "codec/core/writer.hpp"
+#include "codec/pages/page_table.hpp"
+
+namespace tor {
+
+class Spec;
+
+/// One column of a fixed record.
+struct RecordField {
+  Column column;
+  std::string claim;  ///< Its name on the page. The items of an array share one.
+  std::size_t offset = 0;
+  std::size_t size = 0;
+  std::size_t first_bit = 0;
+  std::size_t bits = 0;    ///< Zero for bytes and characters.
+  bool is_string = false;  ///< The offset of a string that lies outside the record.
+  Use use = Use::typed;
+};
+
+/// A fixed record, from a table `Offset | Size | Type | Name`. The types are:
+///
+///   u8 u16 u24 u32 u64 i8 i16 i32 i64 f32 f64    little-endian
+///   u16[4]       the columns name_0 to name_3
+///   u16:3..5     bits 3 to 5 of that word; `u16:7` is one bit. Each bit needs a row
+///   raw[6]       bytes of unknown meaning, which count as carried
+///   char[10]     text, less the NULs that fill it
+///   str32 str64  the offset of a string, which the format resolves
+class Record {
+ public:
+  /// Gives the cell for a string offset, and the offset for a string cell.
+  using ReadString = std::function<Cell(const RecordField&, std::uint64_t offset)>;
+  using WriteString = std::function<std::uint64_t(const RecordField&, Cell)>;
+
+  /// Throws PageError unless every row has a known type and a fixed size.
+  explicit Record(const PageTable& table);
+
+  const std::string& heading() const { return heading_; }
+  std::size_t size() const { return size_; }
+  const std::vector<RecordField>& fields() const { return fields_; }
+
+  /// The `leading` columns, which the format fills itself, then one for each field.
+  std::vector<Column> columns(std::vector<Column> leading = {}) const;
+
+  /// Reads one record as a new row of `table`, after the `leading` cells.
+  void read(Reader& in, Table& table, std::initializer_list<Cell> leading = {},
+            const ReadString& read_string = {}) const;
+
+  /// Writes the last cells of a row as one record.
+  void write(Writer& out, const Table& table, std::size_t row,
+             const WriteString& write_string = {}) const;
+
+ private:
+  const PageTable* table_;
+  std::string heading_;
+  std::size_t size_ = 0;
+  std::vector<RecordField> fields_;
+};
+
+/// Throws PageError for a gap, an overlap, a repeated name, or a size that does not fit its type.
+/// A row of variable size only documents, and so do the offsets after it.
+void check_record(const PageTable& table);
+
+/// The record tables of a page that can describe rows, added ones last: all but headers,
+/// which start with a `magic`, and tables that have a row of variable size.
+std::vector<const PageTable*> row_records(const Spec& spec, std::string_view page);
+
+}  // namespace tor

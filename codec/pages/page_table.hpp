@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace tor {
+
+/// A Markdown page.
+struct PageText {
+  std::string name;  ///< "invk"
+  std::string file;  ///< For messages.
+  std::string text;
+};
+
+/// A mistake in a recognised table. what() starts with the file and line.
+class PageError : public std::runtime_error {
+ public:
+  PageError(const std::string& in_file, std::size_t at_line, const std::string& message)
+      : std::runtime_error(in_file + ':' + std::to_string(at_line) + ": " + message) {}
+};
+
+/// How a kind of table is recognised. Column names match in any letter case.
+struct TableKind {
+  std::string_view page;  ///< Empty for every page.
+  std::string_view name;
+  /// The first must be the table's first column; the others may be anywhere.
+  std::vector<std::string_view> columns;
+  /// Other columns that the program reads. All the rest are prose, which changes no hash.
+  std::vector<std::string_view> optional_columns;
+  /// Each heading has a table of its own. Otherwise a page's tables of this kind are one list.
+  bool per_heading = false;
+  bool makes_claims = true;  ///< Its rows should have a Confidence and a Source.
+  bool drives_codec = true;  ///< Exports keep a copy of it.
+};
+
+struct PageRow {
+  std::size_t line = 0;
+  std::vector<std::string> cells;  ///< Plain text, without the Markdown.
+};
+
+struct PageTable {
+  std::string page;
+  std::string file;
+  std::size_t line = 0;
+  std::string heading;
+  std::string build;  ///< From the last "Build: `name`" paragraph under its heading, or the title.
+  std::vector<std::string> columns;
+  std::vector<PageRow> rows;
+  TableKind kind;
+  bool outside = false;  ///< It came from --docs or an export, not from the program.
+
+  bool has(std::string_view column) const;
+
+  /// Empty if the table has no such column.
+  std::string_view cell(const PageRow& row, std::string_view column) const;
+
+  // These fail() unless the cell is what they ask for.
+  std::uint64_t number(const PageRow& row, std::string_view column, std::uint64_t most) const;
+  std::string identifier(const PageRow& row, std::string_view column) const;
+
+  [[noreturn]] void fail(const PageRow& row, const std::string& message) const;
+};
+
+/// Every table of a page, recognised or not. Lines that look like stray rows add to `warnings`.
+std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::string>& warnings);
+
+}  // namespace tor

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <list>
+
+#include "codec/pages/evidence.hpp"
+#include "codec/pages/location.hpp"
+
+namespace tor {
+
+/// The pages of docs/formats/, as they were when the library was compiled.
+std::vector<PageText> built_in_pages();
+
+/// The recognised tables of the pages, loaded and checked.
+/// Any page can hold the kinds "record", "rules", "locations", "facts", "builds", "claims",
+/// "superseded" and "gates"; docs/pages.md describes them. Formats add their own.
+class Spec {
+ public:
+  /// An outside table replaces the built-in one of the same page and kind (and heading, for kinds
+  /// that have one table to a heading). Throws PageError.
+  Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& outside,
+       std::vector<TableKind> format_kinds);
+  Spec(const Spec&) = delete;
+  Spec& operator=(const Spec&) = delete;
+
+  const std::vector<std::string>& pages() const { return pages_; }
+  const std::list<PageTable>& tables() const { return tables_; }
+
+  /// An empty `page` means every page.
+  std::vector<const PageTable*> tables(std::string_view page, std::string_view kind) const;
+
+  /// Null if there is none. An empty `heading` means any.
+  const PageTable* find(std::string_view page, std::string_view kind,
+                        std::string_view heading = {}) const;
+
+  /// The same, for a table that the built-in pages must have.
+  const PageTable& table(std::string_view page, std::string_view kind,
+                         std::string_view heading = {}) const;
+
+  const std::vector<Claim>& claims() const { return claims_; }
+  const std::vector<Location>& locations() const { return locations_; }
+
+  /// The entries that the pages require of the file at `path`.
+  std::vector<Placed> required_in(std::string_view path) const;
+
+  /// Missing evidence, and tables that were nearly recognised.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  /// The tables of a page that drive the codec, without prose or evidence, as a page that can be
+  /// loaded again.
+  std::string codec_tables(std::string_view page) const;
+
+ private:
+  std::vector<PageTable> recognise(const PageText& page, const std::vector<TableKind>& kinds);
+  void check();
+
+  std::vector<std::string> pages_;
+  std::list<PageTable> tables_;
+  std::vector<Claim> claims_;
+  std::vector<Location> locations_;
+  std::vector<std::string> warnings_;
+};
+
+/// A table as Markdown, with only the columns that the program reads. Equal for two tables that
+/// differ only in prose or spacing.
+std::string canonical_text(const PageTable& table, bool with_evidence);
+
+}  // namespace tor
