@@ -5,8 +5,8 @@
 #include <benchmark/benchmark.h>
 
 #include "harness/bench/bench.hpp"
-#include "harness/os/os.hpp"
 #include "harness/support/failure.hpp"
+#include "harness/support/os/os.hpp"
 
 int main(int argc, char** argv) try {
   tor::os::prepare_process();

@@ -2,7 +2,7 @@
 
 #include "codec/core/encode.hpp"
 #include "harness/bench/bench.hpp"
-#include "harness/export/rows_text.hpp"
+#include "harness/store/rows_text.hpp"
 #include "harness/support/hash.hpp"
 
 namespace tor::bench {

@@ -1,5 +1,5 @@
 #include "harness/cli/run.hpp"
-#include "harness/os/os.hpp"
+#include "harness/support/os/os.hpp"
 
 int main(int argc, char** argv) {
   tor::os::prepare_process();

@@ -1,9 +1,9 @@
 #include "harness/corpus/load.hpp"
 
-#include "harness/os/os.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/log.hpp"
+#include "harness/support/os/os.hpp"
 
 namespace tor {
 namespace {

@@ -3,8 +3,8 @@
 #include <atomic>
 
 #include "codec/base/text.hpp"
-#include "harness/os/os.hpp"
 #include "harness/support/failure.hpp"
+#include "harness/support/os/os.hpp"
 
 namespace tor {
 namespace {

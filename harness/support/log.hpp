@@ -2,7 +2,7 @@
 
 #include <string_view>
 
-#include "harness/os/os.hpp"
+#include "harness/support/os/os.hpp"
 
 /// Messages for standard error, through spdlog.
 namespace tor::log {

@@ -1,6 +1,6 @@
 #include "codec/core/encoder.hpp"
-#include "harness/golden/accept.hpp"
-#include "harness/golden/gate.hpp"
+#include "harness/jobs/golden/accept.hpp"
+#include "harness/jobs/golden/gate.hpp"
 #include "harness/verify/verify.hpp"
 #include "tests/support/program.hpp"
 

@@ -1,6 +1,6 @@
 #include "harness/verify/verify.hpp"
 
-#include "harness/export/export_folder.hpp"
+#include "harness/store/export_folder.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {

@@ -4,8 +4,8 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"
-#include "harness/report/claims.hpp"
-#include "harness/report/pages.hpp"
+#include "harness/jobs/report/claims.hpp"
+#include "harness/jobs/report/pages.hpp"
 #include "tests/formats/counts.hpp"
 #include "tests/support/codec.hpp"
 

@@ -1,8 +1,8 @@
 #include "codec/base/text.hpp"
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
-#include "harness/export/layers.hpp"
-#include "harness/golden/record.hpp"
+#include "harness/jobs/golden/record.hpp"
+#include "harness/store/layers.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {

@@ -1,6 +1,6 @@
 #include "tests/support/codec.hpp"
 
-#include "harness/export/rows_text.hpp"
+#include "harness/store/rows_text.hpp"
 
 namespace tor::test {
 

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 #include <rapidcheck.h>
 
-#include "harness/export/rows_text.hpp"
+#include "harness/store/rows_text.hpp"
 #include "tests/support/codec.hpp"
 
 namespace tor::test {

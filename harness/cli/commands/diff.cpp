@@ -1,5 +1,5 @@
 #include "harness/cli/commands/commands.hpp"
-#include "harness/diff/diff_paths.hpp"
+#include "harness/jobs/diff/diff_paths.hpp"
 
 namespace tor::cli {
 

@@ -1,7 +1,7 @@
-#include "harness/export/export.hpp"
+#include "harness/jobs/export/export.hpp"
 
 #include "harness/cli/commands/commands.hpp"
-#include "harness/export/build.hpp"
+#include "harness/jobs/build/build.hpp"
 
 namespace tor::cli {
 

@@ -1,6 +1,6 @@
 #include "harness/cli/commands/commands.hpp"
-#include "harness/golden/accept.hpp"
-#include "harness/golden/gate.hpp"
+#include "harness/jobs/golden/accept.hpp"
+#include "harness/jobs/golden/gate.hpp"
 
 namespace tor::cli {
 

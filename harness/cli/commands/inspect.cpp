@@ -1,6 +1,6 @@
 #include "harness/cli/commands/commands.hpp"
-#include "harness/inspect/lint.hpp"
-#include "harness/inspect/show.hpp"
+#include "harness/jobs/inspect/lint.hpp"
+#include "harness/jobs/inspect/show.hpp"
 
 namespace tor::cli {
 

@@ -1,4 +1,4 @@
-#include "harness/query/query.hpp"
+#include "harness/sql/query.hpp"
 
 #include "harness/cli/commands/commands.hpp"
 #include "harness/support/failure.hpp"

@@ -1,4 +1,4 @@
-#include "harness/report/report.hpp"
+#include "harness/jobs/report/report.hpp"
 
 #include "harness/cli/commands/commands.hpp"
 #include "harness/support/failure.hpp"

@@ -1,0 +1,146 @@
+#include "harness/jobs/export/export.hpp"
+
+#include "codec/base/text.hpp"
+#include "harness/corpus/folder_files.hpp"
+#include "harness/lint/findings.hpp"
+#include "harness/sql/views.hpp"
+#include "harness/store/export_folder.hpp"
+#include "harness/support/failure.hpp"
+#include "harness/support/hash.hpp"
+
+namespace tor {
+namespace {
+
+Problem would_overwrite(std::string entry, const fs::path& file, std::string_view why) {
+  return {.entry = std::move(entry),
+          .verdict = verdict::refused,
+          .message = fmt::format("{}; --force overwrites it", why),
+          .rule = "export.edited",
+          .file = file.generic_string()};
+}
+
+/// The last line of views.sql, by which an edit to it is noticed.
+std::string seal_of(std::string_view views) {
+  return fmt::format("-- sha256 of the above: {}\n", sha256(views));
+}
+
+bool views_were_edited(const fs::path& path) {
+  if (!is_regular_file(path)) return false;
+  const Bytes saved = normalise_text(read_file(path));
+  const std::string_view text = as_text(saved);
+  const std::size_t length = text.size() - std::min(text.size(), seal_of("").size());
+  return text.substr(length) != seal_of(text.substr(0, length));
+}
+
+std::string top_folder(const std::string& path) {
+  return path.substr(0, path.find('/'));
+}
+
+void refuse_name_of_views(const std::string& name, const Node& root) {
+  if (top_folder(export_folder_name(name, root)) != sql::views_name) return;
+  throw Failure("{} cannot be exported: every export has a {} of its own; rename it", name,
+                sql::views_name);
+}
+
+/// The files that this export would replace, and that hold someone's work.
+std::vector<Problem> edits_at_risk(const ExportFolder& old, const std::vector<ExportedFile>& files,
+                                   const std::vector<FileResult>& results) {
+  std::vector<Problem> problems;
+  for (const FileResult& result : results) {
+    if (result.verdict != Verdict::identical) continue;
+    std::set<std::string> known;
+    if (const ExportedFile* before = old.find(result.name)) {
+      known.insert(before->path_of(manifest_name));
+      for (const Part& part : before->parts) {
+        const std::string path = before->path_of(part.file);
+        known.insert(path);
+        if (exists(old.path() / path) && !is_unedited(part, pieces_inside(old.path(), path))) {
+          problems.push_back(would_overwrite(result.name + part.entry, old.path() / path,
+                                             "it was edited after it was exported"));
+        }
+      }
+    }
+    const ExportedFile& file =
+        *std::ranges::lower_bound(files, result.name, {}, &ExportedFile::name);
+    std::vector<std::string> paths{file.path_of(manifest_name)};
+    for (const Part& part : file.parts) paths.push_back(file.path_of(part.file));
+    for (const std::string& path : paths) {
+      if (known.contains(path) || !exists(old.path() / path)) continue;
+      problems.push_back(
+          would_overwrite(result.name, old.path() / path,
+                          "no readable manifest of this source lists it, so it may hold edits"));
+    }
+  }
+  if (views_were_edited(old.path() / sql::views_name)) {
+    problems.push_back(
+        would_overwrite("", old.path() / sql::views_name, "it is not as an export wrote it"));
+  }
+  return problems;
+}
+
+}  // namespace
+
+Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& paths,
+                    const ExportOptions& options) {
+  const ExportFolder old(workspace, options.out);
+  // An earlier export below a PATH is not a source, but any other folder there may hold some.
+  const Corpus corpus = Corpus::scan(
+      workspace, paths, old.files().empty() ? std::nullopt : std::optional(options.out));
+  corpus.refuse_output_over_sources(options.out);
+  StagedFolder staged(options.out);
+  ExportWriter writer(workspace, old, staged);
+  const std::vector<FileResult> results =
+      workspace.workers.map(corpus.sources, [&](const Source& source) {
+        const Loaded loaded = load(workspace, source);
+        FileResult result = check(workspace, source, loaded);
+        if (result.verdict == Verdict::identical) {
+          refuse_name_of_views(source.name, loaded.tree->root);
+          const Stage stage(workspace.clock(), "lint");
+          const FolderFiles beside({source.path.parent_path()});
+          writer.add(source, loaded, workspace.decoding,
+                     {{"location", location_of(source.path)},
+                      {"findings",
+                       mark_findings(lint_whole(*workspace.registry, source.name, loaded.tree->root,
+                                                workspace.decoding, beside))}});
+        }
+        return result;
+      });
+  const std::vector<ExportedFile> files = writer.finish();
+
+  Outcome outcome = summarise(workspace, corpus, results, options.expected);
+  const Counts counts = Totals(*workspace.registry, results).files;
+  std::vector<Problem> edits;
+  if (!options.force) {
+    const Stage stage(workspace.clock(), "look for edits");
+    edits = edits_at_risk(old, files, results);
+  }
+  const bool unexpected = std::ranges::any_of(outcome.problems, [](const Problem& problem) {
+    return problem.verdict == verdict::unexpected_count ||
+           problem.verdict == verdict::nothing_verified;
+  });
+  const std::size_t exported = edits.empty() && !unexpected ? counts.identical : 0;
+  append(outcome.problems, std::move(edits));
+  if (exported > 0) {
+    const Stage stage(workspace.clock(), "commit");
+    sql::Views views = sql::duckdb_views(*workspace.registry, old, files);
+    staged.write(std::string(sql::views_name), as_bytes(views.text + seal_of(views.text)));
+    append(outcome.warnings, std::move(views.warnings));
+    std::set<std::string> own_folders{"_tables"};
+    for (const auto* list : {&old.files(), &files}) {
+      for (const ExportedFile& file : *list) own_folders.insert(top_folder(file.folder));
+    }
+    staged.commit_whole(own_folders);
+    outcome.summary.push_back(
+        fmt::format("exported {} to {}", counted(exported, "file"), options.out.string()));
+    if (exported < counts.total()) {
+      outcome.summary.back() +=
+          fmt::format("; left out {} that did not rebuild", counts.total() - exported);
+    }
+  } else {
+    outcome.summary.emplace_back("nothing was written");
+  }
+  outcome.json.set("out", options.out.generic_string()).set("exported", exported);
+  return outcome;
+}
+
+}  // namespace tor

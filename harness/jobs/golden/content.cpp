@@ -1,0 +1,178 @@
+#include "harness/jobs/golden/content.hpp"
+
+#include "codec/base/text.hpp"
+#include "harness/store/hex_file.hpp"
+#include "harness/support/failure.hpp"
+#include "harness/support/hash.hpp"
+
+namespace tor {
+namespace {
+
+/// Not export_folder_name(): the place must not move when a format is added.
+std::string content_path(const std::string& name, std::string_view part = "layers.json") {
+  return fmt::format("files/{}/{}", name, part);
+}
+
+/// The files that one layer names.
+std::vector<std::string> files_of(const Json& layer) {
+  std::vector<std::string> files;
+  for (const Part& part : parts_of(Json::Array{layer})) files.push_back(part.file);
+  if (const Json* bytes = layer.find("bytes")) files.push_back(bytes->plain_path());
+  return files;
+}
+
+/// None if they are absent or damaged: accepting is how a damaged set is mended.
+Json::Array stored_layers(const fs::path& folder, const std::string& name) {
+  try {
+    Json::Array layers = Json::parse(as_text(read_inside(folder, content_path(name)))).array();
+    for (const Json& layer : layers) {
+      files_of(layer);
+      read_table_copies(layer["pages"]);
+    }
+    return layers;
+  } catch (const Json::Error&) {
+    return {};
+  } catch (const Failure&) {
+    return {};
+  }
+}
+
+class ContentReader {
+ public:
+  ContentReader(const Workspace& workspace, const fs::path& folder, const StoredTables& tables,
+                const std::string& name)
+      : workspace_(workspace), folder_(folder), tables_(tables), name_(name) {}
+
+  void read_layer(const Json& layer, const LayerRecord& record, Node& node,
+                  GoldenContent& content) {
+    const TableCopies copies = read_table_copies(layer["pages"]);
+    for (const auto& [page, path] : copies) {
+      if (checked_.insert(path).second &&
+          table_copy_path(page, as_text(normalise_text(read_inside(folder_, path)))) != path) {
+        throw Failure("{}: it was altered", (folder_ / path).string());
+      }
+    }
+    const std::vector<Part> parts = parts_of(Json::Array{layer});
+    Imported imported =
+        read_layers(tables_.registry_for(copies), Json::Array{Json(layer).set("depth", 0)}, name_,
+                    shown(""), workspace_.decoding, [&](const std::string& file) {
+                      const auto part = std::ranges::find(parts, file, &Part::file);
+                      if (part == parts.end() || !is_unedited(*part, open(file)))
+                        throw Failure("{}: it was altered", shown(file));
+                      return open(file);
+                    });
+    if (!imported.problems.empty()) throw Failure("{}", imported.problems.front().text());
+    node.format = imported.tree.root.format;
+    node.content = std::move(imported.tree.root.content);
+    node.refusals = std::move(imported.tree.root.refusals);
+    content.tree.buffers.splice(content.tree.buffers.end(), imported.tree.buffers);
+    if (node.entry != record.entry || node.layer != record.layer ||
+        node.format->name() != record.format ||
+        (!record.rows.empty() && rows_hash(node.content) != record.rows)) {
+      throw Json::Error{fmt::format("it does not match the record of {}{}", name_, record.entry)};
+    }
+    if (node.carried() || node.format->is_container()) return;
+    const std::string file = layer["bytes"].plain_path();
+    std::optional<Bytes> bytes = read_hex_file(open(file), workspace_.decoding.limits.file_size);
+    if (!bytes || sha256(*bytes) != record.bytes) throw Failure("{}: it was altered", shown(file));
+    content.bytes[{node.entry, node.layer}] = std::move(*bytes);
+  }
+
+  std::string shown(std::string_view part) const {
+    const std::string path = (folder_ / content_path(name_, part)).generic_string();
+    return part.empty() ? path.substr(0, path.size() - 1) : path;
+  }
+
+ private:
+  Pieces open(const std::string& file) const {
+    return pieces_inside(folder_, content_path(name_, file));
+  }
+
+  const Workspace& workspace_;
+  const fs::path& folder_;
+  const StoredTables& tables_;
+  const std::string& name_;
+  std::set<std::string> checked_;
+};
+
+}  // namespace
+
+std::set<std::string> write_golden_content(StagedFolder& staged, const CurrentTables& tables,
+                                           const std::string& name, const Node& root,
+                                           const EntryChoice& renew) {
+  const auto write = [&](const Node& owner, const std::string& file, const Pieces& pieces) {
+    if (renew(owner.entry)) staged.write(content_path(name, file), pieces);
+  };
+  std::vector<std::string> folders;
+  Json::Array layers = write_layers(root, {.hex_parts = true, .folders = &folders}, write).array();
+  const Json::Array old_layers = stored_layers(staged.target(), name);
+  drop_golden_content(staged, name);
+  std::set<std::string> copies;
+  std::size_t at = 0;
+  walk(root, [&](const Node& node, const Node*) {
+    Json& layer = layers[at];
+    const TableCopies pages = tables.for_format(*node.format);
+    layer.set("pages", Json::Object(pages.begin(), pages.end()));
+    if (!node.carried() && !node.format->is_container()) {
+      layer.set("bytes", folders[at] + "entry.hex");
+      write(node, folders[at] + "entry.hex", pieces_of(write_hex_file(node.consumed())));
+    }
+    ++at;
+    if (!renew(node.entry)) {
+      const auto old = std::ranges::find_if(old_layers, [&](const Json& one) {
+        return one["entry"] == layer["entry"] && one["depth"] == layer["depth"];
+      });
+      if (old == old_layers.end())
+        throw Failure("{}{} has no golden rows to keep; accept its whole file", name, node.entry);
+      layer = *old;
+      for (const std::string& file : files_of(layer)) {
+        const std::string path = content_path(name, file);
+        staged.write(path, pieces_inside(staged.target(), path));
+      }
+    }
+    for (const auto& [page, path] : read_table_copies(layer["pages"])) copies.insert(path);
+  });
+  staged.write(content_path(name), as_bytes(Json(layers).dump(1) + '\n'));
+  return copies;
+}
+
+void drop_golden_content(StagedFolder& staged, const std::string& name) {
+  staged.drop(content_path(name));
+  for (const Json& layer : stored_layers(staged.target(), name)) {
+    for (const std::string& file : files_of(layer)) staged.drop(content_path(name, file));
+  }
+}
+
+std::set<std::string> golden_table_paths(const fs::path& folder, const std::string& name) {
+  std::set<std::string> copies;
+  for (const Json& layer : stored_layers(folder, name)) {
+    for (const auto& [page, path] : read_table_copies(layer["pages"])) copies.insert(path);
+  }
+  return copies;
+}
+
+GoldenContent read_golden_content(const Workspace& workspace, const fs::path& folder,
+                                  const StoredTables& tables, const std::string& name,
+                                  const FileRecord& record) {
+  const Stage stage(workspace.clock(), "read goldens");
+  ContentReader reader(workspace, folder, tables, name);
+  GoldenContent content;
+  try {
+    const Json layers = Json::parse(as_text(read_inside(folder, content_path(name))));
+    if (layers.array().size() != record.layers.size())
+      throw Json::Error{"a layer is missing or extra"};
+    LayerNesting nesting(content.tree.root, workspace.decoding.limits);
+    for (std::size_t at = 0; at < record.layers.size(); ++at) {
+      const Json& layer = layers.array()[at];
+      reader.read_layer(layer, record.layers[at], nesting.place(*workspace.registry, layer),
+                        content);
+    }
+  } catch (const Json::Error& error) {
+    throw Failure("{}: {}", reader.shown("layers.json"), error.message);
+  } catch (const PageError& error) {
+    throw Failure("{}", error.what());
+  }
+  return content;
+}
+
+}  // namespace tor

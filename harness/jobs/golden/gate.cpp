@@ -1,0 +1,141 @@
+#include "harness/jobs/golden/gate.hpp"
+
+#include "codec/base/text.hpp"
+#include "harness/diff/diff.hpp"
+#include "harness/jobs/golden/gate_file.hpp"
+#include "harness/support/failure.hpp"
+
+namespace tor {
+namespace {
+
+/// Reports the locked sources that are gone, and returns how many lie outside the PATHs.
+std::size_t account_for_lock(const GoldenSet& set, const Corpus& corpus, Outcome& outcome) {
+  std::size_t outside = 0;
+  for (const auto& [name, hash] : set.lock) {
+    if (!corpus.covers(name)) {
+      ++outside;
+    } else if (!std::ranges::binary_search(corpus.sources, name, {}, &Source::name)) {
+      outcome.problems.push_back(
+          {name, verdict::source_missing, "the golden set has it, but it is not there"});
+    }
+  }
+  return outside;
+}
+
+std::string first_few(const std::vector<std::string>& names) {
+  constexpr std::ptrdiff_t most = 10;
+  if (std::ssize(names) <= most) return join(names, ", ");
+  return join({names.begin(), names.begin() + most}, ", ") + " and others";
+}
+
+}  // namespace
+
+Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
+             const GateOptions& options) {
+  GoldenSet set;
+  try {
+    set = GoldenSet::read(options.golden);
+    if (set.lock.empty()) throw Failure("{}: the golden set is empty", options.golden.string());
+  } catch (const Failure& failure) {
+    return {.problems = {{"", verdict::golden_damaged, failure.what()}},
+            .summary = {"gate failed"}};
+  }
+  const Corpus corpus = set.scan(workspace, paths, options.golden);
+  const StoredTables tables(workspace, options.golden);
+  const GateContext context{workspace, options.golden, set, tables,
+                            options.hide_content || set.hashes_only};
+  std::vector<GatedFile> files = workspace.workers.map(
+      corpus.sources, [&](const Source& source) { return gate_file(context, source); });
+
+  Outcome outcome = corpus.begin_outcome();
+  std::vector<FileResult> results;
+  std::set<std::string> renames;
+  std::vector<std::string> now_decoded;
+  std::size_t renamed = 0;
+  std::size_t passed = 0;
+  std::size_t layers = 0;
+  std::size_t ungated = 0;
+  std::size_t other_formats = 0;
+  bool narrowed = false;
+  std::map<std::string, std::size_t> by_recorded_options;
+  for (GatedFile& file : files) {
+    const auto record = set.records.find(file.result.name);
+    if (record == set.records.end() && file.problems.empty()) {
+      ++ungated;
+    } else if (file.narrowed && file.layers.empty() && file.problems.empty()) {
+      ++other_formats;
+    } else if (record != set.records.end()) {
+      const Json& recorded = record->second.options;
+      if (!recorded.object().empty()) ++by_recorded_options[recorded.dump()];
+      outcome.checked.push_back(record->first);
+      for (const std::string& entry : file.layers) outcome.checked.push_back(record->first + entry);
+      if (file.problems.empty()) {
+        ++passed;
+        layers += file.layers.size();
+        if (workspace.verbose) outcome.listing.push_back("matches  " + record->first);
+      }
+    }
+    narrowed = narrowed || file.narrowed;
+    renamed += file.renamed;
+    renames.merge(file.renames);
+    append(now_decoded, std::move(file.now_decoded));
+    append(outcome.problems, std::move(file.problems));
+    results.push_back(std::move(file.result));
+  }
+  const std::size_t outside = account_for_lock(set, corpus, outcome);
+  const std::size_t total = set.lock.size() - outside - other_formats;
+  const Totals totals(*workspace.registry, results);
+  if (outcome.ok() || !options.expected.empty())
+    require_counts(workspace, totals, options.expected, outcome);
+
+  std::vector<std::string> notes;
+  if (renamed > 0) {
+    notes.push_back(
+        fmt::format("note: names were renamed in {}, and the numbers are the same{}{:.500}; "
+                    "tor accept records the new names",
+                    counted(renamed, "entry", "entries"), renames.empty() ? "" : ": ",
+                    join({renames.begin(), renames.end()}, ", ")));
+  }
+  if (!now_decoded.empty()) {
+    notes.push_back(
+        fmt::format("note: bytes that the set only carries are now decoded, in {}: {}; "
+                    "tor accept records their rows",
+                    counted(now_decoded.size(), "entry", "entries"), first_few(now_decoded)));
+  }
+  if (const Json given = options_json(workspace.decoding);
+      !outcome.ok() && given.object().size() > (narrowed ? 1U : 0U)) {
+    notes.push_back(fmt::format(
+        "note: the options {} were used in place of those that the set records", given.dump()));
+  }
+  for (const auto& [recorded, count] : by_recorded_options) {
+    notes.push_back(fmt::format("note: the set records the options {} for {}", recorded,
+                                counted(count, "file")));
+  }
+  if (narrowed) {
+    notes.push_back(fmt::format("note: only {} and its containers were checked; {} held none",
+                                workspace.decoding.only_format, counted(other_formats, "file")));
+  }
+  if (ungated > 0) {
+    notes.push_back(fmt::format("note: not gated: {} of no known format that the set does not list",
+                                counted(ungated, "file")));
+  }
+  if (outside > 0) {
+    notes.push_back(fmt::format("note: only part of the root was checked: {} of the set's {} files",
+                                set.lock.size() - outside, set.lock.size()));
+  }
+  outcome.summary = notes;
+  outcome.summary.push_back(fmt::format("gate {}: {}/{} files match their goldens ({} layers{})",
+                                        outcome.ok() ? "passed" : "failed", passed, total, layers,
+                                        set.hashes_only ? ", hashes only" : ""));
+  outcome.json.set("hashes_only", set.hashes_only)
+      .set("partial", outside > 0 || narrowed)
+      .set("files",
+           Json::Object{
+               {"total", total}, {"passed", passed}, {"not_checked", outside + other_formats}})
+      .set("now_decoded", now_decoded)
+      .set("remarks", notes);
+  cap_problems(outcome, workspace.verbose);
+  return outcome;
+}
+
+}  // namespace tor

@@ -1,0 +1,72 @@
+#include "harness/jobs/golden/golden_set.hpp"
+
+#include "harness/support/failure.hpp"
+
+namespace tor {
+namespace {
+
+constexpr std::int64_t golden_format_version = 1;
+constexpr std::string_view header_name = "golden.json";
+constexpr std::string_view records_name = "entries.jsonl";
+
+}  // namespace
+
+bool GoldenSet::exists_in(const fs::path& folder) {
+  return exists(folder / header_name) || exists(folder / records_name);
+}
+
+GoldenSet GoldenSet::read(const fs::path& folder) {
+  if (!exists_in(folder)) {
+    throw Failure("{}: expected a golden set, found {}; tor accept makes one", folder.string(),
+                  is_directory(folder) ? "none in the folder" : "no such folder");
+  }
+  GoldenSet set;
+  try {
+    const Json header = Json::parse(as_text(read_inside(folder, header_name)));
+    header.require_version(golden_format_version);
+    set.hashes_only = header["hashes_only"].boolean();
+  } catch (const Json::Error& error) {
+    throw Failure("{}: {}", (folder / header_name).string(), error.message);
+  }
+  set.lock = read_lock(folder);
+  set.records = parse_records(read_inside(folder, records_name), (folder / records_name).string());
+  for (const auto& [name, hash] : set.lock) {
+    if (!set.records.contains(name))
+      throw Failure("{} lists \"{}\", which {} does not have", (folder / lock_name).string(), name,
+                    records_name);
+  }
+  for (const auto& [name, record] : set.records) {
+    if (!set.lock.contains(name))
+      throw Failure("{}: {} is missing", (folder / lock_name).string(), name);
+  }
+  return set;
+}
+
+void GoldenSet::write(StagedFolder& staged) const {
+  const Json header =
+      Json::Object{{"format_version", golden_format_version}, {"hashes_only", hashes_only}};
+  staged.write(std::string(header_name), as_bytes(header.dump(1) + '\n'));
+  staged.write(std::string(lock_name), as_bytes(lock_text(lock)));
+  staged.write(std::string(records_name), as_bytes(records_text(records)));
+}
+
+Corpus GoldenSet::scan(const Workspace& workspace, const std::vector<fs::path>& paths,
+                       const fs::path& folder) const {
+  const auto ignored = exists_in(folder) ? std::optional(folder) : std::nullopt;
+  Corpus corpus = Corpus::scan(workspace, paths, ignored);
+  const std::string prefix = workspace.root ? "" : lock_prefix(corpus, lock);
+  if (prefix.empty()) return corpus;
+  Workspace above = workspace;
+  above.root = corpus.root;
+  for (auto levels = std::ranges::count(prefix, '/'); levels > 0; --levels)
+    above.root = above.root->parent_path();
+  return Corpus::scan(above, paths, ignored);
+}
+
+DecodeOptions GoldenSet::options_for(const Workspace& workspace, const std::string& name) const {
+  const auto record = records.find(name);
+  if (record == records.end() || !workspace.decoding.settings.empty()) return workspace.decoding;
+  return with_recorded_options(workspace.decoding, record->second.options);
+}
+
+}  // namespace tor

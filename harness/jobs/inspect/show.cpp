@@ -1,0 +1,169 @@
+#include "harness/jobs/inspect/show.hpp"
+
+#include "codec/base/text.hpp"
+#include "codec/core/surroundings.hpp"
+#include "harness/corpus/folder_files.hpp"
+#include "harness/corpus/load.hpp"
+#include "harness/jobs/inspect/hex_dump.hpp"
+#include "harness/store/rows_text.hpp"
+#include "harness/support/failure.hpp"
+
+namespace tor {
+namespace {
+
+struct ShowTarget {
+  std::string file;
+  std::string entry;
+};
+
+/// A file's own name may hold '#', so the longest part that names a file is the file.
+ShowTarget split_target(const std::string& given) {
+  ShowTarget target{given};
+  std::error_code error;
+  while (!fs::exists(target.file, error)) {
+    const std::size_t mark = target.file.rfind('#');
+    if (mark == std::string::npos) break;
+    const std::string index = target.file.substr(mark + 1);
+    target.file.resize(mark);
+    if (const auto number = parse_number(index)) {
+      target.entry.insert(0, fmt::format("#{}", *number));
+    } else if (fs::exists(target.file, error)) {
+      throw Failure("{}: expected an entry's number after #, found \"{}\"", given, index);
+    } else {
+      return {given};
+    }
+  }
+  if (fs::is_directory(target.file, error)) {
+    throw Failure("{}: expected a file, found a folder", target.file);
+  }
+  return target;
+}
+
+/// The innermost layer on the way to an entry that the tree lacks.
+const Node& last_reached(const Node& root, std::string_view entry) {
+  while (root.find(entry, 0) == nullptr) entry = entry.substr(0, entry.rfind('#'));
+  return root.find(entry, 0)->innermost();
+}
+
+void add_layers(const Node& node, std::size_t depth, Outcome& outcome, Json::Array& layers) {
+  std::size_t rows = 0;
+  for (const Table& table : node.content.tables) rows += table.schema().single ? 0 : table.size();
+  std::vector<std::string> facts{counted(node.length, "byte")};
+  Json& layer = layers.emplace_back(Json::Object{{"entry", node.entry},
+                                                 {"depth", depth},
+                                                 {"format", node.format->name()},
+                                                 {"size", node.length}});
+  if (node.id) {
+    facts.push_back(fmt::format("id {}", *node.id));
+    layer.set("id", *node.id);
+  }
+  if (!node.label.empty()) {
+    facts.push_back(fmt::format("named \"{}\"", node.label));
+    layer.set("name", node.label);
+  }
+  if (node.carried()) {
+    facts.emplace_back("of no known format");
+  } else if (!node.format->is_container()) {
+    facts.push_back(counted(rows, "row"));
+    layer.set("rows", rows);
+  } else if (!node.children.empty() && node.children.front().index) {
+    facts.push_back(counted(node.children.size(), "entry", "entries"));
+  }
+  if (!node.identity.empty()) facts.push_back(node.identity);
+  for (const Remark& remark : node.remarks) facts.push_back(remark.message);
+  if (!node.refusals.empty()) {
+    facts.push_back("refused by " + node.refusals.front().rule);
+    layer.set("refused", node.refusals.front().rule);
+  }
+  outcome.body.push_back(fmt::format("{:{}}{}{}: {}", "", 2 * depth,
+                                     node.index ? node.entry + ' ' : "", node.format->name(),
+                                     join(facts, ", ")));
+  for (const Node& child : node.children) add_layers(child, depth + 1, outcome, layers);
+}
+
+std::vector<std::string> rows_as_lines(const Node& node) {
+  std::vector<std::string> lines;
+  for (const Table& table : node.content.tables) {
+    lines.push_back(fmt::format("{}: {}", table.schema().name, counted(table.size(), "row")));
+    const Bytes rows = joined(write_rows(table));
+    for (std::string_view text = as_text(rows); !text.empty();) lines.emplace_back(take_line(text));
+  }
+  return lines;
+}
+
+/// Adds what `first` holds, and what each layer that is alone inside it holds.
+void add_contents(const Workspace& workspace, const Source& source, const Node& root,
+                  const Node& first, bool hex, Outcome& outcome) {
+  const Node* next = &first;
+  Json::Array contents;
+  walk_surroundings(root, FolderFiles({source.path.parent_path()}), [&](const auto& around) {
+    const Node& node = around.node;
+    if (&node != next) return;
+    next = node.children.size() == 1 ? &node.children.front() : nullptr;
+    Json content = Json::Object{{"entry", node.entry}, {"format", node.format->name()}};
+    std::vector<std::string> lines;
+    if (hex) {
+      if (node.ranges.empty() && next != nullptr) return;
+      lines = hex_dump(node, workspace.verbose);
+      content.set("fields", fields_json(node));
+    } else {
+      lines = node.format->view(around);
+      if (lines.empty() && !node.format->is_container()) lines = rows_as_lines(node);
+    }
+    if (lines.empty()) return;
+    if (!hex) content.set("lines", lines);
+    contents.push_back(std::move(content));
+    outcome.body.emplace_back();
+    if (hex)
+      outcome.body.push_back(fmt::format("{}{} {}:", source.name, node.entry, node.format->name()));
+    append(outcome.body, std::move(lines));
+  });
+  outcome.json.set("contents", std::move(contents));
+}
+
+}  // namespace
+
+Outcome show_entry(const Workspace& workspace, const std::string& target, bool hex) {
+  const auto [file, entry] = split_target(target);
+  const Corpus corpus = Corpus::scan(workspace, {file});
+  Outcome outcome = corpus.begin_outcome();
+  const Source& source = corpus.sources.at(0);
+  DecodeOptions decoding = workspace.decoding;
+  decoding.ranges = hex;
+  const Loaded loaded = load(workspace, source, decoding);
+  if (!loaded.tree) {
+    outcome.problems.push_back(loaded.problem.value_or(
+        Problem{source.name, verdict::nothing_verified,
+                loaded.hint.empty() ? "it is of no known format" : "it " + loaded.hint}));
+    return outcome;
+  }
+
+  const Node& root = loaded.tree->root;
+  const Node* node = root.find(entry, 0);
+  if (node == nullptr) {
+    // What hides the entry is worth showing; a wrong number is a mistake in the command.
+    node = &last_reached(root, entry);
+    if (node->refusals.empty()) {
+      throw Failure("{}{}: no such entry; {}{} holds {}", source.name, entry, source.name,
+                    node->entry,
+                    node->children.empty()
+                        ? "none"
+                        : node->children.front().entry + " to " + node->children.back().entry);
+    }
+  }
+  outcome.body.push_back(source.name + node->entry);
+  outcome.json.set("entry", source.name + node->entry);
+  Json::Array layers;
+  add_layers(*node, 0, outcome, layers);
+  outcome.json.set("layers", std::move(layers));
+  const Stage stage(workspace.clock(), "describe");
+  add_contents(workspace, source, root, *node, hex, outcome);
+  walk(*node, [&](const Node& inner, const Node*) {
+    for (const Refusal& refusal : inner.refusals) {
+      outcome.problems.push_back(Problem::from(source.name + inner.entry, refusal));
+    }
+  });
+  return outcome;
+}
+
+}  // namespace tor

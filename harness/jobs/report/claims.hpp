@@ -1,0 +1,66 @@
+#pragma once
+
+#include <array>
+#include <unordered_map>
+#include <unordered_set>
+
+#include "harness/jobs/report/pages.hpp"
+#include "harness/support/outcome.hpp"
+
+namespace tor::report {
+
+/// Finds the row of a page that describes a field.
+class ClaimIndex {
+ public:
+  explicit ClaimIndex(const Registry& registry);
+
+  /// Null if no row does.
+  const Claim* find(const Format& format, const Range& range) const;
+
+ private:
+  std::map<const Format*, std::unordered_map<std::string_view, std::vector<const Claim*>>> by_name_;
+  std::unordered_map<const PageRow*, const Claim*> by_row_;
+};
+
+/// The five confidences, then one for a field that no row describes.
+inline constexpr std::array<std::string_view, 6> grade_names{"confirmed", "likely",     "guess",
+                                                             "hold",      "unresolved", "ungraded"};
+
+inline std::size_t grade_of(const Claim* claim) {
+  return claim != nullptr ? static_cast<std::size_t>(claim->confidence) : grade_names.size() - 1;
+}
+
+/// What was read under each claim. The order in which entries are added does not matter.
+class Sightings {
+ public:
+  /// The node must have its ranges.
+  void add(const ClaimIndex& index, const Node& node);
+  void add(const Sightings& other);
+
+  /// Every claim of these pages, by table and name. `builds` are those that the sources are of.
+  Json claims_json(const Spec& spec, const PageSet& pages, const PageSet& builds) const;
+
+  /// A problem for each row whose layout is not the one that was read.
+  std::vector<Problem> contradictions(const Spec& spec) const;
+
+  /// A format's typed and derived bytes, by the grade of their claims.
+  Json grades_json(const Format& format) const;
+
+ private:
+  struct Field {
+    std::uint64_t count = 0;
+    // Wide enough for every i64, u64 and double.
+    std::optional<std::pair<long double, long double>> range;
+
+    void add(const Field& other);
+  };
+  using Fields = std::map<std::string, Field, std::less<>>;
+
+  static void describe(const Claim& claim, const Fields& fields, Json& json);
+
+  std::unordered_map<const Claim*, Fields> fields_;
+  std::unordered_set<const Claim*> contradicted_;
+  std::map<const Format*, std::array<std::uint64_t, grade_names.size()>> bytes_;
+};
+
+}  // namespace tor::report

@@ -1,0 +1,80 @@
+#include "harness/jobs/report/inputs.hpp"
+
+#include <chrono>
+
+#include "codec/base/text.hpp"
+#include "harness/jobs/report/statement.hpp"
+#include "harness/support/failure.hpp"
+
+namespace tor::report {
+namespace {
+
+std::string public_path(const std::string& word) {
+  const fs::path path(word);
+  // A path that climbs far enough spells out the same private folders as an absolute one.
+  if (!path.is_absolute() && !path.lexically_normal().generic_string().starts_with("../../")) {
+    return word;
+  }
+  const fs::path whole = resolved(path);
+  const fs::path here = fs::current_path();
+  if (here.has_relative_path() && is_within(whole, here)) return shown_path(whole);
+  return ".../" + whole.filename().string();
+}
+
+std::string shell_word(const std::string& word) {
+  const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 ||
+           std::string_view("_-./=:,+@").find(static_cast<char>(letter)) != std::string_view::npos;
+  });
+  if (plain) return word;
+  std::string quoted = "'";
+  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
+  return quoted + '\'';
+}
+
+}  // namespace
+
+Corpus scan_sources(const Workspace& workspace, const Inputs& inputs) {
+  Corpus corpus = Corpus::scan(workspace, inputs.paths);
+  std::erase_if(corpus.sources, [&](const Source& source) {
+    return is_report_file(source.path) && std::ranges::count(corpus.parts, source.name) == 0;
+  });
+  return corpus;
+}
+
+SurveyOptions survey_options(const Inputs& inputs) {
+  SurveyOptions options{.expected = inputs.expected};
+  if (inputs.executable) options.origin.executable_sha256 = digest_file(*inputs.executable);
+  if (inputs.golden) options.lock = read_lock(*inputs.golden);
+  return options;
+}
+
+std::string report_date() {
+  constexpr std::uint64_t end_of_year_9999 = 253'402'300'799;
+  auto now = std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now());
+  if (const char* fixed = std::getenv("SOURCE_DATE_EPOCH"); fixed != nullptr && *fixed != '\0') {
+    const std::optional<std::uint64_t> seconds = parse_number(fixed);
+    if (!seconds || *seconds > end_of_year_9999) {
+      throw Failure("SOURCE_DATE_EPOCH: expected the seconds since 1970, found \"{}\"", fixed);
+    }
+    now = std::chrono::sys_seconds(std::chrono::seconds(*seconds));
+  }
+  const std::chrono::year_month_day day(std::chrono::floor<std::chrono::days>(now));
+  return fmt::format("{:04}-{:02}-{:02}", static_cast<int>(day.year()),
+                     static_cast<unsigned>(day.month()), static_cast<unsigned>(day.day()));
+}
+
+std::string public_command(const std::vector<std::string>& words) {
+  const PageSet idle{"--force", "--quiet", "--verbose", "--json", "--timings", "--jobs"};
+  std::string line = "tor";
+  for (std::size_t at = 0; at < words.size(); ++at) {
+    const std::string& word = words[at];
+    if (word == "--jobs") ++at;
+    if (idle.contains(word.substr(0, word.find('=')))) continue;
+    const std::size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
+    line += ' ' + shell_word(word.substr(0, value) + public_path(word.substr(value)));
+  }
+  return line;
+}
+
+}  // namespace tor::report

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "harness/jobs/report/report.hpp"
+#include "harness/jobs/report/survey.hpp"
+
+namespace tor::report {
+
+/// The sources, without any earlier reports that lie among them.
+Corpus scan_sources(const Workspace& workspace, const Inputs& inputs);
+
+/// Hashes the executable and reads the lock, so that a wrong path fails before the long run.
+SurveyOptions survey_options(const Inputs& inputs);
+
+/// Today in UTC, or the day of SOURCE_DATE_EPOCH, as YYYY-MM-DD.
+std::string report_date();
+
+/// A command line for a shell. It leaves out the flags that change no report, and shows an
+/// absolute path from the working folder, or else by its last name only.
+std::string public_command(const std::vector<std::string>& words);
+
+}  // namespace tor::report

@@ -1,0 +1,56 @@
+#include "harness/jobs/report/probes.hpp"
+
+#include <fmt/core.h>
+
+#include "codec/core/probe.hpp"
+
+namespace tor::report {
+
+void Probes::Tried::add(const Tried& other) {
+  entries += other.entries;
+  tried += other.tried;
+  refused += other.refused;
+  if (other.first_miss && (!first_miss || other.first_miss < first_miss)) {
+    first_miss = other.first_miss;
+  }
+}
+
+void Probes::add(const Registry& registry, const DecodeOptions& options, const std::string& file,
+                 const Node& node) {
+  for (const Rule rule : node.format->info().rules) {
+    const ProbeResult result = run_probe(registry, file, node, rule, options);
+    Tried one{1, result.tried ? 1U : 0U, result.refused_by == rule ? 1U : 0U};
+    if (one.refused < one.tried) one.first_miss = {file + node.entry, result.refused_by};
+    rules_[{node.format, rule}].add(one);
+  }
+}
+
+void Probes::add(const Probes& other) {
+  for (const auto& [rule, tried] : other.rules_) rules_[rule].add(tried);
+}
+
+Json Probes::json(const std::vector<const Format*>& formats, std::vector<Problem>& problems) const {
+  Keyed rules;
+  for (const Format* format : formats) {
+    for (const Rule rule : format->info().rules) {
+      const auto found = rules_.find({format, rule});
+      const Tried tried = found == rules_.end() ? Tried() : found->second;
+      rules.add(rule, Json::Object{{"format", format->name()},
+                                   {"entries", tried.entries},
+                                   {"tried", tried.tried},
+                                   {"refused", tried.refused}});
+      if (!tried.first_miss) continue;
+      const auto& [entry, instead] = *tried.first_miss;
+      problems.push_back(
+          {.verdict = "probe_failed",
+           .message = fmt::format("expected it to refuse all {} damaged entries, found {}; the "
+                                  "damaged {} was {}",
+                                  tried.tried, tried.refused, entry,
+                                  instead.empty() ? "accepted" : "refused by " + instead),
+           .rule = std::string(rule)});
+    }
+  }
+  return rules.finish();
+}
+
+}  // namespace tor::report

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "harness/jobs/report/statement.hpp"
+
+namespace tor::report {
+
+/// "21/21", from counts with "identical" and "total".
+std::string identical_of(const Json& counts);
+
+/// How many of the values of an object have `key` equal to `wanted`.
+std::size_t count_where(const Json& object, std::string_view key, const Json& wanted);
+
+/// Rules by how their probes went.
+struct ProbeCounts {
+  explicit ProbeCounts(const Json& probes);
+
+  std::size_t held = 0;
+  std::size_t failed = 0;
+  std::size_t untried = 0;
+  std::size_t damaged = 0;  ///< The copies that were tried.
+};
+
+/// The carried bytes that belong to no format.
+std::uint64_t bytes_of_unknown_entries(const Json& results);
+
+/// How many identical entries of each format have no typed byte. Empty if none has.
+std::string untyped_sentence(const Json& results);
+
+/// The builds that claims are made for and that the sources are not known to be of.
+std::vector<std::string> other_builds(const Json& results);
+
+/// What the sources are, and so what the report cannot confirm.
+std::string provenance_sentence(const Json& results);
+
+/// The run in a few plain sentences.
+std::vector<std::string> summary_sentences(const Report& report);
+
+/// One line of Markdown, which fits in a table cell.
+std::string method_paragraph(const Report& report);
+
+/// A Markdown code span that is safe in a table cell.
+std::string markdown_code(std::string_view text);
+
+}  // namespace tor::report

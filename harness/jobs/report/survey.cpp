@@ -1,0 +1,255 @@
+#include "harness/jobs/report/survey.hpp"
+
+#include "codec/base/text.hpp"
+#include "codec/core/surroundings.hpp"
+#include "harness/jobs/report/facts.hpp"
+#include "harness/jobs/report/probes.hpp"
+#include "harness/jobs/report/published.hpp"
+#include "harness/support/hash.hpp"
+#include "harness/verify/verify.hpp"
+
+namespace tor::report {
+namespace {
+
+struct SurveyedFile {
+  FileResult round_trip;
+  FileResult read_back;
+  std::set<std::string> editions;
+  std::vector<std::pair<std::string, std::string>> published;  ///< See Origin.
+  bool is_published = false;  ///< The whole file is one such entry.
+};
+
+/// What the entries showed when each field was read on its own.
+struct Evidence {
+  Sightings sightings;
+  Probes probes;
+  Pictures pictures;
+};
+
+class Surveyor {
+ public:
+  Surveyor(const Workspace& workspace, bool include_content)
+      : facts(workspace),
+        workspace_(workspace),
+        index_(*workspace.registry),
+        published_(workspace.registry->spec()),
+        include_content_(include_content) {}
+
+  /// Threads may call this together.
+  SurveyedFile run(std::size_t position, const Source& source) {
+    Loaded loaded = load(workspace_, source);
+    SurveyedFile file{check(workspace_, source, loaded, {.recompress = true}),
+                      read_back_in_memory(workspace_, source, loaded)};
+    if (!loaded.tree) return file;
+    facts.add(position, source.name, loaded.tree->root);
+    const std::size_t refusals = refusals_in(*loaded.tree, source.name).size();
+
+    // The verdicts above come from the decoders' usual paths, which record no ranges.
+    loaded.tree.reset();
+    DecodeOptions itemised = workspace_.decoding;
+    itemised.ranges = true;
+    const Tree tree = decode(*workspace_.registry, source.name, loaded.bytes, itemised);
+    if (std::vector<Problem> now = refusals_in(tree, source.name); now.size() > refusals) {
+      append(file.read_back.problems, std::move(now));
+    }
+    Evidence found;
+    walk_surroundings(tree.root, Neighbours(), [&](const Surroundings& around) {
+      const Node& node = around.node;
+      if (node.carried() || !node.refusals.empty()) return;
+      if (!node.identity.empty()) file.editions.insert(node.identity);
+      if (const std::string* real = published_.match(node)) {
+        file.published.emplace_back(source.name + node.entry, *real);
+        if (&node == &tree.root) file.is_published = true;
+      }
+      const Stage surveying(workspace_.clock(), "survey fields");
+      found.sightings.add(index_, node);
+      found.pictures.add(index_, position, source.name, around, include_content_);
+      const Stage stage(workspace_.clock(), "probe");
+      if (!node.holds_refusal()) {
+        found.probes.add(*workspace_.registry, workspace_.decoding, source.name, node);
+      }
+    });
+    const std::scoped_lock lock(mutex_);
+    evidence.sightings.add(found.sightings);
+    evidence.probes.add(found.probes);
+    evidence.pictures.add(std::move(found.pictures));
+    return file;
+  }
+
+  Facts facts;
+  Evidence evidence;
+
+ private:
+  const Workspace& workspace_;
+  ClaimIndex index_;
+  PublishedEntries published_;
+  bool include_content_;
+  std::mutex mutex_;
+};
+
+Json sources_json(const std::vector<FileResult>& trips, const std::vector<FileResult>& reads) {
+  Keyed sources;
+  for (std::size_t at = 0; at < trips.size(); ++at) {
+    sources.add(trips[at].name, Json::Object{{"size", trips[at].size},
+                                             {"sha256", trips[at].sha256},
+                                             {"round_trip", name_of(trips[at].verdict)},
+                                             {"read_back", name_of(reads[at].verdict)}});
+  }
+  return sources.finish();
+}
+
+Json formats_json(const std::vector<FileResult>& files, const Totals& trip, const Totals& read,
+                  const Sightings& sightings) {
+  std::map<const Format*, std::vector<std::string>> entries;
+  for (const FileResult& file : files) {
+    std::map<const Format*, std::vector<std::string>> in_file;
+    for (const LayerResult& layer : file.layers) in_file[layer.format].push_back(layer.entry);
+    for (const auto& [format, names] : in_file) {
+      if (!format->is_container()) entries[format].push_back(short_form(file.name, names));
+    }
+  }
+  Keyed formats;
+  for (const FormatTotals& totals : trip.formats) {
+    const Format& format = *totals.format;
+    const FormatTotals* read_back = read.find(format.name());
+    formats.add(format.name(),
+                Json::Object{{"container", format.is_container()},
+                             {"round_trip", totals.counts.json()},
+                             {"read_back", (read_back ? read_back->counts : Counts()).json()},
+                             {"bytes", tally_json(totals.tally).set("reused", totals.reused)},
+                             {"no_typed_byte", totals.untyped},
+                             {"bytes_by_confidence", sightings.grades_json(format)},
+                             {"expected_entries", totals.listed},
+                             {"expected_entries_present", totals.listed_found},
+                             {"entries", entries[&format]}});
+  }
+  return formats.finish();
+}
+
+Json carried_json(const std::vector<CarriedPart>& parts) {
+  Json::Array list;
+  list.reserve(parts.size());
+  for (const CarriedPart& part : parts) list.push_back(part.json());
+  return list;
+}
+
+template <class Counted>
+Json tallied(const Counted& counts) {
+  Keyed json;
+  for (const auto& [name, count] : counts) json.add(name.empty() ? "none" : name, count);
+  return json.finish();
+}
+
+Json problems_json(const std::vector<Problem>& problems, bool include_content) {
+  Json::Array list;
+  for (const Problem& problem : problems) {
+    // What is said about an entry quotes its bytes or rows. What is said about the run does not.
+    Problem bare{problem.entry, problem.verdict, problem.entry.empty() ? problem.message : "",
+                 problem.rule,  problem.offset,  problem.field};
+    Json& json = list.emplace_back(bare.json());
+    if (!include_content) continue;
+    std::vector<std::string> lines = problem.details;
+    if (!problem.entry.empty()) lines.insert(lines.begin(), problem.text());
+    json.set(prose_key, lines);
+  }
+  return list;
+}
+
+/// A read-back meets each refusal again, and most differences.
+void add_problems(const SurveyedFile& file, Outcome& outcome) {
+  std::set<std::string> said;
+  for (const FileResult* result : {&file.round_trip, &file.read_back}) {
+    for (const Problem& problem : result->problems) {
+      if (said.insert(problem.text()).second) outcome.problems.push_back(problem);
+    }
+  }
+  append(outcome.warnings, file.round_trip.warnings);
+}
+
+}  // namespace
+
+std::string short_form(const std::string& file, const std::vector<std::string>& entries) {
+  const auto after = [](const std::string& entry) {
+    const std::size_t digits = entry.rfind('#') + 1;
+    return entry.substr(0, digits) +
+           std::to_string(parse_number(entry.substr(digits)).value_or(0) + 1);
+  };
+  std::vector<std::string> runs;
+  for (std::size_t first = 0, last = 0; first < entries.size(); first = ++last) {
+    while (last + 1 < entries.size() && entries[last + 1] == after(entries[last])) ++last;
+    runs.push_back(first == last ? entries[first] : entries[first] + '-' + entries[last]);
+  }
+  return file + join(runs, ", ");
+}
+
+Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions options) {
+  const Spec& spec = workspace.registry->spec();
+  Surveyor surveyor(workspace, options.include_content);
+  std::vector<SurveyedFile> files = workspace.workers.map(corpus.sources, [&](const Source& one) {
+    return surveyor.run(&one - corpus.sources.data(), one);
+  });
+
+  Outcome outcome = corpus.begin_outcome();
+  Origin& origin = options.origin;
+  std::vector<FileResult> trips;
+  std::vector<FileResult> reads;
+  std::vector<std::string> remarks;
+  std::vector<Source> unpublished;
+  for (SurveyedFile& file : files) {
+    if (!file.is_published) unpublished.push_back(corpus.sources[trips.size()]);
+    append(origin.published, std::move(file.published));
+    add_problems(file, outcome);
+    append(remarks, file.round_trip.remarks);
+    for (const std::string& edition : file.editions) ++origin.editions[edition];
+    const bool known = file.round_trip.verdict != Verdict::skipped;
+    if (known && file.editions.empty() && !file.is_published) ++origin.files_of_no_edition;
+    trips.push_back(std::move(file.round_trip));
+    reads.push_back(std::move(file.read_back));
+  }
+  origin.synthetic = origin.synthetic || has_synthetic_source(unpublished);
+  if (options.lock) origin.golden = compare_with_lock(corpus, trips, *options.lock);
+  const Totals trip(*workspace.registry, trips);
+  const Totals read(*workspace.registry, reads);
+  require_counts(workspace, trip, options.expected, outcome);
+
+  PageSet pages;
+  std::vector<const Format*> formats;
+  for (const FormatTotals& totals : trip.formats) {
+    formats.push_back(totals.format);
+    add_pages_of(*totals.format, pages);
+  }
+  const Evidence& evidence = surveyor.evidence;
+  append(outcome.problems, evidence.sightings.contradictions(spec));
+  const Json tables = table_hashes(spec);
+  const std::map expected(options.expected.begin(), options.expected.end());
+  Json results;
+  results.set("sources", sources_json(trips, reads))
+      .set("tables_sha256", sha256(tables.dump()))
+      .set("tables", tables)
+      .set("options", options_json(workspace.decoding))
+      .set("expected", tallied(expected))
+      .set("provenance", origin.json(spec))
+      .set("files", Json::Object{{"round_trip", trip.files.json()},
+                                 {"read_back", read.files.json()},
+                                 {"skipped", trip.skipped}})
+      .set("formats", formats_json(trips, trip, read, evidence.sightings))
+      .set("bytes", tally_json(trip.tally).set("reused", trip.reused))
+      .set("carried_entries", trip.carried_entries)
+      .set("not_decoded", trip.not_decoded)
+      .set("carried", carried_json(trip.carried))
+      .set("streams",
+           Json::Object{{"reused", trip.streams_reused}, {"compressed", trip.streams_compressed}})
+      .set("zlib_settings", tallied(trip.zlib_settings))
+      .set("layout_notes", tallied(trip.layout_notes))
+      .set("remarks", remarks)
+      .set("probes", evidence.probes.json(formats, outcome.problems))
+      .set("facts", surveyor.facts.test(pages, outcome.problems))
+      .set("claims", evidence.sightings.claims_json(spec, pages, origin.builds(spec)))
+      .set("superseded", superseded_json(spec, pages))
+      .set("gates", gates_json(spec, pages));
+  results.set("problems", problems_json(outcome.problems, options.include_content));
+  // Through text and back, so that it compares with a stored report even where a name is not UTF-8.
+  return {Json::parse(results.dump()), std::move(surveyor.evidence.pictures), std::move(outcome)};
+}
+
+}  // namespace tor::report

@@ -1,0 +1,30 @@
+#pragma once
+
+#include "harness/jobs/report/pictures.hpp"
+#include "harness/jobs/report/provenance.hpp"
+#include "harness/verify/totals.hpp"
+
+namespace tor::report {
+
+struct SurveyOptions {
+  Expectations expected;
+  Origin origin;  ///< What is known before the run. The run adds what the sources show.
+  std::optional<Lock> lock;
+  bool include_content = false;
+};
+
+/// All that one run found.
+struct Survey {
+  /// The same for any two runs on the same sources with the same tables and options.
+  Json results;
+  Pictures pictures;
+  Outcome outcome;  ///< Its problems are in full, game content and all.
+};
+
+/// Round-trips, reads back and probes every source, a file at a time, then tests the facts.
+Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions options);
+
+/// "a.dat#7, #11-#19" for those entries of the file a.dat.
+std::string short_form(const std::string& file, const std::vector<std::string>& entries);
+
+}  // namespace tor::report

@@ -1,0 +1,124 @@
+#include "codec/base/text.hpp"
+#include "harness/jobs/report/changes.hpp"
+#include "harness/jobs/report/document.hpp"
+#include "harness/jobs/report/inputs.hpp"
+#include "harness/jobs/report/summary.hpp"
+#include "harness/store/staged_folder.hpp"
+#include "harness/support/build_info.hpp"
+#include "harness/support/failure.hpp"
+
+namespace tor::report {
+namespace {
+
+constexpr std::array suffixes{".md", ".html", ".json"};
+
+void require_plain_review(const std::string& review) {
+  constexpr std::size_t longest = 100;
+  const bool plain = std::ranges::all_of(review, [](unsigned char letter) {
+    return std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+  });
+  if (plain && !review.empty() && review.size() <= longest) return;
+  throw Failure(
+      "--review: expected up to {} letters, digits, dots, dashes and underscores, "
+      "found \"{}\"",
+      longest, review);
+}
+
+void require_free(const fs::path& target, const Corpus& corpus, const Inputs& inputs, bool force) {
+  if (!exists(symlink_status(target))) return;
+  const fs::path real = resolved(target);
+  const bool is_input = (inputs.executable && resolved(*inputs.executable) == real) ||
+                        std::ranges::any_of(corpus.sources, [&](const Source& source) {
+                          return resolved(source.path) == real;
+                        });
+  if (is_input) throw Failure("{} is a source, which must not be overwritten", target.string());
+  if (!force) throw Failure("{} exists; --force overwrites it", target.string());
+}
+
+Json since_json(const Report& earlier, const Report& now) {
+  Json::Array list;
+  const auto add = [&](const std::string& what, const std::string& was, const std::string& is) {
+    if (was != is) list.emplace_back(Json::Object{{"what", what}, {"before", was}, {"after", is}});
+  };
+  add("verdict", earlier.passed() ? "passed" : "failed", now.passed() ? "passed" : "failed");
+  add("codec sources", earlier.codec_sha256, now.codec_sha256);
+  for (const Change& change : changes(comparable(earlier.results), comparable(now.results))) {
+    add(change.place(), change.before, change.after);
+  }
+  return Json::Object{{"review", earlier.about["review"].string()},
+                      {"date", earlier.about["date"].string()},
+                      {"changes", std::move(list)}};
+}
+
+Json about_json(const Workspace& workspace, const WriteOptions& options, const std::string& date) {
+  std::vector<std::string> outside;
+  for (const PageTable& table : workspace.registry->spec().tables()) {
+    if (table.outside) outside.push_back(table_id(table));
+  }
+  return Json::Object{{"review", options.review},
+                      {"reviewer", options.reviewer.empty() ? Json() : Json(options.reviewer)},
+                      {"date", date},
+                      {"version", build_info.version},
+                      {"commit", build_info.commit},
+                      {"command", public_command(options.command)},
+                      {"outside_tables", outside},
+                      {"include_content", options.include_content}};
+}
+
+}  // namespace
+
+Outcome write_report(const Workspace& workspace, const Inputs& inputs,
+                     const WriteOptions& options) {
+  require_plain_review(options.review);
+  const std::string date = report_date();
+  const std::string stem = date + '-' + options.review;
+  std::optional<StoredReport> earlier;
+  if (options.since) earlier = read_report(*options.since);
+  const Corpus corpus = scan_sources(workspace, inputs);
+  for (const char* suffix : suffixes) {
+    require_free(options.out / (stem + suffix), corpus, inputs, options.force);
+  }
+  SurveyOptions wanted = survey_options(inputs);
+  wanted.include_content = options.include_content;
+  StagedFolder staged(options.out);
+
+  Survey run = survey(workspace, corpus, std::move(wanted));
+  Report report{about_json(workspace, options, date), std::string(build_info.codec_sha256),
+                std::move(run.results)};
+  report.about.set("method", method_paragraph(report));
+  if (earlier) report.about.set("since", since_json(earlier->report, report));
+
+  const Document document = compose(report);
+  constexpr int expanded_levels = 5;
+  staged.write(stem + ".md", as_bytes(render_markdown(document)));
+  staged.write(stem + ".html", as_bytes(render_html(document, report, run.pictures)));
+  staged.write(stem + ".json", as_bytes(report.statement().dump(expanded_levels) + '\n'));
+  // Swapping the folder makes the three appear together, but one that holds sources stays put.
+  const bool holds_sources = std::ranges::any_of(corpus.sources, [&](const Source& source) {
+    return is_within(source.path, staged.target());
+  });
+  if (holds_sources) {
+    staged.commit_each();
+  } else {
+    staged.commit_whole();
+  }
+
+  Outcome outcome = std::move(run.outcome);
+  if (outcome.ok() && !report.passed()) {
+    outcome.problems.push_back(
+        {"", verdict::different, "failed: " + join(report.tests().failed, ", ")});
+  }
+  outcome.summary = summary_sentences(report);
+  std::vector<std::string> written;
+  written.reserve(suffixes.size());
+  for (const char* suffix : suffixes) written.push_back((options.out / (stem + suffix)).string());
+  outcome.summary.push_back(fmt::format("{}: wrote {}, .html and .json",
+                                        report.passed() ? "PASSED" : "FAILED", written.front()));
+  outcome.json.set("result", report.passed() ? "PASSED" : "FAILED")
+      .set("provenance", report.results["provenance"])
+      .set("method", report.about["method"])
+      .set("written", written);
+  return outcome;
+}
+
+}  // namespace tor::report

@@ -1,0 +1,217 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "codec/base/text.hpp"
+#include "harness/sql/database.hpp"
+#include "harness/sql/mentions.hpp"
+#include "tests/support/program.hpp"
+
+namespace tor::test {
+namespace {
+
+class Query : public ProgramTest {
+ protected:
+  std::string csv(const std::string& sql, const std::string& rest = "Data") const {
+    return tor_ok("query " + quoted_path(sql) + " --csv " + rest).out;
+  }
+
+  /// The rows that the generator made the invk entries of Data/ from.
+  static std::vector<Json> generated_rows() {
+    std::vector<Json> rows;
+    for (const auto& [path, text] : fixtures::all().rows) {
+      if (!path.starts_with("Data/") || !path.ends_with(".invk/rows.jsonl")) continue;
+      for (std::string_view rest = text; !rest.empty();)
+        rows.push_back(Json::parse(take_line(rest)));
+    }
+    return rows;
+  }
+};
+
+TEST_F(Query, CountsTheChildrenThatTheGeneratorWrote) {
+  std::map<std::string, int> children;
+  for (const Json& row : generated_rows()) {
+    if (row["step"].integer() == 0) ++children[row["section"].string()];
+  }
+  ASSERT_GT(children.size(), 3U);
+  std::string expected = "section,count(*)\n";
+  for (const auto& [section, count] : children) expected += fmt::format("{},{}\n", section, count);
+  EXPECT_EQ(csv("select section, count(*) from invk where step = 0 group by 1"), expected);
+}
+
+TEST_F(Query, AddsNamesNumbersAndTheirTables) {
+  EXPECT_EQ(
+      csv("select distinct file, entry, section_index from invk where section = 'section_14'"),
+      "file,entry,section_index\nevent/event_data.dat,event/event_data.dat#7,14\n");
+  EXPECT_EQ(csv("select * from sections where section_index = 1"),
+            "section_index,name,confidence\n1,attack_turn_start,likely\n");
+  EXPECT_EQ(csv("select count(*) n from invk join opcodes using (opcode) where name = op"),
+            fmt::format("n\n{}\n", generated_rows().size()));
+  EXPECT_EQ(csv("select count(*) n from opcodes join invk using (opcode)"),
+            fmt::format("n\n{}\n", generated_rows().size()));
+  add_fixture("wrappers/loose.invk");
+  EXPECT_EQ(csv("select count(*) n from zip", "wrappers"), "n\n0\n");
+}
+
+TEST_F(Query, PrintsATableCsvOrJson) {
+  const std::string sql = "select 'a,\"b' t, 12 n, null z, '' e, x'ff00' b, 1.5 n";
+  EXPECT_EQ(csv(sql), "t,n,z,e,b,n\n\"a,\"\"b\",12,,\"\",ff00,1.5\n");
+  EXPECT_EQ(tor_ok("query --json " + quoted_path(sql) + " Data").json()["rows"].dump(),
+            R"([{"t":"a,\"b","n":12,"z":null,"e":"","b":"ff00","n_":1.5}])");
+  EXPECT_EQ(tor_ok("query \"select char(27) t, 1 number\" Data").out,
+            "t     number\n----  ------\n\\x1b       1\n");
+}
+
+TEST_F(Query, GivesRowsInFileOrderForAnyJobs) {
+  const std::string one = csv("select * from invk", "Data --jobs 1");
+  EXPECT_EQ(csv("select * from invk", "Data --jobs 8"), one);
+  EXPECT_LT(one.find("WarrenReport.dat#19"), one.find("chapter_1.dat#1"));
+}
+
+TEST_F(Query, IsReadOnlyAndSaysWhatIsWrong) {
+  for (const char* sql : {"delete from invk", "attach 'new.db' as other", "pragma page_size",
+                          "create table t (a)", "vacuum into 'new.db'", "select 1; drop table invk",
+                          "select load_extension('x')", "select \"nothing\" from invk", " "}) {
+    const Ran ran = tor("query " + quoted_path(sql) + " Data");
+    EXPECT_EQ(ran.code, 2) << sql;
+    EXPECT_THAT(ran.err, HasSubstr("SQL: ")) << sql;
+  }
+  EXPECT_FALSE(has("new.db"));
+  EXPECT_THAT(tor("query 'select sectoin from invk' Data").err, HasSubstr("mean \"section\""));
+  EXPECT_THAT(tor_ok("query \"select 1 from invk where op = 'al_of'\" Data").err,
+              HasSubstr("no op 'al_of'; did you mean \"all_of\""));
+}
+
+TEST_F(Query, ReportsRefusedEntriesAndLeavesTheirRowsOut) {
+  add_fixture("malformed/bad-bytes-after-last-section.invk");
+  const Ran ran = tor("query 'select count(distinct entry) n from invk' Data malformed --csv");
+  EXPECT_EQ(ran.code, 1);
+  EXPECT_EQ(ran.out, "n\n21\n");
+  EXPECT_THAT(ran.err, HasSubstr("invk.trailing_bytes"));
+  write("other/readme.txt", "text");
+  EXPECT_EQ(tor("query 'select 1' other").code, 1);
+}
+
+TEST(QueryNames, AreCheckedInEachKindOfComparison) {
+  const sql::Catalog catalog(registry());
+  const auto unknown = [&](const std::string& condition) {
+    return sql::unknown_names(catalog, "select * from invk i where " + condition).size();
+  };
+  for (const char* wrong :
+       {"section = 'nope'", "'nope' <> i.section", "i.\"op\" not in ('all_of', 'nope')",
+        "section_index = 16", "opcode is not 0x2A", "section_index between 3 and 99",
+        "op like 'nope%'", "case op when 'nope' then 1 end",
+        "opcode in (select opcode from opcodes where name = 'nope')"}) {
+    EXPECT_EQ(unknown(wrong), 1U) << wrong;
+  }
+  for (const char* right :
+       {"section = 'warren_report'", "section_index = 15 and opcode = 0x01", "section_index < 99",
+        "cmp = '7'", "op like 'all%'", "id = 99 -- op = 'nope'", "section_index + 1 = 16",
+        "section_index = 16 - 1", "entry = 'op = ''nope'''"}) {
+    EXPECT_EQ(unknown(right), 0U) << right;
+  }
+}
+
+TEST(QueryDatabase, CanTakeOnlyIdentifiedEntries) {
+  const sql::Catalog catalog(registry());
+  Tree tree = decode_blob(fixtures::all().files.at("Data/event/event_data.dat"));
+  for (Node& child : tree.root.innermost().children) {
+    if (child.entry == "#11") child.identity = "edition";
+  }
+  sql::Database database(catalog, {"edition"});
+  const std::string sql = "select distinct entry from invk";
+  database.want(sql);
+  database.add(0, "x", tree.root);
+  EXPECT_THAT(database.select(sql).rows, ElementsAre(Json::Array{"x#11"}));
+}
+
+class DuckDb : public Query {
+ protected:
+  void SetUp() override {
+    if (sh("command -v duckdb").code != 0) GTEST_SKIP() << "duckdb is not on PATH";
+  }
+
+  /// Compares whole tables, in any order. Blobs are compared as hex, and floats by value.
+  void expect_same_tables(const std::vector<std::string>& tables, const std::string& paths) const {
+    const sql::Catalog catalog(registry());
+    std::string script = "SET file_search_path = 'rows';\n.read rows/views.sql\n.mode json\n";
+    for (const std::string& table : tables) {
+      std::string blobs;
+      for (const Schema* schema : catalog.schemas) {
+        for (const sql::RowColumn& column : sql::columns_of(*schema)) {
+          if (schema->name != table || schema->columns[column.cell].type != Type::bytes) continue;
+          blobs += fmt::format("lower(hex({0})) AS {0},", sql::quote_name(column.name));
+        }
+      }
+      script += fmt::format(".once {}.answer\nSELECT * {} FROM {};\n", table,
+                            blobs.empty() ? "" : "REPLACE (" + blobs + ")", sql::quote_name(table));
+    }
+    write("script.sql", script);
+    const Ran ran = sh("duckdb -bail <script.sql");
+    ASSERT_EQ(ran.code, 0) << ran;
+    sh(R"(sed -i -E 's/":(-?)Infinity/":"\1inf"/g' ./*.answer)");
+    for (const std::string& table : tables) {
+      const std::string sql = quoted_path("select * from " + sql::quote_name(table));
+      const std::string answer = read(table + ".answer");
+      const bool empty = answer.find(':') == answer.npos;
+      EXPECT_EQ(sorted_rows(empty ? Json::Array() : Json::parse(answer)),
+                sorted_rows(tor_ok("query --json " + sql + " " + paths).json()["rows"]))
+          << table;
+    }
+  }
+
+  static std::multiset<std::string> sorted_rows(const Json& rows) {
+    std::multiset<std::string> lines;
+    for (const Json& row : rows.array()) {
+      std::string line;
+      for (const auto& [column, value] : row.object()) {
+        line += column + '=' + (value.is_string() ? value.string() : value.dump()) + ' ';
+      }
+      lines.insert(line);
+    }
+    return lines;
+  }
+};
+
+TEST_F(DuckDb, GivesTheSameTablesForEveryFormat) {
+  const fixtures::FixtureSet& set = fixtures::all();
+  for (const auto& [name, bytes] : set.files) {
+    // One good file of each folder and suffix keeps this quick.
+    const fs::path kind = "seen" / fs::path(name).replace_filename("x") +=
+        fs::path(name).extension();
+    if (set.refused_by.contains(name) || set.options.contains(name) || has(kind)) continue;
+    write(kind, "");
+    write("in/" + name, bytes);
+  }
+  tor_ok("export in --root in --out rows");
+  expect_same_tables(sql::Catalog(registry()).table_names(), "in --root in");
+}
+
+TEST_F(DuckDb, CopesWithOddNamesAndEarlierExportsUnderOtherNames) {
+  const Blob& entry = fixtures::all().files.at("wrappers/loose.invk");
+  for (const char* name :
+       {"a[1]", "a1", "it's *?", "~", "id=7", "new\nline", "back\\slash", "\xFF"}) {
+    write(std::string("Data/odd/") + name, entry);
+  }
+  write("old/formats/invk.md", page_with("invk", "`warren_report`", "`old_name`").text);
+  tor_ok("export Data/WarrenReport --out rows --docs old");
+  tor_ok("export Data/event Data/odd --out rows");
+  expect_same_tables({"invk", "sections"}, "Data");
+  const Ran ran =
+      sh("cd rows && duckdb -init views.sql -csv -noheader -c "
+         "'select count(distinct entry), typeof(max(opcode)) from invk'");
+  EXPECT_EQ(ran.out, "29,BIGINT\n") << ran;
+}
+
+TEST_F(Query, ViewsAreTheSameWhereverTheExportLiesAndSayWhatTheyLeaveOut) {
+  tor_ok("export Data --out rows --jobs 1");
+  tor_ok("export Data --out other/place --jobs 4");
+  EXPECT_EQ(read("rows/views.sql"), read("other/place/views.sql"));
+  for (const char* name : {"x\xFE", "x\xFF"}) {
+    write(std::string("odd/") + name, fixtures::all().files.at("wrappers/loose.invk"));
+  }
+  EXPECT_THAT(tor_ok("export odd --out more").err, HasSubstr("DuckDB cannot name it"));
+}
+
+}  // namespace
+}  // namespace tor::test

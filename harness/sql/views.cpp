@@ -1,0 +1,226 @@
+#include "harness/sql/views.hpp"
+
+#include "codec/base/text.hpp"
+#include "harness/sql/catalog.hpp"
+#include "harness/support/failure.hpp"
+
+namespace tor::sql {
+namespace {
+
+constexpr std::string_view preamble =
+    "-- The tables of `tor query`, as views over this export, for DuckDB 1.3 or later.\n"
+    "-- From this folder: duckdb -init views.sql\n"
+    "-- From elsewhere, first: SET file_search_path = 'this folder';\n"
+    "-- `tor export` writes this file anew.\n";
+
+/// The files that hold one table's rows, and were written with the same schema.
+struct RowFiles {
+  const Schema* schema = nullptr;
+  std::vector<std::string> patterns;
+  std::vector<std::string> names;
+};
+
+std::string duckdb_text(std::string_view text) {
+  std::string literal;
+  for (const char letter : quote_text(text)) {
+    const bool control = letter >= 0 && letter < ' ';
+    literal += control ? fmt::format("' || chr({}) || '", int{letter}) : std::string(1, letter);
+  }
+  return literal;
+}
+
+/// DuckDB takes each path as a glob. A byte that is not UTF-8 can be matched but not written.
+std::string glob_for(std::string_view path, bool any_high_byte) {
+  std::string glob = "./";
+  for (const char letter : path) {
+    if (letter == '*' || letter == '?' || letter == '[') {
+      glob += {'[', letter, ']'};
+    } else if (any_high_byte && (letter & 0x80) != 0) {
+      glob += "[! -~]";
+    } else {
+      glob += letter;
+    }
+  }
+  return glob;
+}
+
+std::string_view duckdb_type(const Column& column) {
+  if (column.type == Type::integer) return "BIGINT";
+  if (column.type == Type::u64) return "UBIGINT";
+  if (column.type == Type::f32 || column.type == Type::f64) return "DOUBLE";
+  return column.type == Type::bytes ? "BLOB" : "VARCHAR";
+}
+
+/// What a cell is first read as, where the export has more than one way to write it.
+std::string_view written_type(const Column& column) {
+  if (column.type == Type::text) return "JSON";
+  return column.type == Type::integer || column.type == Type::u64 ? duckdb_type(column) : "VARCHAR";
+}
+
+std::string number_behind(const std::string& cell, const Names& names) {
+  std::string cases;
+  for (const auto& [number, name] : names.by_number()) {
+    cases += fmt::format(" WHEN {} THEN {}", duckdb_text(name), number);
+  }
+  const std::string digits = fmt::format("TRY_CAST({} AS BIGINT)", cell);
+  return cases.empty() ? digits : fmt::format("CASE {}{} ELSE {} END", cell, cases, digits);
+}
+
+/// Rows from before a rename are shown under today's names.
+std::string current_name(const std::string& cell, const Names& written, const Names& current) {
+  std::string cases;
+  for (const auto& [number, name] : written.by_number()) {
+    const std::string* now = current.name_of(number);
+    if (now == nullptr || *now == name) continue;
+    cases += fmt::format(" WHEN {} THEN {}", duckdb_text(name), duckdb_text(*now));
+  }
+  return cases.empty() ? cell : fmt::format("CASE {0}{1} ELSE {0} END", cell, cases);
+}
+
+std::string expression_for(const RowColumn& shown, const Schema& written, const Schema& current) {
+  const Column& column = written.columns[shown.cell];
+  std::string cell = "r." + quote_name(column.name);
+  if (shown.is_number) return number_behind(cell, *column.names);
+  if (column.type == Type::bytes) return fmt::format("unhex({})", cell);
+  if (column.type == Type::f32 || column.type == Type::f64) {
+    // SQLite has neither NaN nor -0.0, and adding zero drops that sign.
+    return fmt::format("CASE WHEN {0} NOT LIKE 'nan%' THEN {0}::DOUBLE + 0 END", cell);
+  }
+  if (column.type == Type::text) {
+    return fmt::format("coalesce({1} || ({0} ->> '$.hex'), {0} ->> '$')", cell,
+                       quote_text(hex_prefix));
+  }
+  const std::optional<std::size_t> now = current.find(column.name);
+  if (!column.names || !now || !current.columns[*now].names) return cell;
+  return current_name(cell, *column.names, *current.columns[*now].names);
+}
+
+std::string select_rows(const RowFiles& files, const Schema& current) {
+  const Schema& schema = *files.schema;
+  std::string columns;
+  for (const RowColumn& column : columns_of(schema)) {
+    columns += fmt::format(",\n  {} AS {}", expression_for(column, schema, current),
+                           quote_name(column.name));
+  }
+  Json::Object shape;
+  for (const Column& column : schema.columns) shape.emplace_back(column.name, written_type(column));
+  return fmt::format(
+      "UNION ALL BY NAME\nSELECT names.file, names.entry{}\n"
+      "FROM (SELECT file_index, json_transform_strict(json, {}) AS r\n"
+      "  FROM read_json_objects([\n    {}\n"
+      "  ], format = '{}', hive_partitioning = false, maximum_object_size = {})) AS cells\n"
+      "JOIN (VALUES\n    {}\n  ) AS names(file_index, file, entry) USING (file_index)\n",
+      columns, duckdb_text(Json(std::move(shape)).dump()), join(files.patterns, ",\n    "),
+      schema.single ? "unstructured" : "newline_delimited", Limits().line_length,
+      join(files.names, ",\n    "));
+}
+
+/// Its first SELECT has no rows. It fixes the order and types of the columns, whatever follows.
+std::string view_of_rows(const Schema& schema, const std::vector<RowFiles>& groups) {
+  std::string columns = "NULL::VARCHAR AS file, NULL::VARCHAR AS entry";
+  for (const RowColumn& column : columns_of(schema)) {
+    columns += fmt::format(", NULL::{} AS {}",
+                           column.is_number ? "BIGINT" : duckdb_type(schema.columns[column.cell]),
+                           quote_name(column.name));
+  }
+  std::string text = fmt::format("\nCREATE OR REPLACE VIEW {} AS\nSELECT {} WHERE false\n",
+                                 quote_name(schema.name), columns);
+  for (const RowFiles& files : groups) text += select_rows(files, schema);
+  return text + ";\n";
+}
+
+std::string view_of_names(const NameTable& table) {
+  std::string rows;
+  for (const auto& [number, name] : table.names->by_number()) {
+    rows += fmt::format(
+        ",\n  ({}, {}, {})", number, duckdb_text(name),
+        table.confidence.empty() ? "NULL" : quote_text(name_of(table.confidence.at(name))));
+  }
+  return fmt::format(
+      "\nCREATE OR REPLACE VIEW {} AS SELECT * FROM (VALUES\n"
+      "  (NULL::BIGINT, NULL::VARCHAR, NULL::VARCHAR){}\n"
+      ") AS names({}, name, confidence) WHERE name IS NOT NULL;\n",
+      quote_name(table.names->sql_table), rows, quote_name(table.names->sql_column));
+}
+
+class ViewWriter {
+ public:
+  ViewWriter(const Registry& registry, const ExportFolder& old) : registry_(registry), old_(old) {
+    for (const std::string& page : registry.spec().pages()) {
+      current_copies_.insert(table_copy_path(page, registry.spec().codec_tables(page)));
+    }
+  }
+
+  Views write(const std::vector<ExportedFile>& files) {
+    std::map<std::string, std::size_t> alike;
+    for (const ExportedFile& file : files) ++alike[glob_for(file.folder, true)];
+    Views views{std::string(preamble)};
+    for (const ExportedFile& file : files) {
+      // In a glob, DuckDB takes a backslash for a slash.
+      const std::string glob = glob_for(file.folder, !is_utf8(file.folder));
+      const bool ambiguous = !is_utf8(file.folder) && alike[glob] > 1;
+      if (ambiguous || (glob.find('[') != glob.npos && glob.find('\\') != glob.npos)) {
+        views.warnings.push_back(
+            fmt::format("{}: {} leaves it out, because DuckDB cannot name it; rename the file",
+                        file.name, views_name));
+      } else {
+        add(file);
+      }
+    }
+    const Catalog catalog(registry_);
+    for (const NameTable& table : catalog.name_tables) views.text += view_of_names(table);
+    for (const Schema* schema : catalog.schemas) {
+      views.text += view_of_rows(*schema, groups_[schema->name]);
+    }
+    return views;
+  }
+
+ private:
+  const Registry& written_with(const ExportedFile& file) const {
+    const bool current = std::ranges::all_of(
+        file.tables, [&](const auto& copy) { return current_copies_.contains(copy.second); });
+    // A lost or damaged copy stops `tor build`, which says so. It need not stop an export.
+    try {
+      return current ? registry_ : old_.registry_for(file);
+    } catch (const Failure&) {
+      return registry_;
+    } catch (const PageError&) {
+      return registry_;
+    }
+  }
+
+  void add(const ExportedFile& file) {
+    const Registry& registry = written_with(file);
+    auto& schemas = schemas_[&registry];
+    if (schemas.empty()) {
+      for (const Schema* schema : Catalog(registry).schemas) schemas[schema->name] = schema;
+    }
+    for (const Part& part : file.parts) {
+      const auto schema = schemas.find(part.table);
+      if (schema == schemas.end()) continue;
+      std::vector<RowFiles>& groups = groups_[part.table];
+      const auto found = std::ranges::find(groups, schema->second, &RowFiles::schema);
+      RowFiles& group = found != groups.end() ? *found : groups.emplace_back(schema->second);
+      const std::string path = file.path_of(part.file);
+      const std::string name = path_text(file.name);
+      group.names.push_back(fmt::format("({}, {}, {})", group.patterns.size(), duckdb_text(name),
+                                        duckdb_text(name + part.entry)));
+      group.patterns.push_back(duckdb_text(glob_for(path, !is_utf8(path))));
+    }
+  }
+
+  const Registry& registry_;
+  const ExportFolder& old_;
+  std::set<std::string> current_copies_;
+  std::map<const Registry*, std::map<std::string, const Schema*>> schemas_;
+  std::map<std::string, std::vector<RowFiles>> groups_;  ///< By table.
+};
+
+}  // namespace
+
+Views duckdb_views(const Registry& registry, const ExportFolder& old,
+                   const std::vector<ExportedFile>& files) {
+  return ViewWriter(registry, old).write(files);
+}
+
+}  // namespace tor::sql

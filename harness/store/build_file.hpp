@@ -1,0 +1,17 @@
+#pragma once
+
+#include "harness/store/layers.hpp"
+
+namespace tor {
+
+struct BuiltFile {
+  std::optional<Bytes> bytes;
+  std::optional<Tree> decoded;  ///< Of `bytes`. Both are set only if there are no problems.
+  std::vector<Problem> problems;
+  std::vector<std::string> warnings;
+};
+
+/// Encodes a tree, then decodes what it wrote and checks that this gives the same rows.
+BuiltFile build_file(const Imported& imported, DecodeOptions options, bool normalize);
+
+}  // namespace tor

@@ -1,0 +1,121 @@
+#include "harness/store/export_folder.hpp"
+
+#include <set>
+
+#include "harness/support/failure.hpp"
+#include "harness/support/hash.hpp"
+
+namespace tor {
+namespace {
+
+Problem manifest_problem(std::string entry, const fs::path& file, std::string message) {
+  return {.entry = std::move(entry),
+          .verdict = verdict::refused,
+          .message = std::move(message),
+          .rule = "export.invalid",
+          .file = file.generic_string()};
+}
+
+}  // namespace
+
+std::string location_of(const fs::path& source) {
+  return sha256(resolved(source).string()).substr(0, 16);
+}
+
+ExportedFile read_manifest(const Json& manifest, std::string folder) {
+  manifest.require_version(export_format_version);
+  const Json& source = manifest["source"];
+  ExportedFile file{source["path"].plain_path(), std::move(folder), source["size"].count(),
+                    source["sha256"].string()};
+  if (const Json* location = manifest.find("location")) file.location = location->string();
+  file.options = options_json(with_recorded_options({}, manifest["options"]));
+  file.tables = read_table_copies(manifest["tables"]);
+  file.parts = parts_of(manifest["layers"]);
+  for (const Json& layer : manifest["layers"].array()) {
+    const std::string& format = layer["format"].string();
+    if (std::ranges::count(file.formats, format) == 0) file.formats.push_back(format);
+  }
+  if (file.formats.empty()) throw Json::Error{"\"layers\" is empty"};
+  return file;
+}
+
+ExportFolder::ExportFolder(const Workspace& workspace, fs::path path)
+    : workspace_(workspace), path_(std::move(path)), tables_(workspace, path_) {
+  if (!is_directory(path_)) return;
+  const Stage stage(workspace.clock(), "read manifests");
+  std::set<std::string> unlisted;
+  for (fs::recursive_directory_iterator item(path_), end; item != end; ++item) {
+    const std::string own = item->path().filename().string();
+    if (own == ".git" || is_scratch_name(own)) item.disable_recursion_pending();
+    if (own.ends_with(".jsonl") && !item->is_directory()) {
+      unlisted.insert(item->path().lexically_relative(path_).generic_string());
+    }
+    if (own != manifest_name || item.depth() == 0 || item->is_directory()) continue;
+    const fs::path relative = item->path().lexically_relative(path_);
+    try {
+      files_.push_back(
+          read_manifest(Json::parse(as_text(read_inside(path_, relative.generic_string()))),
+                        relative.parent_path().generic_string()));
+    } catch (const Json::Error& error) {
+      problems_.push_back(manifest_problem("", item->path(), error.message));
+    } catch (const Failure& failure) {
+      problems_.push_back(manifest_problem("", item->path(), failure.what()));
+    }
+  }
+  std::ranges::sort(files_, {},
+                    [](const ExportedFile& file) { return std::tie(file.name, file.folder); });
+  for (std::size_t at = 1; at < files_.size(); ++at) {
+    if (files_[at].name != files_[at - 1].name) continue;
+    problems_.push_back(manifest_problem(
+        files_[at].name, path_ / files_[at].path_of(manifest_name),
+        fmt::format("{} is also exported in {}; move one of the two out of the export",
+                    files_[at].name, files_[at - 1].folder)));
+  }
+  std::ranges::sort(problems_, {}, &Problem::file);
+  for (const ExportedFile& file : files_) {
+    for (const Part& part : file.parts) unlisted.erase(file.path_of(part.file));
+  }
+  for (const std::string& file : unlisted) {
+    warnings_.push_back(fmt::format("{}: no {} lists these rows, so they are left out",
+                                    (path_ / file).generic_string(), manifest_name));
+  }
+}
+
+const ExportedFile* ExportFolder::find(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(files_, name, std::less(), &ExportedFile::name);
+  return found != files_.end() && found->name == name ? &*found : nullptr;
+}
+
+void ExportFolder::require_usable() const {
+  if (!is_directory(path_)) throw Failure("{}: no such folder", path_.string());
+  if (!problems_.empty()) throw Failure("{}", problems_.front().text());
+  if (files_.empty()) {
+    throw Failure("{}: expected the folder that tor export wrote, found no {} below it",
+                  path_.string(), manifest_name);
+  }
+}
+
+Json ExportFolder::manifest(const ExportedFile& file) const {
+  return Json::parse(as_text(read_inside(path_, file.path_of(manifest_name))));
+}
+
+Imported ExportFolder::import(const ExportedFile& file) const {
+  const auto failed = [&](std::string message) {
+    return Imported{.problems = {manifest_problem(file.name, path_ / file.path_of(manifest_name),
+                                                  std::move(message))}};
+  };
+  try {
+    return read_layers(
+        registry_for(file), manifest(file)["layers"], file.name,
+        (path_ / file.folder).generic_string(), workspace_.decoding,
+        [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); });
+  } catch (const Json::Error& error) {
+    return failed(error.message);
+  } catch (const Failure& failure) {
+    return failed(failure.what());
+  } catch (const PageError& error) {
+    return failed(error.what());
+  }
+}
+
+}  // namespace tor

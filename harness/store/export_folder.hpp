@@ -1,0 +1,99 @@
+#pragma once
+
+#include <mutex>
+
+#include "harness/corpus/load.hpp"
+#include "harness/store/layers.hpp"
+#include "harness/store/staged_folder.hpp"
+#include "harness/store/table_copies.hpp"
+
+namespace tor {
+
+inline constexpr std::int64_t export_format_version = 1;
+inline constexpr std::string_view manifest_name = "manifest.json";
+
+/// One source's share of an export, as its manifest describes it.
+struct ExportedFile {
+  std::string name;    ///< The source's path from its root.
+  std::string folder;  ///< Of the manifest, from the top of the export.
+  std::uint64_t size = 0;
+  std::string sha256;
+  std::string location;  ///< See location_of(). Empty if it was not recorded.
+  Json options;
+  TableCopies tables;
+  std::vector<Part> parts;
+  std::vector<std::string> formats;  ///< Those that it holds, the outermost first.
+
+  std::string path_of(std::string_view part) const { return folder + '/' + std::string(part); }
+};
+
+/// A hash of where a source lay, by which `build` knows not to overwrite it, though the export
+/// holds no private path.
+std::string location_of(const fs::path& source);
+
+/// An export on disk. Threads may share it.
+class ExportFolder {
+ public:
+  /// Reads every manifest. The folder need not exist.
+  ExportFolder(const Workspace& workspace, fs::path path);
+
+  const fs::path& path() const { return path_; }
+  const std::vector<ExportedFile>& files() const { return files_; }  ///< Sorted by name.
+  const ExportedFile* find(std::string_view name) const;
+
+  /// Manifests that could not be read.
+  const std::vector<Problem>& problems() const { return problems_; }
+
+  /// A line for each file of rows that no manifest lists, and that is therefore not read.
+  const std::vector<std::string>& warnings() const { return warnings_; }
+
+  /// Throws Failure if the folder is absent, holds no export, or has a manifest that is wrong.
+  void require_usable() const;
+
+  /// The whole manifest, for what ExportedFile leaves out.
+  Json manifest(const ExportedFile& file) const;
+
+  /// Reads the rows, with the tables that they were written with. Bad content becomes problems.
+  Imported import(const ExportedFile& file) const;
+
+  /// The registry that a file's rows were written with. Throws Failure or PageError.
+  const Registry& registry_for(const ExportedFile& file) const {
+    return tables_.registry_for(file.tables);
+  }
+
+ private:
+  const Workspace& workspace_;
+  fs::path path_;
+  std::vector<ExportedFile> files_;
+  std::vector<Problem> problems_;
+  std::vector<std::string> warnings_;
+  StoredTables tables_;
+};
+
+/// Adds sources to a new or existing export. Nothing changes until the folder is committed.
+class ExportWriter {
+ public:
+  ExportWriter(const Workspace& workspace, const ExportFolder& old, StagedFolder& staged);
+
+  /// Writes one source, in place of what the export held for it. `extra` adds keys to its
+  /// manifest. Threads may call this together.
+  void add(const Source& source, const Loaded& loaded, const DecodeOptions& options,
+           const Json::Object& extra = {});
+
+  /// Writes the copies of the tables, and returns every file that the export will hold.
+  std::vector<ExportedFile> finish();
+
+ private:
+  const Workspace& workspace_;
+  const ExportFolder& old_;
+  StagedFolder& staged_;
+  CurrentTables tables_;
+  std::mutex mutex_;
+  std::map<std::string, ExportedFile> files_;
+  std::map<std::string, std::string> folders_;  ///< The source that each new folder is for.
+};
+
+/// Reads a manifest, which lies in `folder`. Throws Json::Error.
+ExportedFile read_manifest(const Json& manifest, std::string folder);
+
+}  // namespace tor

@@ -1,0 +1,73 @@
+#include <set>
+
+#include "harness/store/export_folder.hpp"
+#include "harness/support/failure.hpp"
+
+namespace tor {
+
+ExportWriter::ExportWriter(const Workspace& workspace, const ExportFolder& old,
+                           StagedFolder& staged)
+    : workspace_(workspace), old_(old), staged_(staged), tables_(workspace.registry->spec()) {
+  for (const ExportedFile& file : old.files()) files_[file.name] = file;
+}
+
+void ExportWriter::add(const Source& source, const Loaded& loaded, const DecodeOptions& options,
+                       const Json::Object& extra) {
+  const Node& root = loaded.tree->root;
+  TableCopies tables;
+  walk(root,
+       [&](const Node& node, const Node*) { tables.merge(tables_.for_format(*node.format)); });
+
+  const std::string folder = export_folder_name(source.name, root);
+  {
+    const std::scoped_lock lock(mutex_);
+    const auto [owner, free] = folders_.emplace(folder, source.name);
+    if (!free) {
+      throw Failure("{} and {} would both be exported to {}; rename one",
+                    std::min(owner->second, source.name), std::max(owner->second, source.name),
+                    folder);
+    }
+  }
+  const auto write = [&](const Node&, const std::string& path, const Pieces& pieces) {
+    const Stage stage(workspace_.clock(), "write");
+    staged_.write(folder + '/' + path, pieces);
+  };
+  Json manifest =
+      Json::Object{{"format_version", export_format_version},
+                   {"source", Json::Object{{"path", Json::exact_text(source.name)},
+                                           {"size", loaded.size},
+                                           {"sha256", loaded.sha256}}},
+                   {"options", options_json(options)},
+                   {"tables", Json::Object(tables.begin(), tables.end())},
+                   {"layers", write_layers(root, {.clock = workspace_.clock()}, write)}};
+  for (const auto& [key, value] : extra) manifest.set(key, value);
+  write(root, std::string(manifest_name), pieces_of(as_bytes(manifest.dump(2) + '\n')));
+
+  if (const ExportedFile* replaced = old_.find(source.name)) {
+    staged_.drop(replaced->path_of(manifest_name));
+    for (const Part& part : replaced->parts) staged_.drop(replaced->path_of(part.file));
+  }
+  ExportedFile file = read_manifest(manifest, folder);
+  const std::scoped_lock lock(mutex_);
+  files_[source.name] = std::move(file);
+}
+
+std::vector<ExportedFile> ExportWriter::finish() {
+  std::vector<ExportedFile> files;
+  std::set<std::string> copies;
+  for (auto& [name, file] : files_) {
+    for (const auto& [page, copy] : file.tables) copies.insert(copy);
+    files.push_back(std::move(file));
+  }
+  for (const ExportedFile& file : old_.files()) {
+    for (const auto& [page, copy] : file.tables) {
+      if (!copies.contains(copy)) staged_.drop(copy);
+    }
+  }
+  for (const auto& [path, text] : tables_.texts()) {
+    if (copies.contains(path)) staged_.write(path, as_bytes(text));
+  }
+  return files;
+}
+
+}  // namespace tor

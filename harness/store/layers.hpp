@@ -1,0 +1,80 @@
+#pragma once
+
+#include "codec/core/decode.hpp"
+#include "harness/store/rows_text.hpp"
+
+/// A tree as files: the "layers" list of a manifest, and the parts that it names.
+namespace tor {
+
+struct LayerOptions {
+  bool hash_parts = true;  ///< So that an edit can be noticed.
+  bool hex_parts = false;  ///< Write carried bytes as text.
+  StageClock* clock = nullptr;
+  std::vector<std::string>* folders = nullptr;  ///< If given, gets the folder of each layer.
+};
+
+/// Takes or gives one part. Paths are relative to the manifest's folder. Unless parts are hashed or
+/// written as hex, a sink may keep the pieces for as long as the tree lasts.
+using PartSink = std::function<void(const Node& owner, const std::string& path, Pieces pieces)>;
+using PartSource = std::function<Pieces(const std::string& path)>;
+
+/// The folder of a file's manifest: its name, with the suffix of its format if it is a loose entry.
+std::string export_folder_name(const std::string& name, const Node& root);
+
+/// Gives each table and each run of carried bytes to `sink`, and returns the list of layers.
+/// A refused layer is listed without content.
+Json write_layers(const Node& root, const LayerOptions& options, const PartSink& sink);
+
+/// A tree that was read back from its parts.
+struct Imported {
+  std::string name;
+  Tree tree;
+  const Registry* registry = nullptr;
+  std::vector<Problem> problems;  ///< If there are any, the tree must not be used.
+  std::vector<std::string> warnings;
+
+  struct TableText {
+    std::string file;
+    RowLines lines;
+  };
+  std::map<std::tuple<std::string, std::size_t, std::string>, TableText> texts;
+
+  /// Names the file and line that a RowError is about.
+  Problem locate(const Node& node, const RowError& error) const;
+};
+
+/// Grows a tree from a flat list of layers. Throws Json::Error if they do not nest.
+class LayerNesting {
+ public:
+  LayerNesting(Node& root, const Limits& limits) : root_(root), limits_(limits) {}
+
+  /// The new node, which lasts until its next sibling is placed.
+  Node& place(const Registry& registry, const Json& layer);
+
+ private:
+  Node& root_;
+  const Limits& limits_;
+  std::vector<Node*> open_;
+  std::uint64_t count_ = 0;
+};
+
+/// The inverse of write_layers(). `folder` is where the parts are, for messages.
+/// Throws Json::Error if the list itself is wrong, and whatever `source` throws.
+Imported read_layers(const Registry& registry, const Json& layers, const std::string& name,
+                     const std::string& folder, const DecodeOptions& options,
+                     const PartSource& source);
+
+struct Part {
+  std::string file;
+  std::string sha256;
+  std::string entry;  ///< "#1"
+  std::string table;  ///< The name of its schema; empty for carried bytes.
+};
+
+/// Every part that a list of layers names.
+std::vector<Part> parts_of(const Json& layers);
+
+/// Whether a part still has the content that it was written with. Line ends do not count in text.
+bool is_unedited(const Part& part, Pieces saved);
+
+}  // namespace tor

@@ -1,0 +1,202 @@
+#include <fmt/core.h>
+
+#include <set>
+
+#include "codec/base/text.hpp"
+#include "harness/store/hex_file.hpp"
+#include "harness/store/layers.hpp"
+#include "harness/store/rows_text.hpp"
+#include "harness/support/hash.hpp"
+#include "harness/support/lines.hpp"
+
+namespace tor {
+namespace {
+
+const Json::Array& list_or_none(const Json& layer, std::string_view key) {
+  static const Json::Array none;
+  const Json* list = layer.find(key);
+  return list == nullptr ? none : list->array();
+}
+
+KeptKind kept_kind(const std::string& name) {
+  for (const KeptKind kind : {KeptKind::carried, KeptKind::note, KeptKind::stream}) {
+    if (name_of(kind) == name) return kind;
+  }
+  throw Json::Error{fmt::format("\"kind\": expected carried, note or stream, found \"{}\"", name)};
+}
+
+class LayerReader {
+ public:
+  LayerReader(Imported& result, const std::string& folder, const DecodeOptions& options,
+              const PartSource& source)
+      : result_(result),
+        folder_(folder),
+        options_(options),
+        source_(source),
+        budget_(std::make_shared<std::uint64_t>(options.limits.row_memory)) {}
+
+  void add(const Json& layer) {
+    Node& node = nesting_.place(*result_.registry, layer);
+    if (layer.find("refused") != nullptr) node.refusals.emplace_back();
+    if (const Json* settings = layer.find("settings")) {
+      for (const auto& [name, value] : settings->object())
+        node.content.settings[name] = value.string();
+    }
+    for (const Json& table : list_or_none(layer, "tables")) add_table(node, table);
+    for (const Json& kept : list_or_none(layer, "kept")) add_kept(node, kept);
+  }
+
+ private:
+  /// A part is read once, so that a small manifest cannot stand for a huge tree.
+  Pieces read_part(const std::string& file) {
+    if (!used_.insert(file).second) throw Json::Error{fmt::format("\"{}\" is named twice", file)};
+    const Stage stage(options_.clock, "read");
+    return timed(source_(file), options_.clock, "read");
+  }
+
+  std::optional<Bytes> read_kept(const std::string& file) {
+    const bool hex = file.ends_with(".hex");
+    std::optional<Bytes> bytes =
+        hex ? read_hex_file(read_part(file), room_) : joined(read_part(file), room_);
+    if (!bytes && !hex) {
+      throw Json::Error{
+          fmt::format("\"{}\": expected at most {} bytes, found more; {} and {} raise the limit",
+                      file, room_, limit::file_size.flag, limit::expansion.flag)};
+    }
+    room_ -= bytes ? bytes->size() : 0;
+    return bytes;
+  }
+
+  void add_table(Node& node, const Json& listed) {
+    const std::string& name = listed["name"].string();
+    const auto schema = std::ranges::find(node.format->schemas(), name, &Schema::name);
+    if (schema == node.format->schemas().end() || node.content.find(name) != nullptr) {
+      throw Json::Error{
+          fmt::format("the {} table \"{}\" is unknown or repeated", node.format->name(), name)};
+    }
+    const std::string& file = listed["file"].string();
+    Pieces text = read_part(file);
+    const Stage stage(options_.clock, "parse rows");
+    Table& table = node.content.tables.emplace_back(*schema, budget_);
+    ReadRows read = read_rows(std::move(text), table, options_.limits);
+    for (Problem& problem : read.problems) {
+      problem.entry = result_.name + node.entry;
+      problem.file = folder_ + '/' + file;
+    }
+    append(result_.problems, std::move(read.problems));
+    // A shell empties a file that is both the input of a filter and its output.
+    const Json* hash = listed.find("sha256");
+    const bool had_rows = hash != nullptr ? hash->string() != sha256("") : !table.empty();
+    node.content.had_rows = node.content.had_rows || had_rows;
+    if (table.empty() && had_rows) {
+      result_.warnings.push_back(
+          fmt::format("{}/{}: it holds no rows, though it was exported with some", folder_, file));
+    }
+    result_.texts[{node.entry, node.layer, name}] = {folder_ + '/' + file, std::move(read.lines)};
+  }
+
+  void add_kept(Node& node, const Json& listed) {
+    const KeptName name{kept_kind(listed["kind"].string()), listed["name"].string(),
+                        listed["index"].count()};
+    Kept kept;
+    std::optional<Bytes> bytes;
+    if (name.kind == KeptKind::note) {
+      kept.length = listed["length"].count();
+      bytes = from_hex(listed["hex"].string());
+    } else {
+      const std::string& file = listed["file"].string();
+      if (const Json* offset = listed.find("offset")) kept.offset = offset->count();
+      bytes = read_kept(file);
+    }
+    if (!bytes) throw Json::Error{fmt::format("the bytes of \"{}\" are not valid hex", name.name)};
+    kept.bytes = result_.tree.own(std::move(*bytes));
+    node.content.kept[name] = kept;
+  }
+
+  Imported& result_;
+  const std::string& folder_;
+  const DecodeOptions& options_;
+  const PartSource& source_;
+  std::shared_ptr<std::uint64_t> budget_;
+  /// For kept bytes, which all lay in the file or in what it inflated to.
+  std::uint64_t room_ =
+      std::max(options_.limits.file_size, options_.limits.file_size + options_.limits.expansion);
+  LayerNesting nesting_{result_.tree.root, options_.limits};
+  std::set<std::string> used_;
+};
+
+}  // namespace
+
+Node& LayerNesting::place(const Registry& registry, const Json& layer) {
+  const std::string& name = layer["format"].string();
+  const Format* format = registry.find(name);
+  if (format == nullptr) throw Json::Error{fmt::format("the format \"{}\" is unknown", name)};
+  const std::uint64_t depth = layer["depth"].count();
+  if (depth >= limits_.depth) {
+    throw Json::Error{limit::depth.refusal(limits_, "more").message};
+  }
+  if (count_++ > limits_.entries)
+    throw Json::Error{limit::entries.refusal(limits_, "more").message};
+  if (depth > open_.size() || (depth == 0) != open_.empty()) {
+    throw Json::Error{fmt::format("a {} layer has depth {}, which has no parent", name, depth)};
+  }
+  open_.resize(depth);
+  if (depth == 0) {
+    root_.format = format;
+    return *open_.emplace_back(&root_);
+  }
+  Node& parent = *open_.back();
+  std::optional<std::size_t> index;
+  if (const Json* given = layer.find("index")) index = given->count();
+  const bool follows = parent.children.empty() ||
+                       (parent.children.back().index && parent.children.back().index < index);
+  if (!parent.format->is_container() || !follows) {
+    throw Json::Error{
+        fmt::format("a {} layer is out of order, or inside one that holds none", name)};
+  }
+  return *open_.emplace_back(&parent.add_child(*format, index));
+}
+
+Imported read_layers(const Registry& registry, const Json& layers, const std::string& name,
+                     const std::string& folder, const DecodeOptions& options,
+                     const PartSource& source) {
+  if (layers.array().empty()) throw Json::Error{"\"layers\" is empty"};
+  Imported result{.name = name, .registry = &registry};
+  LayerReader reader(result, folder, options, source);
+  for (const Json& layer : layers.array()) reader.add(layer);
+  return result;
+}
+
+Problem Imported::locate(const Node& node, const RowError& error) const {
+  Problem problem{.entry = name + node.entry,
+                  .verdict = verdict::refused,
+                  .message = error.message,
+                  .rule = std::string(rows_rule),
+                  .field = error.field};
+  if (const auto text = texts.find({node.entry, node.layer, error.table}); text != texts.end()) {
+    problem.file = text->second.file;
+    if (error.row) problem.line = text->second.lines.of(*error.row).value_or(0);
+  }
+  return problem;
+}
+
+std::vector<Part> parts_of(const Json& layers) {
+  std::vector<Part> parts;
+  for (const Json& layer : layers.array()) {
+    for (const std::string_view list : {"tables", "kept"}) {
+      for (const Json& listed : list_or_none(layer, list)) {
+        if (listed.find("file") == nullptr) continue;
+        parts.push_back({listed["file"].plain_path(), listed["sha256"].string(),
+                         layer["entry"].string(), list == "tables" ? listed["name"].string() : ""});
+      }
+    }
+  }
+  return parts;
+}
+
+bool is_unedited(const Part& part, Pieces saved) {
+  if (!part.file.ends_with(".bin")) saved = normalised(std::move(saved));
+  return digest_pieces("sha256", saved) == part.sha256;
+}
+
+}  // namespace tor

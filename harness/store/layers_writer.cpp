@@ -1,0 +1,116 @@
+#include <fmt/core.h>
+
+#include "harness/store/hex_file.hpp"
+#include "harness/store/layers.hpp"
+#include "harness/store/rows_text.hpp"
+#include "harness/support/hash.hpp"
+
+namespace tor {
+namespace {
+
+/// ".invk" for an entry that ends in a leaf of that format; nothing for a container.
+std::string suffix_of(const Node& outermost) {
+  const Node& inner = outermost.innermost();
+  const bool wrapped_unknown = inner.carried() && &inner != &outermost;
+  if (inner.format->is_container() || wrapped_unknown) return {};
+  return fmt::format(".{}", inner.format->name());
+}
+
+class LayerWriter {
+ public:
+  LayerWriter(const LayerOptions& options, const PartSink& sink) : options_(options), sink_(sink) {}
+
+  /// `folder` is that of the whole entry, with a final slash unless it is empty.
+  void add(const Node& node, const std::string& folder, std::size_t depth) {
+    const bool owns_folder = !node.format->is_container() && (!node.carried() || node.layer == 0);
+    const std::string own =
+        owns_folder ? folder : fmt::format("{}_{}.{}/", folder, node.layer, node.format->name());
+    Json layer =
+        Json::Object{{"depth", depth}, {"entry", node.entry}, {"format", node.format->name()}};
+    if (node.index) layer.set("index", *node.index);
+    if (node.refusals.empty()) {
+      add_content(node, own, layer);
+    } else {
+      layer.set("refused", true);
+    }
+    layers.push_back(std::move(layer));
+    if (options_.folders != nullptr) options_.folders->push_back(own);
+    for (const Node& child : node.children) {
+      add(child,
+          child.index ? fmt::format("{}{}{}/", folder, *child.index, suffix_of(child)) : folder,
+          depth + 1);
+    }
+  }
+
+  Json::Array layers;
+
+ private:
+  void add_content(const Node& node, const std::string& folder, Json& layer) {
+    const Content& content = node.content;
+    if (!content.settings.empty()) {
+      layer.set("settings", Json::Object(content.settings.begin(), content.settings.end()));
+    }
+    Json::Array tables;
+    for (const Table& table : content.tables) {
+      const Schema& schema = table.schema();
+      Json& listed = tables.emplace_back(Json::Object{{"name", schema.name}});
+      add_part(node, folder + schema.file + (schema.single ? ".json" : ".jsonl"),
+               timed(write_rows(table), options_.clock, "write rows"), listed);
+    }
+    if (!tables.empty()) layer.set("tables", std::move(tables));
+
+    Json::Array all_kept;
+    for (const auto& [name, kept] : content.kept) {
+      Json& listed = all_kept.emplace_back(
+          Json::Object{{"kind", name_of(name.kind)}, {"name", name.name}, {"index", name.index}});
+      if (name.kind == KeptKind::note) {
+        listed.set("length", kept.length).set("hex", to_hex(kept.bytes));
+        continue;
+      }
+      if (kept.offset) listed.set("offset", *kept.offset);
+      const std::string stem =
+          name.index == 0 ? name.name : fmt::format("{}.{}", name.name, name.index);
+      if (options_.hex_parts) {
+        add_part(node, folder + stem + ".hex", pieces_of(write_hex_file(kept.bytes)), listed);
+      } else {
+        add_part(node, folder + stem + ".bin", pieces_of(kept.bytes), listed);
+      }
+    }
+    if (!all_kept.empty()) layer.set("kept", std::move(all_kept));
+  }
+
+  void add_part(const Node& node, const std::string& path, Pieces pieces, Json& listed) {
+    listed.set("file", path);
+    if (!options_.hash_parts) return sink_(node, path, std::move(pieces));
+    Hasher hasher;
+    const auto hashed = [&] {
+      const ByteSpan piece = pieces();
+      const Stage stage(options_.clock, "sha256");
+      hasher.add(piece);
+      return piece;
+    };
+    sink_(node, path, hashed);
+    // The hash is of the whole part, whatever the sink took.
+    while (!hashed().empty()) {
+    }
+    listed.set("sha256", hasher.finish());
+  }
+
+  const LayerOptions& options_;
+  const PartSink& sink_;
+};
+
+}  // namespace
+
+std::string export_folder_name(const std::string& name, const Node& root) {
+  const std::string suffix = suffix_of(root);
+  return name.ends_with(suffix) ? name : name + suffix;
+}
+
+Json write_layers(const Node& root, const LayerOptions& options, const PartSink& sink) {
+  LayerWriter writer(options, sink);
+  writer.add(root, "", 0);
+  return std::move(writer.layers);
+}
+
+}  // namespace tor

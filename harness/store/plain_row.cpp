@@ -1,0 +1,104 @@
+#include "harness/store/plain_row.hpp"
+
+#include <bit>
+
+#include "codec/core/table.hpp"
+#include "harness/store/rows_text.hpp"
+#include "harness/support/escape.hpp"
+
+namespace tor {
+namespace {
+
+constexpr std::size_t word_size = PlainRowReader::padding;
+
+/// The word at `at`, less the bytes past the first `size`.
+std::uint64_t first_bytes(const char* at, std::size_t size) {
+  const std::uint64_t word = load_le(reinterpret_cast<const std::uint8_t*>(at), word_size);
+  return size >= word_size ? word : word & ((std::uint64_t{1} << 8 * size) - 1);
+}
+
+std::string padded(std::string text) {
+  return std::move(text.append(word_size, ' '));
+}
+
+/// Takes `padded_text` off the line, if it starts so. A call of memcmp costs more than this.
+inline bool skip(std::string_view& line, const std::string& padded_text) {
+  const std::size_t size = padded_text.size() - word_size;
+  if (line.size() < size) return false;
+  for (std::size_t at = 0; at < size; at += word_size) {
+    if (first_bytes(&line[at], size - at) != first_bytes(&padded_text[at], size - at)) return false;
+  }
+  line.remove_prefix(size);
+  return true;
+}
+
+/// A hash of the quoted name that `text` starts with.
+inline std::uint64_t hash_of_name(std::string_view text) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::uint64_t hash = 0;
+  for (std::size_t at = 1; at < text.size(); at += word_size) {
+    const std::uint64_t others = first_bytes(&text[at], word_size) ^ '"' * ones;
+    const std::uint64_t quotes = (others - ones) & ~others & 0x80 * ones;
+    hash = mix_hash(hash, first_bytes(&text[at], std::countr_zero(quotes) / 8));
+    if (quotes != 0) break;
+  }
+  return hash >> 32;
+}
+
+}  // namespace
+
+PlainRowReader::PlainRowReader(const Schema& schema) {
+  for (const Column& column : schema.columns) {
+    Key& key = keys_.emplace_back(Key{&column, padded(key_text(schema, keys_.size()))});
+    if (!column.names || column.role != Role::data) continue;
+    key.names.resize(std::bit_ceil(4 * column.names->by_number().size() + 1));
+    for (const auto& [number, name] : column.names->by_number()) {
+      std::string quoted;
+      append_json_string(quoted, name);
+      quoted = padded(std::move(quoted));
+      std::size_t slot = hash_of_name(quoted);
+      while (!key.names[slot &= key.names.size() - 1].text.empty()) ++slot;
+      key.names[slot] = {std::move(quoted), number};
+    }
+  }
+}
+
+inline bool PlainRowReader::read_name(const Key& key, std::string_view& line, Cell& cell) {
+  if (key.names.empty()) return false;
+  for (std::size_t slot = hash_of_name(line);; ++slot) {
+    const Name& name = key.names[slot & (key.names.size() - 1)];
+    if (name.text.empty()) return false;
+    cell = name.number;
+    if (skip(line, name.text)) return true;
+  }
+}
+
+inline bool PlainRowReader::read_value(const Key& key, std::string_view& line, Cell& cell) {
+  const Column& column = *key.column;
+  if (line.size() >= 4 && std::memcmp(line.data(), "null", 4) == 0) {
+    line.remove_prefix(4);
+    cell = null_cell;
+    return column.nullable;
+  }
+  if (line.starts_with('"')) return read_name(key, line, cell);
+  constexpr std::size_t most_digits = 15;
+  std::size_t digits = 0;
+  Cell value = 0;
+  for (; digits < std::min(line.size(), most_digits) && line[digits] >= '0' && line[digits] <= '9';
+       ++digits) {
+    value = 10 * value + (line[digits] - '0');
+  }
+  const bool well_formed = digits == 1 || (digits > 1 && line[0] != '0');
+  line.remove_prefix(digits);
+  cell = value;
+  return well_formed && column.type == Type::integer && value >= column.min && value <= column.max;
+}
+
+bool PlainRowReader::read(std::string_view line, Cell* row) const {
+  for (const Key& key : keys_) {
+    if (!skip(line, key.text) || !read_value(key, line, *row++)) return false;
+  }
+  return line.size() == 1 && line[0] == '}';
+}
+
+}  // namespace tor

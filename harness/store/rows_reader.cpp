@@ -1,0 +1,251 @@
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <charconv>
+#include <cmath>
+
+#include "codec/base/text.hpp"
+#include "harness/store/plain_row.hpp"
+#include "harness/store/rows_text.hpp"
+#include "harness/support/lines.hpp"
+
+namespace tor {
+namespace {
+
+using simdjson::dom::element;
+
+struct BadCell {
+  std::string field;
+  std::string message;
+};
+
+template <class Number>
+std::optional<Number> parse_whole(std::string_view text) {
+  Number value{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return value;
+}
+
+/// Also takes 5.0, which is how data frames write a column that has nulls.
+std::optional<Cell> whole_number(element value) {
+  if (value.is_int64()) return value.get_int64().value_unsafe();
+  if (value.type() != simdjson::dom::element_type::DOUBLE) return std::nullopt;
+  const double real = value.get_double().value_unsafe();
+  if (real != std::trunc(real) || std::abs(real) > static_cast<double>(largest_json_integer)) {
+    return std::nullopt;
+  }
+  return static_cast<Cell>(real);
+}
+
+std::optional<Cell> float_cell(Type type, element value) {
+  double real = 0;
+  std::string_view text;
+  if (value.get(text) == simdjson::SUCCESS) {
+    if (text.starts_with("nan:")) {
+      const std::optional<std::uint64_t> bits = parse_number(text.substr(4));
+      const bool fits = bits && (type == Type::f64 || *bits >> 32 == 0);
+      if (!fits || !float_text(type, static_cast<Cell>(*bits)).starts_with("nan")) return {};
+      return static_cast<Cell>(*bits);
+    }
+    if (text != "inf" && text != "-inf" && text != "nan") return std::nullopt;
+    real = *parse_whole<double>(text);
+  } else if (value.get(real) != simdjson::SUCCESS) {
+    return std::nullopt;
+  }
+  if (type == Type::f64) return std::bit_cast<Cell>(real);
+  // Going through the shortest decimal avoids rounding twice.
+  const std::optional<float> narrow = parse_whole<float>(fmt::format("{}", real));
+  if (!narrow) return std::nullopt;
+  return std::bit_cast<std::uint32_t>(*narrow);
+}
+
+class RowReader {
+ public:
+  explicit RowReader(Table& table)
+      : table_(table), columns_(table.schema().columns), plain_(table.schema()) {}
+
+  /// `line` must be followed by the padding of Lines.
+  void read(std::string_view line) {
+    static_assert(Lines::padding >= std::max(simdjson::SIMDJSON_PADDING, PlainRowReader::padding));
+    Cell* const row = table_.add_row();
+    if (plain_.read(line, row)) return;
+    simdjson::dom::object object;
+    if (const auto error = parser_.parse(line.data(), line.size(), false).get(object)) {
+      throw BadCell{"", syntax_message(error)};
+    }
+    seen_.assign(columns_.size(), 0);
+    std::fill_n(row, columns_.size(), null_cell);
+    std::size_t at = 0;
+    for (const auto [key, value] : object) {
+      if (at == columns_.size() || columns_[at].name != key) at = column_named(key);
+      if (seen_[at] != 0) throw BadCell{columns_[at].name, "the key is repeated"};
+      seen_[at] = value.is_null() ? 1 : 2;
+      if (!value.is_null()) row[at] = cell(at, value);
+      ++at;
+    }
+    for (at = 0; at < columns_.size(); ++at) {
+      if (seen_[at] != 2 && !columns_[at].nullable) {
+        throw BadCell{columns_[at].name, "missing: expected " + expectation(columns_[at])};
+      }
+    }
+  }
+
+ private:
+  static std::string syntax_message(simdjson::error_code error) {
+    if (error == simdjson::UTF8_ERROR) return "expected UTF-8; save the file in that encoding";
+    if (error == simdjson::NUMBER_ERROR) return "a number is malformed or out of range";
+    return "expected one whole JSON object on this line; check its quotes, commas and braces";
+  }
+
+  static std::string expectation(const Column& column) {
+    if (column.role == Role::step) return "a number, 0 in the first row of a child";
+    switch (column.type) {
+      case Type::name:
+        return "a name in quotes";
+      case Type::text:
+        return "text in quotes";
+      case Type::bytes:
+        return "pairs of hex digits in quotes";
+      case Type::u64:
+        return "a whole number from 0 to 18446744073709551615";
+      case Type::integer:
+        return "a whole number in range";
+      default:
+        return "a number that fits the field, \"inf\", \"-inf\" or \"nan\"";
+    }
+  }
+
+  std::size_t column_named(std::string_view key) const {
+    if (const auto found = table_.schema().find(key)) return *found;
+    std::vector<std::string> keys;
+    keys.reserve(columns_.size());
+    for (const Column& column : columns_) keys.push_back(column.name);
+    throw BadCell{fmt::format("{:.60}", key), "unknown key" + suggestion(key, keys)};
+  }
+
+  Cell cell(std::size_t at, element value) {
+    const Column& column = columns_[at];
+    if (column.role == Role::position) {
+      if (column.type == Type::integer) return whole_number(value).value_or(null_cell);
+      return column.in_heap() ? heap_cell(column, value).value_or(null_cell) : null_cell;
+    }
+    const std::optional<Cell> found = convert(at, value);
+    if (!found || (column.nullable && *found == null_cell)) {
+      throw BadCell{column.name, fmt::format("expected {}, found {:.60}", expectation(column),
+                                             simdjson::minify(value))};
+    }
+    const bool plainly_fits = !column.in_heap() && *found >= column.min && *found <= column.max;
+    if (!plainly_fits) {
+      if (std::string misfit = table_.misfit(at, *found); !misfit.empty()) {
+        throw BadCell{column.name, std::move(misfit)};
+      }
+    }
+    return *found;
+  }
+
+  std::optional<Cell> convert(std::size_t at, element value) {
+    const Column& column = columns_[at];
+    std::string_view text;
+    const bool is_text = value.get(text) == simdjson::SUCCESS;
+    switch (column.type) {
+      case Type::integer:
+        if (column.role == Role::step && value.is_number()) {
+          return whole_number(value).value_or(1);
+        }
+        if (is_text && column.max > largest_json_integer) return parse_whole<Cell>(text);
+        return whole_number(value);
+      case Type::u64:
+        if (is_text) return parse_number(text);
+        if (value.is_uint64()) return value.get_uint64().value_unsafe();
+        return whole_number(value) >= 0 ? whole_number(value) : std::nullopt;
+      case Type::name:
+        if (is_text) return named_cell(at, text);
+        return column.names->open ? whole_number(value) : std::nullopt;
+      case Type::f32:
+      case Type::f64:
+        return float_cell(column.type, value);
+      default:
+        return heap_cell(column, value);
+    }
+  }
+
+  Cell named_cell(std::size_t at, std::string_view name) const {
+    const Names& names = *columns_[at].names;
+    if (const auto number = names.number_of(name)) return *number;
+    if (const auto number = parse_whole<Cell>(name); number && names.open) return *number;
+    throw BadCell{columns_[at].name,
+                  fmt::format("unknown name \"{:.60}\"{}", name, suggestion(name, names.list()))};
+  }
+
+  std::optional<Cell> heap_cell(const Column& column, element value) {
+    std::string_view text;
+    if (value.get(text) == simdjson::SUCCESS) {
+      if (column.type == Type::text) return table_.store(as_bytes(text));
+    } else if (value["hex"].get(text) != simdjson::SUCCESS ||
+               value.get_object().value_unsafe().size() != 1) {
+      return std::nullopt;
+    }
+    const std::optional<Bytes> bytes = from_hex(text);
+    if (!bytes) return std::nullopt;
+    return table_.store(*bytes);
+  }
+
+  Table& table_;
+  const std::vector<Column>& columns_;
+  PlainRowReader plain_;
+  std::vector<std::uint8_t> seen_;  ///< For each key of this row: 0 absent, 1 null, 2 a value.
+  simdjson::dom::parser parser_;
+};
+
+}  // namespace
+
+void RowLines::add(std::size_t line) {
+  if (runs_.empty() || line - runs_.back().line != rows_ - runs_.back().row) {
+    runs_.push_back({rows_, line});
+  }
+  ++rows_;
+}
+
+std::optional<std::size_t> RowLines::of(std::size_t row) const {
+  if (row >= rows_) return std::nullopt;
+  const Run& run = *std::prev(std::ranges::upper_bound(runs_, row, {}, &Run::row));
+  return run.line + (row - run.row);
+}
+
+ReadRows read_rows(Pieces text, Table& table, const Limits& limits) {
+  constexpr std::size_t most_problems = 10;
+  Lines lines(std::move(text), limits.line_length);
+  ReadRows result;
+  RowReader reader(table);
+  for (std::size_t number = 1; result.problems.size() < most_problems; ++number) {
+    std::optional<std::string_view> line = table.schema().single ? lines.rest() : lines.next();
+    if (!line) break;
+    const auto refuse = [&](Rule rule, std::string field, std::string message) {
+      result.problems.push_back({.verdict = verdict::refused,
+                                 .message = std::move(message),
+                                 .rule = std::string(rule),
+                                 .field = std::move(field),
+                                 .line = number});
+    };
+    if (line->size() > limits.line_length) {
+      refuse(limit::line_length.rule, "", limit::line_length.refusal(limits, "more").message);
+      break;
+    }
+    // Joining files that each start with a byte order mark leaves one inside.
+    if (line->starts_with("\xEF\xBB\xBF")) line->remove_prefix(3);
+    if (trim(*line).empty()) continue;
+    try {
+      reader.read(*line);
+      result.lines.add(number);
+    } catch (BadCell& bad) {
+      refuse(rows_rule, std::move(bad.field), std::move(bad.message));
+    } catch (const TableFull&) {
+      refuse(limit::row_memory.rule, "", limit::row_memory.refusal(limits, "more").message);
+      break;
+    }
+  }
+  return result;
+}
+
+}  // namespace tor

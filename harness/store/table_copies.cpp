@@ -1,0 +1,56 @@
+#include "harness/store/table_copies.hpp"
+
+#include "harness/support/failure.hpp"
+#include "harness/support/hash.hpp"
+
+namespace tor {
+
+std::string table_copy_path(std::string_view page, std::string_view text) {
+  return fmt::format("_tables/{}.{:.12}.md", page, sha256(text));
+}
+
+TableCopies read_table_copies(const Json& stored) {
+  TableCopies copies;
+  for (const auto& [page, path] : stored.object()) copies[page] = path.plain_path();
+  return copies;
+}
+
+CurrentTables::CurrentTables(const Spec& spec) {
+  for (const std::string& page : spec.pages()) {
+    std::string text = spec.codec_tables(page);
+    if (text.empty()) continue;
+    paths_[page] = table_copy_path(page, text);
+    texts_[paths_[page]] = std::move(text);
+  }
+}
+
+TableCopies CurrentTables::for_format(const Format& format) const {
+  TableCopies copies;
+  for (const auto& [page, path] : paths_) {
+    if (page == format.name() || std::ranges::count(format.info().other_pages, page) > 0)
+      copies[page] = path;
+  }
+  return copies;
+}
+
+const Registry& StoredTables::registry_for(const TableCopies& copies) const {
+  const std::scoped_lock lock(mutex_);
+  std::shared_ptr<const Registry>& registry = registries_[copies];
+  if (registry) return *registry;
+  std::vector<PageText> pages;
+  bool current = true;
+  for (const auto& [page, path] : copies) {
+    if (!exists(folder_ / path)) {
+      throw Failure(
+          "{} is missing; the rows need the whole folder that was written, not a part of it",
+          (folder_ / path).string());
+    }
+    const PageText& read = pages.emplace_back(PageText{
+        page, (folder_ / path).generic_string(), std::string(as_text(read_inside(folder_, path)))});
+    current = current && read.text == current_->spec().codec_tables(page);
+  }
+  registry = current ? current_ : std::make_shared<Registry>(pages);
+  return *registry;
+}
+
+}  // namespace tor
