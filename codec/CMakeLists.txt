@@ -1,4 +1,6 @@
 include(${PROJECT_SOURCE_DIR}/cmake/codec_dependencies.cmake)
+# Only headers, and only sources include them, so users of the installed library need none.
+find_package(utf8cpp REQUIRED)
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/formats/*.md)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_pages.cmake)
@@ -14,4 +16,5 @@ add_library(torcodec::torcodec ALIAS torcodec)
 tor_configure(torcodec)
 set_target_properties(torcodec PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(torcodec PRIVATE -fno-semantic-interposition)
-target_link_libraries(torcodec PUBLIC fmt::fmt PRIVATE ZLIB::ZLIB PkgConfig::torcodec_c_libraries)
+target_link_libraries(torcodec PUBLIC fmt::fmt PRIVATE ZLIB::ZLIB PkgConfig::torcodec_c_libraries
+  $<BUILD_INTERFACE:utf8cpp>)

@@ -21,7 +21,10 @@ TEST(Text, UndoesWhatEditorsSave) {
   EXPECT_FALSE(
       is_utf8(normalised("\xFF\xFE"
                          "a\0b"s)));
-  EXPECT_EQ(utf8_or_windows_1252("caf\xE9 \x97"), "café —");
+  EXPECT_EQ(normalised("\xFF\xFE\x3D\xD8"
+                       "a\0\x00\xDC"s),
+            "\xFF"
+            "a\xFF");
 }
 
 TEST(Text, KnowsMalformedUtf8) {

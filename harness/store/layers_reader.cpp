@@ -12,10 +12,10 @@
 namespace tor {
 namespace {
 
-const Json::Array& list_or_none(const Json& layer, std::string_view key) {
-  static const Json::Array none;
+Json::Items list_or_none(const Json& layer, std::string_view key) {
+  static const Json none = Json::Array();
   const Json* list = layer.find(key);
-  return list == nullptr ? none : list->array();
+  return (list == nullptr ? none : *list).array();
 }
 
 KeptKind kept_kind(const std::string& name) {

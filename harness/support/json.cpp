@@ -1,10 +1,8 @@
 #include "harness/support/json.hpp"
 
 #include <fmt/core.h>
-#include <simdjson.h>
 
 #include <cmath>
-#include <set>
 
 #include "codec/base/text.hpp"
 #include "harness/support/escape.hpp"
@@ -12,48 +10,20 @@
 
 namespace tor {
 
-struct JsonReader {
-  static Json read(simdjson::dom::element element, std::string_view key) {
-    Json json = read_value(element, key);
-    json.key_ = key;
-    return json;
-  }
+std::string Json::Error::in(std::string_view file) const {
+  return line == 0 ? fmt::format("{}: {}", file, message)
+                   : fmt::format("{}:{}: {}", file, line, message);
+}
 
-  static Json read_value(simdjson::dom::element element, std::string_view key) {
-    if (element.is_array()) {
-      Json::Array items;
-      for (const simdjson::dom::element item : simdjson::dom::array(element)) {
-        items.push_back(read(item, key));
-      }
-      return items;
-    }
-    if (element.is_object()) {
-      Json::Object fields;
-      std::set<std::string_view> seen;
-      for (const auto [name, value] : simdjson::dom::object(element)) {
-        if (!seen.insert(name).second) throw Json::Error{fmt::format("\"{}\" is repeated", name)};
-        fields.emplace_back(name, read(value, name));
-      }
-      return fields;
-    }
-    if (element.is_string()) return std::string_view(element);
-    if (element.is_bool()) return bool(element);
-    if (element.is_int64()) return std::int64_t(element);
-    return element.is_null() ? Json() : Json(double(element));
-  }
-};
+std::size_t Json::Items::size() const {
+  const auto* built = std::get_if<Array>(&list_->value_);
+  return built != nullptr ? built->size() : std::get<ItemStarts>(list_->value_)->size() - 1;
+}
 
-Json Json::parse(std::string_view text) {
-  constexpr std::size_t deepest = 64;
-  const simdjson::padded_string padded(as_text(normalise_text(Bytes(as_bytes(text)))));
-  simdjson::dom::parser parser;
-  simdjson::dom::element root;
-  simdjson::error_code error = parser.allocate(padded.size(), deepest);
-  if (error == simdjson::SUCCESS) error = parser.parse(padded).get(root);
-  if (error != simdjson::SUCCESS) {
-    throw Error{fmt::format("not valid JSON: {}", simdjson::error_message(error))};
-  }
-  return JsonReader::read(root, "");
+Json Json::Items::operator[](std::size_t index) const {
+  if (index >= size()) list_->fail_expecting("a longer list");
+  const auto* built = std::get_if<Array>(&list_->value_);
+  return built != nullptr ? (*built)[index] : list_->parse_item(index);
 }
 
 Json Json::exact_text(std::string_view bytes) {
@@ -63,42 +33,48 @@ Json Json::exact_text(std::string_view bytes) {
 std::string Json::exact_text() const {
   if (!is_object()) return string();
   const std::optional<Bytes> bytes = from_hex((*this)["hex"].string());
-  if (!bytes) throw Error{fmt::format("\"{}\": expected hex digits", key_)};
+  if (!bytes) fail_expecting("hex digits");
   return std::string(as_text(*bytes));
 }
 
 std::string Json::plain_path() const {
   std::string path = exact_text();
   if (is_plain_relative(path)) return path;
-  throw Error{fmt::format("the path \"{}\" could lead outside its folder", path)};
+  fail(fmt::format("the path \"{}\" could lead outside its folder", path));
 }
 
 std::string Json::dump(int expanded_levels) const {
   std::string out;
-  dump_to(out, expanded_levels, 0);
+  dump_to(out, expanded_levels, 0, out.max_size());
   return out;
 }
 
-void Json::dump_to(std::string& out, int expanded_levels, int depth) const {
+void Json::dump_to(std::string& out, int expanded_levels, int depth, std::size_t enough) const {
   const bool expanded = depth < expanded_levels;
   const auto list = [&](char open, const auto& items, char close, const auto& dump_item) {
     out += open;
+    const std::size_t start = out.size();
     for (const auto& item : items) {
-      if (&item != items.data()) out += ',';
+      if (out.size() > enough) return;
+      if (out.size() > start) out += ',';
       if (expanded) out.append("\n").append(2 * (depth + 1), ' ');
       dump_item(item);
     }
     if (expanded && !items.empty()) out.append("\n").append(2 * depth, ' ');
     out += close;
   };
-  if (is_array()) {
-    list('[', array(), ']',
-         [&](const Json& item) { item.dump_to(out, expanded_levels, depth + 1); });
+  const auto dump_value = [&](const Json& value) {
+    value.dump_to(out, expanded_levels, depth + 1, enough);
+  };
+  if (const auto* built = std::get_if<Array>(&value_)) {
+    list('[', *built, ']', dump_value);
+  } else if (is_array()) {
+    list('[', array(), ']', dump_value);
   } else if (is_object()) {
     list('{', object(), '}', [&](const auto& field) {
       append_json_string(out, field.first);
       out += expanded ? ": " : ":";
-      field.second.dump_to(out, expanded_levels, depth + 1);
+      dump_value(field.second);
     });
   } else if (const auto* text = std::get_if<std::string>(&value_)) {
     append_json_string(out, *text);
@@ -131,14 +107,34 @@ const Json* Json::find(std::string_view key) const {
 
 const Json& Json::operator[](std::string_view key) const {
   const Json* value = find(key);
-  if (value == nullptr) throw Error{fmt::format("\"{}\" is missing", key)};
+  if (value == nullptr) fail(fmt::format("\"{}\" is missing", key));
   return *value;
 }
 
 template <class T>
 const T& Json::as(std::string_view expected) const {
   if (const T* value = std::get_if<T>(&value_)) return *value;
-  throw Error{fmt::format("\"{}\": expected {}, found {:.60}", key_, expected, dump())};
+  fail_expecting(expected);
+}
+
+void Json::fail_expecting(std::string_view expected) const {
+  constexpr std::size_t longest = 60;
+  std::string found;
+  dump_to(found, 0, 0, longest);
+  std::string key;
+  if (key_offset_ != 0) {
+    key = '"' + text_->substr(key_offset_, text_->find('"', key_offset_) - key_offset_) + "\": ";
+  }
+  fail(fmt::format("{}expected {}, found {:.{}}", key, expected, found, longest));
+}
+
+void Json::fail(std::string message) const {
+  throw Error{std::move(message), text_ ? line_at(*text_, offset_) : 0};
+}
+
+bool Json::operator==(const Json& other) const {
+  if (!is_array() || !other.is_array()) return value_ == other.value_;
+  return array().size() == other.array().size() && std::ranges::equal(array(), other.array());
 }
 
 bool Json::boolean() const {
@@ -150,7 +146,7 @@ std::int64_t Json::integer() const {
 }
 
 std::uint64_t Json::count() const {
-  if (integer() < 0) throw Error{fmt::format("\"{}\": expected 0 or more, found {}", key_, dump())};
+  if (integer() < 0) fail_expecting("0 or more");
   return integer();
 }
 
@@ -163,8 +159,9 @@ const std::string& Json::string() const {
   return as<std::string>("a string");
 }
 
-const Json::Array& Json::array() const {
-  return as<Array>("a list");
+Json::Items Json::array() const {
+  if (!is_array()) fail_expecting("a list");
+  return Items(*this);
 }
 
 const Json::Object& Json::object() const {
@@ -174,10 +171,10 @@ const Json::Object& Json::object() const {
 void Json::require_version(std::int64_t newest) const {
   const std::int64_t version = (*this)["format_version"].integer();
   if (version < 1 || version > newest) {
-    throw Error{
+    (*this)["format_version"].fail(
         fmt::format("it has format version {}, and this program reads up to version {}; "
                     "use a newer tor",
-                    version, newest)};
+                    version, newest));
   }
 }
 

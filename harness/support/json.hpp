@@ -2,6 +2,7 @@
 
 #include <concepts>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -9,8 +10,9 @@
 
 namespace tor {
 
-/// A small JSON document: a manifest, a golden record, a report, a command's result.
-/// Objects keep their keys in order. Rows have a faster path of their own.
+/// A JSON document: a manifest, a golden record, a report, a command's result. Objects keep their
+/// keys in order. A parsed list stays text until an item is asked for, which holds a document to
+/// ten times its size in memory. Rows have a faster path of their own.
 class Json {
  public:
   using Array = std::vector<Json>;
@@ -19,7 +21,13 @@ class Json {
   /// Text that is not JSON, or a value that is not what its reader needs.
   struct Error {
     std::string message;
+    std::size_t line = 0;  ///< 0 if the value was not parsed from a text.
+
+    /// "file:line: message"
+    std::string in(std::string_view file) const;
   };
+
+  class Items;
 
   Json() = default;
   Json(bool value) : value_(value) {}
@@ -50,7 +58,9 @@ class Json {
   bool is_null() const { return value_.index() == 0; }
   bool is_object() const { return std::holds_alternative<Object>(value_); }
   bool is_string() const { return std::holds_alternative<std::string>(value_); }
-  bool is_array() const { return std::holds_alternative<Array>(value_); }
+  bool is_array() const {
+    return std::holds_alternative<Array>(value_) || std::holds_alternative<ItemStarts>(value_);
+  }
 
   // These throw Error, naming the key, if the value is absent or of another type.
   const Json& operator[](std::string_view key) const;
@@ -61,23 +71,65 @@ class Json {
   const std::string& string() const;
   std::string exact_text() const;
   std::string plain_path() const;  ///< Exact text that cannot lead out of a folder.
-  const Array& array() const;
+  Items array() const;
   const Object& object() const;
 
   /// Checks the "format_version" of a stored document against the newest that this program knows.
   void require_version(std::int64_t newest) const;
 
-  bool operator==(const Json& other) const { return value_ == other.value_; }
+  /// Throws Error with this value's line.
+  [[noreturn]] void fail(std::string message) const;
+
+  bool operator==(const Json& other) const;
 
  private:
+  /// A parsed list: the offset in `text_` of each item, and then of the list's end.
+  using ItemStarts = std::shared_ptr<const std::vector<std::uint32_t>>;
+
   template <class T>
   const T& as(std::string_view expected) const;
-  void dump_to(std::string& out, int expanded_levels, int depth) const;
+  [[noreturn]] void fail_expecting(std::string_view expected) const;
+  Json parse_item(std::size_t index) const;
+  void dump_to(std::string& out, int expanded_levels, int depth, std::size_t enough) const;
 
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object> value_;
-  std::string key_;  ///< Where parse() found it, for errors.
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object, ItemStarts>
+      value_;
+  std::shared_ptr<const std::string> text_;  ///< The whole document, if this was parsed.
+  std::uint32_t offset_ = 0;
+  std::uint32_t key_offset_ = 0;  ///< Just after the opening quote of the nearest key; 0 if none.
 
-  friend struct JsonReader;
+  friend class JsonReader;
+};
+
+/// The items of a list, which must outlive this. Each is given by value, so keep no pointer into it.
+class Json::Items {
+ public:
+  struct Iterator {
+    using value_type = Json;
+    using difference_type = std::ptrdiff_t;
+    using iterator_category = std::input_iterator_tag;
+
+    Json operator*() const { return Items(*list)[index]; }
+    Iterator& operator++() { return *this = {list, index + 1}; }
+    Iterator operator++(int) { return {list, index++}; }
+    bool operator==(const Iterator&) const = default;
+
+    const Json* list = nullptr;
+    std::size_t index = 0;
+  };
+
+  explicit Items(const Json& list) : list_(&list) {}
+
+  std::size_t size() const;
+  bool empty() const { return size() == 0; }
+  Json operator[](std::size_t index) const;  ///< Throws Error if there is no such item.
+  Json front() const { return (*this)[0]; }
+  Json back() const { return (*this)[size() - 1]; }
+  Iterator begin() const { return {list_, 0}; }
+  Iterator end() const { return {list_, size()}; }
+
+ private:
+  const Json* list_;
 };
 
 }  // namespace tor

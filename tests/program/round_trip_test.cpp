@@ -43,7 +43,7 @@ TEST_F(RoundTrip, OneRefusalHidesNoOtherResult) {
             R"({"total":36,"identical":26,"different":0,"refused":10})");
   EXPECT_EQ(ran.json()["files"]["refused"].count(), 2U);
   EXPECT_EQ(
-      ran.json()["problems"].array().at(1).dump(),
+      ran.json()["problems"].array()[1].dump(),
       R"({"entry":"event/event_data.dat#7","verdict":"refused","rule":"invk.padding","offset":6,)"
       R"("field":"padding","message":"expected FF FF, found 00 00"})");
 }

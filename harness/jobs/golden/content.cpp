@@ -24,10 +24,12 @@ std::vector<std::string> files_of(const Json& layer) {
 /// None if they are absent or damaged: accepting is how a damaged set is mended.
 Json::Array stored_layers(const fs::path& folder, const std::string& name) {
   try {
-    Json::Array layers = Json::parse(as_text(read_inside(folder, content_path(name)))).array();
-    for (const Json& layer : layers) {
+    const Json stored = Json::parse(as_text(read_inside(folder, content_path(name))));
+    Json::Array layers;
+    for (Json layer : stored.array()) {
       files_of(layer);
       read_table_copies(layer["pages"]);
+      layers.push_back(std::move(layer));
     }
     return layers;
   } catch (const Json::Error&) {
@@ -104,7 +106,8 @@ std::set<std::string> write_golden_content(StagedFolder& staged, const CurrentTa
     if (renew(owner.entry)) staged.write(content_path(name, file), pieces);
   };
   std::vector<std::string> folders;
-  Json::Array layers = write_layers(root, {.hex_parts = true, .folders = &folders}, write).array();
+  const Json written = write_layers(root, {.hex_parts = true, .folders = &folders}, write);
+  Json::Array layers(written.array().begin(), written.array().end());
   const Json::Array old_layers = stored_layers(staged.target(), name);
   drop_golden_content(staged, name);
   std::set<std::string> copies;
@@ -168,7 +171,7 @@ GoldenContent read_golden_content(const Workspace& workspace, const fs::path& fo
                         content);
     }
   } catch (const Json::Error& error) {
-    throw Failure("{}: {}", reader.shown("layers.json"), error.message);
+    throw Failure("{}", error.in(reader.shown("layers.json")));
   } catch (const PageError& error) {
     throw Failure("{}", error.what());
   }

@@ -26,7 +26,7 @@ GoldenSet GoldenSet::read(const fs::path& folder) {
     header.require_version(golden_format_version);
     set.hashes_only = header["hashes_only"].boolean();
   } catch (const Json::Error& error) {
-    throw Failure("{}: {}", (folder / header_name).string(), error.message);
+    throw Failure("{}", error.in((folder / header_name).string()));
   }
   set.lock = read_lock(folder);
   set.records = parse_records(read_inside(folder, records_name), (folder / records_name).string());

@@ -53,13 +53,18 @@ class ChangeFinder {
   }
 
   /// Passes over a common end, so that one more item does not shift all that follow it.
-  void compare_items(const Json::Array& before, const Json::Array& after) {
-    const auto ends = std::mismatch(before.rbegin(), before.rend(), after.rbegin(), after.rend());
-    const auto old_size = static_cast<std::size_t>(before.rend() - ends.first);
-    const auto new_size = static_cast<std::size_t>(after.rend() - ends.second);
+  void compare_items(const Json::Items& before, const Json::Items& after) {
+    std::size_t old_size = before.size();
+    std::size_t new_size = after.size();
+    while (old_size > 0 && new_size > 0 && before[old_size - 1] == after[new_size - 1]) {
+      --old_size;
+      --new_size;
+    }
     for (std::size_t at = 0; at < std::max(old_size, new_size); ++at) {
-      compare_at(fmt::format("item {}", at + 1), at < old_size ? &before[at] : nullptr,
-                 at < new_size ? &after[at] : nullptr);
+      const Json was = at < old_size ? before[at] : Json();
+      const Json is = at < new_size ? after[at] : Json();
+      compare_at(fmt::format("item {}", at + 1), at < old_size ? &was : nullptr,
+                 at < new_size ? &is : nullptr);
     }
   }
 
