@@ -7,7 +7,9 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 install(TARGETS torcodec EXPORT torcodec INCLUDES DESTINATION ${header_dir})
 install(EXPORT torcodec NAMESPACE torcodec:: FILE torcodec-targets.cmake DESTINATION ${config_dir})
 install(DIRECTORY codec DESTINATION ${header_dir} FILES_MATCHING PATTERN "*.hpp"
-        PATTERN formats EXCLUDE PATTERN decode_run.hpp EXCLUDE)
+        PATTERN formats EXCLUDE PATTERN layout EXCLUDE PATTERN decode_run.hpp EXCLUDE
+        PATTERN described_record.hpp EXCLUDE)
+install(FILES codec/layout/number.hpp codec/layout/record.hpp DESTINATION ${header_dir}/codec/layout)
 write_basic_package_version_file(torcodec-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/torcodec-config.cmake cmake/codec_dependencies.cmake
               ${PROJECT_BINARY_DIR}/torcodec-config-version.cmake DESTINATION ${config_dir})
@@ -47,5 +49,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The program is installed as torcodec. It is not the Tor daemon.")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libfmt-dev, zlib1g-dev, libdeflate-dev, liblz4-dev, libmd4c-dev, pkgconf")
+    "libfmt-dev, zlib1g-dev, libdeflate-dev, liblz4-dev, libmd4c-dev, libmd4c-html0-dev, pkgconf")
 include(CPack)

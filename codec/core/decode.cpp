@@ -99,6 +99,7 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Candidate* out
   } else {
     format = registry.recognise(candidate);
     if (const Format* demanded = demanded_format(*this, node, parent, format)) format = demanded;
+    registry.explain_misses(candidate, format, tree.fits);
   }
   node.format = format != nullptr ? format : &raw_format();
   node.left_out = node.carried() && !options.only_format.empty();

@@ -15,6 +15,7 @@ struct DecodeRun {
   std::shared_ptr<std::uint64_t> range_budget;
   std::uint64_t entries = 0;
   std::uint64_t inflated = 0;
+  std::uint64_t steps = 0;
 
   /// Chooses the format of `node`, which has its name, and decodes `inner` into it.
   void decode_node(Node& node, const Inner& inner, const Candidate* outer, const Format* parent,

@@ -107,6 +107,23 @@ void Decoder::plan(std::uint64_t entries, std::uint64_t inflated) const {
   require_within(limit::expansion, run_.inflated + inflated);
 }
 
+const Limits& Decoder::limits() const {
+  return run_.options.limits;
+}
+
+void Decoder::spend_steps(std::uint64_t steps) {
+  require_within(limit::steps, run_.steps += std::min(steps, ~run_.steps));
+}
+
+void Decoder::spend_memory(std::uint64_t bytes) {
+  if (bytes > *run_.row_budget) throw TableFull{};
+  *run_.row_budget -= bytes;
+}
+
+void Decoder::report_fit(const PageTable& table, Fit fit) {
+  keep_best(run_.tree.fits, table, std::move(fit));
+}
+
 void Decoder::inflate(Compression method, std::uint64_t size, std::span<std::uint8_t> payload,
                       Rule rule, std::uint64_t index) {
   const Stage stage(run_.options.clock, "inflate");

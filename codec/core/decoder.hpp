@@ -92,6 +92,21 @@ class Decoder : public Reader {
   /// Refuses the field last read if this many more entries, or inflated bytes, would pass a limit.
   void plan(std::uint64_t entries, std::uint64_t inflated = 0) const;
 
+  const Limits& limits() const;
+
+  /// Counts work beyond what the entry's size pays for. Past the limit, refuses the field last
+  /// read.
+  void spend_steps(std::uint64_t steps);
+
+  /// Counts memory that is not in a table against the limit on rows.
+  void spend_memory(std::uint64_t bytes);
+
+  /// Says how one of Format::optional_tables() fits this entry.
+  void report_fit(const PageTable& table, Fit fit);
+
+  /// Whether its format was chosen for it, and not by recognising it.
+  bool guided() const { return guide_ != nullptr; }
+
   /// Reads a stream of `size` bytes, inflates it into `payload`, and keeps it for reuse.
   /// Any of them that follow the stream's own end are carried.
   void inflate(Compression method, std::uint64_t size, std::span<std::uint8_t> payload, Rule rule,

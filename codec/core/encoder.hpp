@@ -30,6 +30,7 @@ class Encoder : public Writer {
   const Table& table(const Schema& schema) const;
   ByteSpan carried(std::string_view name, std::uint64_t index = 0) const;
   const std::vector<EncodedInner>& inner(std::size_t expected_count) const;
+  std::size_t inner_count() const { return inner_.size(); }
 
   /// Writes `filler` up to `end`, but for those bytes from Decoder::carry_in_place() whose offsets
   /// lie in that room. Returns how many of them do.

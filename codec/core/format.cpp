@@ -27,6 +27,16 @@ std::string_view Candidate::setting(std::string_view option) const {
   return found == settings->end() ? std::string_view() : found->second;
 }
 
+std::string Candidate::entry() const {
+  std::string path;
+  for (const Candidate* layer = this; layer != nullptr; layer = layer->outer) {
+    // A member of an archive has a path of its own, and its entries count from there.
+    if (layer->outer != nullptr && layer->outer->name != layer->name) break;
+    if (layer->index) path.insert(0, '#' + std::to_string(*layer->index));
+  }
+  return path;
+}
+
 const Format& raw_format() {
   static const FormatInfo info{.name = "raw"};
   static const RawFormat format(info);

@@ -36,6 +36,9 @@ struct Candidate {
 
   /// The value of a format option; empty if it was not given.
   std::string_view setting(std::string_view option) const;
+
+  /// Its name within the file or archive member that `name` is: "", "#1", "#0#3".
+  std::string entry() const;
 };
 
 /// A match by name, or by another weak sign, counts only if no format knows the content.
@@ -140,6 +143,25 @@ class Format {
   /// A copy of an accepted entry, damaged so that exactly `rule` refuses it; nothing if the entry
   /// has no place to try that. The node has its ranges.
   virtual std::optional<Bytes> probe(Rule /*rule*/, const Node& /*node*/) const { return {}; }
+
+  /// Tries a damaged copy, and says whether the rule refused it. If the damage is not `certain`,
+  /// the copy may well be another sound entry.
+  using Attempt = std::function<bool(const Bytes& damaged, bool certain)>;
+
+  /// For a format that cannot tell in advance which damage breaks just `rule`: offers copies until
+  /// one does. Returns false if it is not such a format, so that probe() is used.
+  virtual bool search_probes(Rule /*rule*/, const Node& /*node*/,
+                             const Attempt& /*attempt*/) const {
+    return false;
+  }
+
+  /// The tables from outside pages that apply only to some entries. A run warns of each that
+  /// applied to none. Decoder::report_fit() and explain_miss() say why.
+  virtual std::vector<const PageTable*> optional_tables() const { return {}; }
+
+  /// Says why it did not get a candidate that went to `taker`, which is null if none took it.
+  virtual void explain_miss(const Candidate& /*candidate*/, const Format* /*taker*/,
+                            Fits& /*fits*/) const {}
 
   virtual std::vector<Finding> lint(const Surroundings& /*around*/) const { return {}; }
 

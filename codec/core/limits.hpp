@@ -17,6 +17,7 @@ struct Limits {
   std::uint64_t depth = 16;
   std::uint64_t entries = 200'000;
   std::uint64_t line_length = 16 * mebibyte;
+  std::uint64_t steps = 16 * mebibyte;
 };
 
 struct Limit {
@@ -45,8 +46,11 @@ inline constexpr Limit entries{"limit.entries", "--max-entries", "entries in one
                                &Limits::entries};
 inline constexpr Limit line_length{"limit.line_length", "--max-line-length",
                                    "bytes in one line of rows", &Limits::line_length};
-inline constexpr std::array all{file_size, inflated, expansion,  row_memory,
-                                depth,     entries,  line_length};
+inline constexpr Limit steps{"limit.steps", "--max-steps",
+                             "steps that pages take in one file, beyond 16 for each byte",
+                             &Limits::steps};
+inline constexpr std::array all{file_size, inflated, expansion,   row_memory,
+                                depth,     entries,  line_length, steps};
 
 }  // namespace limit
 

@@ -77,6 +77,13 @@ const Node* Node::find(std::string_view entry_name, std::size_t entry_layer) con
   return child->find(entry_name, entry_layer);
 }
 
+void keep_best(Fits& fits, const PageTable& table, Fit fit) {
+  const auto [best, added] = fits.try_emplace(&table, fit);
+  if (std::tie(fit.nearness, best->second.reason) > std::tie(best->second.nearness, fit.reason)) {
+    best->second = std::move(fit);
+  }
+}
+
 void walk(const Node& root, const std::function<void(const Node&, const Node*)>& visit) {
   walk_from(root, nullptr, visit);
 }

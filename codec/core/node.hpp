@@ -10,6 +10,7 @@
 namespace tor {
 
 class Format;
+struct PageTable;
 
 /// Format options by name, without the dashes: {"tolerant", "true"}.
 using Settings = std::map<std::string, std::string, std::less<>>;
@@ -121,11 +122,26 @@ struct Unreached {
   const Format* format = nullptr;
 };
 
+/// How near a table of a page came to applying to some bytes.
+struct Fit {
+  static constexpr std::size_t applied = SIZE_MAX;
+
+  std::size_t nearness = 0;
+  std::string reason;        ///< Why it did not apply.
+  bool looks_alike = false;  ///< It has the magic, so it may be a damaged entry.
+};
+
+using Fits = std::map<const PageTable*, Fit>;
+
+/// The result does not depend on the order of the calls.
+void keep_best(Fits& fits, const PageTable& table, Fit fit);
+
 /// A file as rows. It points into the bytes that it was decoded from, and into its registry.
 struct Tree {
   Node root;
   std::vector<Unreached> unreached;
   std::list<Bytes> buffers;  ///< Inflated payloads, and whatever else spans point to.
+  Fits fits;
 
   Tree() = default;
   Tree(Tree&&) = default;

@@ -30,15 +30,25 @@ Bytes cut_to(const Node& node, std::size_t length) {
 
 ProbeResult run_probe(const Registry& registry, std::string_view name, const Node& node, Rule rule,
                       DecodeOptions options) {
-  const std::optional<Bytes> damaged = node.format->probe(rule, node);
-  if (!damaged) return {};
   Node guide{.format = node.format};
   guide.content.settings = node.content.settings;
   options.guide = &guide;
   options.ranges = false;
   options.settings.erase("tolerant");
-  const Tree tree = decode(registry, name, *damaged, options);
-  return {true, tree.root.refusals.empty() ? "" : tree.root.refusals.front().rule};
+  const auto refuser_of = [&](const Bytes& damaged) {
+    const Tree tree = decode(registry, name, damaged, options);
+    return tree.root.refusals.empty() ? "" : tree.root.refusals.front().rule;
+  };
+  ProbeResult found;
+  const auto attempt = [&](const Bytes& damaged, bool certain) {
+    // Damage that another rule refuses first says nothing of this one.
+    const std::string refuser = refuser_of(damaged);
+    if (refuser == rule || (certain && refuser.empty())) found = {true, refuser};
+    return found.tried;
+  };
+  if (node.format->search_probes(rule, node, attempt)) return found;
+  const std::optional<Bytes> damaged = node.format->probe(rule, node);
+  return damaged ? ProbeResult{true, refuser_of(*damaged)} : ProbeResult();
 }
 
 }  // namespace tor

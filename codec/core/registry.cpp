@@ -1,5 +1,9 @@
 #include "codec/core/registry.hpp"
 
+#include <fmt/core.h>
+
+#include "codec/base/text.hpp"
+
 namespace tor {
 namespace {
 
@@ -11,12 +15,57 @@ std::vector<TableKind> table_kinds(const std::vector<const FormatInfo*>& formats
   return kinds;
 }
 
+/// A built-in page is no format of its own even where its codec is left out of the registry.
+std::vector<std::string_view> coded_pages(std::vector<const FormatInfo*> formats) {
+  for (const FormatInfo* format : built_in_formats()) formats.push_back(format);
+  std::vector<std::string_view> pages;
+  for (const FormatInfo* format : formats) {
+    pages.push_back(format->name);
+    pages.insert(pages.end(), format->other_pages.begin(), format->other_pages.end());
+  }
+  return pages;
+}
+
+/// SQL has one name space for all formats, and only a page can bring a clash.
+void check_table_names(const Spec& spec, const std::vector<std::unique_ptr<Format>>& formats) {
+  std::map<std::string, std::pair<const Format*, const void*>> owners;
+  for (const auto& format : formats) {
+    const auto claim = [&](const std::string& name, const void* owner) {
+      const auto [first, added] = owners.try_emplace(lower(name), format.get(), owner);
+      const bool reserved = lower(name).starts_with("sqlite_");
+      if (name.empty() || (!reserved && first->second.second == owner) ||
+          std::ranges::count(spec.format_pages(), format->name()) == 0) {
+        return;
+      }
+      const PageTable& root = spec.table(format->name(), "record");
+      throw PageError(
+          root.file, root.line,
+          fmt::format("the table name {} is taken by {}; rename the page or the heading", name,
+                      reserved ? "SQLite" : first->second.first->name()));
+    };
+    for (const Schema& schema : format->schemas()) {
+      claim(schema.name, &schema);
+      for (const Column& column : schema.columns) {
+        if (column.names) claim(column.names->sql_table, column.names.get());
+      }
+    }
+  }
+}
+
 }  // namespace
 
 Registry::Registry(const std::vector<PageText>& outside,
                    const std::vector<const FormatInfo*>& formats)
-    : spec_(built_in_pages(), outside, table_kinds(formats)) {
+    : spec_(built_in_pages(), outside, table_kinds(formats), coded_pages(formats)) {
+  std::vector<std::string> warnings;
+  std::vector<std::unique_ptr<Format>> of_pages = load_page_formats(spec_, warnings);
+  for (std::string& warning : warnings) spec_.warn(std::move(warning));
   for (const FormatInfo* format : formats) formats_.push_back(format->load(spec_));
+  for (std::unique_ptr<Format>& format : of_pages) formats_.push_back(std::move(format));
+  check_table_names(spec_, formats_);
+  for (const auto& format : formats_) {
+    if (!format->optional_tables().empty()) optional_.push_back(format.get());
+  }
   for (const Location& location : spec_.locations()) {
     for (const std::string& layer : location.layers) {
       const Format* format = find(layer);
@@ -56,6 +105,12 @@ const Format* Registry::recognise(const Candidate& candidate) const {
     if (match == Match::by_name && by_name == nullptr) by_name = format.get();
   }
   return by_name;
+}
+
+void Registry::explain_misses(const Candidate& candidate, const Format* taker, Fits& fits) const {
+  for (const Format* format : optional_) {
+    if (format != taker) format->explain_miss(candidate, taker, fits);
+  }
 }
 
 }  // namespace tor

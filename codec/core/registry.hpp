@@ -8,10 +8,15 @@ namespace tor {
 /// The formats of codec/formats/registry.def, in the order in which they are tried.
 std::vector<const FormatInfo*> built_in_formats();
 
+/// The formats that have no C++, those of built-in pages first. Throws PageError.
+std::vector<std::unique_ptr<Format>> load_page_formats(const Spec& spec,
+                                                       std::vector<std::string>& warnings);
+
 /// Every format, loaded from the pages. Immutable, and must outlive the trees made with it.
 class Registry {
  public:
-  /// `outside` overrides the built-in pages table by table. Throws PageError.
+  /// `outside` overrides the built-in pages table by table, and adds a format for each other
+  /// page that describes one. Throws PageError.
   explicit Registry(const std::vector<PageText>& outside = {},
                     const std::vector<const FormatInfo*>& formats = built_in_formats());
   Registry(const Registry&) = delete;
@@ -27,9 +32,13 @@ class Registry {
   /// Null if nothing recognises it.
   const Format* recognise(const Candidate& candidate) const;
 
+  /// Adds to `fits` why the formats of outside pages did not get a candidate that `taker` did.
+  void explain_misses(const Candidate& candidate, const Format* taker, Fits& fits) const;
+
  private:
   Spec spec_;
   std::vector<std::unique_ptr<Format>> formats_;
+  std::vector<const Format*> optional_;  ///< Those that have optional tables.
 };
 
 }  // namespace tor

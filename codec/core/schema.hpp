@@ -57,6 +57,7 @@ struct Column {
   bool nullable = false;  ///< Not for 64-bit types.
   Role role = Role::data;
   std::shared_ptr<const Names> names;
+  std::size_t longest_inline = 0;  ///< If set, longer text or bytes are stored beside the rows.
 
   static Column unsigned_bits(std::string name, std::size_t bits);
   static Column signed_bits(std::string name, std::size_t bits);
@@ -71,6 +72,12 @@ struct Column {
   bool in_heap() const { return type == Type::text || type == Type::bytes; }
 };
 
+/// A column that holds the key of the row that its own belongs to.
+struct Link {
+  std::size_t column = 0;
+  std::string parent;  ///< The name of that row's schema.
+};
+
 /// One kind of row.
 struct Schema {
   std::string name;  ///< Unique in the registry; also the table's name in SQL.
@@ -81,10 +88,15 @@ struct Schema {
   std::string unit = "row";  ///< What a diff calls one row, or one run of steps.
   bool single = false;       ///< Always one row, as for a header. Exported as `.json`.
 
+  /// Its entry's tables form a tree, whose root is the single one.
+  bool nested = false;
+  std::optional<std::size_t> row_key;  ///< The column that the links of other rows refer to.
+  std::vector<Link> links;
+
   std::optional<std::size_t> find(std::string_view column) const;
   std::optional<std::size_t> step_column() const;
 
-  /// Whether its rows only describe the file that they came from, so that no encoder reads them.
+  /// Whether its rows only say where things were found, so that there is nothing to compare.
   bool only_positions() const;
 };
 

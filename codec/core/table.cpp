@@ -25,27 +25,34 @@ void Table::grow(std::size_t rows) {
   // Half is left for the file's other tables, so that spare room does not use up the budget.
   if (budget_) rows = std::min<std::uint64_t>(rows, *budget_ / row_size / 2);
   rows = std::max<std::size_t>(rows, 1);
-  if (budget_) {
-    if (rows * row_size > *budget_) throw TableFull{};
-    *budget_ -= rows * row_size;
-  }
+  charge(rows * row_size);
   cells_.reserve(cells_.capacity() + rows * width_);
+}
+
+void Table::charge(std::size_t bytes) {
+  if (!budget_) return;
+  if (bytes > *budget_) throw TableFull{};
+  *budget_ -= bytes;
 }
 
 Cell Table::store(ByteSpan bytes) {
   constexpr std::size_t largest_heap = std::numeric_limits<std::int32_t>::max();
   if (bytes.size() > largest_heap - heap_.size()) throw TableFull{};
-  if (budget_) {
-    if (bytes.size() > *budget_) throw TableFull{};
-    *budget_ -= bytes.size();
-  }
+  charge(bytes.size());
   const auto cell = static_cast<Cell>(heap_.size() << 32 | bytes.size());
   heap_.append(bytes);
   return cell;
 }
 
+Cell Table::borrow(ByteSpan bytes) {
+  charge(sizeof(ByteSpan));
+  borrowed_.push_back(bytes);
+  return -static_cast<Cell>(borrowed_.size());
+}
+
 ByteSpan Table::bytes(Cell cell) const {
   if (cell == null_cell) return {};
+  if (cell < 0) return borrowed_[~cell];
   return ByteSpan(heap_).subspan(cell >> 32, cell & 0xFFFFFFFF);
 }
 

@@ -32,6 +32,7 @@ class Table {
     return cells_.extend(width_);
   }
   void add_row(std::initializer_list<Cell> cells);
+  void drop_last_row() { cells_.truncate(cells_.size() - width_); }
 
   /// Makes room for this many more rows, as far as the budget allows, so that they are never moved.
   void reserve(std::size_t rows);
@@ -43,6 +44,9 @@ class Table {
 
   /// Copies text or bytes into the heap and returns the cell that stands for them.
   Cell store(ByteSpan bytes);
+
+  /// The same without a copy, for bytes that outlive the table.
+  Cell borrow(ByteSpan bytes);
   ByteSpan bytes(Cell cell) const;
   std::string_view text(Cell cell) const { return as_text(bytes(cell)); }
 
@@ -60,11 +64,13 @@ class Table {
 
  private:
   void grow(std::size_t rows);
+  void charge(std::size_t bytes);
 
   const Schema* schema_;
   std::size_t width_;
   Buffer<Cell> cells_;
   Bytes heap_;
+  std::vector<ByteSpan> borrowed_;  ///< Their cells are negative.
   std::shared_ptr<std::uint64_t> budget_;
 };
 

@@ -1,11 +1,53 @@
 #include <fmt/core.h>
+#include <md4c-html.h>
 #include <md4c.h>
+
+#include <array>
 
 #include "codec/base/text.hpp"
 #include "codec/pages/page_table.hpp"
 
 namespace tor {
 namespace {
+
+/// The character that an entity such as `&times;` stands for. Only md4c's renderer has the list.
+std::string character_of(std::string_view entity) {
+  std::string html;
+  md_html(
+      entity.data(), static_cast<MD_SIZE>(entity.size()),
+      [](const MD_CHAR* text, MD_SIZE size, void* into) {
+        static_cast<std::string*>(into)->append(text, size);
+      },
+      &html, 0, 0);
+  constexpr std::string_view before = "<p>";
+  constexpr std::string_view after = "</p>\n";
+  html = html.substr(before.size(), html.size() - before.size() - after.size());
+  constexpr std::array<std::array<std::string_view, 2>, 4> escaped{
+      {{"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}}};
+  for (const auto& [name, character] : escaped) {
+    if (html == name) return std::string(character);
+  }
+  return html;
+}
+
+/// What GitHub shows for an inline tag: nothing, but for a line break and the tags that it disarms.
+std::string_view shown_for_tag(std::string_view tag) {
+  const std::string_view from_name = tag.substr(std::min(tag.size(), tag.find_first_not_of("</")));
+  const std::string name = lower(from_name.substr(0, from_name.find_first_of(" \t\n/>")));
+  constexpr std::array<std::string_view, 9> disarmed{
+      "title", "textarea", "style", "xmp", "iframe", "noembed", "noframes", "script", "plaintext"};
+  return name == "br" ? " " : std::ranges::count(disarmed, name) > 0 ? tag : "";
+}
+
+/// What follows `label` at the start of a line of a paragraph, up to the end of that word.
+std::optional<std::string> setting_in(std::string_view paragraph, std::string_view label) {
+  for (const std::string_view line : split(paragraph, '\n')) {
+    if (!equal_any_case(line.substr(0, label.size()), label)) continue;
+    const std::string_view rest = trim(line.substr(label.size()));
+    return lower(rest.substr(0, rest.find_first_of(" .,;-(")));
+  }
+  return std::nullopt;
+}
 
 /// Collects tables from md4c's callbacks.
 class TableCollector {
@@ -16,8 +58,12 @@ class TableCollector {
   void enter(MD_BLOCKTYPE block) {
     text_.clear();
     if (block == MD_BLOCK_TABLE) {
-      tables.push_back(
-          {.page = page_.name, .file = page_.file, .heading = heading_, .build = build_});
+      tables.push_back({.page = page_.name,
+                        .file = page_.file,
+                        .heading = heading_,
+                        .build = build_,
+                        .big_endian = big_endian_.value_or(false),
+                        .padded_to = padded_to_});
     } else if (block == MD_BLOCK_TR) {
       row_ = {};
     }
@@ -54,7 +100,9 @@ class TableCollector {
       line_ += std::ranges::count(passed, '\n');
       counted_ += passed.size();
     }
-    if (type == MD_TEXT_HTML && is_markup(text)) return;
+    const std::string character = type == MD_TEXT_ENTITY ? character_of(text) : "";
+    if (type == MD_TEXT_ENTITY) text = character;
+    if (type == MD_TEXT_HTML) text = shown_for_tag(text);
     for (std::size_t at = 0; at < text.size(); ++at) {
       // A pipe in a table is escaped even inside code.
       if (type == MD_TEXT_CODE && text.substr(at).starts_with("\\|")) ++at;
@@ -65,13 +113,34 @@ class TableCollector {
   }
 
   std::vector<PageTable> tables;
+  std::optional<PageError> unclear_setting;
 
  private:
-  static bool is_markup(std::string_view html) {
-    return html.starts_with("<!--") || html.starts_with("<br");
+  /// The first such paragraph holds for the whole page, and a later one from there on.
+  void read_byte_order(const std::string& order) {
+    if (order != "big" && order != "little") {
+      unclear_setting = PageError(page_.file, line_,
+                                  fmt::format("Byte order: expected big or little, found \"{}\"{}",
+                                              order, suggestion(order, {"big", "little"})));
+      return;
+    }
+    if (!big_endian_) {
+      for (PageTable& table : tables) table.big_endian = order == "big";
+    }
+    big_endian_ = order == "big";
   }
 
   void read_paragraph(std::string_view text) {
+    if (const auto order = setting_in(text, "Byte order:")) read_byte_order(*order);
+    if (const auto multiple = setting_in(text, "Padded in packs to:")) {
+      constexpr std::uint64_t widest = 1 << 16;
+      padded_to_ = parse_number(*multiple).value_or(0);
+      if (padded_to_ == 0 || padded_to_ > widest) {
+        unclear_setting =
+            PageError(page_.file, line_,
+                      fmt::format("Padded in packs to: expected a number from 1 to {}", widest));
+      }
+    }
     if (text.starts_with("Build:")) {
       const std::string_view rest = trim(text.substr(6));
       const std::string_view name = rest.substr(0, rest.find_first_of(" \n"));
@@ -92,6 +161,8 @@ class TableCollector {
   std::size_t counted_ = 0;
   std::size_t line_ = 1;
   bool in_title_ = true;
+  std::optional<bool> big_endian_;
+  std::size_t padded_to_ = 0;
   std::string heading_;
   std::string page_build_;
   std::string build_;
@@ -141,6 +212,13 @@ std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::strin
   };
   if (md_parse(source.data(), static_cast<MD_SIZE>(source.size()), &parser, &collector) != 0) {
     throw PageError(page.file, 1, "the Markdown could not be read");
+  }
+  // A page of plain notes may say what it likes.
+  const auto has_values = [](const PageTable& table) {
+    return table.has("Offset") && table.has("Value");
+  };
+  if (collector.unclear_setting && std::ranges::any_of(collector.tables, has_values)) {
+    throw PageError(*collector.unclear_setting);
   }
   return std::move(collector.tables);
 }

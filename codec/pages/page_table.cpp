@@ -36,6 +36,10 @@ std::string PageTable::identifier(const PageRow& row, std::string_view column) c
   return std::string(name);
 }
 
+bool is_layout_table(const PageTable& table) {
+  return table.kind.name == "record" || table.kind.name == "cases" || table.kind.name == "names";
+}
+
 void PageTable::fail(const PageRow& row, const std::string& message) const {
   throw PageError(file, row.line, message);
 }

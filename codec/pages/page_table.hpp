@@ -50,7 +50,9 @@ struct PageTable {
   std::vector<std::string> columns;
   std::vector<PageRow> rows;
   TableKind kind;
-  bool outside = false;  ///< It came from --docs or an export, not from the program.
+  bool outside = false;       ///< It came from --docs or an export, not from the program.
+  bool big_endian = false;    ///< From the paragraph "Byte order: big".
+  std::size_t padded_to = 0;  ///< From the paragraph "Padded in packs to: 16".
 
   bool has(std::string_view column) const;
 
@@ -63,6 +65,9 @@ struct PageTable {
 
   [[noreturn]] void fail(const PageRow& row, const std::string& message) const;
 };
+
+/// Whether a Type cell can name it: a record, or a table of cases or of names.
+bool is_layout_table(const PageTable& table);
 
 /// Every table of a page, recognised or not. Lines that look like stray rows add to `warnings`.
 std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::string>& warnings);

@@ -2,8 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 #include "codec/base/text.hpp"
-#include "codec/layout/record.hpp"
+#include "codec/pages/described_record.hpp"
 
 namespace tor {
 namespace {
@@ -14,7 +16,9 @@ std::vector<TableKind> common_kinds() {
     return TableKind{{}, name, std::move(columns), std::move(optional), false, false, false};
   };
   return {
-      {{}, "record", {"Offset", "Size", "Type", "Name"}, {}, true},
+      {{}, "record", {"Offset", "Size", "Type", "Name"}, {"Value", "Rule"}, true},
+      {{}, "cases", {"Case", "Type"}, {"Rule"}, true},
+      {{}, "names", {"Number", "Name"}, {}, true},
       {{}, "claims", {"Claim", "Confidence"}, {}, false, true, false},
       list("rules", {"Rule"}),
       list("locations", {"Path", "Entries"}, {"Layers", "Required"}),
@@ -53,34 +57,10 @@ void append_rows(PageTable& table, const PageTable& more) {
   }
 }
 
-}  // namespace
-
-Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& outside,
-           std::vector<TableKind> format_kinds) {
-  for (TableKind& kind : common_kinds()) format_kinds.push_back(std::move(kind));
-  for (const PageText& page : built_in) {
-    pages_.push_back(page.name);
-    for (PageTable& table : recognise(page, format_kinds)) tables_.push_back(std::move(table));
-  }
-  for (const PageText& page : outside) {
-    if (std::ranges::find(pages_, page.name) == pages_.end()) continue;
-    for (PageTable& table : recognise(page, format_kinds)) {
-      table.outside = true;
-      const auto replaced = std::ranges::find_if(
-          tables_, [&](const PageTable& old) { return !old.outside && same_slot(old, table); });
-      if (replaced == tables_.end()) {
-        tables_.push_back(std::move(table));
-      } else {
-        *replaced = std::move(table);
-      }
-    }
-  }
-  check();
-}
-
-std::vector<PageTable> Spec::recognise(const PageText& page, const std::vector<TableKind>& kinds) {
+std::vector<PageTable> recognise(const PageText& page, const std::vector<TableKind>& kinds,
+                                 std::vector<std::string>& warnings) {
   std::vector<PageTable> recognised;
-  for (PageTable& table : parse_tables(page, warnings_)) {
+  for (PageTable& table : parse_tables(page, warnings)) {
     std::string nearly;
     for (const TableKind& kind : kinds) {
       if ((!kind.page.empty() && kind.page != page.name) || table.columns.empty() ||
@@ -97,7 +77,7 @@ std::vector<PageTable> Spec::recognise(const PageText& page, const std::vector<T
                            table.file, table.line, kind.name, *missing);
     }
     if (table.kind.name.empty()) {
-      if (!nearly.empty()) warnings_.push_back(nearly);
+      if (!nearly.empty()) warnings.push_back(nearly);
       continue;
     }
     const auto earlier =
@@ -111,9 +91,134 @@ std::vector<PageTable> Spec::recognise(const PageText& page, const std::vector<T
   return recognised;
 }
 
+const PageTable* first_record(const std::vector<PageTable>& tables) {
+  const auto found = std::ranges::find_if(
+      tables, [](const PageTable& table) { return table.kind.name == "record"; });
+  return found == tables.end() ? nullptr : &*found;
+}
+
+bool describes_format(const std::vector<PageTable>& tables) {
+  const PageTable* root = first_record(tables);
+  return root != nullptr && root->has("Value");
+}
+
+/// Whether a Type cell has `page.Heading`.
+bool names_page(const PageTable& table, const std::string& page) {
+  return is_layout_table(table) && std::ranges::any_of(table.rows, [&](const PageRow& row) {
+           const std::string type = lower(table.cell(row, "Type"));
+           return type.starts_with(page + '.') || type.find(" as " + page + '.') != type.npos;
+         });
+}
+
+/// It goes into rules, folders and SQL.
+void check_format_name(const PageText& page) {
+  const bool plain =
+      !page.name.empty() && page.name.size() <= 64 && page.name.front() != '-' &&
+      page.name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_-") == page.name.npos;
+  if (plain && page.name != "raw" && page.name != "files" && page.name != "limit") return;
+  throw PageError(
+      page.file, 1,
+      fmt::format("\"{}\" cannot name a format; rename the page, with letters, digits, - "
+                  "and _, but not raw, files or limit",
+                  page.name));
+}
+
+/// An outside page that nothing built in has the name of.
+struct NewPage {
+  const PageText* text = nullptr;
+  std::vector<PageTable> tables;
+  std::vector<std::string> warnings;
+  std::string why_not = "it has no record whose first column is Offset";
+};
+
+NewPage read_new_page(const PageText& text, const std::vector<TableKind>& kinds) {
+  NewPage page{&text};
+  page.tables = recognise(text, kinds, page.warnings);
+  if (const PageTable* root = first_record(page.tables)) {
+    page.why_not = fmt::format("its first record, at line {}, has no Value column", root->line);
+    if (const std::string near = suggestion("Value", root->columns);
+        near.find("\"V") != near.npos) {
+      page.why_not += " (its columns are " + join(root->columns, ", ") + ')';
+    }
+  }
+  return page;
+}
+
+}  // namespace
+
+Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& outside,
+           std::vector<TableKind> format_kinds, const std::vector<std::string_view>& coded)
+    : built_in_count_(built_in.size()) {
+  for (TableKind& kind : common_kinds()) format_kinds.push_back(std::move(kind));
+  const auto is_coded = [&](const std::string& page) {
+    return std::ranges::count(coded, page) > 0;
+  };
+  for (const PageText& page : built_in) {
+    pages_.push_back(page.name);
+    std::vector<PageTable> tables = recognise(page, format_kinds, warnings_);
+    if (!is_coded(page.name) && describes_format(tables)) format_pages_.push_back(page.name);
+    for (PageTable& table : tables) tables_.push_back(std::move(table));
+  }
+  std::list<NewPage> unknown;
+  for (const PageText& page : outside) {
+    if (is_built_in(page.name) || is_coded(page.name)) {
+      take_outside(page.name, recognise(page, format_kinds, warnings_), is_coded(page.name));
+    } else {
+      unknown.push_back(read_new_page(page, format_kinds));
+    }
+  }
+  const auto is_wanted = [&](const NewPage& page) {
+    return describes_format(page.tables) ||
+           std::ranges::any_of(
+               tables_, [&](const PageTable& table) { return names_page(table, page.text->name); });
+  };
+  for (auto page = unknown.begin();
+       (page = std::ranges::find_if(unknown, is_wanted)) != unknown.end();) {
+    if (describes_format(page->tables)) check_format_name(*page->text);
+    warnings_.insert(warnings_.end(), page->warnings.begin(), page->warnings.end());
+    take_outside(page->text->name, std::move(page->tables), false);
+    unknown.erase(page);
+  }
+  for (const NewPage& page : unknown) {
+    warnings_.push_back(fmt::format("{}: passed over, as it describes no format: {}",
+                                    page.text->file, page.why_not));
+    // They may be why.
+    if (page.tables.empty() || first_record(page.tables) == nullptr) {
+      warnings_.insert(warnings_.end(), page.warnings.begin(), page.warnings.end());
+    }
+  }
+  check();
+}
+
+bool Spec::is_built_in(std::string_view page) const {
+  return std::ranges::count(std::span(pages_).first(built_in_count_), page) > 0;
+}
+
+void Spec::take_outside(const std::string& page, std::vector<PageTable> tables, bool is_coded) {
+  if (std::ranges::count(pages_, page) == 0) pages_.push_back(page);
+  if (!is_coded && describes_format(tables)) {
+    // It has its own root, so no built-in record is of use to it.
+    tables_.remove_if(
+        [&](const PageTable& old) { return old.page == page && is_layout_table(old); });
+    if (std::ranges::count(format_pages_, page) == 0) format_pages_.push_back(page);
+  }
+  for (PageTable& table : tables) {
+    table.outside = true;
+    const auto replaced = std::ranges::find_if(
+        tables_, [&](const PageTable& old) { return !old.outside && same_slot(old, table); });
+    if (replaced == tables_.end()) {
+      tables_.push_back(std::move(table));
+    } else if (table.kind.name == "record" && replaced->has("Value") && !table.has("Value")) {
+      *replaced = with_evidence_of(*replaced, table);
+    } else {
+      *replaced = std::move(table);
+    }
+  }
+}
+
 void Spec::check() {
+  std::set<std::string> ungraded_files;
   for (const PageTable& table : tables_) {
-    if (table.kind.name == "record") check_record(table);
     if (table.kind.name == "locations") {
       for (Location& location : read_locations(table)) locations_.push_back(std::move(location));
     }
@@ -123,9 +228,17 @@ void Spec::check() {
         if (!hash || hash->size() != 32) table.fail(row, "SHA-256: expected 64 hex digits");
       }
     }
-    if (table.kind.makes_claims) {
-      for (Claim& claim : read_claims(table, warnings_)) claims_.push_back(std::move(claim));
+    // A list of cases or names need not be graded.
+    const bool graded = table.has("Confidence");
+    if (!table.kind.makes_claims ||
+        (!graded && is_layout_table(table) && table.kind.name != "record")) {
+      continue;
     }
+    // A first draft has no evidence at all, and one warning says so.
+    std::vector<std::string> unsaid;
+    const bool said = !graded && !ungraded_files.insert(table.file).second;
+    for (Claim& claim : read_claims(table, said ? unsaid : warnings_))
+      claims_.push_back(std::move(claim));
   }
   check_evidence(tables_, claims_, warnings_);
 }
@@ -170,10 +283,14 @@ std::vector<Placed> Spec::required_in(std::string_view path) const {
 }
 
 std::string Spec::codec_tables(std::string_view page) const {
+  const bool any_big = std::ranges::any_of(
+      tables_, [&](const PageTable& table) { return table.page == page && table.big_endian; });
   std::string text;
   for (const PageTable& table : tables_) {
     if (table.page != page || !table.kind.drives_codec) continue;
-    text += (text.empty() ? "" : "\n") + canonical_text(table, false);
+    if (!text.empty()) text += '\n';
+    if (any_big && !table.big_endian) text += "Byte order: little\n\n";
+    text += canonical_text(table, false);
   }
   return text;
 }
@@ -193,6 +310,8 @@ std::string canonical_text(const PageTable& table, bool with_evidence) {
   std::string text = fmt::format(
       "## {}\n\n", table.kind.per_heading ? markdown_text(table.heading) : table.kind.name);
   if (with_evidence && !table.build.empty()) text += fmt::format("Build: `{}`\n\n", table.build);
+  if (table.big_endian) text += "Byte order: big\n\n";
+  if (table.padded_to != 0) text += fmt::format("Padded in packs to: {}\n\n", table.padded_to);
   text += line([](std::string_view column) { return column; });
   text += line([](std::string_view) { return "---"; });
   for (const PageRow& row : table.rows) {

@@ -11,18 +11,22 @@ namespace tor {
 std::vector<PageText> built_in_pages();
 
 /// The recognised tables of the pages, loaded and checked.
-/// Any page can hold the kinds "record", "rules", "locations", "facts", "builds", "claims",
-/// "superseded" and "gates"; docs/pages.md describes them. Formats add their own.
+/// docs/pages.md describes the kinds that any page can hold. Formats add their own.
 class Spec {
  public:
   /// An outside table replaces the built-in one of the same page and kind (and heading, for kinds
-  /// that have one table to a heading). Throws PageError.
+  /// that have one table to a heading). The `coded` pages are those of C++ formats. Any other
+  /// outside page is kept only if it describes a format, or one names it. Throws PageError.
   Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& outside,
-       std::vector<TableKind> format_kinds);
+       std::vector<TableKind> format_kinds, const std::vector<std::string_view>& coded = {});
   Spec(const Spec&) = delete;
   Spec& operator=(const Spec&) = delete;
 
   const std::vector<std::string>& pages() const { return pages_; }
+
+  /// Those that are formats by themselves, the built-in ones first.
+  const std::vector<std::string>& format_pages() const { return format_pages_; }
+  bool is_built_in(std::string_view page) const;
   const std::list<PageTable>& tables() const { return tables_; }
 
   /// An empty `page` means every page.
@@ -44,16 +48,19 @@ class Spec {
 
   /// Missing evidence, and tables that were nearly recognised.
   const std::vector<std::string>& warnings() const { return warnings_; }
+  void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
 
   /// The tables of a page that drive the codec, without prose or evidence, as a page that can be
   /// loaded again.
   std::string codec_tables(std::string_view page) const;
 
  private:
-  std::vector<PageTable> recognise(const PageText& page, const std::vector<TableKind>& kinds);
+  void take_outside(const std::string& page, std::vector<PageTable> tables, bool is_coded);
   void check();
 
   std::vector<std::string> pages_;
+  std::size_t built_in_count_ = 0;
+  std::vector<std::string> format_pages_;
   std::list<PageTable> tables_;
   std::vector<Claim> claims_;
   std::vector<Location> locations_;

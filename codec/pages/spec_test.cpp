@@ -9,6 +9,7 @@ const std::string record_head = "## Thing\n\n| Offset | Size | Type | Name |\n|-
 std::string record_error(const std::string& rows, bool fixed = false) {
   try {
     const Spec spec({{"page", "page.md", record_head + rows}}, {}, {});
+    check_record(spec.table("page", "record"));
     if (fixed) Record(spec.table("page", "record")).columns({Column::position("row")});
     return {};
   } catch (const PageError& error) {

@@ -58,6 +58,8 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
 
   Outcome outcome = command.run(workspace, given);
   append(outcome.notes, taken);
+  append(outcome.warnings,
+         workspace.page_use->warnings(*workspace.registry, workspace.decoding.only_format));
   const std::vector<std::string>& page_warnings = workspace.registry->spec().warnings();
   outcome.warnings.insert(outcome.warnings.begin(), page_warnings.begin(), page_warnings.end());
   if (given.has("--docs") && taken.empty()) {

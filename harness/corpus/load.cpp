@@ -43,8 +43,9 @@ std::string hint_at_option(const Registry& registry, Candidate file, const Decod
   return {};
 }
 
-void read_and_decode(const Registry& registry, const Source& source, const DecodeOptions& options,
+void read_and_decode(const Workspace& workspace, const Source& source, const DecodeOptions& options,
                      Loaded& loaded) {
+  const Registry& registry = *workspace.registry;
   os::InputFile file(source.path);
   loaded.size = file.size();
   Hasher hasher;
@@ -62,7 +63,16 @@ void read_and_decode(const Registry& registry, const Source& source, const Decod
       .digest = [&](std::string_view kind) { return digest_file(source.path, kind); },
       .suffix = ByteSpan(far_end.empty() ? bytes : far_end).last(suffix_size)};
   bool wanted = worth_decoding(registry, candidate, options);
-  if (!wanted) loaded.hint = hint_at_option(registry, candidate, options);
+  if (!wanted) {
+    Fits fits;
+    registry.explain_misses(candidate, nullptr, fits);
+    workspace.page_use->add(fits);
+    loaded.hint = hint_at_option(registry, candidate, options);
+    for (const auto& [table, fit] : fits) {
+      if (fit.looks_alike && loaded.hint.empty())
+        loaded.hint = fmt::format("starts as {} does; yet {}", table->page, fit.reason);
+    }
+  }
   if (wanted && file.size() > options.limits.file_size) {
     loaded.problem = Problem::from(
         source.name, limit::file_size.refusal(options.limits, std::to_string(file.size())));
@@ -73,6 +83,7 @@ void read_and_decode(const Registry& registry, const Source& source, const Decod
   if (!wanted) return;
   loaded.bytes = std::move(bytes);
   loaded.tree = decode(registry, source.name, loaded.bytes, options);
+  workspace.page_use->add(loaded.tree->fits);
 }
 
 }  // namespace
@@ -81,7 +92,7 @@ Loaded load(const Workspace& workspace, const Source& source, const DecodeOption
   if (workspace.verbose) log::detail("reading " + source.name);
   Loaded loaded;
   try {
-    read_and_decode(*workspace.registry, source, options, loaded);
+    read_and_decode(workspace, source, options, loaded);
   } catch (const Failure& failure) {
     std::string message = failure.what();
     const std::string prefix = source.path.string() + ": ";

@@ -15,12 +15,23 @@ std::vector<PageText> read_pages(const fs::path& docs) {
     throw Failure("--docs {}: expected the folder that holds formats/, found no formats/ in it",
                   docs.string());
   }
-  std::vector<PageText> pages;
-  for (const PageText& known : built_in_pages()) {
-    if (const auto path = find_any_case(*folder, known.name + ".md")) {
-      pages.push_back({known.name, path->lexically_normal().generic_string(),
-                       std::string(as_text(read_file(*path, longest_page)))});
+  std::map<std::string, fs::path> by_name;
+  for (const fs::directory_entry& entry : fs::directory_iterator(*folder)) {
+    const std::string name = lower(entry.path().stem().string());
+    if (!equal_any_case(entry.path().extension().string(), ".md") || name.starts_with('.') ||
+        entry.is_directory())
+      continue;
+    if (const auto [first, added] = by_name.emplace(name, entry.path()); !added) {
+      throw Failure("{} and {} are both the page of {}; remove one",
+                    std::min(first->second, entry.path()).string(),
+                    std::max(first->second, entry.path()).string(), name);
     }
+  }
+  std::vector<PageText> pages;
+  pages.reserve(by_name.size());
+  for (const auto& [name, path] : by_name) {
+    pages.push_back({name, path.lexically_normal().generic_string(),
+                     std::string(as_text(read_file(path, longest_page)))});
   }
   return pages;
 }
@@ -40,17 +51,20 @@ std::vector<std::string> Workspace::tables_taken() const {
   std::vector<std::string> lines;
   std::vector<std::string> unchanged;
   fs::path folder;
-  for (const PageText& page : built_in) {
+  for (const std::string& page : registry->spec().pages()) {
     std::vector<std::string> headings;
     std::string file;
     for (const PageTable& table : registry->spec().tables()) {
-      if (table.page != page.name || !table.outside) continue;
+      if (table.page != page || !table.outside) continue;
       file = table.file;
       const std::string name = table.heading.empty() ? std::string(table.kind.name) : table.heading;
       if (std::ranges::count(headings, name) == 0) headings.push_back(name);
     }
     if (file.empty()) continue;
-    if (!verbose && as_text(read_file(file)) == page.text) {
+    const auto own = std::ranges::find(built_in, page, &PageText::name);
+    if (own == built_in.end() && !verbose) {
+      lines.push_back(fmt::format("{} from {}", page, file));
+    } else if (!verbose && as_text(read_file(file)) == own->text) {
       folder = fs::path(file).parent_path();
       unchanged.push_back(fs::path(file).filename().string());
     } else {

@@ -34,6 +34,7 @@ class Changes {
 
   const std::vector<Change>& list() const { return list_; }
   std::size_t count() const { return count_; }
+  bool full() const { return count_ >= most; }
 
  private:
   static constexpr std::size_t most = 20;
@@ -44,6 +45,12 @@ class Changes {
 
 /// Compares the tables of two layers of one format, by unit, row and cell.
 void compare_tables(const Node& a, const Node& b, Changes& changes);
+
+/// Whether its tables form a tree. They are then content, even in a container.
+bool has_nested_rows(const Node& node);
+
+/// Compares such trees, row under row. False, with nothing added, if the two have other shapes.
+bool compare_nested(const Node& a, const Node& b, Changes& changes);
 
 /// Compares what they carry. With `padded`, returns true instead of reporting a change that is only
 /// in the zeros at the end.

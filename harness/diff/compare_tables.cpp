@@ -4,6 +4,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/diff/align.hpp"
+#include "harness/diff/cells.hpp"
 #include "harness/diff/changes.hpp"
 
 namespace tor {
@@ -11,12 +12,6 @@ namespace {
 
 bool is_key(const Table& table, std::size_t column) {
   return std::ranges::count(table.schema().key, column) > 0;
-}
-
-std::uint64_t cell_hash(const Table& table, std::size_t row, std::size_t column) {
-  const Cell cell = table[row][column];
-  const bool stored = table.schema().columns[column].in_heap() && cell != null_cell;
-  return stored ? std::hash<std::string_view>()(table.text(cell)) : cell;
 }
 
 /// A table cut into units: single rows, or runs of steps.
@@ -66,15 +61,7 @@ class Units {
 
   std::string step_word() const { return step_ ? table.schema().columns[*step_].name : "row"; }
 
-  std::string content(std::size_t row) const {
-    std::vector<std::string> words;
-    for (const std::size_t column : body_columns_) {
-      const Column& rules = table.schema().columns[column];
-      if (rules.is_null(table[row][column])) continue;
-      words.push_back(rules.name + ' ' + table.show(row, column));
-    }
-    return fmt::format("{:.160}", join(words, ", "));
-  }
+  std::string content(std::size_t row) const { return show_cells(table, row, body_columns_); }
 
   Spot spot(std::size_t row, std::optional<std::size_t> column = {}) const {
     return {&node, &table, row, column};
@@ -186,30 +173,10 @@ class TableComparison {
         return Change{a_.node.entry,
                       keys ? a_.name(unit) : a_.name(unit, a),
                       columns[column].name,
-                      transition(a, b, column),
+                      show_transition(a_.table, a, b_.table, b, column),
                       {a_.spot(a, column), b_.spot(b, column)}};
       });
     }
-  }
-
-  std::string transition(std::size_t a, std::size_t b, std::size_t column) const {
-    const Cell before = a_.table[a][column];
-    const Cell after = b_.table[b][column];
-    const Type type = b_.table.schema().columns[column].type;
-    const std::string from = a_.table.show(a, column);
-    const std::string to = b_.table.show(b, column);
-    if (type == Type::name && from == to)
-      return fmt::format("{} -> {}, both named {}", before, after, to);
-    if (type == Type::bytes && a_.table.schema().columns[column].type == type) {
-      const ByteSpan old_bytes = a_.table.bytes(before);
-      const ByteSpan new_bytes = b_.table.bytes(after);
-      const std::size_t at = std::ranges::mismatch(old_bytes, new_bytes).in1 - old_bytes.begin();
-      if (at > 0) {
-        return fmt::format("from byte {}, {} -> {}", at, show_bytes(old_bytes.subspan(at)),
-                           show_bytes(new_bytes.subspan(at)));
-      }
-    }
-    return fmt::format("{:.200} -> {:.200}", from, to);
   }
 
   const Units& a_;
@@ -226,6 +193,7 @@ std::string shape_of(const Table& table) {
 }  // namespace
 
 void compare_tables(const Node& a, const Node& b, Changes& changes) {
+  if (compare_nested(a, b, changes)) return;
   // By the name of their file, which stays the same when a page renames a record.
   std::map<std::string, std::array<const Table*, 2>> tables;
   for (const Table& table : a.content.tables) tables[table.schema().file][0] = &table;

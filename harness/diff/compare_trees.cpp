@@ -98,13 +98,14 @@ class TreeComparison {
     }
     result.layers.push_back({&a, &b});
     // A container has a row for each entry, so one that came or went is already reported.
-    if (wrapper || !compare_children(a, b)) {
+    const bool packs = a.format->is_container() && !has_nested_rows(a);
+    if (wrapper || !compare_children(a, b) || !packs) {
       const std::size_t inner = result.changes.count();
       compare_tables(a, b, result.changes);
       if (compare_carried(a, b, a.carried(), result.changes)) result.packing.insert("padding");
-      if (result.changes.count() > inner && (!a.format->is_container() || !same_names(a, b)))
+      if (result.changes.count() > inner && (!packs || !same_names(a, b)))
         result.content_differs = true;
-      if (result.changes.count() > inner && a.format->is_container()) {
+      if (result.changes.count() > inner && packs) {
         result.container_fields.insert(fmt::format("{} fields", a.format->name()));
       }
     }

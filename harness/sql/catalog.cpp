@@ -38,7 +38,9 @@ std::vector<RowColumn> columns_of(const Schema& schema) {
     columns.push_back({column.name, at});
     if (column.type != Type::name || column.names->sql_column.empty()) continue;
     std::string name = column.names->sql_column;
-    if (schema.find(name) || std::ranges::count(columns, name, &RowColumn::name) > 0) {
+    // "number" alone would not say of what.
+    if (name == "number" || schema.find(name) ||
+        std::ranges::count(columns, name, &RowColumn::name) > 0) {
       name = column.name + '_' + name;
     }
     columns.push_back({name, at, true});

@@ -18,6 +18,7 @@ struct RowFiles {
   const Schema* schema = nullptr;
   std::vector<std::string> patterns;
   std::vector<std::string> names;
+  std::set<std::string> long_cells;  ///< Patterns for the folders of cells that lie beside them.
 };
 
 std::string duckdb_text(std::string_view text) {
@@ -53,7 +54,7 @@ std::string_view duckdb_type(const Column& column) {
 
 /// What a cell is first read as, where the export has more than one way to write it.
 std::string_view written_type(const Column& column) {
-  if (column.type == Type::text) return "JSON";
+  if (column.type == Type::text || column.longest_inline > 0) return "JSON";
   return column.type == Type::integer || column.type == Type::u64 ? duckdb_type(column) : "VARCHAR";
 }
 
@@ -77,10 +78,32 @@ std::string current_name(const std::string& cell, const Names& written, const Na
   return cases.empty() ? cell : fmt::format("CASE {0}{1} ELSE {0} END", cell, cases);
 }
 
-std::string expression_for(const RowColumn& shown, const Schema& written, const Schema& current) {
-  const Column& column = written.columns[shown.cell];
+/// The bytes of the file that a cell names. The match of the last part lets DuckDB use a hash join.
+std::string long_cell(const std::string& cell, const RowFiles& files) {
+  if (files.long_cells.empty()) return "NULL::BLOB";
+  return fmt::format(
+      "(SELECT any_value(content) FROM read_blob([{1}]) WHERE parse_filename(filename) = "
+      "parse_filename({0} ->> '$.file') AND ends_with(filename, names.folder || ({0} ->> "
+      "'$.file')))",
+      cell, join({files.long_cells.begin(), files.long_cells.end()}, ", "));
+}
+
+std::string expression_for(const RowColumn& shown, const RowFiles& files, const Schema& current) {
+  const Column& column = files.schema->columns[shown.cell];
   std::string cell = "r." + quote_name(column.name);
   if (shown.is_number) return number_behind(cell, *column.names);
+  if (column.longest_inline > 0) {
+    const std::string blob = long_cell(cell, files);
+    return fmt::format(
+        fmt::runtime(column.type == Type::bytes
+                         ? "CASE WHEN ({0} ->> '$.file') IS NULL THEN unhex(coalesce({0} ->> "
+                           "'$.hex', {0} ->> '$')) ELSE {1} END"
+                         : "CASE WHEN ({0} ->> '$.file') IS NULL THEN coalesce({2} || ({0} ->> "
+                           "'$.hex'), {0} ->> '$') "
+                           "ELSE (SELECT coalesce(try(decode(b)), {2} || lower(hex(b))) FROM "
+                           "(SELECT {1} AS b)) END"),
+        cell, blob, quote_text(hex_prefix));
+  }
   if (column.type == Type::bytes) return fmt::format("unhex({})", cell);
   if (column.type == Type::f32 || column.type == Type::f64) {
     // SQLite has neither NaN nor -0.0, and adding zero drops that sign.
@@ -99,7 +122,7 @@ std::string select_rows(const RowFiles& files, const Schema& current) {
   const Schema& schema = *files.schema;
   std::string columns;
   for (const RowColumn& column : columns_of(schema)) {
-    columns += fmt::format(",\n  {} AS {}", expression_for(column, schema, current),
+    columns += fmt::format(",\n  {} AS {}", expression_for(column, files, current),
                            quote_name(column.name));
   }
   Json::Object shape;
@@ -109,7 +132,7 @@ std::string select_rows(const RowFiles& files, const Schema& current) {
       "FROM (SELECT file_index, json_transform_strict(json, {}) AS r\n"
       "  FROM read_json_objects([\n    {}\n"
       "  ], format = '{}', hive_partitioning = false, maximum_object_size = {})) AS cells\n"
-      "JOIN (VALUES\n    {}\n  ) AS names(file_index, file, entry) USING (file_index)\n",
+      "JOIN (VALUES\n    {}\n  ) AS names(file_index, file, entry, folder) USING (file_index)\n",
       columns, duckdb_text(Json(std::move(shape)).dump()), join(files.patterns, ",\n    "),
       schema.single ? "unstructured" : "newline_delimited", Limits().line_length,
       join(files.names, ",\n    "));
@@ -195,6 +218,9 @@ class ViewWriter {
     if (schemas.empty()) {
       for (const Schema* schema : Catalog(registry).schemas) schemas[schema->name] = schema;
     }
+    std::set<std::string> folders;
+    for (const Part& part : file.parts)
+      folders.insert(fs::path(file.path_of(part.file)).parent_path().string());
     for (const Part& part : file.parts) {
       const auto schema = schemas.find(part.table);
       if (schema == schemas.end()) continue;
@@ -203,8 +229,15 @@ class ViewWriter {
       RowFiles& group = found != groups.end() ? *found : groups.emplace_back(schema->second);
       const std::string path = file.path_of(part.file);
       const std::string name = path_text(file.name);
-      group.names.push_back(fmt::format("({}, {}, {})", group.patterns.size(), duckdb_text(name),
-                                        duckdb_text(name + part.entry)));
+      const std::string folder = path.substr(0, path.rfind('/') + 1);
+      group.names.push_back(fmt::format("({}, {}, {}, {})", group.patterns.size(),
+                                        duckdb_text(name), duckdb_text(name + part.entry),
+                                        duckdb_text("./" + path_text(folder))));
+      for (const Column& column : group.schema->columns) {
+        const std::string cells = fmt::format("{}{}.{}", folder, group.schema->file, column.name);
+        if (folders.contains(cells))
+          group.long_cells.insert(duckdb_text(glob_for(cells, !is_utf8(cells)) + "/*"));
+      }
       group.patterns.push_back(duckdb_text(glob_for(path, !is_utf8(path))));
     }
   }

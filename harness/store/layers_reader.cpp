@@ -67,6 +67,19 @@ class LayerReader {
     return bytes;
   }
 
+  /// A line that was copied names the same file as its twin, and takes as much room again.
+  ByteSpan read_long_cell(const std::string& file) {
+    if (const auto known = long_cells_.find(file); known != long_cells_.end()) {
+      if (known->second.size() > room_)
+        throw Json::Error{limit::expansion.refusal(options_.limits, "more").message};
+      room_ -= known->second.size();
+      return known->second;
+    }
+    std::optional<Bytes> bytes = read_kept(file);
+    if (!bytes) throw Json::Error{fmt::format("\"{}\" is not valid hex", file)};
+    return long_cells_[file] = result_.tree.own(std::move(*bytes));
+  }
+
   void add_table(Node& node, const Json& listed) {
     const std::string& name = listed["name"].string();
     const auto schema = std::ranges::find(node.format->schemas(), name, &Schema::name);
@@ -78,7 +91,10 @@ class LayerReader {
     Pieces text = read_part(file);
     const Stage stage(options_.clock, "parse rows");
     Table& table = node.content.tables.emplace_back(*schema, budget_);
-    ReadRows read = read_rows(std::move(text), table, options_.limits);
+    const std::string beside = file.substr(0, file.rfind('/') + 1);
+    ReadRows read = read_rows(
+        std::move(text), table, options_.limits,
+        [&](const std::string& cell) { return read_long_cell(beside + Json(cell).plain_path()); });
     for (Problem& problem : read.problems) {
       problem.entry = result_.name + node.entry;
       problem.file = folder_ + '/' + file;
@@ -123,6 +139,7 @@ class LayerReader {
       std::max(options_.limits.file_size, options_.limits.file_size + options_.limits.expansion);
   LayerNesting nesting_{result_.tree.root, options_.limits};
   std::set<std::string> used_;
+  std::map<std::string, ByteSpan> long_cells_;
 };
 
 }  // namespace
@@ -188,6 +205,10 @@ std::vector<Part> parts_of(const Json& layers) {
         if (listed.find("file") == nullptr) continue;
         parts.push_back({listed["file"].plain_path(), listed["sha256"].string(),
                          layer["entry"].string(), list == "tables" ? listed["name"].string() : ""});
+        for (const Json& cell : list_or_none(listed, "cells")) {
+          parts.push_back(
+              {cell["file"].plain_path(), cell["sha256"].string(), layer["entry"].string()});
+        }
       }
     }
   }

@@ -55,7 +55,8 @@ class LayerWriter {
       const Schema& schema = table.schema();
       Json& listed = tables.emplace_back(Json::Object{{"name", schema.name}});
       add_part(node, folder + schema.file + (schema.single ? ".json" : ".jsonl"),
-               timed(write_rows(table), options_.clock, "write rows"), listed);
+               timed(write_rows(table, bytes_suffix()), options_.clock, "write rows"), listed);
+      add_long_cells(node, folder, table, listed);
     }
     if (!tables.empty()) layer.set("tables", std::move(tables));
 
@@ -70,13 +71,31 @@ class LayerWriter {
       if (kept.offset) listed.set("offset", *kept.offset);
       const std::string stem =
           name.index == 0 ? name.name : fmt::format("{}.{}", name.name, name.index);
-      if (options_.hex_parts) {
-        add_part(node, folder + stem + ".hex", pieces_of(write_hex_file(kept.bytes)), listed);
-      } else {
-        add_part(node, folder + stem + ".bin", pieces_of(kept.bytes), listed);
-      }
+      add_bytes(node, folder + stem, kept.bytes, listed);
     }
     if (!all_kept.empty()) layer.set("kept", std::move(all_kept));
+  }
+
+  void add_long_cells(const Node& node, const std::string& folder, const Table& table,
+                      Json& listed) {
+    Json::Array files;
+    for (std::size_t column = 0; column < table.schema().columns.size(); ++column) {
+      const std::size_t rows = table.schema().columns[column].longest_inline > 0 ? table.size() : 0;
+      for (std::size_t row = 0; row < rows; ++row) {
+        const std::string file = long_cell_file(table, row, column);
+        if (!file.empty())
+          add_bytes(node, folder + file, table.bytes(table[row][column]),
+                    files.emplace_back(Json::Object()));
+      }
+    }
+    if (!files.empty()) listed.set("cells", std::move(files));
+  }
+
+  const char* bytes_suffix() const { return options_.hex_parts ? ".hex" : ".bin"; }
+
+  void add_bytes(const Node& node, const std::string& stem, ByteSpan bytes, Json& listed) {
+    add_part(node, stem + bytes_suffix(),
+             options_.hex_parts ? pieces_of(write_hex_file(bytes)) : pieces_of(bytes), listed);
   }
 
   void add_part(const Node& node, const std::string& path, Pieces pieces, Json& listed) {

@@ -62,8 +62,11 @@ std::optional<Cell> float_cell(Type type, element value) {
 
 class RowReader {
  public:
-  explicit RowReader(Table& table)
-      : table_(table), columns_(table.schema().columns), plain_(table.schema()) {}
+  RowReader(Table& table, const LongCellSource& long_cell)
+      : table_(table),
+        columns_(table.schema().columns),
+        plain_(table.schema()),
+        long_cell_(long_cell) {}
 
   /// `line` must be followed by the padding of Lines.
   void read(std::string_view line) {
@@ -127,7 +130,12 @@ class RowReader {
   Cell cell(std::size_t at, element value) {
     const Column& column = columns_[at];
     if (column.role == Role::position) {
-      if (column.type == Type::integer) return whole_number(value).value_or(null_cell);
+      std::string_view digits;
+      if (column.type == Type::integer) {
+        return (value.get(digits) == simdjson::SUCCESS ? parse_whole<Cell>(digits)
+                                                       : whole_number(value))
+            .value_or(null_cell);
+      }
       return column.in_heap() ? heap_cell(column, value).value_or(null_cell) : null_cell;
     }
     const std::optional<Cell> found = convert(at, value);
@@ -182,6 +190,14 @@ class RowReader {
     std::string_view text;
     if (value.get(text) == simdjson::SUCCESS) {
       if (column.type == Type::text) return table_.store(as_bytes(text));
+    } else if (column.longest_inline > 0 && long_cell_ &&
+               value["file"].get(text) == simdjson::SUCCESS &&
+               value.get_object().value_unsafe().size() == 1) {
+      try {
+        return table_.borrow(long_cell_(std::string(text)));
+      } catch (const Json::Error& error) {
+        throw BadCell{column.name, error.message};
+      }
     } else if (value["hex"].get(text) != simdjson::SUCCESS ||
                value.get_object().value_unsafe().size() != 1) {
       return std::nullopt;
@@ -194,6 +210,7 @@ class RowReader {
   Table& table_;
   const std::vector<Column>& columns_;
   PlainRowReader plain_;
+  const LongCellSource& long_cell_;
   std::vector<std::uint8_t> seen_;  ///< For each key of this row: 0 absent, 1 null, 2 a value.
   simdjson::dom::parser parser_;
 };
@@ -213,11 +230,12 @@ std::optional<std::size_t> RowLines::of(std::size_t row) const {
   return run.line + (row - run.row);
 }
 
-ReadRows read_rows(Pieces text, Table& table, const Limits& limits) {
+ReadRows read_rows(Pieces text, Table& table, const Limits& limits,
+                   const LongCellSource& long_cell) {
   constexpr std::size_t most_problems = 10;
   Lines lines(std::move(text), limits.line_length);
   ReadRows result;
-  RowReader reader(table);
+  RowReader reader(table, long_cell);
   for (std::size_t number = 1; result.problems.size() < most_problems; ++number) {
     std::optional<std::string_view> line = table.schema().single ? lines.rest() : lines.next();
     if (!line) break;

@@ -14,7 +14,12 @@ inline constexpr Cell largest_json_integer = Cell{1} << 53;
 inline constexpr Rule rows_rule = "rows.invalid";
 
 /// A table as JSON Lines: one object a row, with every key. It must outlive the result.
-Pieces write_rows(const Table& table);
+/// Given a `suffix`, a cell too long for its column is written as the name of its file.
+Pieces write_rows(const Table& table, std::string_view suffix = {});
+
+/// The file for a cell that is too long for its column, from the folder of its rows and without a
+/// suffix. Empty for any other cell.
+std::string long_cell_file(const Table& table, std::size_t row, std::size_t column);
 
 /// Appends one cell as JSON.
 void append_cell(std::string& out, const Table& table, std::size_t column, Cell cell);
@@ -40,9 +45,13 @@ struct ReadRows {
   std::vector<Problem> problems;  ///< The first few. The caller adds the entry and the file.
 };
 
+/// Gives the bytes of a file that a cell names, which outlive the table. Throws Json::Error.
+using LongCellSource = std::function<ByteSpan(const std::string& file)>;
+
 /// Adds the rows in `text` to `table`, however an editor saved them. Each cell is checked against
 /// its column.
-ReadRows read_rows(Pieces text, Table& table, const Limits& limits);
+ReadRows read_rows(Pieces text, Table& table, const Limits& limits,
+                   const LongCellSource& long_cell = {});
 
 /// A column's key as write_rows() writes it, with the brace or comma before it and its colon.
 std::string key_text(const Schema& schema, std::size_t column);

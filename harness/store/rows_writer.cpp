@@ -38,7 +38,7 @@ class Snippet {
 
 class RowWriter {
  public:
-  explicit RowWriter(const Table& table) : table_(&table) {}
+  RowWriter(const Table& table, std::string_view suffix) : table_(&table), suffix_(suffix) {}
 
   ByteSpan operator()() {
     // Not before, because a tree's writers can all be waiting at once.
@@ -93,6 +93,10 @@ class RowWriter {
         char* const digits = reinterpret_cast<char*>(text_.extend(longest));
         text_.truncate(text_.size() -
                        (digits + longest - std::to_chars(digits, digits + longest, cell).ptr));
+      } else if (const std::string file = suffix_.empty() ? "" : long_cell_file(*table_, row_, at);
+                 !file.empty()) {
+        append_json_string(slow_ = key.key + "{\"file\":", file + suffix_);
+        text_.append(as_bytes(slow_ += '}'));
       } else {
         text_.append(as_bytes(with_key(at, cell)));
       }
@@ -101,6 +105,7 @@ class RowWriter {
   }
 
   const Table* table_;
+  std::string suffix_;
   std::size_t row_ = 0;
   std::vector<KeyText> keys_;
   Bytes text_;
@@ -139,8 +144,15 @@ void append_cell(std::string& out, const Table& table, std::size_t column, Cell 
   }
 }
 
-Pieces write_rows(const Table& table) {
-  return RowWriter(table);
+Pieces write_rows(const Table& table, std::string_view suffix) {
+  return RowWriter(table, suffix);
+}
+
+std::string long_cell_file(const Table& table, std::size_t row, std::size_t column) {
+  const Column& rules = table.schema().columns[column];
+  if (rules.longest_inline == 0 || table.bytes(table[row][column]).size() <= rules.longest_inline)
+    return {};
+  return table.schema().file + '.' + rules.name + '/' + std::to_string(row);
 }
 
 }  // namespace tor

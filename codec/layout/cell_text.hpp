@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+/// The words and marks that the cells of a record are made of.
+namespace tor::layout {
+
+/// A mistake in one cell. Whoever knows the row adds the file, line and column.
+struct SyntaxError {
+  std::string message;
+};
+
+/// With the quotes, minus signs and spaces that editors put in made plain, and a lone dash dropped.
+std::string plain_cell(std::string_view cell);
+
+/// Where `word` first stands by itself, outside quotes and brackets; npos if it does not.
+std::size_t find_word(std::string_view text, std::string_view word);
+
+/// Removes `word` from the start of `text`, in any letter case, if it stands there by itself.
+bool take_word(std::string_view& text, std::string_view word);
+
+/// Removes the quoted text that starts `text`, and gives its bytes. Knows \0 \n \r \t \\ \" \xFF.
+std::string take_quoted(std::string_view& text);
+
+/// Removes the brackets that start `text`, and gives what is inside them.
+std::string_view take_bracketed(std::string_view& text);
+
+/// The items of `a, b or c`.
+std::vector<std::string_view> alternatives(std::string_view text);
+
+/// The bytes of `"RIFF"` or of `FF FF`. Nothing if `text` is neither.
+std::optional<std::string> constant_bytes(std::string_view text);
+
+/// Bytes as a message shows them: in quotes if they are plain text, and otherwise as hex.
+std::string show_constant(std::string_view bytes);
+
+/// "sub_block" for "SubBlock" or "Sub block".
+std::string snake_case(std::string_view heading);
+
+bool is_name_letter(char letter);
+
+}  // namespace tor::layout

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "codec/core/table.hpp"
+#include "codec/layout/plan.hpp"
+#include "codec/layout/row_links.hpp"
+
+/// The loops for a FlatItem. Each stops before any item that is not plainly right, and leaves that
+/// to the general walk, so that every refusal comes from one place.
+namespace tor::layout {
+
+/// Reads up to `most` items of `array` from the start of `bytes`, not past `limit`. Returns how
+/// many, and adds their length to `at`.
+std::size_t read_flat_items(const Field& array, const std::vector<Table*>& tables,
+                            std::vector<std::size_t>& row_counts, std::size_t parent,
+                            ByteSpan bytes, std::size_t limit, std::size_t most, std::size_t& at);
+
+/// Writes `items` from the one numbered `first`. Returns the number of the first that it left.
+std::size_t write_flat_items(const Field& array, RowLinks& links, const Children& items,
+                             std::size_t first, Bytes& out);
+
+}  // namespace tor::layout

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "codec/layout/solver.hpp"
+
+namespace tor::layout {
+
+/// Bytes that lay between pieces.
+struct Gap {
+  Int found_at = 0;
+  ByteSpan bytes;
+};
+
+/// Puts the pieces and gaps in the order in which they were found, works out the numbers that
+/// depend on that, and writes the entry. Throws RowError.
+void place_pieces(std::deque<Piece>& pieces, const std::vector<Gap>& gaps, Solver& solver,
+                  Encoder& out);
+
+}  // namespace tor::layout

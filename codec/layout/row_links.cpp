@@ -1,0 +1,168 @@
+#include "codec/layout/row_links.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+
+namespace tor::layout {
+
+/// The row that each key of a table stands for.
+class RowLinks::Keys {
+ public:
+  static constexpr std::size_t repeated = none - 1;
+
+  Keys(const Table* table, std::size_t column) {
+    if (column == none) return;
+    const std::size_t size = table->size();
+    while (in_place_ < size && (*table)[in_place_][column] == static_cast<Cell>(in_place_))
+      ++in_place_;
+    if (in_place_ == size) return;
+    in_place_ = 0;
+    for (std::size_t row = 0; row < size; ++row) {
+      const auto [known, added] = rows_.try_emplace((*table)[row][column], row);
+      if (!added) known->second = repeated;
+    }
+  }
+
+  std::size_t row_of(Cell key) const {
+    if (static_cast<std::uint64_t>(key) < in_place_) return key;
+    const auto found = rows_.find(key);
+    return found == rows_.end() ? none : found->second;
+  }
+
+ private:
+  std::size_t in_place_ = 0;  ///< All of them, if each key is its row's own number.
+  std::unordered_map<Cell, std::size_t> rows_;
+};
+
+RowLinks::RowLinks(const Plan& plan, const std::vector<const Table*>& tables)
+    : plan_(plan), tables_(tables), orders_(tables.size()) {
+  std::vector<Keys> keys;
+  keys.reserve(tables.size());
+  for (std::size_t at = 0; at < tables.size(); ++at)
+    keys.emplace_back(tables[at], plan.tables[at].key_column);
+  children_.reserve(plan.sockets.size());
+  for (const Socket& socket : plan.sockets)
+    children_.emplace_back(tables[socket.parent]->size(), Children{});
+  for (std::size_t at = 0; at < tables.size(); ++at) {
+    if (plan.tables[at].attachments.empty()) continue;
+    if (tables[at]->size() > std::numeric_limits<std::uint32_t>::max()) throw std::bad_alloc();
+    untaken_ += tables[at]->size();
+    if (!link_in_line_order(at, keys)) link_sorted(at, keys);
+  }
+}
+
+RowLinks::Parent RowLinks::parent_of(std::size_t at, std::size_t row,
+                                     const std::vector<Keys>& keys) const {
+  const Table& table = *tables_[at];
+  const TablePlan& layout = plan_.tables[at];
+  const Cell* const cells = table[row];
+  const auto name_of = [&](std::size_t column) { return layout.schema.columns[column].name; };
+  const TablePlan::Attachment* found = nullptr;
+  const TablePlan::Attachment* of_root = nullptr;
+  for (const TablePlan::Attachment& one : layout.attachments) {
+    const bool named =
+        layout.field_column == none || cells[layout.field_column] == one.field_number;
+    if (named && plan_.sockets[one.socket].parent == 0) of_root = &one;
+    if (cells[one.link_column] == null_cell) continue;
+    if (found != nullptr && found->link_column != one.link_column) {
+      table.reject(
+          row, name_of(one.link_column),
+          fmt::format("expected null, as it already belongs to a {}", name_of(found->link_column)));
+    }
+    if (named || found == nullptr) found = &one;
+  }
+  // There is only one root, so nothing need say which.
+  if (found == nullptr) found = of_root;
+  if (found == nullptr) {
+    const std::size_t column = layout.attachments.front().link_column;
+    table.reject(
+        row, name_of(column),
+        fmt::format("missing: expected the \"row\" of the {} that it belongs to", name_of(column)));
+  }
+  if (layout.field_column != none && cells[layout.field_column] != found->field_number) {
+    table.reject(row, name_of(layout.field_column),
+                 fmt::format("a {} has no such field", name_of(found->link_column)));
+  }
+  const std::size_t parents = plan_.sockets[found->socket].parent;
+  const Cell key = cells[found->link_column];
+  const std::size_t parent = parents == 0 ? 0 : keys[parents].row_of(key);
+  if (parent >= Keys::repeated) {
+    table.reject(
+        row, name_of(found->link_column),
+        fmt::format(fmt::runtime(parent == none ? "no line of {}.jsonl has \"row\":{}; if you "
+                                                  "deleted that line, delete this one too"
+                                                : "several lines of {}.jsonl have \"row\":{}; give "
+                                                  "the new one another number, or none"),
+                    plan_.tables[parents].schema.file, key));
+  }
+  return {found->socket, parent};
+}
+
+/// False, with nothing linked, if the rows of some parent are not adjacent.
+bool RowLinks::link_in_line_order(std::size_t at, const std::vector<Keys>& keys) {
+  const Table& table = *tables_[at];
+  const std::vector<TablePlan::Attachment>& attachments = plan_.tables[at].attachments;
+  const TablePlan::Attachment& usual = attachments.front();
+  const Keys& usual_keys = keys[plan_.sockets[usual.socket].parent];
+  const bool lone = attachments.size() == 1;
+  for (std::size_t row = 0, size = table.size(); row < size; ++row) {
+    const Cell key = table[row][usual.link_column];
+    Parent parent{usual.socket, lone && key != null_cell ? usual_keys.row_of(key) : none};
+    if (parent.row >= Keys::repeated) parent = parent_of(at, row, keys);
+    Children& rows = children_[parent.socket][parent.row];
+    if (rows.count == 0) {
+      rows = {static_cast<std::uint32_t>(row), 1, static_cast<std::uint16_t>(at)};
+    } else if (rows.table != at) {
+      reject_second_kind(at, row, parent);
+    } else if (rows.first + rows.count++ != row) {
+      while (row-- > 0) {
+        const Parent linked = parent_of(at, row, keys);
+        children_[linked.socket][linked.row] = {};
+      }
+      return false;
+    }
+  }
+  return true;
+}
+
+void RowLinks::link_sorted(std::size_t at, const std::vector<Keys>& keys) {
+  std::vector<std::pair<Parent, std::uint32_t>> sorted;
+  for (std::uint32_t row = 0; row < tables_[at]->size(); ++row)
+    sorted.emplace_back(parent_of(at, row, keys), row);
+  std::ranges::sort(sorted);
+  std::vector<std::uint32_t>& order = orders_[at];
+  for (const auto& [parent, row] : sorted) {
+    Children& rows = children_[parent.socket][parent.row];
+    if (rows.count == 0)
+      rows = {static_cast<std::uint32_t>(order.size()), 0, static_cast<std::uint16_t>(at)};
+    if (rows.table != at) reject_second_kind(at, row, parent);
+    ++rows.count;
+    order.push_back(row);
+  }
+}
+
+void RowLinks::reject_second_kind(std::size_t at, std::size_t row, Parent parent) const {
+  const TablePlan& table = plan_.tables[at];
+  tables_[at]->reject(
+      row, table.schema.columns[table.attachment(parent.socket)->link_column].name,
+      fmt::format("its {} is also given in {}.jsonl; delete one of the two",
+                  plan_.sockets[parent.socket].name,
+                  plan_.tables[children_[parent.socket][parent.row].table].schema.file));
+}
+
+void RowLinks::require_all_taken() const {
+  for (std::size_t socket = 0; untaken_ > 0 && socket < children_.size(); ++socket) {
+    for (const Children& rows : children_[socket]) {
+      if (rows.count == 0 || rows.taken) continue;
+      const TablePlan& table = plan_.tables[rows.table];
+      tables_[rows.table]->reject(
+          row(rows, 0), table.schema.columns[table.attachment(socket)->link_column].name,
+          fmt::format("that {} has no place for it: its {} is absent, or of another case",
+                      plan_.tables[plan_.sockets[socket].parent].schema.file,
+                      plan_.sockets[socket].name));
+    }
+  }
+}
+
+}  // namespace tor::layout

@@ -1,0 +1,66 @@
+#pragma once
+
+#include "codec/core/node.hpp"
+#include "codec/layout/plan.hpp"
+
+namespace tor::layout {
+
+/// The rows that hang from one field of one row, in line order.
+struct Children {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;
+  std::uint16_t table = 0;
+  bool taken = false;
+};
+
+/// An entry's tables as a tree, in whatever order their lines are and whatever their keys.
+class RowLinks {
+ public:
+  /// Throws RowError for a row that has no one parent.
+  RowLinks(const Plan& plan, const std::vector<const Table*>& tables);
+
+  const Table& table(std::size_t at) const { return *tables_[at]; }
+  const Children& children(std::size_t socket, std::size_t parent) const {
+    return children_[socket][parent];
+  }
+
+  std::size_t row(const Children& rows, std::size_t item) const {
+    const std::vector<std::uint32_t>& order = orders_[rows.table];
+    return order.empty() ? rows.first + item : order[rows.first + item];
+  }
+
+  /// Says that they are being written.
+  const Children& take(std::size_t socket, std::size_t parent) {
+    Children& rows = children_[socket][parent];
+    rows.taken = true;
+    untaken_ -= rows.count;
+    return rows;
+  }
+
+  /// Throws RowError if some row was not written.
+  void require_all_taken() const;
+
+ private:
+  class Keys;
+
+  /// Where a row hangs.
+  struct Parent {
+    std::size_t socket = 0;
+    std::size_t row = 0;
+
+    auto operator<=>(const Parent&) const = default;
+  };
+
+  Parent parent_of(std::size_t table, std::size_t row, const std::vector<Keys>& keys) const;
+  bool link_in_line_order(std::size_t table, const std::vector<Keys>& keys);
+  void link_sorted(std::size_t table, const std::vector<Keys>& keys);
+  [[noreturn]] void reject_second_kind(std::size_t table, std::size_t row, Parent parent) const;
+
+  const Plan& plan_;
+  const std::vector<const Table*>& tables_;
+  std::vector<Buffer<Children>> children_;          ///< By socket, then by the parent's row.
+  std::vector<std::vector<std::uint32_t>> orders_;  ///< Of tables in which siblings lie apart.
+  std::size_t untaken_ = 0;
+};
+
+}  // namespace tor::layout

@@ -1,0 +1,47 @@
+#include "harness/diff/cells.hpp"
+
+#include <fmt/core.h>
+
+#include "codec/base/text.hpp"
+
+namespace tor {
+
+std::uint64_t cell_hash(const Table& table, std::size_t row, std::size_t column) {
+  const Cell cell = table[row][column];
+  const bool stored = table.schema().columns[column].in_heap() && cell != null_cell;
+  return stored ? std::hash<std::string_view>()(table.text(cell)) : cell;
+}
+
+std::string show_cells(const Table& table, std::size_t row,
+                       const std::vector<std::size_t>& columns) {
+  std::vector<std::string> words;
+  for (const std::size_t column : columns) {
+    const Column& rules = table.schema().columns[column];
+    if (!rules.is_null(table[row][column]))
+      words.push_back(rules.name + ' ' + table.show(row, column));
+  }
+  return fmt::format("{:.160}", join(words, ", "));
+}
+
+std::string show_transition(const Table& a, std::size_t a_row, const Table& b, std::size_t b_row,
+                            std::size_t column) {
+  const Cell before = a[a_row][column];
+  const Cell after = b[b_row][column];
+  const Type type = b.schema().columns[column].type;
+  const std::string from = a.show(a_row, column);
+  const std::string to = b.show(b_row, column);
+  if (type == Type::name && from == to)
+    return fmt::format("{} -> {}, both named {}", before, after, to);
+  if (type == Type::bytes && a.schema().columns[column].type == type) {
+    const ByteSpan old_bytes = a.bytes(before);
+    const ByteSpan new_bytes = b.bytes(after);
+    const std::size_t at = std::ranges::mismatch(old_bytes, new_bytes).in1 - old_bytes.begin();
+    if (at > 0) {
+      return fmt::format("from byte {}, {} -> {}", at, show_bytes(old_bytes.subspan(at)),
+                         show_bytes(new_bytes.subspan(at)));
+    }
+  }
+  return fmt::format("{:.200} -> {:.200}", from, to);
+}
+
+}  // namespace tor
