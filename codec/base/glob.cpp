@@ -12,7 +12,8 @@ bool name_matches(std::string_view name, std::string_view pattern) {
   while (at < name.size()) {
     if (next < pattern.size() && pattern[next] == '*') {
       retry = {at, ++next};
-    } else if (next < pattern.size() && equal_any_case(pattern.substr(next, 1), name.substr(at, 1))) {
+    } else if (next < pattern.size() &&
+               equal_any_case(pattern.substr(next, 1), name.substr(at, 1))) {
       ++at;
       ++next;
     } else if (retry) {

@@ -4,8 +4,8 @@
 
 #include "codec/base/bytes.hpp"
 #include "codec/base/encoding.hpp"  // IWYU pragma: export
-#include "codec/base/glob.hpp"  // IWYU pragma: export
-#include "codec/base/wording.hpp"  // IWYU pragma: export
+#include "codec/base/glob.hpp"      // IWYU pragma: export
+#include "codec/base/wording.hpp"   // IWYU pragma: export
 
 namespace tor {
 

@@ -48,11 +48,33 @@ const std::vector<EncodedInner>& Encoder::inner(std::size_t expected_count) cons
   return inner_;
 }
 
+std::size_t Encoder::nonzero_bytes(std::string_view name, const Kept& note) const {
+  const auto header = placement_headers_.find(name);
+  const ByteSpan bytes = note.bytes.subspan(
+      header == placement_headers_.end() ? 0 : std::min(header->second, note.bytes.size()));
+  return bytes.size() - std::ranges::count(bytes, 0);
+}
+
 void Encoder::warn_dropped(std::string_view name, std::uint64_t index) {
+  const Kept* note = find(KeptKind::note, name, index);
+  const std::size_t lost = note == nullptr ? 0 : nonzero_bytes(name, *note);
   warn(
       fmt::format("the layout note \"{}\"{} no longer fits the edited entry and was dropped; the "
-                  "stock layout is used",
-                  name, inner_.size() > 1 ? fmt::format(" of #{}", index) : ""));
+                  "stock layout is used{}",
+                  name, inner_.size() > 1 ? fmt::format(" of #{}", index) : "",
+                  lost == 0 ? "" : ", without the note's " + counted(lost, "non-zero byte")));
+}
+
+void Encoder::warn_of_normalized_bytes(const Node& node) {
+  std::map<std::string_view, std::size_t> lost;
+  for (const auto& [name, note] : content_.kept) {
+    if (node.is_layout_note(name, note)) lost[name.name] += nonzero_bytes(name.name, note);
+  }
+  for (const auto& [name, bytes] : lost) {
+    if (bytes == 0) continue;
+    warn(fmt::format("normalizing dropped the layout note \"{}\", and with it {} of the source",
+                     name, counted(bytes, "non-zero byte")));
+  }
 }
 
 std::optional<ByteSpan> Encoder::note(std::string_view name, std::uint64_t length,
@@ -77,6 +99,8 @@ std::optional<std::vector<std::size_t>> Encoder::place(std::string_view name,
                                                        const std::vector<ByteSpan>& pieces,
                                                        const PieceUse& use_of) {
   const std::size_t start = size();
+  const std::size_t header = 8 * (1 + 2 * pieces.size());
+  if (find(KeptKind::note, name, 0) != nullptr) placement_headers_.emplace(name, header);
   const std::optional<ByteSpan> placement = note(name, start);
   if (!placement) return std::nullopt;
   const auto drop = [&] {
@@ -85,7 +109,6 @@ std::optional<std::vector<std::size_t>> Encoder::place(std::string_view name,
     return std::nullopt;
   };
   const auto word = [&](std::size_t at) { return load_le(placement->data() + 8 * at, 8); };
-  const std::size_t header = 8 * (1 + 2 * pieces.size());
   if (placement->size() < header) return drop();
   ByteSpan gaps = placement->subspan(header);
   const std::uint64_t end = word(0);

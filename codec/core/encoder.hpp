@@ -70,6 +70,9 @@ class Encoder : public Writer {
   /// Whether the stock layout is wanted, whatever the source had.
   bool normalizing() const { return options_.normalize; }
 
+  /// Warns if the layout notes of `node`, which normalizing drops, hold bytes other than zero.
+  void warn_of_normalized_bytes(const Node& node);
+
   void warn(std::string message) { result_.warnings.push_back(std::move(message)); }
 
   void set_footprint(Footprint footprint) { result_.footprint = std::move(footprint); }
@@ -84,6 +87,7 @@ class Encoder : public Writer {
  private:
   const Kept* find(KeptKind kind, std::string_view name, std::uint64_t index) const;
   void warn_dropped(std::string_view name, std::uint64_t index);
+  std::size_t nonzero_bytes(std::string_view name, const Kept& note) const;
 
   const Content& content_;
   const std::vector<EncodedInner>& inner_;
@@ -91,6 +95,8 @@ class Encoder : public Writer {
   Encoded& result_;
   std::list<Bytes> fresh_streams_;
   std::optional<ByteSpan> passed_;
+  /// For each note that place() reads: how many of its bytes are offsets, not the source's own.
+  std::map<std::string, std::size_t, std::less<>> placement_headers_;
 };
 
 }  // namespace tor

@@ -192,7 +192,8 @@ std::string with_tables_as_github_reads_them(std::string_view text) {
 }  // namespace
 
 std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::string>& warnings) {
-  const std::string source = with_tables_as_github_reads_them(as_text(normalise_text(Bytes(as_bytes(page.text)))));
+  const std::string source =
+      with_tables_as_github_reads_them(as_text(normalise_text(Bytes(as_bytes(page.text)))));
   TableCollector collector(page, source, warnings);
   MD_PARSER parser{};
   parser.flags = MD_FLAG_TABLES;

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/support/failure.hpp"
+#include "harness/support/identity.hpp"
 
 namespace tor {
 namespace {
@@ -76,7 +77,7 @@ class Scanner {
  private:
   void add_folder(const fs::path& folder, const std::string& name, bool is_argument) {
     const fs::path real = resolved(folder);
-    if (real == ignored_ && !is_argument) return;
+    if (is_same_file(real, ignored_) && !is_argument) return;
     const bool above = !is_argument && is_within(corpus_.root, real);
     if (above || !visited_.insert(real).second) {
       if (!is_argument && is_symlink(folder)) {
@@ -146,7 +147,7 @@ void Corpus::refuse_output_over_sources(const fs::path& folder) const {
   const fs::path target = resolved(folder);
   if (!exists(target)) return;
   for (const Source& source : sources) {
-    if (is_within(source.path, target) || is_within(resolved(source.path), target)) {
+    if (lies_in(source.path.parent_path(), target) || lies_in(source.path, target)) {
       throw Failure("{} holds the source {}, which must not be overwritten; choose another folder",
                     folder.string(), source.name);
     }

@@ -4,22 +4,38 @@
 
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/identity.hpp"
 
 namespace tor {
 namespace {
 
-Problem manifest_problem(std::string entry, const fs::path& file, std::string message) {
+Problem manifest_problem(std::string entry, const fs::path& file, std::string message,
+                         std::size_t line = 0) {
   return {.entry = std::move(entry),
           .verdict = verdict::refused,
           .message = std::move(message),
-          .rule = "export.invalid",
-          .file = file.generic_string()};
+          .rule = std::string(export_rule),
+          .file = file.generic_string(),
+          .line = line};
+}
+
+std::string location_hash(const fs::path& whole) {
+  return sha256(whole.string()).substr(0, 16);
+}
+
+/// The folder of a layer is named with its format as a suffix.
+bool looks_like_part(const fs::path& relative) {
+  const fs::path suffix = relative.extension();
+  return suffix == ".jsonl" ||
+         (relative.parent_path().has_extension() && relative.filename() != manifest_name &&
+          !relative.filename().string().starts_with('.') &&
+          (suffix == ".json" || suffix == ".bin"));
 }
 
 }  // namespace
 
 std::string location_of(const fs::path& source) {
-  return sha256(resolved(source).string()).substr(0, 16);
+  return location_hash(spelling_on_disk(source));
 }
 
 ExportedFile read_manifest(const Json& manifest, std::string folder) {
@@ -35,29 +51,30 @@ ExportedFile read_manifest(const Json& manifest, std::string folder) {
     const std::string& format = layer["format"].string();
     if (std::ranges::count(file.formats, format) == 0) file.formats.push_back(format);
   }
-  if (file.formats.empty()) throw Json::Error{"\"layers\" is empty"};
+  if (file.formats.empty()) manifest["layers"].fail("\"layers\" is empty");
   return file;
 }
 
 ExportFolder::ExportFolder(const Workspace& workspace, fs::path path)
-    : workspace_(workspace), path_(std::move(path)), tables_(workspace, path_) {
+    : workspace_(workspace),
+      path_(std::move(path)),
+      lock_(FolderLock::for_reading(path_)),
+      tables_(workspace, path_) {
   if (!is_directory(path_)) return;
   const Stage stage(workspace.clock(), "read manifests");
-  std::set<std::string> unlisted;
   for (fs::recursive_directory_iterator item(path_), end; item != end; ++item) {
     const std::string own = item->path().filename().string();
     if (own == ".git" || is_scratch_name(own)) item.disable_recursion_pending();
-    if (own.ends_with(".jsonl") && !item->is_directory()) {
-      unlisted.insert(item->path().lexically_relative(path_).generic_string());
-    }
-    if (own != manifest_name || item.depth() == 0 || item->is_directory()) continue;
+    if (item->is_directory()) continue;
     const fs::path relative = item->path().lexically_relative(path_);
+    if (looks_like_part(relative)) unlisted_.insert(relative.generic_string());
+    if (own != manifest_name || item.depth() == 0) continue;
     try {
       files_.push_back(
           read_manifest(Json::parse(as_text(read_inside(path_, relative.generic_string()))),
                         relative.parent_path().generic_string()));
     } catch (const Json::Error& error) {
-      problems_.push_back(manifest_problem("", item->path(), error.message));
+      problems_.push_back(manifest_problem("", item->path(), error.message, error.line));
     } catch (const Failure& failure) {
       problems_.push_back(manifest_problem("", item->path(), failure.what()));
     }
@@ -73,12 +90,26 @@ ExportFolder::ExportFolder(const Workspace& workspace, fs::path path)
   }
   std::ranges::sort(problems_, {}, &Problem::file);
   for (const ExportedFile& file : files_) {
-    for (const Part& part : file.parts) unlisted.erase(file.path_of(part.file));
+    for (const Part& part : file.parts) unlisted_.erase(file.path_of(part.file));
+    locations_.insert(file.location);
   }
-  for (const std::string& file : unlisted) {
-    warnings_.push_back(fmt::format("{}: no {} lists these rows, so they are left out",
-                                    (path_ / file).generic_string(), manifest_name));
+}
+
+std::vector<std::string> ExportFolder::warnings(const StagedFolder* staged) const {
+  std::vector<std::string> lines;
+  for (const std::string& file : unlisted_) {
+    if (staged != nullptr && staged->settles(file)) continue;
+    lines.push_back(fmt::format("{}: no {} lists these {}, so they are left out",
+                                (path_ / file).generic_string(), manifest_name,
+                                file.ends_with(".bin") ? "bytes" : "rows"));
   }
+  return lines;
+}
+
+bool ExportFolder::came_from(const fs::path& path) const {
+  // The release hashed a path as it was typed.
+  return locations_.contains(location_of(path)) ||
+         locations_.contains(location_hash(resolved(path)));
 }
 
 const ExportedFile* ExportFolder::find(std::string_view name) const {
@@ -100,9 +131,9 @@ Json ExportFolder::manifest(const ExportedFile& file) const {
 }
 
 Imported ExportFolder::import(const ExportedFile& file) const {
-  const auto failed = [&](std::string message) {
+  const auto failed = [&](std::string message, std::size_t line = 0) {
     return Imported{.problems = {manifest_problem(file.name, path_ / file.path_of(manifest_name),
-                                                  std::move(message))}};
+                                                  std::move(message), line)}};
   };
   try {
     return read_layers(
@@ -110,7 +141,7 @@ Imported ExportFolder::import(const ExportedFile& file) const {
         (path_ / file.folder).generic_string(), workspace_.decoding,
         [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); });
   } catch (const Json::Error& error) {
-    return failed(error.message);
+    return failed(error.message, error.line);
   } catch (const Failure& failure) {
     return failed(failure.what());
   } catch (const PageError& error) {

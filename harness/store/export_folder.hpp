@@ -11,6 +11,7 @@ namespace tor {
 
 inline constexpr std::int64_t export_format_version = 1;
 inline constexpr std::string_view manifest_name = "manifest.json";
+inline constexpr std::string_view attributes_name = ".gitattributes";
 
 /// One source's share of an export, as its manifest describes it.
 struct ExportedFile {
@@ -34,7 +35,7 @@ std::string location_of(const fs::path& source);
 /// An export on disk. Threads may share it.
 class ExportFolder {
  public:
-  /// Reads every manifest. The folder need not exist.
+  /// Reads every manifest, and keeps writers out from then on. The folder need not exist.
   ExportFolder(const Workspace& workspace, fs::path path);
 
   const fs::path& path() const { return path_; }
@@ -44,8 +45,12 @@ class ExportFolder {
   /// Manifests that could not be read.
   const std::vector<Problem>& problems() const { return problems_; }
 
-  /// A line for each file of rows that no manifest lists, and that is therefore not read.
-  const std::vector<std::string>& warnings() const { return warnings_; }
+  /// A line for each file of rows or carried bytes that no manifest lists, and that is therefore
+  /// not read. With `staged`, only for those that it leaves as they are.
+  std::vector<std::string> warnings(const StagedFolder* staged = nullptr) const;
+
+  /// Whether one of the files was exported from this path, however it is spelt.
+  bool came_from(const fs::path& path) const;
 
   /// Throws Failure if the folder is absent, holds no export, or has a manifest that is wrong.
   void require_usable() const;
@@ -64,9 +69,11 @@ class ExportFolder {
  private:
   const Workspace& workspace_;
   fs::path path_;
+  FolderLock lock_;
   std::vector<ExportedFile> files_;
   std::vector<Problem> problems_;
-  std::vector<std::string> warnings_;
+  std::set<std::string> unlisted_;
+  std::set<std::string> locations_;
   StoredTables tables_;
 };
 
@@ -80,10 +87,13 @@ class ExportWriter {
   void add(const Source& source, const Loaded& loaded, const DecodeOptions& options,
            const Json::Object& extra = {});
 
-  /// Writes the copies of the tables, and returns every file that the export will hold.
-  std::vector<ExportedFile> finish();
+  /// Writes the copies of the tables and .gitattributes, and returns every file that the export
+  /// will hold.
+  std::vector<ExportedFile> finish(std::vector<std::string>& warnings);
 
  private:
+  void write_attributes(std::vector<std::string>& warnings);
+
   const Workspace& workspace_;
   const ExportFolder& old_;
   StagedFolder& staged_;

@@ -52,22 +52,47 @@ void ExportWriter::add(const Source& source, const Loaded& loaded, const DecodeO
   files_[source.name] = std::move(file);
 }
 
-std::vector<ExportedFile> ExportWriter::finish() {
+std::vector<ExportedFile> ExportWriter::finish(std::vector<std::string>& warnings) {
   std::vector<ExportedFile> files;
   std::set<std::string> copies;
   for (auto& [name, file] : files_) {
     for (const auto& [page, copy] : file.tables) copies.insert(copy);
     files.push_back(std::move(file));
   }
+  std::vector<std::string> strays = old_.warnings(&staged_);
+  for (const Problem& problem : old_.problems()) {
+    if (!staged_.settles(fs::path(problem.file).lexically_relative(old_.path()).generic_string())) {
+      strays.push_back(problem.text());
+    }
+  }
   for (const ExportedFile& file : old_.files()) {
     for (const auto& [page, copy] : file.tables) {
-      if (!copies.contains(copy)) staged_.drop(copy);
+      // A manifest that is lost for now may need any of them when it is back.
+      if (!copies.contains(copy) && strays.empty()) staged_.drop(copy);
     }
   }
   for (const auto& [path, text] : tables_.texts()) {
     if (copies.contains(path)) staged_.write(path, as_bytes(text));
   }
+  append(warnings, std::move(strays));
+  write_attributes(warnings);
   return files;
+}
+
+void ExportWriter::write_attributes(std::vector<std::string>& warnings) {
+  const std::string rule = "*.bin binary";
+  const fs::path path = old_.path() / attributes_name;
+  if (!exists(symlink_status(path))) {
+    staged_.write(
+        std::string(attributes_name),
+        as_bytes("# Carried bytes, whose line ends git must not convert.\n" + rule + '\n'));
+    return;
+  }
+  const Bytes own = is_regular_file(path) ? read_file(path) : Bytes();
+  const auto says = [&](std::string_view word) { return as_text(own).find(word) != rule.npos; };
+  if (says("binary") || says("-text")) return;
+  warnings.push_back(fmt::format("{}: add the line \"{}\", or git may change carried bytes",
+                                 path.generic_string(), rule));
 }
 
 }  // namespace tor

@@ -6,6 +6,9 @@
 /// A tree as files: the "layers" list of a manifest, and the parts that it names.
 namespace tor {
 
+/// The rule for a manifest, or a file that it lists, that cannot be used.
+inline constexpr Rule export_rule = "export.invalid";
+
 struct LayerOptions {
   bool hash_parts = true;  ///< So that an edit can be noticed.
   bool hex_parts = false;  ///< Write carried bytes as text.

@@ -8,6 +8,7 @@
 #include "harness/store/rows_text.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/lines.hpp"
+#include "harness/support/not_json.hpp"
 
 namespace tor {
 namespace {
@@ -18,11 +19,26 @@ Json::Items list_or_none(const Json& layer, std::string_view key) {
   return (list == nullptr ? none : *list).array();
 }
 
-KeptKind kept_kind(const std::string& name) {
+KeptKind kept_kind(const Json& name) {
   for (const KeptKind kind : {KeptKind::carried, KeptKind::note, KeptKind::stream}) {
-    if (name_of(kind) == name) return kind;
+    if (name_of(kind) == name.string()) return kind;
   }
-  throw Json::Error{fmt::format("\"kind\": expected carried, note or stream, found \"{}\"", name)};
+  name.fail(fmt::format("\"kind\": expected carried, note or stream, found \"{}\"", name.string()));
+}
+
+/// Whether `bytes` would have this hash with every line ended by LF, or every one by CRLF.
+bool only_line_ends_differ(ByteSpan bytes, const std::string& hash) {
+  return std::ranges::any_of(std::array{"\n", "\r\n"}, [&](std::string_view line_end) {
+    Hasher hasher;
+    std::string_view rest = as_text(bytes);
+    for (std::size_t end = rest.find('\n'); end != rest.npos; end = rest.find('\n')) {
+      hasher.add(as_bytes(rest.substr(0, end > 0 && rest[end - 1] == '\r' ? end - 1 : end)));
+      hasher.add(as_bytes(line_end));
+      rest.remove_prefix(end + 1);
+    }
+    hasher.add(as_bytes(rest));
+    return hasher.finish() == hash;
+  });
 }
 
 class LayerReader {
@@ -67,8 +83,29 @@ class LayerReader {
     return bytes;
   }
 
+  /// Nothing else would notice a change to opaque bytes, and git can make one unasked.
+  void notice_change(const Node& node, const std::string& file, ByteSpan bytes,
+                     const std::string& exported_hash) {
+    const Stage stage(options_.clock, "sha256");
+    if (!file.ends_with(".bin") || sha256(bytes) == exported_hash) return;
+    if (is_lfs_pointer(as_text(bytes))) {
+      result_.problems.push_back(
+          {.entry = result_.name + node.entry,
+           .verdict = verdict::refused,
+           .message = fmt::format("expected the exported bytes, found {}", lfs_pointer_advice),
+           .rule = std::string(export_rule),
+           .file = folder_ + '/' + file});
+      return;
+    }
+    result_.warnings.push_back(
+        fmt::format("{}/{}: these carried bytes are not those that were exported{}", folder_, file,
+                    only_line_ends_differ(bytes, exported_hash)
+                        ? "; only their line ends differ, as when git converts them"
+                        : ""));
+  }
+
   /// A line that was copied names the same file as its twin, and takes as much room again.
-  ByteSpan read_long_cell(const std::string& file) {
+  ByteSpan read_long_cell(const Node& node, const std::string& file) {
     if (const auto known = long_cells_.find(file); known != long_cells_.end()) {
       if (known->second.size() > room_)
         throw Json::Error{limit::expansion.refusal(options_.limits, "more").message};
@@ -77,6 +114,9 @@ class LayerReader {
     }
     std::optional<Bytes> bytes = read_kept(file);
     if (!bytes) throw Json::Error{fmt::format("\"{}\" is not valid hex", file)};
+    if (const auto hash = long_cell_hashes_.find(file); hash != long_cell_hashes_.end()) {
+      notice_change(node, file, *bytes, hash->second);
+    }
     return long_cells_[file] = result_.tree.own(std::move(*bytes));
   }
 
@@ -88,13 +128,19 @@ class LayerReader {
           fmt::format("the {} table \"{}\" is unknown or repeated", node.format->name(), name)};
     }
     const std::string& file = listed["file"].string();
+    for (const Json& cell : list_or_none(listed, "cells")) {
+      if (const Json* hash = cell.find("sha256")) {
+        long_cell_hashes_[cell["file"].string()] = hash->string();
+      }
+    }
     Pieces text = read_part(file);
     const Stage stage(options_.clock, "parse rows");
     Table& table = node.content.tables.emplace_back(*schema, budget_);
     const std::string beside = file.substr(0, file.rfind('/') + 1);
-    ReadRows read = read_rows(
-        std::move(text), table, options_.limits,
-        [&](const std::string& cell) { return read_long_cell(beside + Json(cell).plain_path()); });
+    ReadRows read =
+        read_rows(std::move(text), table, options_.limits, [&](const std::string& cell) {
+          return read_long_cell(node, beside + Json(cell).plain_path());
+        });
     for (Problem& problem : read.problems) {
       problem.entry = result_.name + node.entry;
       problem.file = folder_ + '/' + file;
@@ -112,7 +158,7 @@ class LayerReader {
   }
 
   void add_kept(Node& node, const Json& listed) {
-    const KeptName name{kept_kind(listed["kind"].string()), listed["name"].string(),
+    const KeptName name{kept_kind(listed["kind"]), listed["name"].string(),
                         listed["index"].count()};
     Kept kept;
     std::optional<Bytes> bytes;
@@ -123,6 +169,8 @@ class LayerReader {
       const std::string& file = listed["file"].string();
       if (const Json* offset = listed.find("offset")) kept.offset = offset->count();
       bytes = read_kept(file);
+      const Json* hash = listed.find("sha256");
+      if (bytes && hash != nullptr) notice_change(node, file, *bytes, hash->string());
     }
     if (!bytes) throw Json::Error{fmt::format("the bytes of \"{}\" are not valid hex", name.name)};
     kept.bytes = result_.tree.own(std::move(*bytes));
@@ -140,6 +188,7 @@ class LayerReader {
   LayerNesting nesting_{result_.tree.root, options_.limits};
   std::set<std::string> used_;
   std::map<std::string, ByteSpan> long_cells_;
+  std::map<std::string, std::string> long_cell_hashes_;
 };
 
 }  // namespace
@@ -180,7 +229,14 @@ Imported read_layers(const Registry& registry, const Json& layers, const std::st
   if (layers.array().empty()) throw Json::Error{"\"layers\" is empty"};
   Imported result{.name = name, .registry = &registry};
   LayerReader reader(result, folder, options, source);
-  for (const Json& layer : layers.array()) reader.add(layer);
+  for (const Json& layer : layers.array()) {
+    try {
+      reader.add(layer);
+    } catch (const Json::Error& error) {
+      if (error.line == 0) layer.fail(error.message);
+      throw;
+    }
+  }
   return result;
 }
 

@@ -3,6 +3,7 @@
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/rows_text.hpp"
+#include "harness/store/staged_folder.hpp"
 #include "harness/support/hash.hpp"
 
 namespace tor {
@@ -123,7 +124,8 @@ class LayerWriter {
 
 std::string export_folder_name(const std::string& name, const Node& root) {
   const std::string suffix = suffix_of(root);
-  return name.ends_with(suffix) ? name : name + suffix;
+  return storable_name(name.substr(0, name.size() - (name.ends_with(suffix) ? suffix.size() : 0)),
+                       suffix);
 }
 
 Json write_layers(const Node& root, const LayerOptions& options, const PartSink& sink) {

@@ -6,6 +6,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/store/plain_row.hpp"
+#include "harness/store/row_syntax.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/support/lines.hpp"
 
@@ -17,6 +18,7 @@ using simdjson::dom::element;
 struct BadCell {
   std::string field;
   std::string message;
+  std::size_t lines_before = 0;  ///< In a row that spans lines.
 };
 
 template <class Number>
@@ -60,22 +62,41 @@ std::optional<Cell> float_cell(Type type, element value) {
   return std::bit_cast<std::uint32_t>(*narrow);
 }
 
+/// Integers too wide for JSON are the exception: they are written in quotes.
+bool is_quoted_number(const Column& column, element value) {
+  const bool takes_quotes = column.in_heap() || column.type == Type::u64 ||
+                            (column.type == Type::integer && column.max > largest_json_integer);
+  std::string_view text;
+  return !takes_quotes && value.get(text) == simdjson::SUCCESS &&
+         std::isfinite(parse_whole<double>(trim(text)).value_or(HUGE_VAL));
+}
+
 class RowReader {
  public:
   RowReader(Table& table, const LongCellSource& long_cell)
       : table_(table),
         columns_(table.schema().columns),
         plain_(table.schema()),
-        long_cell_(long_cell) {}
+        long_cell_(long_cell),
+        has_floats_(std::ranges::any_of(columns_, [](const Column& column) {
+          return column.type == Type::f32 || column.type == Type::f64;
+        })) {}
 
   /// `line` must be followed by the padding of Lines.
   void read(std::string_view line) {
     static_assert(Lines::padding >= std::max(simdjson::SIMDJSON_PADDING, PlainRowReader::padding));
     Cell* const row = table_.add_row();
     if (plain_.read(line, row)) return;
+    if (has_floats_ && mark_floats(line, marked_)) {
+      const std::size_t size = marked_.size();
+      line = std::string_view(marked_.append(Lines::padding, ' ')).substr(0, size);
+    }
     simdjson::dom::object object;
     if (const auto error = parser_.parse(line.data(), line.size(), false).get(object)) {
-      throw BadCell{"", syntax_message(error)};
+      const NotARow found = recognise_non_row(line);
+      if (found.kind.empty()) throw BadCell{"", syntax_message(error)};
+      throw BadCell{"", fmt::format("expected one whole JSON object, found {}", found.kind),
+                    found.lines_before};
     }
     seen_.assign(columns_.size(), 0);
     std::fill_n(row, columns_.size(), null_cell);
@@ -140,8 +161,11 @@ class RowReader {
     }
     const std::optional<Cell> found = convert(at, value);
     if (!found || (column.nullable && *found == null_cell)) {
-      throw BadCell{column.name, fmt::format("expected {}, found {:.60}", expectation(column),
-                                             simdjson::minify(value))};
+      throw BadCell{
+          column.name,
+          fmt::format(
+              "expected {}, found {:.60}{}", expectation(column), simdjson::minify(value),
+              is_quoted_number(column, value) ? ", a number in quotes; remove the quotes" : "")};
     }
     const bool plainly_fits = !column.in_heap() && *found >= column.min && *found <= column.max;
     if (!plainly_fits) {
@@ -211,6 +235,8 @@ class RowReader {
   const std::vector<Column>& columns_;
   PlainRowReader plain_;
   const LongCellSource& long_cell_;
+  bool has_floats_;
+  std::string marked_;
   std::vector<std::uint8_t> seen_;  ///< For each key of this row: 0 absent, 1 null, 2 a value.
   simdjson::dom::parser parser_;
 };
@@ -258,6 +284,7 @@ ReadRows read_rows(Pieces text, Table& table, const Limits& limits,
       result.lines.add(number);
     } catch (BadCell& bad) {
       refuse(rows_rule, std::move(bad.field), std::move(bad.message));
+      result.problems.back().line += bad.lines_before;
     } catch (const TableFull&) {
       refuse(limit::row_memory.rule, "", limit::row_memory.refusal(limits, "more").message);
       break;

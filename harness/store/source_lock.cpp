@@ -1,6 +1,7 @@
 #include "harness/store/source_lock.hpp"
 
 #include "codec/base/text.hpp"
+#include "harness/store/folder_lock.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -70,6 +71,7 @@ Lock parse_lock(Bytes text, const std::string& file) {
 }
 
 Lock read_lock(const fs::path& golden_folder) {
+  const FolderLock unchanging = FolderLock::for_reading(golden_folder);
   return parse_lock(read_inside(golden_folder, lock_name), (golden_folder / lock_name).string());
 }
 

@@ -1,35 +1,59 @@
 #include "harness/store/staged_folder.hpp"
 
+#include <ranges>
+
+#include "harness/store/commit.hpp"
 #include "harness/support/failure.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/hash.hpp"
 
 namespace tor {
+namespace {
+
+bool same_content(const fs::path& a, const fs::path& b) {
+  if (file_size(a) != file_size(b)) return false;
+  const Pieces first = pieces_of_file(a);
+  const Pieces second = pieces_of_file(b);
+  for (ByteSpan piece = first(); !piece.empty(); piece = first()) {
+    if (!same_bytes(piece, second())) return false;
+  }
+  return true;
+}
+
+/// A file with its folder, so that a second link to it from elsewhere is another.
+auto place_of(const fs::path& path) {
+  return std::pair(os::id_of(path.parent_path()), os::id_of(path));
+}
+
+}  // namespace
 
 StagedFolder::StagedFolder(const fs::path& target) : shown_(target), target_(resolved(target)) {
-  fs::path nearest = target_;
-  while (!exists(nearest.parent_path())) nearest = nearest.parent_path();
-  if (exists(target_)) {
-    if (!is_directory(target_))
-      throw Failure("{}: expected a folder, found a file", shown_.string());
-    stage_is_inside_ = !os::replaceable(target_) || is_within(fs::current_path(), target_);
+  try {
+    lock_ = FolderLock::for_writing(shown_, made_);
+    // The stage of a run that was killed before its commit.
+    std::error_code error;
+    remove_all(stage_of(target_), error);
+    if (!error) create_directory(stage_of(target_), error);
+    if (error) throw Failure("{}: cannot write: {}", shown_.string(), error.message());
+    began_ = os::change_time(stage_of(target_));
+  } catch (...) {
+    remove_made_folders();
+    throw;
   }
-  stage_ = scratch_beside(stage_is_inside_ ? target_ / "stage" : nearest);
-  std::error_code error;
-  create_directory(stage_, error);
-  if (error) throw Failure("{}: cannot write: {}", shown_.string(), error.message());
 }
 
 StagedFolder::~StagedFolder() {
-  discard_stage();
+  std::error_code ignored;
+  if (!has_unfinished_commit(target_)) remove_all(stage_of(target_), ignored);
+  remove_made_folders();
 }
 
-void StagedFolder::discard_stage() const noexcept {
-  std::error_code ignored;
-  remove_all(stage_, ignored);
+void StagedFolder::remove_made_folders() const noexcept {
+  std::error_code not_empty;
+  for (const fs::path& folder : std::views::reverse(made_)) fs::remove(folder, not_empty);
 }
 
 void StagedFolder::write(const std::string& relative, const Pieces& pieces) {
-  if (!is_plain_relative(relative)) {
+  if (!is_plain_relative(relative) || is_scratch_name(relative)) {
     throw Failure("\"{}\" leads outside {}", relative, shown_.string());
   }
   {
@@ -38,11 +62,22 @@ void StagedFolder::write(const std::string& relative, const Pieces& pieces) {
       throw Failure("{}: two files would be written here", (shown_ / relative).string());
     }
   }
-  const fs::path path = stage_ / relative;
+  const fs::path staged = staged_path(target_, relative);
   std::error_code error;
-  create_directories(path.parent_path(), error);
+  create_directories(staged.parent_path(), error);
   if (error) throw Failure("{}: cannot write: {}", (shown_ / relative).string(), error.message());
-  os::write_new_file(path, pieces, shown_ / relative);
+  os::write_new_file(staged, pieces, shown_ / relative);
+
+  const fs::file_status old = symlink_status(target_ / relative, error);
+  if (!is_regular_file(old)) return;
+  if (same_content(staged, target_ / relative)) {
+    // Emptied, not removed: a name that this disk takes for the same must still collide with it.
+    resize_file(staged, 0);
+    const std::scoped_lock lock(mutex_);
+    unchanged_.insert(relative);
+  } else {
+    permissions(staged, old.permissions() & fs::perms::all, error);
+  }
 }
 
 void StagedFolder::drop(const std::string& relative) {
@@ -50,81 +85,37 @@ void StagedFolder::drop(const std::string& relative) {
   if (is_plain_relative(relative)) dropped_.insert(relative);
 }
 
-/// Fails unless the old folder has room for this file, without following a link out of it.
-void StagedFolder::check_place(const std::string& relative) const {
-  if (is_directory(fs::symlink_status(target_ / relative))) {
-    throw Failure("{}: cannot write: a folder is in the way", (shown_ / relative).string());
-  }
-  for (fs::path part = fs::path(relative).parent_path(); !part.empty(); part = part.parent_path()) {
-    const fs::file_status status = fs::symlink_status(target_ / part);
-    if (exists(status) && !is_directory(status)) {
-      throw Failure("{}: cannot write: expected a folder, found a {}", (shown_ / part).string(),
-                    is_symlink(status) ? "link, which could lead outside it" : "file");
-    }
-  }
+bool StagedFolder::settles(const std::string& relative) const {
+  const std::scoped_lock lock(mutex_);
+  return written_.contains(relative) || dropped_.contains(relative);
 }
 
-void StagedFolder::link_kept_files() {
-  for (const fs::directory_entry& item : fs::recursive_directory_iterator(target_)) {
-    const std::string relative = item.path().lexically_relative(target_).generic_string();
-    if (written_.contains(relative) || dropped_.contains(relative)) continue;
-    const fs::path kept = stage_ / relative;
-    if (is_directory(item.symlink_status())) {
-      // A folder whose files are all dropped goes with them.
-      if (fs::is_empty(item)) create_directories(kept);
-      continue;
-    }
-    create_directories(kept.parent_path());
-    std::error_code error;
-    create_hard_link(item, kept, error);
-    if (error) fs::copy(item, kept, fs::copy_options::copy_symlinks);
+void StagedFolder::commit() {
+  std::erase_if(dropped_, [&](const std::string& path) { return written_.contains(path); });
+  if (!dropped_.empty()) {
+    // On a disk that ignores case, a file can be dropped by one name and written by another.
+    std::set<decltype(place_of({}))> places;
+    for (const std::string& path : written_) places.insert(place_of(target_ / path));
+    std::erase_if(dropped_, [&](const std::string& path) {
+      return places.contains(place_of(target_ / path));
+    });
   }
-  permissions(stage_, status(target_).permissions());
+  std::erase_if(written_, [&](const std::string& path) { return unchanged_.contains(path); });
+  commit_files(is_directory(shown_) ? shown_ : target_, written_, dropped_, began_);
+  made_.clear();
 }
 
-/// The whole commit, if there is no old folder.
-bool StagedFolder::rename_into_place() {
-  if (exists(target_)) return false;
-  os::flush_to_disk(stage_);
-  create_directories(target_.parent_path());
-  fs::rename(stage_, target_);
-  return true;
-}
-
-void StagedFolder::commit_whole(const std::set<std::string>& own_folders) {
-  if (stage_is_inside_) return commit_each();
-  if (rename_into_place()) return;
-  for (const fs::directory_entry& item : fs::directory_iterator(target_)) {
-    if (is_directory(item.symlink_status()) &&
-        !own_folders.contains(item.path().filename().string())) {
-      return commit_each();
-    }
-  }
-  for (const std::string& relative : written_) check_place(relative);
-  link_kept_files();
-  os::flush_to_disk(stage_);
-  if (!os::exchange(stage_, target_)) return commit_each();
-  discard_stage();
-}
-
-void StagedFolder::commit_each() {
-  if (rename_into_place()) return;
-  for (const std::string& relative : written_) check_place(relative);
-  os::flush_to_disk(stage_);
-  for (const std::string& relative : written_) {
-    create_directories((target_ / relative).parent_path());
-    fs::rename(stage_ / relative, target_ / relative);
-  }
-  for (const std::string& relative : dropped_) {
-    const fs::path path = target_ / relative;
-    if (!written_.contains(relative) && is_within(resolved(path.parent_path()), target_)) {
-      // Folders that this leaves empty go too. Removing any other fails, which ends the loop.
-      fs::remove(path);
-      std::error_code not_empty;
-      fs::path folder = path.parent_path();
-      while (folder != target_ && fs::remove(folder, not_empty)) folder = folder.parent_path();
-    }
-  }
+std::string storable_name(const std::string& name, std::string_view suffix) {
+  constexpr std::size_t longest_name = 255;
+  // Of the 4096 bytes of a path, the rest is for the output folder and the files inside this one.
+  constexpr std::size_t longest_path = 3072;
+  const std::string_view own = std::string_view(name).substr(name.rfind('/') + 1);
+  const bool too_deep = name.size() > longest_path;
+  if (!too_deep && own.size() + suffix.size() <= longest_name) return name + std::string(suffix);
+  std::size_t kept = std::min<std::size_t>(own.size(), 128);
+  while (kept > 0 && kept < own.size() && (own[kept] & 0xC0) == 0x80) --kept;
+  return fmt::format("{}{}~{:.16}{}", too_deep ? "" : name.substr(0, name.size() - own.size()),
+                     own.substr(0, kept), sha256(name), suffix);
 }
 
 }  // namespace tor

@@ -3,12 +3,13 @@
 #include <mutex>
 #include <set>
 
-#include "harness/support/files.hpp"
+#include "harness/store/folder_lock.hpp"
 
 namespace tor {
 
-/// New files for a folder, written aside. Nothing in the folder changes before a commit, and the
-/// files are discarded without one. Threads may write at the same time.
+/// The one writer of output folders. It holds the folder's lock, so make it before reading what the
+/// folder holds. Nothing changes before commit(), and then only the files that were named.
+/// Threads may write at the same time.
 class StagedFolder {
  public:
   explicit StagedFolder(const fs::path& target);
@@ -18,35 +19,36 @@ class StagedFolder {
 
   const fs::path& target() const { return target_; }
 
-  /// `relative` must be plain and not yet written.
+  /// `relative` must be plain and not yet written. A file that has this content already is left
+  /// alone, and one that is replaced keeps its mode.
   void write(const std::string& relative, const Pieces& pieces);
   void write(const std::string& relative, ByteSpan bytes) { write(relative, pieces_of(bytes)); }
 
-  /// Leaves a file of the old folder out of the new one, unless it is written again.
+  /// Removes a file that an earlier run wrote, unless it is written again.
   void drop(const std::string& relative);
 
-  /// Replaces the folder in one step, so that a reader finds all the old files or all the new.
-  /// Old files that were neither written nor dropped are kept. Swapping makes its subfolders anew,
-  /// so it is done only if they are all among `own_folders`. Any other folder gets commit_each(),
-  /// as does one that is a mount point, is another user's or holds the working folder.
-  void commit_whole(const std::set<std::string>& own_folders = {});
+  /// Whether the file has been written or dropped.
+  bool settles(const std::string& relative) const;
 
-  /// Replaces each file in one step.
-  void commit_each();
+  /// All or nothing: see commit.hpp.
+  void commit();
 
  private:
-  void check_place(const std::string& relative) const;
-  void discard_stage() const noexcept;
-  void link_kept_files();
-  bool rename_into_place();
+  void remove_made_folders() const noexcept;
 
   fs::path shown_;
   fs::path target_;
-  fs::path stage_;
-  bool stage_is_inside_ = false;
-  std::mutex mutex_;
+  std::vector<fs::path> made_;  ///< Folders that go again unless there is a commit.
+  FolderLock lock_;
+  std::int64_t began_ = 0;
+  mutable std::mutex mutex_;
   std::set<std::string> written_;
+  std::set<std::string> unchanged_;  ///< Among `written_`.
   std::set<std::string> dropped_;
 };
+
+/// A name for the folder that stands for the source `name`, and ends with `suffix`. One that a file
+/// system could not hold is cut short and told apart by a hash.
+std::string storable_name(const std::string& name, std::string_view suffix = {});
 
 }  // namespace tor

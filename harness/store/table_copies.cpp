@@ -2,6 +2,7 @@
 
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/not_json.hpp"
 
 namespace tor {
 
@@ -47,6 +48,7 @@ const Registry& StoredTables::registry_for(const TableCopies& copies) const {
     }
     const PageText& read = pages.emplace_back(PageText{
         page, (folder_ / path).generic_string(), std::string(as_text(read_inside(folder_, path)))});
+    if (is_lfs_pointer(read.text)) throw Failure("{}: found {}", read.file, lfs_pointer_advice);
     current = current && read.text == current_->spec().codec_tables(page);
   }
   registry = current ? current_ : std::make_shared<Registry>(pages);

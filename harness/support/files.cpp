@@ -9,8 +9,6 @@
 namespace tor {
 namespace {
 
-constexpr std::string_view scratch_prefix = ".tor-scratch-";
-
 fs::path path_inside(const fs::path& folder, std::string_view relative) {
   if (!is_plain_relative(relative) || !is_within(resolved(folder / relative), resolved(folder))) {
     throw Failure("\"{}\" leads outside {}", relative, folder.string());

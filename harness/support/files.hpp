@@ -28,7 +28,8 @@ bool is_plain_relative(std::string_view path);
 /// Absolute, with links resolved as far as it exists, and no final slash.
 fs::path resolved(const fs::path& path);
 
-/// Whether `path` is `folder` or below it. Both must be resolved.
+/// Whether `path` is `folder` or below it. Both must be resolved. This goes by spelling, so
+/// what guards a file uses lies_in() instead.
 bool is_within(const fs::path& path, const fs::path& folder);
 
 /// For messages: relative to the working folder if it is below that.
@@ -37,10 +38,12 @@ std::string shown_path(const fs::path& path);
 /// Follows `relative` from `folder`, matching each name in any letter case.
 std::optional<fs::path> find_any_case(const fs::path& folder, std::string_view relative);
 
+inline constexpr std::string_view scratch_prefix = ".tor-scratch-";
+
 /// A hidden, unused name beside `path`. Removes those that killed runs left behind.
 fs::path scratch_beside(const fs::path& path);
 
-/// Whether scratch_beside() made this name.
+/// Whether this names something that tor is writing, or was when it was killed.
 bool is_scratch_name(std::string_view name);
 
 }  // namespace tor

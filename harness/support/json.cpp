@@ -10,9 +10,12 @@
 
 namespace tor {
 
+std::string Json::Error::place_in(std::string_view file) const {
+  return line == 0 ? std::string(file) : fmt::format("{}:{}", file, line);
+}
+
 std::string Json::Error::in(std::string_view file) const {
-  return line == 0 ? fmt::format("{}: {}", file, message)
-                   : fmt::format("{}:{}: {}", file, line, message);
+  return place_in(file) + ": " + message;
 }
 
 std::size_t Json::Items::size() const {

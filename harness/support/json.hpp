@@ -23,6 +23,9 @@ class Json {
     std::string message;
     std::size_t line = 0;  ///< 0 if the value was not parsed from a text.
 
+    /// "file:line"
+    std::string place_in(std::string_view file) const;
+
     /// "file:line: message"
     std::string in(std::string_view file) const;
   };
@@ -101,7 +104,8 @@ class Json {
   friend class JsonReader;
 };
 
-/// The items of a list, which must outlive this. Each is given by value, so keep no pointer into it.
+/// The items of a list, which must outlive this. Each is given by value, so keep no pointer into
+/// it.
 class Json::Items {
  public:
   struct Iterator {

@@ -28,7 +28,7 @@ std::string_view non_json_kind(std::string_view line) {
   for (const std::string_view marker : {"<<<<<<<", "=======", ">>>>>>>", "|||||||"}) {
     if (line.starts_with(marker)) return "a merge conflict marker; resolve the conflict";
   }
-  if (is_lfs_pointer(line)) return "a Git LFS pointer; run git lfs pull";
+  if (is_lfs_pointer(line)) return lfs_pointer_advice;
   if (has_comment(line)) return "a comment, which JSON cannot hold; remove it";
   return {};
 }

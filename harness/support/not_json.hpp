@@ -8,6 +8,8 @@ namespace tor {
 /// if the line is nothing of the kind.
 std::string_view non_json_kind(std::string_view line);
 
+inline constexpr std::string_view lfs_pointer_advice = "a Git LFS pointer; run git lfs pull";
+
 /// Whether this is the start of the text that Git LFS leaves in place of a file.
 bool is_lfs_pointer(std::string_view start);
 

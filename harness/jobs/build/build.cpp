@@ -9,6 +9,7 @@
 #include "harness/store/export_folder.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/identity.hpp"
 
 namespace tor {
 namespace {
@@ -16,9 +17,7 @@ namespace {
 class Builder {
  public:
   Builder(const Workspace& workspace, const BuildOptions& options, const ExportFolder& folder)
-      : workspace_(workspace), options_(options), folder_(folder), staged_(options.out) {
-    for (const ExportedFile& file : folder.files()) source_locations_.insert(file.location);
-  }
+      : workspace_(workspace), options_(options), folder_(folder), staged_(options.out) {}
 
   std::vector<BuildResult> run() {
     std::vector<ExportedFile> files;
@@ -42,7 +41,7 @@ class Builder {
     return std::move(results_);
   }
 
-  void commit() { staged_.commit_each(); }
+  void commit() { staged_.commit(); }
 
  private:
   BuildResult finish(const ExportedFile& file, const Imported& imported,
@@ -78,8 +77,8 @@ class Builder {
 
   void refuse_overwriting_source(const std::string& name) const {
     const fs::path path = staged_.target() / name;
-    const bool in_game = options_.game && is_within(resolved(path), resolved(*options_.game));
-    if (exists(path) && (in_game || source_locations_.contains(location_of(path)))) {
+    const bool in_game = options_.game && lies_in(path, *options_.game);
+    if (exists(path) && (in_game || folder_.came_from(path))) {
       throw Failure("{} is a source, which must not be overwritten; build into another folder",
                     (options_.out / name).string());
     }
@@ -172,7 +171,6 @@ class Builder {
   const BuildOptions& options_;
   const ExportFolder& folder_;
   StagedFolder staged_;
-  std::set<std::string> source_locations_;
   std::vector<BuildResult> results_;
   std::set<std::string> listed_;
 };
@@ -182,7 +180,7 @@ class Builder {
 Outcome build(const Workspace& workspace, const BuildOptions& options) {
   const ExportFolder folder(workspace, options.rows);
   folder.require_usable();
-  if (is_within(resolved(options.out), resolved(options.rows))) {
+  if (lies_in(options.out, options.rows)) {
     throw Failure("--out {} is inside the export; build into another folder", options.out.string());
   }
   if (options.game && !is_directory(*options.game)) {

@@ -32,14 +32,11 @@ bool views_were_edited(const fs::path& path) {
   return text.substr(length) != seal_of(text.substr(0, length));
 }
 
-std::string top_folder(const std::string& path) {
-  return path.substr(0, path.find('/'));
-}
-
-void refuse_name_of_views(const std::string& name, const Node& root) {
-  if (top_folder(export_folder_name(name, root)) != sql::views_name) return;
-  throw Failure("{} cannot be exported: every export has a {} of its own; rename it", name,
-                sql::views_name);
+void refuse_reserved_name(const std::string& name, const Node& root) {
+  const std::string folder = export_folder_name(name, root);
+  const std::string top = folder.substr(0, folder.find('/'));
+  if (top != sql::views_name && top != attributes_name) return;
+  throw Failure("{} cannot be exported: every export has a {} of its own; rename it", name, top);
 }
 
 /// The files that this export would replace, and that hold someone's work.
@@ -82,19 +79,19 @@ std::vector<Problem> edits_at_risk(const ExportFolder& old, const std::vector<Ex
 
 Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& paths,
                     const ExportOptions& options) {
+  StagedFolder staged(options.out);
   const ExportFolder old(workspace, options.out);
   // An earlier export below a PATH is not a source, but any other folder there may hold some.
   const Corpus corpus = Corpus::scan(
       workspace, paths, old.files().empty() ? std::nullopt : std::optional(options.out));
   corpus.refuse_output_over_sources(options.out);
-  StagedFolder staged(options.out);
   ExportWriter writer(workspace, old, staged);
   const std::vector<FileResult> results =
       workspace.workers.map(corpus.sources, [&](const Source& source) {
         const Loaded loaded = load(workspace, source);
         FileResult result = check(workspace, source, loaded);
         if (result.verdict == Verdict::identical) {
-          refuse_name_of_views(source.name, loaded.tree->root);
+          refuse_reserved_name(source.name, loaded.tree->root);
           const Stage stage(workspace.clock(), "lint");
           const FolderFiles beside({source.path.parent_path()});
           writer.add(source, loaded, workspace.decoding,
@@ -105,9 +102,9 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
         }
         return result;
       });
-  const std::vector<ExportedFile> files = writer.finish();
 
   Outcome outcome = summarise(workspace, corpus, results, options.expected);
+  const std::vector<ExportedFile> files = writer.finish(outcome.warnings);
   const Counts counts = Totals(*workspace.registry, results).files;
   std::vector<Problem> edits;
   if (!options.force) {
@@ -125,11 +122,7 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
     sql::Views views = sql::duckdb_views(*workspace.registry, old, files);
     staged.write(std::string(sql::views_name), as_bytes(views.text + seal_of(views.text)));
     append(outcome.warnings, std::move(views.warnings));
-    std::set<std::string> own_folders{"_tables"};
-    for (const auto* list : {&old.files(), &files}) {
-      for (const ExportedFile& file : *list) own_folders.insert(top_folder(file.folder));
-    }
-    staged.commit_whole(own_folders);
+    staged.commit();
     outcome.summary.push_back(
         fmt::format("exported {} to {}", counted(exported, "file"), options.out.string()));
     if (exported < counts.total()) {

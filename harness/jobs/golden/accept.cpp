@@ -127,21 +127,34 @@ bool content_is_damaged(const Workspace& workspace, const fs::path& folder,
   }
 }
 
-/// Writes the copies of tables that are in use, and drops the rest. Hashes only, that is everything
-/// that could hold content, listed or not.
-void tidy_content(StagedFolder& staged, const CurrentTables& tables,
-                  const std::set<std::string>& used, bool hashes_only) {
+/// Writes the copies of tables that are in use, and drops the other copies, which are known by the
+/// hash in their names.
+void renew_table_copies(StagedFolder& staged, const CurrentTables& tables,
+                        const std::set<std::string>& used) {
   for (const auto& [path, text] : tables.texts()) {
     if (used.contains(path)) staged.write(path, as_bytes(text));
   }
-  for (const char* folder : {"_tables", "files"}) {
-    if (!is_directory(staged.target() / folder) || (!hashes_only && folder[0] != '_')) continue;
-    for (const fs::directory_entry& item :
-         fs::recursive_directory_iterator(staged.target() / folder)) {
-      const std::string path = item.path().lexically_relative(staged.target()).generic_string();
-      if (!item.is_directory() && !used.contains(path)) staged.drop(path);
-    }
+  if (!is_directory(staged.target() / "_tables")) return;
+  for (const fs::directory_entry& item : fs::directory_iterator(staged.target() / "_tables")) {
+    const std::string path = "_tables/" + item.path().filename().string();
+    if (used.contains(path) || !item.is_regular_file() || !path.ends_with(".md")) continue;
+    const std::string page = item.path().stem().stem().string();
+    if (path == table_copy_path(page, as_text(normalise_text(read_file(item))))) staged.drop(path);
   }
+}
+
+/// A set of hashes only is meant to be published, so what stays beside it must not pass unseen.
+std::vector<std::string> leftover_content(const fs::path& folder) {
+  std::vector<std::string> warnings;
+  if (!is_directory(folder / "files")) return warnings;
+  for (const fs::directory_entry& item : fs::recursive_directory_iterator(folder / "files")) {
+    if (item.is_directory()) continue;
+    warnings.push_back(
+        fmt::format("{}: the set does not list it, so it is kept; it may hold game content",
+                    item.path().generic_string()));
+  }
+  std::ranges::sort(warnings);
+  return warnings;
 }
 
 GoldenSet read_old_set(const fs::path& folder) {
@@ -166,6 +179,7 @@ GoldenSet read_old_set(const fs::path& folder) {
 
 Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
                const AcceptOptions& options) {
+  StagedFolder staged(options.golden);
   const GoldenSet old = read_old_set(options.golden);
   Corpus corpus = old.scan(workspace, paths, options.golden);
   corpus.refuse_output_over_sources(options.golden);
@@ -176,7 +190,6 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
   }
   GoldenSet set = old;
   set.hashes_only = old.hashes_only || options.hashes_only;
-  StagedFolder staged(options.golden);
   const CurrentTables tables(workspace.registry->spec());
   const StoredTables old_tables(workspace, options.golden);
 
@@ -208,7 +221,9 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
       set.lock.erase(name);
       set.records.erase(name);
       drop_golden_content(staged, name);
-    } else if (!set.hashes_only) {
+    } else if (set.hashes_only) {
+      drop_golden_content(staged, name);
+    } else {
       table_paths.merge(golden_table_paths(staged.target(), name));
     }
   }
@@ -234,9 +249,10 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
   }
 
   const Stage stage(workspace.clock(), "commit");
-  tidy_content(staged, tables, table_paths, set.hashes_only);
+  renew_table_copies(staged, tables, table_paths);
   set.write(staged);
-  staged.commit_whole({"files", "_tables"});
+  staged.commit();
+  if (set.hashes_only) append(outcome.warnings, leftover_content(options.golden));
   outcome.listing = describe_changes(old, set);
   append(outcome.listing, std::move(repairs));
   outcome.summary.push_back(fmt::format(

@@ -10,7 +10,7 @@ namespace {
 
 /// Not export_folder_name(): the place must not move when a format is added.
 std::string content_path(const std::string& name, std::string_view part = "layers.json") {
-  return fmt::format("files/{}/{}", name, part);
+  return fmt::format("files/{}/{}", storable_name(name), part);
 }
 
 /// The files that one layer names.

@@ -32,6 +32,7 @@ std::string first_few(const std::vector<std::string>& names) {
 
 Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
              const GateOptions& options) {
+  const FolderLock unchanging = FolderLock::for_reading(options.golden);
   GoldenSet set;
   try {
     set = GoldenSet::read(options.golden);

@@ -132,7 +132,8 @@ StoredReport read_report(const fs::path& path) {
     report.statement();
     return {std::move(report), std::move(statement)};
   } catch (const Json::Error& error) {
-    throw Failure("{}: expected the JSON of a report: {}", path.string(), error.message);
+    throw Failure("{}: expected the JSON of a report: {}", error.place_in(path.string()),
+                  error.message);
   }
 }
 

@@ -6,6 +6,7 @@
 #include "harness/store/staged_folder.hpp"
 #include "harness/support/build_info.hpp"
 #include "harness/support/failure.hpp"
+#include "harness/support/identity.hpp"
 
 namespace tor::report {
 namespace {
@@ -26,10 +27,9 @@ void require_plain_review(const std::string& review) {
 
 void require_free(const fs::path& target, const Corpus& corpus, const Inputs& inputs, bool force) {
   if (!exists(symlink_status(target))) return;
-  const fs::path real = resolved(target);
-  const bool is_input = (inputs.executable && resolved(*inputs.executable) == real) ||
+  const bool is_input = (inputs.executable && is_same_file(*inputs.executable, target)) ||
                         std::ranges::any_of(corpus.sources, [&](const Source& source) {
-                          return resolved(source.path) == real;
+                          return is_same_file(source.path, target);
                         });
   if (is_input) throw Failure("{} is a source, which must not be overwritten", target.string());
   if (!force) throw Failure("{} exists; --force overwrites it", target.string());
@@ -72,6 +72,7 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   require_plain_review(options.review);
   const std::string date = report_date();
   const std::string stem = date + '-' + options.review;
+  StagedFolder staged(options.out);
   std::optional<StoredReport> earlier;
   if (options.since) earlier = read_report(*options.since);
   const Corpus corpus = scan_sources(workspace, inputs);
@@ -80,7 +81,6 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   }
   SurveyOptions wanted = survey_options(inputs);
   wanted.include_content = options.include_content;
-  StagedFolder staged(options.out);
 
   Survey run = survey(workspace, corpus, std::move(wanted));
   Report report{about_json(workspace, options, date), std::string(build_info.codec_sha256),
@@ -93,15 +93,7 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   staged.write(stem + ".md", as_bytes(render_markdown(document)));
   staged.write(stem + ".html", as_bytes(render_html(document, report, run.pictures)));
   staged.write(stem + ".json", as_bytes(report.statement().dump(expanded_levels) + '\n'));
-  // Swapping the folder makes the three appear together, but one that holds sources stays put.
-  const bool holds_sources = std::ranges::any_of(corpus.sources, [&](const Source& source) {
-    return is_within(source.path, staged.target());
-  });
-  if (holds_sources) {
-    staged.commit_each();
-  } else {
-    staged.commit_whole();
-  }
+  staged.commit();
 
   Outcome outcome = std::move(run.outcome);
   if (outcome.ok() && !report.passed()) {

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
+#include <optional>
 
 #include "harness/support/pieces.hpp"
 
@@ -38,15 +40,52 @@ void write_new_file(const std::filesystem::path& path, const Pieces& pieces,
 
 void append_to_file(const std::filesystem::path& path, ByteSpan bytes);
 
-/// Waits until a file or folder is on the disk, so that a rename cannot get there first.
+/// Waits until a file, or a folder's list of names, is on the disk.
 void flush_to_disk(const std::filesystem::path& path);
 
-/// Swaps two folders in one step. False, with nothing changed, where that cannot be done.
-bool exchange(const std::filesystem::path& a, const std::filesystem::path& b);
+/// The same for all of a folder's file system, which is far quicker than a call for each small
+/// file.
+void flush_file_system(const std::filesystem::path& folder);
 
-/// Whether a folder could be swapped with a new one beside it: it is this user's alone, and its
-/// parent is writable and on the same file system.
-bool replaceable(const std::filesystem::path& folder);
+/// What a file is, by whichever name it is reached.
+struct FileId {
+  std::uint64_t device = 0;
+  std::uint64_t number = 0;
+
+  auto operator<=>(const FileId&) const = default;
+};
+
+/// Follows links. Nothing if there is no such file.
+std::optional<FileId> id_of(const std::filesystem::path& path);
+
+/// When a file was last written, renamed or given another mode: nanoseconds by its disk's clock.
+/// 0 if there is no such file.
+std::int64_t change_time(const std::filesystem::path& path);
+
+enum class Access { read, write };
+
+/// A folder that can be locked, with no file to show for it. The lock ends with this or the
+/// process.
+class OpenFolder {
+ public:
+  /// Null if there is no such folder.
+  static std::unique_ptr<OpenFolder> at(const std::filesystem::path& path);
+
+  OpenFolder(int descriptor, FileId id) : descriptor_(descriptor), id_(id) {}
+  ~OpenFolder();
+  OpenFolder(const OpenFolder&) = delete;
+  OpenFolder& operator=(const OpenFolder&) = delete;
+
+  FileId id() const { return id_; }
+
+  /// A lock for writing, once held, stays so. False if the file system has no locks.
+  bool lock(Access access, const std::function<void()>& before_waiting);
+
+ private:
+  int descriptor_;
+  FileId id_;
+  bool for_writing_ = false;
+};
 
 enum class Stream { output, errors };
 bool is_terminal(Stream stream);
@@ -55,7 +94,8 @@ long process_id();
 bool process_is_running(long id);
 
 /// Makes freed memory be reused rather than returned: faulting fresh pages in for each file or
-/// table would cost more than decoding it. Also turns a write past a file-size limit into an error.
+/// table would cost more than decoding it. Also turns a write past a file-size limit into an error,
+/// and fills the place of a closed standard stream, which the next file opened would take.
 void prepare_process();
 
 }  // namespace tor::os

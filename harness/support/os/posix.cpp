@@ -1,5 +1,6 @@
 #include <fcntl.h>
 #include <malloc.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -38,6 +39,15 @@ void write_and_close(int descriptor, const Pieces& pieces, const std::filesystem
     throw;
   }
   if (::close(descriptor) != 0) fail(shown, "write", errno);
+}
+
+void flush_with(int (*flush)(int), const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
+  if (descriptor < 0) fail(path, "flush", errno);
+  const int result = flush(descriptor);
+  const int error = errno;
+  ::close(descriptor);
+  if (result != 0 && error != EINVAL && error != ENOSYS) fail(path, "flush", error);
 }
 
 }  // namespace
@@ -94,30 +104,47 @@ void append_to_file(const std::filesystem::path& path, ByteSpan bytes) {
 }
 
 void flush_to_disk(const std::filesystem::path& path) {
-  const int descriptor = ::open(path.c_str(), O_RDONLY | O_CLOEXEC);
-  if (descriptor < 0) fail(path, "flush", errno);
-  // One call for a folder's whole file system is far quicker than one for each small file in it.
-  const int result = is_directory(path) ? ::syncfs(descriptor) : ::fsync(descriptor);
-  const int error = errno;
-  ::close(descriptor);
-  if (result != 0 && error != EINVAL && error != ENOSYS) fail(path, "flush", error);
+  flush_with(::fsync, path);
 }
 
-bool exchange(const std::filesystem::path& a, const std::filesystem::path& b) {
-  if (::renameat2(AT_FDCWD, a.c_str(), AT_FDCWD, b.c_str(), RENAME_EXCHANGE) == 0) return true;
-  if (errno == EINVAL || errno == ENOSYS || errno == EXDEV || errno == EBUSY) return false;
-  fail(b, "replace", errno);
+void flush_file_system(const std::filesystem::path& folder) {
+  flush_with(::syncfs, folder);
 }
 
-bool replaceable(const std::filesystem::path& folder) {
-  struct statx own{};
-  struct statx parent{};
-  return ::statx(AT_FDCWD, folder.c_str(), 0, STATX_MNT_ID, &own) == 0 &&
-         ::statx(AT_FDCWD, folder.parent_path().c_str(), 0, STATX_MNT_ID, &parent) == 0 &&
-         own.stx_uid == ::geteuid() && (own.stx_mode & S_ISVTX) == 0 &&
-         own.stx_mnt_id == parent.stx_mnt_id && own.stx_dev_major == parent.stx_dev_major &&
-         own.stx_dev_minor == parent.stx_dev_minor &&
-         ::access(folder.parent_path().c_str(), W_OK) == 0;
+std::optional<FileId> id_of(const std::filesystem::path& path) {
+  struct stat status{};
+  if (::stat(path.c_str(), &status) != 0) return std::nullopt;
+  return FileId{status.st_dev, status.st_ino};
+}
+
+std::int64_t change_time(const std::filesystem::path& path) {
+  struct stat status{};
+  if (::lstat(path.c_str(), &status) != 0) return 0;
+  return status.st_ctim.tv_sec * 1'000'000'000 + status.st_ctim.tv_nsec;
+}
+
+std::unique_ptr<OpenFolder> OpenFolder::at(const std::filesystem::path& path) {
+  const int descriptor = ::open(path.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (descriptor < 0 && errno == ENOENT) return nullptr;
+  struct stat status{};
+  if (descriptor < 0 || ::fstat(descriptor, &status) != 0) fail(path, "open", errno);
+  return std::make_unique<OpenFolder>(descriptor, FileId{status.st_dev, status.st_ino});
+}
+
+OpenFolder::~OpenFolder() {
+  ::close(descriptor_);
+}
+
+bool OpenFolder::lock(Access access, const std::function<void()>& before_waiting) {
+  for_writing_ = for_writing_ || access == Access::write;
+  const int kind = for_writing_ ? LOCK_EX : LOCK_SH;
+  if (::flock(descriptor_, kind | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) return false;
+  before_waiting();
+  while (::flock(descriptor_, kind) != 0) {
+    if (errno != EINTR) return false;
+  }
+  return true;
 }
 
 bool is_terminal(Stream stream) {
@@ -140,6 +167,12 @@ void prepare_process() {
   ::mallopt(M_TOP_PAD, 16 * mebibyte);
 #endif
   std::signal(SIGXFSZ, SIG_IGN);
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    // Results that nobody can get stay a failure, so standard output is not made writable.
+    if (::fcntl(stream, F_GETFD) < 0) {
+      ::open("/dev/null", stream == STDERR_FILENO ? O_WRONLY : O_RDONLY);
+    }
+  }
 }
 
 }  // namespace tor::os
