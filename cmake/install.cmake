@@ -8,7 +8,8 @@ install(TARGETS torcodec EXPORT torcodec INCLUDES DESTINATION ${header_dir})
 install(EXPORT torcodec NAMESPACE torcodec:: FILE torcodec-targets.cmake DESTINATION ${config_dir})
 install(DIRECTORY codec DESTINATION ${header_dir} FILES_MATCHING PATTERN "*.hpp"
         PATTERN formats EXCLUDE PATTERN layout EXCLUDE PATTERN decode_run.hpp EXCLUDE
-        PATTERN described_record.hpp EXCLUDE)
+        PATTERN described_record.hpp EXCLUDE PATTERN finding_log.hpp EXCLUDE
+        PATTERN member_path.hpp EXCLUDE)
 install(FILES codec/layout/number.hpp codec/layout/record.hpp DESTINATION ${header_dir}/codec/layout)
 write_basic_package_version_file(torcodec-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/torcodec-config.cmake cmake/codec_dependencies.cmake

@@ -3,7 +3,9 @@ find_package(spdlog REQUIRED)
 find_package(simdjson REQUIRED)
 find_package(SQLite3 REQUIRED)
 find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 add_custom_target(build_info BYPRODUCTS ${build_info} VERBATIM
@@ -15,7 +17,8 @@ list(FILTER sources EXCLUDE REGEX "/harness/(bench/|manual/|cli/main\\.cpp$)")
 add_library(torharness STATIC ${sources} ${build_info})
 tor_configure(torharness)
 target_link_libraries(torharness PUBLIC torcodec Threads::Threads
-  PRIVATE OpenSSL::Crypto spdlog::spdlog simdjson::simdjson SQLite::SQLite3 CLI11::CLI11)
+  PRIVATE OpenSSL::Crypto spdlog::spdlog simdjson::simdjson SQLite::SQLite3 CLI11::CLI11
+          PkgConfig::utf8proc)
 # CLI11 takes long to compile and nothing else in its folder needs it.
 set_source_files_properties(cli/arguments.cpp PROPERTIES UNITY_GROUP cli11)
 

@@ -2,6 +2,7 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/decode_run.hpp"
+#include "codec/core/member_path.hpp"
 
 namespace tor {
 namespace {
@@ -64,26 +65,26 @@ void report_if_absent(Tree& tree, Node& file, const Placed& placed, const Format
 
 }  // namespace
 
-void DecodeRun::decode_node(Node& node, const Inner& inner, const Candidate* outer,
-                            const Format* parent, std::string_view name, const Node* guide,
-                            std::size_t depth) {
+void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesting) {
+  const Node* const guide = nesting.guide;
   Settings guided_settings;
   if (guide != nullptr) {
     guided_settings = guide->content.settings;
     guided_settings.insert(options.settings.begin(), options.settings.end());
   }
   const ByteSpan bytes = inner.bytes;
-  Candidate candidate{.name = name,
+  Candidate candidate{.name = nesting.name,
                       .size = bytes.size(),
                       .prefix = bytes.first(std::min(bytes.size(), Candidate::prefix_limit)),
                       .settings = guide != nullptr ? &guided_settings : &options.settings,
                       .registry = &registry,
                       .only_format = options.only_format,
-                      .parent = parent,
-                      .outer = outer,
+                      .parent = nesting.parent,
+                      .outer = nesting.outer,
                       .index = inner.index,
                       .id = inner.id,
-                      .suffix = bytes.last(std::min(bytes.size(), Candidate::suffix_limit))};
+                      .suffix = bytes.last(std::min(bytes.size(), Candidate::suffix_limit)),
+                      .is_member = !node.path.empty()};
   if (options.digest) {
     candidate.digest = [this, &bytes](std::string_view kind) {
       return options.digest(kind, bytes);
@@ -96,13 +97,14 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Candidate* out
   } else if (!inner.format.empty()) {
     const bool wanted = options.only_format.empty() || options.only_format == inner.format;
     format = wanted ? registry.find(inner.format) : nullptr;
-  } else {
+  } else if (!node.left_out) {
     format = registry.recognise(candidate);
-    if (const Format* demanded = demanded_format(*this, node, parent, format)) format = demanded;
+    if (const Format* demanded = demanded_format(*this, node, nesting.parent, format))
+      format = demanded;
     registry.explain_misses(candidate, format, tree.fits);
   }
   node.format = format != nullptr ? format : &raw_format();
-  node.left_out = node.carried() && !options.only_format.empty();
+  node.left_out = node.carried() && (node.left_out || !options.only_format.empty());
   node.source = bytes;
   node.length = bytes.size();
   node.label = inner.name;
@@ -110,7 +112,7 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Candidate* out
 
   const Stage stage(options.clock, "decode", node.format->name());
   node.ranges = RangeList(range_budget);
-  Decoder in(*this, node, candidate, guide, depth);
+  Decoder in(*this, node, candidate, guide, nesting.depth);
   try {
     in.attempt([&] {
       node.length = node.format->decode(in);
@@ -136,19 +138,21 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Candidate* out
   }
 }
 
-void DecodeRun::decode_file(Node& node, const Inner& inner, const Candidate* outer,
-                            const Format* parent, std::string_view name, const Node* guide,
-                            std::size_t depth) {
+void DecodeRun::decode_file(Node& node, const Inner& inner, const Nesting& nesting) {
   // A listed file's own ZIP may name its member after it.
   const bool listed_already = file != nullptr && file->entry == node.entry;
   std::vector<Placed> own;
-  if (options.guide == nullptr && !listed_already) own = placed_in(registry, name, options);
-  if (own.empty()) return decode_node(node, inner, outer, parent, name, guide, depth);
+  node.left_out =
+      !node.path.empty() &&
+      (is_litter(node.path) || (options.excludes_member && options.excludes_member(node.path)));
+  if (options.guide == nullptr && !listed_already && !node.left_out)
+    own = placed_in(registry, nesting.name, options);
+  if (own.empty()) return decode_node(node, inner, nesting);
 
   for (Placed& entry : own) entry.entry.insert(0, node.entry);
   const Node* const outer_file = std::exchange(file, &node);
   std::swap(placed, own);
-  decode_node(node, inner, outer, parent, name, guide, depth);
+  decode_node(node, inner, nesting);
   std::swap(placed, own);
   file = outer_file;
   for (const Placed& entry : own)
@@ -161,7 +165,7 @@ Tree decode(const Registry& registry, std::string_view name, ByteSpan bytes,
   DecodeRun run{registry, options, tree};
   run.row_budget = std::make_shared<std::uint64_t>(options.limits.row_memory);
   run.range_budget = std::make_shared<std::uint64_t>(options.limits.row_memory);
-  run.decode_file(tree.root, {bytes}, nullptr, nullptr, name, options.guide, 0);
+  run.decode_file(tree.root, {bytes}, {name, options.guide});
   return tree;
 }
 

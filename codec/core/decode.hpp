@@ -22,6 +22,9 @@ struct DecodeOptions {
   /// hash.
   std::function<std::string(std::string_view algorithm, ByteSpan)> digest;
   StageClock* clock = nullptr;
+
+  /// Says, by its path, whether a member of an archive is only to be carried.
+  std::function<bool(std::string_view path)> excludes_member;
 };
 
 /// Decodes a file. `name` is its path, with forward slashes. Bad input never throws: each refusal

@@ -4,6 +4,15 @@
 
 namespace tor {
 
+/// Where an entry lies.
+struct Nesting {
+  std::string_view name;  ///< The path of the file or archive member that it is, or is inside.
+  const Node* guide = nullptr;
+  const Candidate* outer = nullptr;
+  const Format* parent = nullptr;
+  std::size_t depth = 0;
+};
+
 /// The state of decoding one file. Internal to the core.
 struct DecodeRun {
   const Registry& registry;
@@ -18,12 +27,10 @@ struct DecodeRun {
   std::uint64_t steps = 0;
 
   /// Chooses the format of `node`, which has its name, and decodes `inner` into it.
-  void decode_node(Node& node, const Inner& inner, const Candidate* outer, const Format* parent,
-                   std::string_view name, const Node* guide, std::size_t depth);
+  void decode_node(Node& node, const Inner& inner, const Nesting& nesting);
 
   /// The same for a file or a member of an archive, which must hold what the pages place there.
-  void decode_file(Node& node, const Inner& inner, const Candidate* outer, const Format* parent,
-                   std::string_view name, const Node* guide, std::size_t depth);
+  void decode_file(Node& node, const Inner& inner, const Nesting& nesting);
 };
 
 }  // namespace tor

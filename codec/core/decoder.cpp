@@ -3,6 +3,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
 #include "codec/core/decode_run.hpp"
+#include "codec/core/member_path.hpp"
 #include "codec/core/writer.hpp"
 
 namespace tor {
@@ -154,13 +155,22 @@ InnerResult Decoder::decode_inner(const Inner& inner) {
   const std::size_t place = node_.children.size();
   Node& child = node_.add_child(raw_format(), inner.index);
   const bool guided = guide_ != nullptr && place < guide_->children.size();
-  // A lone member is the archive's own payload, unless its name says where it belongs.
-  const bool renames = inner.index ? !inner.name.empty() : inner.name.find('/') != inner.name.npos;
-  const Node* const guide = guided ? &guide_->children[place] : nullptr;
-  if (renames) {
-    run_.decode_file(child, inner, &candidate_, node_.format, inner.name, guide, depth_ + 1);
+  Nesting nesting{candidate_.name, guided ? &guide_->children[place] : nullptr, &candidate_,
+                  node_.format, depth_ + 1};
+  // A lone member is the archive's own payload, unless its name says where it belongs or the
+  // archive's says that it is no more than that.
+  const std::string path = with_slashes(inner.name);
+  const bool is_member =
+      !path.empty() &&
+      (inner.index || path.find('/') != path.npos ||
+       (candidate_.is_file() &&
+        path_ends_with(candidate_.name, fmt::format("*.{}", node_.format->name()))));
+  if (is_member) {
+    child.path = path;
+    nesting.name = path;
+    run_.decode_file(child, inner, nesting);
   } else {
-    run_.decode_node(child, inner, &candidate_, node_.format, candidate_.name, guide, depth_ + 1);
+    run_.decode_node(child, inner, nesting);
   }
   return {child.length, child.carried() || !child.refusals.empty(), child.carried()};
 }

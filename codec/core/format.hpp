@@ -7,6 +7,7 @@ namespace tor {
 
 class Decoder;
 class Encoder;
+class FindingLog;
 class Registry;
 class Spec;
 
@@ -34,6 +35,11 @@ struct Candidate {
 
   ByteSpan suffix;  ///< Its last bytes, up to `suffix_limit`; empty if the caller lacks them.
 
+  bool is_member = false;  ///< It has a path of its own in an archive.
+
+  /// Whether `name` is its own, and not that of a file around it.
+  bool is_file() const { return parent == nullptr || is_member; }
+
   /// The value of a format option; empty if it was not given.
   std::string_view setting(std::string_view option) const;
 
@@ -49,6 +55,7 @@ struct FormatOption {
   std::string_view name;  ///< Without the dashes.
   std::string_view help;
   std::vector<std::string_view> choices;  ///< Empty for a switch.
+  bool lenient = false;                   ///< It waives rules, so it is off when they are probed.
 };
 
 /// Something that parses but looks wrong.
@@ -60,12 +67,12 @@ struct Finding {
 };
 
 /// The harness's read-only view of the files around an entry's own. Paths are relative to the
-/// folder of that file, and match in any letter case.
+/// folder of that file, have either slash, and match in any letter case.
 class Neighbours {
  public:
   virtual ~Neighbours() = default;
 
-  /// False if there is no folder to look in, as for a member of an archive.
+  /// False if a file that is not found may yet exist, as when there is no folder to look in.
   virtual bool visible() const { return false; }
 
   /// Nothing if there is no such file.
@@ -81,6 +88,7 @@ struct Surroundings {
   /// The innermost layer of each entry of the container that holds it, itself included.
   const std::vector<const Node*>& siblings;
   const Neighbours& files;
+  FindingLog* log = nullptr;  ///< During a lint of the whole file.
 };
 
 /// What is known of a format before its page is read.
@@ -106,6 +114,12 @@ struct FormatInfo {
   /// For a format that lives in packs: they add 1 or more zeros, up to a multiple of this. A loose
   /// entry is stock with that padding or without it.
   std::size_t padded_to = 0;
+
+  /// For a container: it is such a pack.
+  bool pads_entries = false;
+
+  /// For a container: it is one more form of its only entry, so its hash identifies that entry.
+  bool images_entry = false;
 };
 
 /// A codec for one format, with its tables loaded. Immutable, so threads can share it.

@@ -12,7 +12,7 @@ namespace tor {
 class Format;
 struct PageTable;
 
-/// Format options by name, without the dashes: {"tolerant", "true"}.
+/// Format options by name, without the dashes: a switch has the value "true".
 using Settings = std::map<std::string, std::string, std::less<>>;
 
 /// The bytes that an entry fills in each of its loader's memory areas, for a container that
@@ -88,7 +88,9 @@ struct Node {
   std::optional<std::uint64_t> id;  ///< Its id in a pack.
   std::string identity;             ///< The published edition whose hash it matches.
   std::vector<CarriedSpan> large_carried;
-  bool left_out = false;  ///< Carried when only one format was asked for, so it may be of another.
+  bool left_out = false;  ///< Carried because of the options, so it may be of a known format.
+  std::string
+      path;  ///< With forward slashes, if it is a member of an archive and a file of its own.
 
   /// Appends a child and gives it its name.
   Node& add_child(const Format& child_format, std::optional<std::size_t> child_index);

@@ -34,7 +34,11 @@ ProbeResult run_probe(const Registry& registry, std::string_view name, const Nod
   guide.content.settings = node.content.settings;
   options.guide = &guide;
   options.ranges = false;
-  options.settings.erase("tolerant");
+  for (const auto& format : registry.formats()) {
+    for (const FormatOption& option : format->info().options) {
+      if (option.lenient) options.settings.erase(std::string(option.name));
+    }
+  }
   const auto refuser_of = [&](const Bytes& damaged) {
     const Tree tree = decode(registry, name, damaged, options);
     return tree.root.refusals.empty() ? "" : tree.root.refusals.front().rule;

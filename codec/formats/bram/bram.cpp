@@ -53,7 +53,7 @@ Bram::Bram(const Spec& spec)
 Match Bram::recognise(const Candidate& candidate) const {
   if (has_magic(candidate.prefix, magic)) return Match::by_content;
   // Memory that was never formatted is all zeros, and holds nothing to refuse.
-  const bool named = candidate.parent == nullptr && path_ends_with(candidate.name, "*.bram");
+  const bool named = candidate.is_file() && path_ends_with(candidate.name, "*.bram");
   return named && !all_zero(candidate.prefix) ? Match::by_name : Match::no;
 }
 

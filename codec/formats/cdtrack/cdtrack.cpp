@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "codec/core/finding_log.hpp"
 #include "codec/core/probe.hpp"
 
 namespace tor::cdtrack {
@@ -44,17 +45,18 @@ std::optional<Bytes> CdTrack::probe(Rule broken, const Node& node) const {
 }
 
 std::vector<Finding> CdTrack::lint(const Surroundings& around) const {
-  std::vector<Finding> findings;
+  Findings findings(around);
   const auto damaged =
       around.node.content.kept.find({KeptKind::carried, std::string(damaged_part)});
-  if (damaged == around.node.content.kept.end()) return findings;
+  if (damaged == around.node.content.kept.end()) return {};
   const ByteSpan records = damaged->second.bytes;
   for (std::size_t at = 0; at + damage_size <= records.size(); at += damage_size) {
-    findings.push_back({"cdtrack.damaged", false,
-                        fmt::format("sector {}", load_le(records.data() + at, 4)),
-                        "its EDC or ECC does not match its content"});
+    findings.warn(
+        "cdtrack.damaged",
+        [&] { return fmt::format("sector {}", load_le(records.data() + at, 4)); },
+        [] { return "its EDC or ECC does not match its content"; });
   }
-  return findings;
+  return findings.finish();
 }
 
 const FormatInfo& info() {
@@ -62,7 +64,8 @@ const FormatInfo& info() {
                                .rules = {rule::sync, rule::truncated},
                                .truncated = rule::truncated,
                                .holds = "theron",
-                               .load = load_format<CdTrack>};
+                               .load = load_format<CdTrack>,
+                               .images_entry = true};
   return info;
 }
 

@@ -86,7 +86,7 @@ Match Cue::recognise(const Candidate& candidate) const {
     has_file = has_file || word == "file";
     text.remove_prefix(std::min(text.size(), text.find_first_of("\r\n")));
   }
-  const bool named = candidate.parent == nullptr && path_ends_with(candidate.name, "*.cue");
+  const bool named = candidate.is_file() && path_ends_with(candidate.name, "*.cue");
   return named ? Match::by_name : Match::no;
 }
 

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "codec/base/text.hpp"
+#include "codec/core/finding_log.hpp"
 #include "codec/formats/cue/cue.hpp"
 
 namespace tor::cue {
@@ -8,9 +9,9 @@ namespace {
 
 class SheetChecker {
  public:
-  SheetChecker(const Table& lines, const Neighbours& files,
+  SheetChecker(const Table& lines, const Surroundings& around,
                const std::map<std::string, std::uint64_t>& sector_sizes)
-      : lines_(lines), files_(files), sector_sizes_(sector_sizes) {}
+      : lines_(lines), files_(around.files), sector_sizes_(sector_sizes), findings_(around) {}
 
   std::vector<Finding> run() {
     for (std::size_t row = 0; row < lines_.size(); ++row) {
@@ -21,13 +22,14 @@ class SheetChecker {
       if (command == "index" && lines_[row][column::frames] != null_cell) check_index(lines_[row]);
     }
     end_track();
-    return std::move(findings_);
+    return findings_.finish();
   }
 
  private:
-  void report(std::string rule, std::string message) {
-    findings_.push_back(
-        {std::move(rule), false, fmt::format("track {}", track_.value_or(0)), std::move(message)});
+  void report(Rule broken, const std::string& message) {
+    findings_.warn(
+        broken, [&] { return fmt::format("track {}", track_.value_or(0)); },
+        [&] { return message; });
   }
 
   void check_file(std::size_t row) {
@@ -38,8 +40,9 @@ class SheetChecker {
     if (!files_.visible()) return;
     const auto size = files_.size_of(lines_.text(lines_[row][column::text]));
     if (!size) {
-      findings_.push_back({"cue.missing_file", true, "file " + lines_.show(row, column::text),
-                           "there is no such file beside the sheet, in any letter case"});
+      findings_.breaks_game(
+          "cue.missing_file", [&] { return "file " + lines_.show(row, column::text); },
+          [] { return "there is no such file beside the sheet, in any letter case"; });
     }
     // Other types have headers or are compressed, so their sizes say nothing.
     if (equal_any_case(lines_.text(lines_[row][column::mode]), "binary")) file_size_ = size;
@@ -88,7 +91,7 @@ class SheetChecker {
   const Table& lines_;
   const Neighbours& files_;
   const std::map<std::string, std::uint64_t>& sector_sizes_;
-  std::vector<Finding> findings_;
+  Findings findings_;
   std::optional<std::uint64_t> file_size_;
   std::optional<Cell> track_;
   bool started_ = false;
@@ -103,7 +106,7 @@ class SheetChecker {
 }  // namespace
 
 std::vector<Finding> Cue::lint(const Surroundings& around) const {
-  return SheetChecker(*around.node.content.find(lines_.name), around.files, sector_sizes_).run();
+  return SheetChecker(*around.node.content.find(lines_.name), around, sector_sizes_).run();
 }
 
 }  // namespace tor::cue

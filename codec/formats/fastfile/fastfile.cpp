@@ -56,7 +56,7 @@ Fastfile::Fastfile(const Spec& /*spec*/)
 
 Match Fastfile::recognise(const Candidate& candidate) const {
   if (has_magic(candidate.prefix, magic.substr(0, 4))) return Match::by_content;
-  const bool loose = candidate.parent == nullptr && path_ends_with(candidate.name, "*.ff");
+  const bool loose = candidate.is_file() && path_ends_with(candidate.name, "*.ff");
   return loose ? Match::by_name : Match::no;
 }
 

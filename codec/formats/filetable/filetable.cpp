@@ -3,6 +3,8 @@
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "codec/core/finding_log.hpp"
+#include "codec/core/member_path.hpp"
 #include "codec/core/probe.hpp"
 
 namespace tor::filetable {
@@ -29,9 +31,7 @@ Record record_of(const Spec& spec, std::string_view heading, std::size_t size,
 }
 
 std::string listed_path(const Table& files, std::size_t row) {
-  std::string path(files.text(files[row][file_column::path]));
-  std::ranges::replace(path, '\\', '/');
-  return path;
+  return with_slashes(files.text(files[row][file_column::path]));
 }
 
 }  // namespace
@@ -80,7 +80,7 @@ Match FileTable::recognise(const Candidate& candidate) const {
       load_le(&head[list_offset_at], 4) <= load_le(&head[index_end_at], 4)) {
     return Match::by_content;
   }
-  const bool named = candidate.parent == nullptr && path_ends_with(candidate.name, "FileTable.bin");
+  const bool named = candidate.is_file() && path_ends_with(candidate.name, "FileTable.bin");
   return named ? Match::by_name : Match::no;
 }
 
@@ -93,7 +93,7 @@ std::optional<Bytes> FileTable::probe(Rule broken, const Node& node) const {
 
 std::vector<Finding> FileTable::lint(const Surroundings& around) const {
   const Table& files = *around.node.content.find(files_.name);
-  std::vector<Finding> findings;
+  Findings findings(around);
   std::set<std::pair<std::string, Cell>> seen;
   for (std::size_t row = 0; row < files.size(); ++row) {
     if (files[row][file_column::path] == null_cell) continue;
@@ -101,17 +101,19 @@ std::vector<Finding> FileTable::lint(const Surroundings& around) const {
     const Cell size = files[row][file_column::size];
     if (!seen.emplace(lower(path), size).second) continue;
     const std::optional<std::uint64_t> found = around.files.size_of(path);
+    const auto place = [&] { return std::string(path); };
     if (found && *found != static_cast<std::uint64_t>(size)) {
-      findings.push_back(
-          {"filetable.stale_size", true, path,
-           fmt::format("the table says {}, but the file has {}", counted(size, "byte"), *found)});
+      findings.breaks_game("filetable.stale_size", place, [&] {
+        return fmt::format("the table says {}, but the file has {}", counted(size, "byte"), *found);
+      });
     } else if (!found && size != 0 && around.files.visible()) {
-      findings.push_back(
-          {"filetable.missing_file", true, path,
-           fmt::format("the table lists a file of {}, but there is none", counted(size, "byte"))});
+      findings.breaks_game("filetable.missing_file", place, [&] {
+        return fmt::format("the table lists a file of {}, but there is none",
+                           counted(size, "byte"));
+      });
     }
   }
-  return findings;
+  return findings.finish();
 }
 
 std::vector<std::string> FileTable::after_build(Content& content, const Neighbours& files) const {

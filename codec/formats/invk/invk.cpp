@@ -37,7 +37,7 @@ Invk::Invk(const Spec& spec)
 
 Match Invk::recognise(const Candidate& candidate) const {
   if (has_magic(candidate.prefix, magic)) return Match::by_content;
-  const bool loose = candidate.parent == nullptr && path_ends_with(candidate.name, "*.invk");
+  const bool loose = candidate.is_file() && path_ends_with(candidate.name, "*.invk");
   return loose ? Match::by_name : Match::no;
 }
 
@@ -71,7 +71,9 @@ const FormatInfo& info() {
       .other_pages = {"task"},
       .tables = {{"invk", "sections", {"Section", "Name"}}, task::InstructionSet::table_kind()},
       .options = {{"tolerant",
-                   "Also read layouts that the game should load but its own tools never wrote"}},
+                   "Also read layouts that the game should load but its own tools never wrote",
+                   {},
+                   /*lenient=*/true}},
       .load = load_format<Invk>,
       .padded_to = pakd::alignment};
   return info;

@@ -1,6 +1,7 @@
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "codec/core/finding_log.hpp"
 #include "codec/formats/invk/invk.hpp"
 #include "codec/formats/invk/mirrors.hpp"
 
@@ -35,14 +36,13 @@ std::vector<Finding> Invk::lint(const Surroundings& around) const {
   const std::optional<std::set<Cell>> scenes = values_of(steps, "scene_id");
   const Mirrors mirrors(rows);
   std::set<Cell> unequal_twins;
-  task::Warnings warnings;
+  Findings findings(around);
   task::for_each_body(rows, [&](const task::Body& child) {
+    const auto place = [&] {
+      return fmt::format("{} id {}", rows.show(child.first_row(), section_column), child.id());
+    };
     const auto warn = [&](Rule broken, const auto& message) {
-      warnings.add(broken, [&] {
-        return std::pair(
-            fmt::format("{} id {}", rows.show(child.first_row(), section_column), child.id()),
-            std::string(message()));
-      });
+      findings.warn(broken, place, message);
     };
     const task::Opcode& head = *instructions_.find(child.cell(0, task::column::op));
     const task::Opcode* action = nullptr;
@@ -100,7 +100,7 @@ std::vector<Finding> Invk::lint(const Surroundings& around) const {
       });
     }
   });
-  return warnings.finish();
+  return findings.finish();
 }
 
 }  // namespace tor::invk

@@ -137,7 +137,8 @@ const FormatInfo& info() {
                                .truncated = rule::truncated,
                                .holds = "*",
                                .load = load_format<Pakd>,
-                               .padded_to = alignment};
+                               .padded_to = alignment,
+                               .pads_entries = true};
   return info;
 }
 

@@ -1,3 +1,4 @@
+#include "codec/core/finding_log.hpp"
 #include "codec/formats/pgrs/pgrs.hpp"
 #include "codec/formats/task/story.hpp"
 
@@ -34,11 +35,12 @@ std::vector<Finding> lint_rows(const Surroundings& around) {
   const auto place = [&](std::size_t row) {
     return scene ? "scene_id " + rows.show(row, *scene) : fmt::format("row {}", row);
   };
-  std::vector<Finding> findings;
+  Findings findings(around);
   for (std::size_t row = 1; scene && row < rows.size(); ++row) {
     if (rows[row][*scene] >= rows[row - 1][*scene]) continue;
-    findings.push_back({"pgrs.unsorted", false, place(row),
-                        fmt::format("it follows {}, but stock rows are sorted", place(row - 1))});
+    findings.warn(
+        "pgrs.unsorted", [&] { return place(row); },
+        [&] { return fmt::format("it follows {}, but stock rows are sorted", place(row - 1)); });
   }
 
   // `kinds` gives those that can serve a row's id, or 0 if it refers to nothing.
@@ -46,21 +48,25 @@ std::vector<Finding> lint_rows(const Surroundings& around) {
                          const std::optional<Ids>& ids, const auto& kinds) {
     const std::optional<std::size_t> column = schema.find(name);
     if (ids && !column) {
-      findings.push_back({"pgrs.unchecked", false, std::string(name),
-                          "the page has no such field, so its ids were not checked"});
+      findings.warn(
+          "pgrs.unchecked", [&] { return std::string(name); },
+          [] { return "the page has no such field, so its ids were not checked"; });
     }
+    const std::string dangling = fmt::format("pgrs.dangling_{}", format);
     for (std::size_t row = 0; ids && column && row < rows.size(); ++row) {
       const Cell id = rows[row][*column];
       const unsigned wanted = kinds(row, id);
       const auto found = ids->find(id);
       if (wanted == 0 || (found != ids->end() && (found->second & wanted) != 0)) continue;
-      std::string where = fmt::format("{} {} {}", place(row), name, id);
+      const auto where = [&] { return fmt::format("{} {} {}", place(row), name, id); };
       if (found != ids->end()) {
-        findings.push_back({"pgrs.wrong_section", false, std::move(where),
-                            "each child with this id is in a section that serves another purpose"});
+        findings.warn("pgrs.wrong_section", where, [] {
+          return "each child with this id is in a section that serves another purpose";
+        });
       } else {
-        findings.push_back({fmt::format("pgrs.dangling_{}", format), true, std::move(where),
-                            fmt::format("no {} entry beside it has the id {}", format, id)});
+        findings.breaks_game(dangling, where, [&] {
+          return fmt::format("no {} entry beside it has the id {}", format, id);
+        });
       }
     }
   };
@@ -79,7 +85,7 @@ std::vector<Finding> lint_rows(const Surroundings& around) {
   const auto unless_zero = [](std::size_t, Cell id) { return id != 0 ? any : 0; };
   check("task_id", "task", tasks, unless_zero);
   check("next_task_id", "task", tasks, unless_zero);
-  return findings;
+  return findings.finish();
 }
 
 }  // namespace tor::pgrs

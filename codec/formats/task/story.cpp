@@ -109,14 +109,4 @@ const Table* accepted_rows(const Node* node) {
   return node != nullptr && node->refusals.empty() ? main_table(*node) : nullptr;
 }
 
-std::vector<Finding> Warnings::finish() {
-  for (const auto& [rule, count] : counts_) {
-    if (count <= most_listed) continue;
-    findings_.push_back({std::string(rule), false,
-                         "and " + counted(count - most_listed, "more place"),
-                         fmt::format("only the first {} are listed", most_listed)});
-  }
-  return std::move(findings_);
-}
-
 }  // namespace tor::task

@@ -69,26 +69,4 @@ Story story_of(const Surroundings& around);
 /// The main table of one of them. Null if it is absent or refused, since any id could be in it.
 const Table* accepted_rows(const Node* node);
 
-/// Warnings, of which an entry lists only so many for each rule. Arbitrary instructions would
-/// otherwise cost far more to word than to decode.
-class Warnings {
- public:
-  /// `describe` returns the place and the message.
-  template <class Describe>
-  void add(Rule rule, const Describe& describe) {
-    if (++counts_[rule] > most_listed) return;
-    auto [place, message] = describe();
-    findings_.push_back({std::string(rule), false, std::move(place), std::move(message)});
-  }
-
-  /// With one more for each rule that had too many.
-  std::vector<Finding> finish();
-
- private:
-  static constexpr std::size_t most_listed = 1000;
-
-  std::map<Rule, std::size_t> counts_;
-  std::vector<Finding> findings_;
-};
-
 }  // namespace tor::task

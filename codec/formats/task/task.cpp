@@ -1,5 +1,6 @@
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
+#include "codec/core/finding_log.hpp"
 #include "codec/core/probe.hpp"
 #include "codec/formats/pakd/padding.hpp"
 #include "codec/formats/task/story.hpp"
@@ -147,25 +148,23 @@ class Task final : public Format {
   }
 
   std::vector<Finding> lint(const Surroundings& around) const override {
-    Warnings warnings;
+    Findings findings(around);
     std::vector<bool> seen(0x10000);
     for_each_body(*main_table(around.node), [&](const Body& body) {
       const auto place = [&] { return fmt::format("id {}", body.id()); };
       if (seen[body.id()]) {
-        warnings.add("task.repeated_id",
-                     [&] { return std::pair(place(), "an earlier task has the same id"); });
+        findings.warn("task.repeated_id", place, [] { return "an earlier task has the same id"; });
       }
       seen[body.id()] = true;
       for (std::size_t step = 0; step < body.size(); ++step) {
         const Opcode* opcode = instructions_.find(body.cell(step, column::op));
         if (opcode == nullptr || opcode->kind == OpcodeKind::action) continue;
-        warnings.add("task.test_in_task", [&] {
-          return std::pair(place(), opcode->name + " belongs in a condition, not in a task");
-        });
+        findings.warn("task.test_in_task", place,
+                      [&] { return opcode->name + " belongs in a condition, not in a task"; });
         break;
       }
     });
-    return warnings.finish();
+    return findings.finish();
   }
 
   std::vector<std::string> view(const Surroundings& around) const override {

@@ -10,7 +10,7 @@ namespace {
 
 /// The raw track around this user data, if there is one. Its bytes are what people hash.
 const Candidate* raw_track(const Candidate& candidate) {
-  const bool in_track = candidate.parent != nullptr && candidate.parent->name() == "cdtrack";
+  const bool in_track = candidate.parent != nullptr && candidate.parent->info().images_entry;
   return in_track ? candidate.outer : nullptr;
 }
 

@@ -1,3 +1,4 @@
+#include "codec/core/finding_log.hpp"
 #include "codec/formats/theron/arrangement.hpp"
 #include "codec/formats/theron/theron.hpp"
 
@@ -10,7 +11,7 @@ constexpr std::uint64_t end_of_list = 0xFFFE;
 class ChainChecker {
  public:
   ChainChecker(const Layout& layout, const Schemas& schemas, const Content& content, Cell dungeon,
-               std::vector<Finding>& findings)
+               Findings& findings)
       : layout_(layout), schemas_(schemas), content_(content), findings_(findings) {
     for (std::size_t number = 0; number < category_count; ++number) {
       const Schema* schema = schemas.records.at(number);
@@ -20,9 +21,10 @@ class ChainChecker {
   }
 
   void follow(const Table& refs, std::size_t row) {
-    const std::string place =
-        fmt::format("{} map {} x {} y {}", refs.show(row, column::dungeon), refs[row][column::map],
-                    refs[row][column::x], refs[row][column::y]);
+    const auto place = [&] {
+      return fmt::format("{} map {} x {} y {}", refs.show(row, column::dungeon),
+                         refs[row][column::map], refs[row][column::x], refs[row][column::y]);
+    };
     std::vector<std::uint64_t> pending{word_of(layout_.ground_ref, refs, row, 0)};
     while (!pending.empty()) {
       const std::uint64_t reference = pending.back();
@@ -33,15 +35,15 @@ class ChainChecker {
       const Category& category = layout_.categories.at(number);
       const std::vector<std::size_t>& rows = rows_.at(number);
       if (record >= rows.size()) {
-        findings_.push_back(
-            {"theron.broken_chain", false, place,
-             fmt::format("its thing list leads to {} {} ({:#06x}), but there are {}", category.name,
-                         record, reference, rows.size())});
+        findings_.warn("theron.broken_chain", place, [&] {
+          return fmt::format("its thing list leads to {} {} ({:#06x}), but there are {}",
+                             category.name, record, reference, rows.size());
+        });
       } else if (visited_.at(number)[record]) {
-        findings_.push_back(
-            {"theron.shared_record", false, place,
-             fmt::format("its thing list leads to {} {}, which is already in a list", category.name,
-                         record)});
+        findings_.warn("theron.shared_record", place, [&] {
+          return fmt::format("its thing list leads to {} {}, which is already in a list",
+                             category.name, record);
+        });
       } else {
         visited_.at(number)[record] = true;
         const Table& table = *content_.find(schemas_.records.at(number)->name);
@@ -65,7 +67,7 @@ class ChainChecker {
   const Layout& layout_;
   const Schemas& schemas_;
   const Content& content_;
-  std::vector<Finding>& findings_;
+  Findings& findings_;
   std::array<std::vector<std::size_t>, category_count> rows_;
   std::array<std::vector<bool>, category_count> visited_;
 };
@@ -75,12 +77,12 @@ class ChainChecker {
 std::vector<Finding> Theron::lint(const Surroundings& around) const {
   const Content& content = around.node.content;
   const Table& refs = *content.find(tables_.ground_refs->name);
-  std::vector<Finding> findings;
+  Findings findings(around);
   for (const auto& [dungeon, name] : layout_.dungeon_names->by_number()) {
     ChainChecker chains(layout_, tables_, content, dungeon, findings);
     for (const std::size_t row : rows_of(refs, dungeon)) chains.follow(refs, row);
   }
-  return findings;
+  return findings.finish();
 }
 
 }  // namespace tor::theron

@@ -101,7 +101,7 @@ void SheetFormat::read_hex_rows(Decoder& in, std::size_t count, std::size_t row_
 void SheetFormat::carry_heap(Decoder& in, std::size_t pointed_to) const {
   const Format* parent = in.candidate().parent;
   std::size_t size = in.remaining();
-  const bool packed = parent != nullptr && parent->name() == "pakd";
+  const bool packed = parent != nullptr && parent->info().pads_entries;
   if (!packed && pointed_to == 0 && is_pack_padding(in.rest(), in.offset())) {
     in.under({});
     return in.carry_in_place("heap", size, 0, Use::derived);
