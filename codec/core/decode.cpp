@@ -97,14 +97,14 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
   } else if (!inner.format.empty()) {
     const bool wanted = options.only_format.empty() || options.only_format == inner.format;
     format = wanted ? registry.find(inner.format) : nullptr;
-  } else if (!node.left_out) {
+  } else if (!node.passed_over) {
     format = registry.recognise(candidate);
     if (const Format* demanded = demanded_format(*this, node, nesting.parent, format))
       format = demanded;
     registry.explain_misses(candidate, format, tree.fits);
   }
   node.format = format != nullptr ? format : &raw_format();
-  node.left_out = node.carried() && (node.left_out || !options.only_format.empty());
+  node.left_out = node.carried() && (node.passed_over || !options.only_format.empty());
   node.source = bytes;
   node.length = bytes.size();
   node.label = inner.name;
@@ -142,10 +142,10 @@ void DecodeRun::decode_file(Node& node, const Inner& inner, const Nesting& nesti
   // A listed file's own ZIP may name its member after it.
   const bool listed_already = file != nullptr && file->entry == node.entry;
   std::vector<Placed> own;
-  node.left_out =
+  node.passed_over =
       !node.path.empty() &&
       (is_litter(node.path) || (options.excludes_member && options.excludes_member(node.path)));
-  if (options.guide == nullptr && !listed_already && !node.left_out)
+  if (options.guide == nullptr && !listed_already && !node.passed_over)
     own = placed_in(registry, nesting.name, options);
   if (own.empty()) return decode_node(node, inner, nesting);
 

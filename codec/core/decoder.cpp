@@ -160,13 +160,15 @@ InnerResult Decoder::decode_inner(const Inner& inner) {
   // A lone member is the archive's own payload, unless its name says where it belongs or the
   // archive's says that it is no more than that.
   const std::string path = with_slashes(inner.name);
-  const bool is_member =
+  const bool renames =
       !path.empty() &&
       (inner.index || path.find('/') != path.npos ||
        (candidate_.is_file() &&
         path_ends_with(candidate_.name, fmt::format("*.{}", node_.format->name()))));
-  if (is_member) {
-    child.path = path;
+  if (renames) {
+    // A game file's own wrapper may give its payload a path too.
+    const bool wraps_listed = run_.file != nullptr && run_.file->entry == child.entry;
+    if (inner.index || (candidate_.is_file() && !wraps_listed)) child.path = path;
     nesting.name = path;
     run_.decode_file(child, inner, nesting);
   } else {

@@ -31,7 +31,7 @@ std::string Candidate::entry() const {
   std::string path;
   for (const Candidate* layer = this; layer != nullptr; layer = layer->outer) {
     // A member of an archive has a path of its own, and its entries count from there.
-    if (layer->is_member) break;
+    if (layer->is_member || (layer->outer != nullptr && layer->outer->name != layer->name)) break;
     if (layer->index) path.insert(0, '#' + std::to_string(*layer->index));
   }
   return path;

@@ -91,6 +91,7 @@ struct Node {
   bool left_out = false;  ///< Carried because of the options, so it may be of a known format.
   std::string
       path;  ///< With forward slashes, if it is a member of an archive and a file of its own.
+  bool passed_over = false;  ///< A member that is only carried, as litter or excluded.
 
   /// Appends a child and gives it its name.
   Node& add_child(const Format& child_format, std::optional<std::size_t> child_index);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/verify/totals.hpp"
+#include "harness/corpus/workspace.hpp"
 
 namespace tor::cli {
 
@@ -12,6 +12,7 @@ struct Argument {
   bool required = false;
   bool repeats = false;
   std::vector<std::string> choices;
+  std::uint64_t most = 0;  ///< If set, it takes a number up to this, with K, M or G if need be.
 
   bool positional() const { return !name.starts_with('-'); }
 };
@@ -26,6 +27,7 @@ class Given {
   bool has(std::string_view name) const { return values_.contains(name); }
   std::vector<std::string> all(std::string_view name) const;
   std::optional<std::string> value(std::string_view name) const;
+  std::optional<std::uint64_t> amount(std::string_view name) const;
   std::optional<fs::path> path(std::string_view name) const;
   std::vector<fs::path> paths(std::string_view name = "PATH") const;
 
@@ -55,8 +57,5 @@ std::vector<Argument> common_arguments();
 Argument paths_argument();
 Argument expect_argument();
 Argument junit_argument();  ///< A command that takes it also reports to GitHub Actions.
-
-Workspace open_workspace(const Given& given);
-Expectations expectations(const Workspace& workspace, const Given& given);
 
 }  // namespace tor::cli

@@ -19,7 +19,4 @@ std::string argument_form(const Argument& argument);
 /// Its help, with its choices.
 std::string argument_help(const Argument& argument);
 
-std::string program_help();
-std::string command_help(const Command& command);
-
 }  // namespace tor::cli

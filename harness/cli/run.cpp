@@ -3,8 +3,8 @@
 #include "codec/base/text.hpp"
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/ci_output.hpp"
-#include "harness/cli/help.hpp"
 #include "harness/cli/print.hpp"
+#include "harness/cli/workspace_setup.hpp"
 #include "harness/support/build_info.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/log.hpp"
@@ -58,6 +58,7 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
 
   Outcome outcome = command.run(workspace, given);
   append(outcome.notes, taken);
+  workspace.exclusions->report(outcome);
   append(outcome.warnings,
          workspace.page_use->warnings(*workspace.registry, workspace.decoding.only_format));
   const std::vector<std::string>& page_warnings = workspace.registry->spec().warnings();

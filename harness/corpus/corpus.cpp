@@ -1,7 +1,10 @@
 #include "harness/corpus/corpus.hpp"
 
-#include <set>
-
+#include "codec/base/text.hpp"
+#include "codec/core/member_path.hpp"
+#include "harness/corpus/load.hpp"
+#include "harness/corpus/names.hpp"
+#include "harness/corpus/scanner.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -43,103 +46,133 @@ fs::path choose_root(const Workspace& workspace, const std::vector<fs::path>& pa
   }
 }
 
-class Scanner {
- public:
-  Scanner(Corpus& corpus, const std::optional<fs::path>& ignored) : corpus_(corpus) {
-    if (ignored) ignored_ = resolved(*ignored);
-  }
-
-  void add(const fs::path& path, const std::string& name, bool is_argument) {
-    std::error_code error;
-    const fs::file_status kind = status(path, error);
-    if (is_directory(kind)) {
-      add_folder(path, name, is_argument);
-    } else if (is_regular_file(kind)) {
-      corpus_.sources.push_back({path, name, file_size(path, error)});
-    } else if (error == std::errc::too_many_symbolic_link_levels) {
-      corpus_.warnings.push_back(name + ": passed over a link that leads back to itself");
-    } else if (error) {
-      corpus_.problems.push_back({name, verdict::unreadable, "cannot read: " + error.message()});
-    } else {
-      corpus_.warnings.push_back(name + ": passed over: it is not a regular file");
-    }
-  }
-
-  /// Linked folders come last, so that a folder which is also reached directly keeps its own name.
-  void add_linked_folders() {
-    while (!links_.empty()) {
-      const auto link = links_.extract(links_.begin());
-      add_folder(link.mapped(), link.key(), false);
-    }
-  }
-
- private:
-  void add_folder(const fs::path& folder, const std::string& name, bool is_argument) {
-    const fs::path real = resolved(folder);
-    if (real == ignored_ && !is_argument) return;
-    const bool above = !is_argument && is_within(corpus_.root, real);
-    if (above || !visited_.insert(real).second) {
-      if (!is_argument && is_symlink(folder)) {
-        corpus_.warnings.push_back(name +
-                                   ": passed over a link to a folder that is already listed");
-      }
-      return;
-    }
-    std::error_code error;
-    for (fs::directory_iterator item(folder, error); !error && item != fs::directory_iterator();
-         item.increment(error)) {
-      const std::string own = item->path().filename().string();
-      if (own == ".git" || is_scratch_name(own)) continue;
-      const std::string inner = name.empty() ? own : name + '/' + own;
-      std::error_code ignored;
-      if (item->is_symlink(ignored) && item->is_directory(ignored)) {
-        links_.emplace(inner, item->path());
-      } else {
-        add(item->path(), inner, false);
-      }
-    }
-    if (error) {
-      corpus_.problems.push_back({name, verdict::unreadable, "cannot list: " + error.message()});
-    }
-  }
-
-  Corpus& corpus_;
-  fs::path ignored_;
-  std::set<fs::path> visited_;
-  std::map<std::string, fs::path> links_;
-};
-
 }  // namespace
 
-Corpus Corpus::scan(const Workspace& workspace, const std::vector<fs::path>& paths,
-                    const std::optional<fs::path>& ignored) {
+Source Source::with_entry(const std::string& other) const {
+  Source source = *this;
+  source.name.replace(name.size() - entry.size(), entry.size(), other);
+  source.entry = other;
+  return source;
+}
+
+std::vector<std::string> names_of(const std::vector<Source>& sources) {
+  std::vector<std::string> names;
+  names.reserve(sources.size());
+  for (const Source& source : sources) names.push_back(source.name);
+  return names;
+}
+
+PathArgument PathArgument::split(const fs::path& given,
+                                 const std::function<bool(const fs::path&)>& names_file) {
+  const auto is_file = [&](const std::string& path) {
+    std::error_code error;
+    return names_file ? names_file(path) : fs::exists(path, error);
+  };
+  std::string file = given.string();
+  std::string entry;
+  while (file.find('#') != file.npos && !is_file(file)) {
+    const std::string index = file.substr(file.rfind('#') + 1);
+    file.resize(file.rfind('#'));
+    if (const auto number = parse_number(index)) {
+      entry.insert(0, fmt::format("#{}", *number));
+    } else if (is_file(file)) {
+      throw Failure("{}: expected an entry's number after #, found \"{}\"", given.string(), index);
+    } else {
+      return {given};
+    }
+  }
+  return {file, entry};
+}
+
+Corpus Corpus::scan_entries(const Workspace& workspace, const std::vector<fs::path>& paths,
+                            const std::optional<fs::path>& ignored) {
   const Stage stage(workspace.clock(), "list files");
-  std::vector<fs::path> arguments;
-  arguments.reserve(paths.size());
-  for (const fs::path& path : paths) arguments.push_back(argument_path(path));
-  Corpus corpus{.root = choose_root(workspace, arguments)};
-  Scanner scanner(corpus, ignored);
-  for (const fs::path& path : arguments) {
+  std::vector<PathArgument> arguments;
+  std::vector<fs::path> files;
+  for (const fs::path& path : paths) {
+    PathArgument& argument = arguments.emplace_back(PathArgument::split(path));
+    argument.path = files.emplace_back(argument_path(argument.path));
+    if (!argument.entry.empty() && is_directory(argument.path))
+      throw Failure("{}: expected a file before #, found a folder", path.string());
+  }
+  Corpus corpus{.root = choose_root(workspace, files), .exclusions = workspace.exclusions};
+  corpus.disk = std::make_shared<FolderFiles>(corpus.root);
+  for (const fs::path& path : files) {
     if (!is_within(path, corpus.root)) {
       throw Failure("{} is not under the root, {}", shown_path(path), shown_path(corpus.root));
     }
     corpus.parts.push_back(
         path == corpus.root ? "" : path.lexically_relative(corpus.root).generic_string());
-    scanner.add(path, corpus.parts.back(), true);
+    corpus.parts_by_key.emplace(name_key(corpus.parts.back()), corpus.parts.back());
   }
-  scanner.add_linked_folders();
-  std::ranges::sort(corpus.sources, {}, &Source::name);
-  const auto repeats = std::ranges::unique(corpus.sources, {}, &Source::name);
-  corpus.sources.erase(repeats.begin(), repeats.end());
+  list_sources(corpus, arguments, ignored);
+  corpus.sort_sources();
   std::ranges::sort(corpus.problems, {}, &Problem::entry);
   std::ranges::sort(corpus.warnings);
   return corpus;
 }
 
+Corpus Corpus::scan(const Workspace& workspace, const std::vector<fs::path>& paths,
+                    const std::optional<fs::path>& ignored) {
+  Corpus corpus = scan_entries(workspace, paths, ignored);
+  for (Source& source : corpus.sources) {
+    if (source.entry.empty()) continue;
+    const std::optional<Problem> problem = load(workspace, source).problem;
+    if (problem && problem->verdict == verdict::unreadable) throw Failure("{}", problem->text());
+    corpus.widened.push_back(source.name);
+    source = source.with_entry("");
+  }
+  corpus.sort_sources();
+  return corpus;
+}
+
+void Corpus::sort_sources() {
+  std::ranges::sort(sources, {}, &Source::name);
+  std::vector<bool> repeats(sources.size());
+  for (std::size_t at = 0; at < sources.size(); ++at) {
+    const Source& source = sources[at];
+    repeats[at] = at > 0 && sources[at - 1].name == source.name;
+    for (std::string outer = source.entry; !outer.empty() && !repeats[at];) {
+      outer.resize(outer.rfind('#'));
+      repeats[at] = find(source.with_entry(outer).name) != nullptr;
+    }
+  }
+  std::vector<Source> kept;
+  for (std::size_t at = 0; at < sources.size(); ++at) {
+    if (!repeats[at]) kept.push_back(std::move(sources[at]));
+  }
+  sources = std::move(kept);
+}
+
+const Source* Corpus::find(std::string_view name) const {
+  const auto found = std::ranges::lower_bound(sources, name, std::less(), &Source::name);
+  return found != sources.end() && found->name == name ? &*found : nullptr;
+}
+
+void Corpus::adopt_spellings(const std::vector<std::string>& known) {
+  const auto places = pair_names(names_of(sources), known);
+  for (std::size_t at = 0; at < sources.size(); ++at) {
+    if (!places[at] || sources[at].name == known[*places[at]]) continue;
+    respelled.push_back(fmt::format("{} is {}", sources[at].name, known[*places[at]]));
+    sources[at].name = known[*places[at]];
+  }
+  sort_sources();
+}
+
 bool Corpus::covers(std::string_view name) const {
-  return std::ranges::any_of(parts, [&](const std::string& part) {
-    return part.empty() || name == part || name.starts_with(part + '/');
-  });
+  if (find(name) != nullptr) return true;
+  if (is_litter(name) || exclusions->excludes(name, shown_path(root))) return false;
+  for (std::string_view part = name;;) {
+    const auto [first, last] = parts_by_key.equal_range(name_key(part));
+    for (auto given = first; given != last; ++given) {
+      // Under another spelling it may lie beside the PATH, and not in it.
+      std::error_code error;
+      if (given->second == part || !exists(root / name, error)) return true;
+    }
+    if (part.empty()) return false;
+    part = folder_of(part);
+    if (!part.empty()) part.remove_suffix(1);
+  }
 }
 
 void Corpus::refuse_output_over_sources(const fs::path& folder) const {
@@ -156,6 +189,8 @@ void Corpus::refuse_output_over_sources(const fs::path& folder) const {
 Outcome Corpus::begin_outcome() const {
   Outcome outcome{
       .notes = {"root: " + shown_path(root)}, .problems = problems, .warnings = warnings};
+  for (const std::string& entry : widened)
+    outcome.notes.push_back(entry + " is taken with the rest of its file");
   outcome.json.set("root", shown_path(root));
   return outcome;
 }

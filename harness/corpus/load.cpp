@@ -1,5 +1,7 @@
 #include "harness/corpus/load.hpp"
 
+#include "codec/core/finding_log.hpp"
+#include "harness/corpus/archive.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/log.hpp"
@@ -43,9 +45,36 @@ std::string hint_at_option(const Registry& registry, Candidate file, const Decod
   return {};
 }
 
+/// Says whether a file is to be decoded, and if not, gives `loaded` the reason.
+bool is_wanted(const Workspace& workspace, const Candidate& candidate, const DecodeOptions& options,
+               Loaded& loaded) {
+  const Registry& registry = *workspace.registry;
+  if (worth_decoding(registry, candidate, options)) {
+    if (candidate.size <= options.limits.file_size) return true;
+    loaded.problem =
+        Problem::from(std::string(candidate.name),
+                      limit::file_size.refusal(options.limits, std::to_string(candidate.size)));
+    return false;
+  }
+  Fits fits;
+  registry.explain_misses(candidate, nullptr, fits);
+  workspace.page_use->add(fits);
+  loaded.hint = hint_at_option(registry, candidate, options);
+  for (const auto& [table, fit] : fits) {
+    if (fit.looks_alike && loaded.hint.empty())
+      loaded.hint = fmt::format("starts as {} does; yet {}", table->page, fit.reason);
+  }
+  return false;
+}
+
+void decode_bytes(const Workspace& workspace, const Source& source, const DecodeOptions& options,
+                  Loaded& loaded) {
+  loaded.tree = decode(*workspace.registry, source.name, loaded.bytes, options);
+  workspace.page_use->add(loaded.tree->fits);
+}
+
 void read_and_decode(const Workspace& workspace, const Source& source, const DecodeOptions& options,
                      Loaded& loaded) {
-  const Registry& registry = *workspace.registry;
   os::InputFile file(source.path);
   loaded.size = file.size();
   Hasher hasher;
@@ -62,28 +91,64 @@ void read_and_decode(const Workspace& workspace, const Source& source, const Dec
       .prefix = bytes,
       .digest = [&](std::string_view kind) { return digest_file(source.path, kind); },
       .suffix = ByteSpan(far_end.empty() ? bytes : far_end).last(suffix_size)};
-  bool wanted = worth_decoding(registry, candidate, options);
-  if (!wanted) {
-    Fits fits;
-    registry.explain_misses(candidate, nullptr, fits);
-    workspace.page_use->add(fits);
-    loaded.hint = hint_at_option(registry, candidate, options);
-    for (const auto& [table, fit] : fits) {
-      if (fit.looks_alike && loaded.hint.empty())
-        loaded.hint = fmt::format("starts as {} does; yet {}", table->page, fit.reason);
-    }
-  }
-  if (wanted && file.size() > options.limits.file_size) {
-    loaded.problem = Problem::from(
-        source.name, limit::file_size.refusal(options.limits, std::to_string(file.size())));
-    wanted = false;
-  }
+  const bool wanted = is_wanted(workspace, candidate, options, loaded);
   read_pieces(file, file.size() - bytes.size(), hasher, wanted ? &bytes : nullptr, options.clock);
   loaded.sha256 = hasher.finish();
   if (!wanted) return;
   loaded.bytes = std::move(bytes);
-  loaded.tree = decode(registry, source.name, loaded.bytes, options);
-  workspace.page_use->add(loaded.tree->fits);
+  decode_bytes(workspace, source, options, loaded);
+}
+
+void make_and_decode(const Workspace& workspace, const Source& source, DecodeOptions options,
+                     Loaded& loaded) {
+  MadeBytes made = source.make();
+  if (!made.problems.empty()) {
+    loaded.problem = std::move(made.problems.front());
+    return;
+  }
+  options.settings.merge(made.settings);
+  loaded.bytes = std::move(made.bytes);
+  const ByteSpan bytes = loaded.bytes;
+  loaded.size = bytes.size();
+  loaded.sha256 = sha256(bytes);
+  const Candidate candidate{.name = source.name,
+                            .size = bytes.size(),
+                            .prefix = bytes.first(std::min(bytes.size(), Candidate::prefix_limit)),
+                            .digest = [&](std::string_view kind) { return digest(kind, bytes); },
+                            .suffix = bytes.last(std::min(bytes.size(), Candidate::suffix_limit))};
+  if (is_wanted(workspace, candidate, options, loaded))
+    decode_bytes(workspace, source, options, loaded);
+}
+
+void count_entries_from(Node& node, std::size_t prefix_length) {
+  node.entry.erase(0, prefix_length);
+  for (Node& child : node.children) count_entries_from(child, prefix_length);
+}
+
+/// Leaves of a loaded file only its entry `entry`, as a file of its own.
+void keep_only(const std::string& name, const std::string& entry, Loaded& loaded) {
+  if (!loaded.tree) throw Failure("no such entry; {} is of no known format", name);
+  Tree& tree = *loaded.tree;
+  const Node& found = entry_or_obstacle(tree.root, name, entry);
+  if (found.entry != entry) {
+    loaded.problem = Problem::from(name + found.entry, found.refusals.front());
+    loaded.tree.reset();
+    return;
+  }
+  Node node = std::move(const_cast<Node&>(found));
+  // The padding after an entry is its container's.
+  if (!node.content.kept.contains({KeptKind::note, std::string(trailer_note)}))
+    node.source = node.consumed();
+  node.index.reset();
+  count_entries_from(node, entry.size());
+  std::erase_if(tree.unreached,
+                [&](const Unreached& one) { return !is_within_entry(one.entry, entry); });
+  for (Unreached& inner : tree.unreached) inner.entry.erase(0, entry.size());
+  tree.own(std::exchange(loaded.bytes, Bytes(node.source)));
+  loaded.size = loaded.bytes.size();
+  loaded.sha256 = sha256(loaded.bytes);
+  tree.root = std::move(node);
+  if (tree.root.carried() && tree.root.refusals.empty()) loaded.tree.reset();
 }
 
 }  // namespace
@@ -92,11 +157,19 @@ Loaded load(const Workspace& workspace, const Source& source, const DecodeOption
   if (workspace.verbose) log::detail("reading " + source.name);
   Loaded loaded;
   try {
-    read_and_decode(workspace, source, options, loaded);
+    const Source file = source.with_entry("");
+    if (file.make) {
+      make_and_decode(workspace, file, options, loaded);
+    } else {
+      read_and_decode(workspace, file, options, loaded);
+    }
+    if (!source.entry.empty() && !loaded.problem) keep_only(file.name, source.entry, loaded);
   } catch (const Failure& failure) {
     std::string message = failure.what();
-    const std::string prefix = source.path.string() + ": ";
-    if (message.starts_with(prefix)) message.erase(0, prefix.size());
+    for (const std::string& prefix : {source.path.string() + ": ", source.name + ": "}) {
+      if (message.starts_with(prefix)) message.erase(0, prefix.size());
+    }
+    loaded.tree.reset();
     loaded.problem = {source.name, verdict::unreadable, message};
   } catch (const std::bad_alloc&) {
     loaded.problem = Problem::from(source.name, out_of_memory());
@@ -104,18 +177,58 @@ Loaded load(const Workspace& workspace, const Source& source, const DecodeOption
   return loaded;
 }
 
+const Node& entry_or_obstacle(const Node& root, const std::string& name, std::string_view entry) {
+  if (const Node* node = root.find(entry, 0)) return *node;
+  std::string_view outer = entry;
+  while (root.find(outer, 0) == nullptr) outer = outer.substr(0, outer.rfind('#'));
+  const Node& last = root.find(outer, 0)->innermost();
+  if (!last.refusals.empty()) return last;
+  throw Failure("{}{}: no such entry; {}{} holds {}", name, entry, name, last.entry,
+                last.children.empty()
+                    ? "none"
+                    : last.children.front().entry + " to " + last.children.back().entry);
+}
+
+std::vector<Source> members_of(const Workspace& workspace, const Source& source) {
+  const Loaded loaded = load(workspace, source);
+  std::vector<Source> members;
+  if (!loaded.tree || !loaded.tree->root.refusals.empty()) return members;
+  for (const Archive& archive : archives_in(loaded.tree->root)) {
+    for (std::size_t at = 0; archive.node == &loaded.tree->root && at < archive.members.size();
+         ++at) {
+      const auto bytes = std::make_shared<const Bytes>(archive.members[at]->source);
+      members.push_back({.name = archive.names[at], .size = bytes->size(), .make = [bytes] {
+                           return MadeBytes{Bytes(ByteSpan(*bytes))};
+                         }});
+    }
+  }
+  std::ranges::stable_sort(members, {}, &Source::name);
+  return members;
+}
+
 std::string digest_file(const fs::path& path, std::string_view algorithm) {
   return digest_pieces(algorithm, pieces_of_file(path));
 }
 
-std::vector<Problem> refusals_in(const Tree& tree, const std::string& name) {
+std::vector<Problem> refusals_in(const Node& top, const std::string& name) {
   std::vector<Problem> problems;
-  walk(tree.root, [&](const Node& node, const Node*) {
+  walk(top, [&](const Node& node, const Node*) {
     for (const Refusal& refusal : node.refusals) {
       problems.push_back(Problem::from(name + node.entry, refusal));
     }
   });
   return problems;
+}
+
+Settings options_settled_in(const Node& root) {
+  Settings settings;
+  walk(root, [&](const Node& node, const Node*) {
+    for (const FormatOption& option : node.format->info().options) {
+      const auto settled = node.content.settings.find(option.name);
+      if (settled != node.content.settings.end()) settings.insert(*settled);
+    }
+  });
+  return settings;
 }
 
 }  // namespace tor

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codec/core/decode.hpp"
+#include "harness/corpus/exclusions.hpp"
 #include "harness/corpus/page_use.hpp"
 #include "harness/support/files.hpp"
 #include "harness/support/outcome.hpp"
@@ -15,6 +16,7 @@ struct Workspace {
   std::optional<fs::path> root;
   Workers workers;
   bool verbose = false;
+  std::shared_ptr<const Exclusions> exclusions = std::make_shared<Exclusions>();
   std::shared_ptr<PageUse> page_use = std::make_shared<PageUse>();
 
   /// With the pages of `docs`/formats, if given, over the built-in ones.

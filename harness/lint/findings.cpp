@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "codec/core/compression.hpp"
+#include "harness/corpus/names.hpp"
 
 namespace tor {
 namespace {
@@ -12,44 +13,88 @@ namespace {
 constexpr std::size_t mark_length = 8;
 
 /// Without the message, whose wording may change between the export and the build.
-std::string mark_of(const EntryFinding& found) {
-  const std::string key = found.entry + ' ' + found.finding.rule + ' ' + found.finding.place;
-  return fmt::format("{:08x}", crc32_of(as_bytes(key)));
+std::string mark_of(std::string_view entry, Rule rule, std::string_view place) {
+  return fmt::format("{:08x}", crc32_of(as_bytes(fmt::format("{} {} {}", entry, rule, place))));
+}
+
+void add_tree(SourceLint& linted, const std::string& name, const Node& root,
+              const LintPlaces& places, const IsKnown& is_known) {
+  linted.add_file(root, name, places.near, is_known);
+  for (const Archive& archive : archives_in(root, places.archives_whole)) {
+    const std::string prefix = game_prefix(archive.names, [&](std::string_view path) {
+      return places.game != nullptr && places.game->size_of(path);
+    });
+    for (std::size_t at = 0; at < archive.members.size(); ++at) {
+      FilesNear near(archive.files, archive.names[at]);
+      const std::optional<std::string> in_game = name_below(prefix, archive.names[at]);
+      if (places.game != nullptr && in_game) near.add_beneath(*places.game, *in_game);
+      linted.add_file(*archive.members[at], archive.names[at], near, is_known);
+    }
+  }
 }
 
 }  // namespace
 
+void SourceLint::take(FindingLog& log) {
+  for (const EntryFinding& found : log.finish()) all_.add(found);
+  known_ += log.known();
+}
+
+void SourceLint::add_file(const Node& file, std::string_view name, const Neighbours& near,
+                          const IsKnown& is_known) {
+  const Format& format = *innermost_of_file(file).format;
+  const bool is_copy_of_table =
+      !format.info().lists_sizes_of.empty() && !is_size_table(registry_, format.name(), name);
+  const Neighbours none;
+  FindingLog log(is_known);
+  lint_file(file, is_copy_of_table ? none : near, log, only_);
+  take(log);
+}
+
+void SourceLint::add_twin(const std::string& entry, const std::string& other,
+                          const IsKnown& is_known) {
+  if (!is_within_entry(entry, only_)) return;
+  FindingLog log(is_known);
+  log.add({entry,
+           {"files.same_name", false, "",
+            fmt::format("it has the same name as {}, letter case and Unicode form aside, so one "
+                        "will hide or replace the other",
+                        other)}});
+  take(log);
+}
+
 std::vector<EntryFinding> lint_whole(const Registry& registry, const std::string& name,
                                      const Node& root, DecodeOptions options,
-                                     const Neighbours& files) {
-  std::vector<EntryFinding> findings = lint(root, files);
-  if (std::exchange(options.only_format, {}).empty()) return findings;
+                                     const LintPlaces& places, const IsKnown& is_known) {
+  SourceLint linted(registry);
+  add_tree(linted, name, root, places, is_known);
+  if (std::exchange(options.only_format, {}).empty()) return linted.finish();
   const Tree whole = decode(registry, name, root.source, options);
-  for (EntryFinding& found : lint(whole.root, files)) {
-    const Node* before = root.find(found.entry, 0);
-    if (before != nullptr && before->carried()) findings.push_back(std::move(found));
-  }
-  return findings;
+  add_tree(linted, name, whole.root, places,
+           [&](std::string_view entry, Rule rule, std::string_view place) {
+             const Node* before = root.find(entry, 0);
+             return before == nullptr || !before->carried() || is_known(entry, rule, place);
+           });
+  return linted.finish();
 }
 
-std::string mark_findings(const std::vector<EntryFinding>& findings) {
-  std::string marks;
-  for (const EntryFinding& found : findings) marks += mark_of(found);
-  return marks;
+IsKnown marking_into(std::string& marks, std::string top) {
+  return [&marks, top = std::move(top)](std::string_view entry, Rule rule, std::string_view place) {
+    marks += mark_of(entry.substr(top.size()), rule, place);
+    return true;
+  };
 }
 
-std::vector<EntryFinding> findings_beyond(std::string_view marks,
-                                          std::vector<EntryFinding> findings) {
-  std::unordered_map<std::string_view, std::size_t> known;
+IsKnown known_by_marks(std::string_view marks, std::string top) {
+  const auto counts = std::make_shared<std::unordered_map<std::string, std::size_t>>();
   for (std::size_t at = 0; at < marks.size(); at += mark_length)
-    ++known[marks.substr(at, mark_length)];
-  std::erase_if(findings, [&](const EntryFinding& found) {
-    const auto match = known.find(mark_of(found));
-    if (match == known.end() || match->second == 0) return false;
+    ++(*counts)[std::string(marks.substr(at, mark_length))];
+  return [counts, top = std::move(top)](std::string_view entry, Rule rule, std::string_view place) {
+    const auto match = counts->find(mark_of(entry.substr(top.size()), rule, place));
+    if (match == counts->end() || match->second == 0) return false;
     --match->second;
     return true;
-  });
-  return findings;
+  };
 }
 
 }  // namespace tor

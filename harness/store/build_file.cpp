@@ -49,8 +49,8 @@ void check_rows_survive(const Imported& imported, const Tree& decoded,
 
 }  // namespace
 
-BuiltFile build_file(const Imported& imported, DecodeOptions options, bool normalize) {
-  BuiltFile built{.problems = imported.problems};
+CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool normalize) {
+  CheckedBuild built{.problems = imported.problems};
   if (!built.problems.empty()) return built;
   built.warnings = imported.warnings;
   const auto observe = [&](const Node& node, const Encoded& encoded) {

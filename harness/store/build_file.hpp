@@ -4,7 +4,7 @@
 
 namespace tor {
 
-struct BuiltFile {
+struct CheckedBuild {
   std::optional<Bytes> bytes;
   std::optional<Tree> decoded;  ///< Of `bytes`. Both are set only if there are no problems.
   std::vector<Problem> problems;
@@ -12,6 +12,6 @@ struct BuiltFile {
 };
 
 /// Encodes a tree, then decodes what it wrote and checks that this gives the same rows.
-BuiltFile build_file(const Imported& imported, DecodeOptions options, bool normalize);
+CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool normalize);
 
 }  // namespace tor

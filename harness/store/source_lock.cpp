@@ -1,6 +1,9 @@
 #include "harness/store/source_lock.hpp"
 
+#include <set>
+
 #include "codec/base/text.hpp"
+#include "harness/corpus/names.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -73,13 +76,24 @@ Lock read_lock(const fs::path& golden_folder) {
   return parse_lock(read_inside(golden_folder, lock_name), (golden_folder / lock_name).string());
 }
 
+std::vector<std::string> locked_names(const Lock& lock, std::string_view prefix) {
+  std::vector<std::string> names;
+  for (const auto& [name, hash] : lock) {
+    if (auto below = name_below(prefix, name)) names.push_back(std::move(*below));
+  }
+  return names;
+}
+
 std::string lock_prefix(const Corpus& corpus, const Lock& lock) {
+  std::set<std::string> locked;
+  for (const auto& [name, hash] : lock) locked.insert(name_key(name));
   std::string best;
   std::ptrdiff_t most = 0;
   std::string prefix;
   for (fs::path root = corpus.root;; root = root.parent_path()) {
-    const std::ptrdiff_t matches = std::ranges::count_if(
-        corpus.sources, [&](const Source& source) { return lock.contains(prefix + source.name); });
+    const std::ptrdiff_t matches = std::ranges::count_if(corpus.sources, [&](const Source& source) {
+      return locked.contains(name_key(prefix + source.name));
+    });
     if (matches > most) {
       most = matches;
       best = prefix;

@@ -19,6 +19,9 @@ Lock parse_lock(Bytes text, const std::string& file);
 /// Throws Failure if it is absent or malformed.
 Lock read_lock(const fs::path& golden_folder);
 
+/// The names in the lock that start with `prefix`, without it.
+std::vector<std::string> locked_names(const Lock& lock, std::string_view prefix = {});
+
 /// What goes before a source's name to give its name in the lock: "Data/" if the set was accepted
 /// from the folder above this corpus's root. Empty if the roots agree, or nothing matches.
 std::string lock_prefix(const Corpus& corpus, const Lock& lock);

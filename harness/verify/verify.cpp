@@ -119,8 +119,12 @@ std::vector<FileResult> read_back(const Workspace& workspace, const Corpus& corp
   }
   const ExportFolder folder(workspace, *rows);
   folder.require_usable();
+  Corpus as_exported = corpus;
+  std::vector<std::string> names;
+  for (const ExportedFile& file : folder.files()) names.push_back(file.name);
+  as_exported.adopt_spellings(names);
   std::vector<FileResult> results = workspace.workers.map(
-      corpus.sources,
+      as_exported.sources,
       [&](const Source& source) { return read_back_from(workspace, source, folder); });
   if (!results.empty()) append(results.front().warnings, folder.warnings());
   return results;

@@ -94,7 +94,7 @@ void check_tree(const Registry& registry, const std::string& name, const Tree& t
   if (tree.root.holds_refusal()) return;
   const std::optional<Bytes> rebuilt = encode(tree.root);
   require(rebuilt && same_bytes(*rebuilt, tree.root.source), "accepted, but not rebuilt exactly");
-  const BuiltFile built = build_file(Stored(tree.root).import(registry, name), options, false);
+  const CheckedBuild built = build_file(Stored(tree.root).import(registry, name), options, false);
   require(built.bytes && same_bytes(*built.bytes, tree.root.source),
           "not rebuilt exactly from its text");
 }
@@ -140,7 +140,7 @@ void run_export(bool rows, std::string_view input) {
     }
     const DecodeOptions options{.settings = fixture->second.options.settings,
                                 .limits = fuzz_limits};
-    const BuiltFile built =
+    const CheckedBuild built =
         build_file(stored.import(built_in(), fixture->first), options, input.size() % 5 == 0);
     require(built.bytes.has_value() == built.problems.empty(), "a build failed without saying why");
     if (built.decoded) check_tree(built_in(), fixture->first, *built.decoded, options);

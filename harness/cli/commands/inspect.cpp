@@ -1,30 +1,33 @@
 #include "harness/cli/commands/commands.hpp"
 #include "harness/jobs/inspect/lint.hpp"
 #include "harness/jobs/inspect/show.hpp"
+#include "harness/store/export_sources.hpp"
 
 namespace tor::cli {
 
 Command show_command() {
   return {"show",
           "Print the layers of a file, or what one entry says",
-          {{"FILE", "", "A file, or FILE#N for one of its entries", true},
+          {{"FILE", "", "A file, on disk or in an export, or FILE#N for one of its entries", true},
            {"--hex", "", "Dump the bytes, with each field named"}},
           {"tor show Data/event/chapter/chapter_1.dat",
            "tor show Data/event/chapter/chapter_1.dat#1 --hex"},
           [](const Workspace& workspace, const Given& given) {
-            return show_entry(workspace, given.path("FILE")->string(), given.has("--hex"));
+            return show_entry(with_tables_of_exports(workspace, given.paths("FILE")),
+                              given.path("FILE")->string(), given.has("--hex"));
           }};
 }
 
 Command lint_command() {
   return {"lint",
           "Find what parses but looks wrong",
-          {{"PATH", "", "Files, folders to search, or one export", true, true},
+          {{"PATH", "", "Files, folders to search, exports, or FILE#N for one entry", true, true},
            {"--baseline", "PATH", "Leave out the findings that these stock files also have"},
            junit_argument()},
           {"tor lint Data", "tor lint mod --baseline Data"},
           [](const Workspace& workspace, const Given& given) {
-            return lint_paths(workspace, given.paths(), given.path("--baseline"));
+            return lint_paths(with_tables_of_exports(workspace, given.paths()), given.paths(),
+                              given.path("--baseline"));
           }};
 }
 

@@ -15,7 +15,7 @@ Command round_trip_command() {
       {"tor round-trip Data", "tor round-trip Data/event Data/WarrenReport --docs docs --quiet"},
       [](const Workspace& workspace, const Given& given) {
         const Expectations expected = expectations(workspace, given);
-        const Corpus corpus = Corpus::scan(workspace, given.paths());
+        const Corpus corpus = Corpus::scan_entries(workspace, given.paths());
         return summarise(workspace, corpus,
                          round_trip(workspace, corpus, given.has("--recompress")), expected);
       }};
@@ -32,7 +32,8 @@ Command read_back_command() {
           [](const Workspace& workspace, const Given& given) {
             const Expectations expected = expectations(workspace, given);
             const std::optional<fs::path> rows = given.path("--rows");
-            const Corpus corpus = Corpus::scan(workspace, given.paths(), rows);
+            const Corpus corpus = rows ? Corpus::scan(workspace, given.paths(), rows)
+                                       : Corpus::scan_entries(workspace, given.paths());
             return summarise(workspace, corpus, read_back(workspace, corpus, rows), expected);
           }};
 }

@@ -3,7 +3,8 @@
 #include <set>
 
 #include "codec/base/text.hpp"
-#include "harness/jobs/build/built_files.hpp"
+#include "harness/corpus/names.hpp"
+#include "harness/jobs/build/archive_sizes.hpp"
 #include "harness/lint/findings.hpp"
 #include "harness/store/build_file.hpp"
 #include "harness/store/export_folder.hpp"
@@ -13,6 +14,12 @@
 namespace tor {
 namespace {
 
+/// A file in memory, and what is to be said of it.
+struct Draft {
+  OutputFile output;
+  CheckedBuild built;
+};
+
 class Builder {
  public:
   Builder(const Workspace& workspace, const BuildOptions& options, const ExportFolder& folder)
@@ -20,60 +27,85 @@ class Builder {
     for (const ExportedFile& file : folder.files()) source_locations_.insert(file.location);
   }
 
-  std::vector<BuildResult> run() {
+  std::vector<OutputFile> run() {
     std::vector<ExportedFile> files;
     std::vector<ExportedFile> size_tables;
     for (const ExportedFile& file : folder_.files()) {
-      const Format* format = workspace_.registry->find(file.formats.back());
-      const bool lists_sizes = format != nullptr && !format->info().lists_sizes_of.empty();
+      const bool lists_sizes = is_size_table(*workspace_.registry, file.formats.back(), file.name);
       (lists_sizes ? size_tables : files).push_back(file);
     }
 
-    results_ = workspace_.workers.map(
-        files, [&](const ExportedFile& file) { return finish(file, folder_.import(file)); });
-    for (const ExportedFile& file : size_tables) add_size_table(file, folder_.import(file));
+    results_ = workspace_.workers.map(files, [&](const ExportedFile& file) {
+      Imported imported = folder_.import(file);
+      return finish(file, imported, Neighbours());
+    });
+    for (const ExportedFile& file : size_tables) add_exported_table(file);
     for (const auto& format : workspace_.registry->formats()) {
       const bool exported = std::ranges::any_of(size_tables, [&](const ExportedFile& file) {
         return file.formats.back() == format->name();
       });
       if (!format->info().lists_sizes_of.empty()) account_for_sizes(*format, exported);
     }
-    std::ranges::sort(results_, {}, &BuildResult::name);
+    std::ranges::sort(results_, {}, &OutputFile::name);
     return std::move(results_);
   }
 
   void commit() { staged_.commit_each(); }
 
  private:
-  BuildResult finish(const ExportedFile& file, const Imported& imported,
-                     const Neighbours& files = Neighbours(), bool in_game = false) {
-    const DecodeOptions decoding = with_recorded_options(workspace_.decoding, file.options);
-    BuiltFile built = build_file(imported, decoding, options_.normalize);
-    BuildResult result{.name = file.name,
-                       .outer_format = file.formats.front(),
-                       .problems = std::move(built.problems),
-                       .warnings = std::move(built.warnings)};
-    if (!built.bytes) return result;
-    result.size = built.bytes->size();
-    result.sha256 = sha256(*built.bytes);
-    result.changed = result.sha256 != file.sha256;
-    result.resized = result.size != file.size;
-    if (result.changed && !in_game) {
-      const Stage stage(workspace_.clock(), "lint");
-      report_new(file,
-                 lint_whole(*imported.registry, file.name, built.decoded->root, decoding, files),
-                 result);
+  DecodeOptions decoding_of(const ExportedFile& file) const {
+    return with_recorded_options(workspace_.decoding, file.options);
+  }
+
+  Underlay underlay() const { return {&earlier_, options_.game ? &game_ : nullptr}; }
+
+  Draft draft(const ExportedFile& file, const Imported& imported, OutputFile output = {}) const {
+    CheckedBuild built = build_file(imported, decoding_of(file), options_.normalize);
+    output.name = file.name;
+    output.outer_format = file.formats.front();
+    output.problems = std::move(built.problems);
+    if (built.bytes) {
+      output.size = built.bytes->size();
+      output.sha256 = sha256(*built.bytes);
+      output.changed = output.sha256 != file.sha256;
+      output.resized = output.size != file.size;
     }
+    return {std::move(output), std::move(built)};
+  }
+
+  /// Builds a file of the export, lints it if it changed, and writes it if it is wanted.
+  OutputFile finish(const ExportedFile& file, Imported& imported, const Neighbours& near) {
+    Draft made = draft(file, imported);
+    if (made.built.bytes && (made.output.changed || options_.game)) {
+      const Json manifest = folder_.manifest(file);
+      const MemberHashes members = read_member_hashes(manifest);
+      // An inner archive's new table changes its size, which an outer one's may list.
+      for (std::uint64_t round = 0; made.built.bytes && round < workspace_.decoding.limits.depth;
+           ++round) {
+        if (!update_sizes_in_archives(imported, made.built.decoded->root, members, made.output))
+          break;
+        made = draft(file, imported, std::move(made.output));
+      }
+      if (made.built.bytes && made.output.changed) report_new(file, manifest, imported, near, made);
+    }
+    return write_if(!options_.changed_only, std::move(made));
+  }
+
+  /// A file that changed is always written.
+  OutputFile write_if(bool even_unchanged, Draft made) {
+    OutputFile& output = made.output;
+    append(output.warnings, std::move(made.built.warnings));
+    if (!made.built.bytes) return std::move(output);
     // An earlier build may have left an edit there that has since been undone.
-    const fs::path earlier = staged_.target() / file.name;
-    result.written = result.changed || !(options_.changed_only || in_game) ||
-                     (is_regular_file(earlier) && digest_file(earlier) != result.sha256);
-    if (result.written) {
+    const fs::path earlier = staged_.target() / output.name;
+    output.written = output.changed || even_unchanged ||
+                     (is_regular_file(earlier) && digest_file(earlier) != output.sha256);
+    if (output.written) {
       const Stage stage(workspace_.clock(), "write");
-      refuse_overwriting_source(file.name);
-      staged_.write(file.name, *built.bytes);
+      refuse_overwriting_source(output.name);
+      staged_.write(output.name, *made.built.bytes);
     }
-    return result;
+    return std::move(output);
   }
 
   void refuse_overwriting_source(const std::string& name) const {
@@ -85,12 +117,15 @@ class Builder {
     }
   }
 
-  void report_new(const ExportedFile& file, std::vector<EntryFinding> findings,
-                  BuildResult& result) const {
-    const Json manifest = folder_.manifest(file);
+  void report_new(const ExportedFile& file, const Json& manifest, const Imported& imported,
+                  const Neighbours& near, Draft& made) const {
+    const Stage stage(workspace_.clock(), "lint");
+    OutputFile& result = made.output;
     const Json* marks = manifest.find("findings");
-    for (const auto& [entry, finding] :
-         findings_beyond(marks != nullptr ? marks->string() : "", std::move(findings))) {
+    for (const auto& [entry, finding, stands_for] :
+         lint_whole(*imported.registry, file.name, made.built.decoded->root, decoding_of(file),
+                    {near, /*archives_whole=*/false, underlay().game},
+                    known_by_marks(marks != nullptr ? marks->string() : ""))) {
       Problem problem{.entry = file.name + entry,
                       .verdict = verdict::refused,
                       .message = finding.message,
@@ -105,20 +140,34 @@ class Builder {
     }
   }
 
-  void add_size_table(const ExportedFile& file, Imported imported, bool in_game = false) {
-    const BuiltFiles files(results_, file.name, options_, in_game, listed_);
-    std::vector<std::string> updates;
-    if (imported.problems.empty()) {
-      Node& table = imported.tree.root.innermost();
-      try {
-        updates = table.format->after_build(table.content, files);
-      } catch (const RowError& error) {
-        imported.problems.push_back(imported.locate(table, error));
+  static std::vector<std::string> update_table(Imported& imported, const Neighbours& files) {
+    if (!imported.problems.empty()) return {};
+    return update_sizes(imported, imported.tree.root.innermost(), files);
+  }
+
+  void add_exported_table(const ExportedFile& file) {
+    Imported imported = folder_.import(file);
+    const InstalledFiles files(results_, file.name, underlay(), &OutputFile::changed, listed_);
+    std::vector<std::string> updates = update_table(imported, files);
+    results_.push_back(finish(file, imported, files));
+    results_.back().updates = std::move(updates);
+  }
+
+  /// The files of this build, and the members of its archives as they lie once unpacked.
+  std::vector<OutputFile> as_installed() {
+    std::vector<OutputFile> files;
+    for (OutputFile& result : results_) {
+      std::vector<std::string> names;
+      for (const OutputFile& member : result.members) names.push_back(member.name);
+      const std::string top = game_prefix(
+          names, [&](std::string_view name) { return game_.size_of(name).has_value(); });
+      for (OutputFile& member : result.members) {
+        member.name = name_below(top, member.name).value_or(member.name);
+        if (result.written) files.push_back(member);
       }
     }
-    BuildResult result = finish(file, imported, files, in_game);
-    result.updates = std::move(updates);
-    results_.push_back(std::move(result));
+    append(files, results_);
+    return files;
   }
 
   /// Updates the game's own table, and says whether it has one.
@@ -135,36 +184,41 @@ class Builder {
         throw Failure("{}: expected a {}, found other data", path->string(), format.name());
       Imported imported{source.name, std::move(*loaded.tree), workspace_.registry.get()};
       imported.problems = refusals_in(imported.tree, path->generic_string());
-      add_size_table({.name = source.name,
-                      .size = loaded.size,
-                      .sha256 = loaded.sha256,
-                      .options = Json::Object(),
-                      .formats = {std::string(format.name())}},
-                     std::move(imported), true);
+      // It may be an earlier mod's, so it needs the size of every file that is written.
+      const InstalledFiles files(as_installed(), source.name, underlay(), &OutputFile::written,
+                                 listed_);
+      OutputFile output{.updates = update_table(imported, files)};
+      const ExportedFile file{.name = source.name,
+                              .size = loaded.size,
+                              .sha256 = loaded.sha256,
+                              .options = Json::Object(),
+                              .formats = {std::string(format.name())}};
+      results_.push_back(write_if(false, draft(file, imported, std::move(output))));
       return true;
     }
     return false;
   }
 
   void account_for_sizes(const Format& format, bool exported) {
-    const auto needs_listing = [&](const BuildResult& result) {
-      return result.resized && !listed_.contains(lower(result.name)) &&
-             std::ranges::count(format.info().lists_sizes_of, result.outer_format) > 0;
-    };
-    if (!exported && options_.game && !add_game_table(format) &&
-        std::ranges::any_of(results_, needs_listing)) {
-      throw Failure("--game {}: found no {} in it", options_.game->string(), format.name());
-    }
-    for (BuildResult& result : results_) {
-      if (!needs_listing(result)) continue;
+    const bool has_table = exported || (options_.game && add_game_table(format));
+    const auto warn = [&](OutputFile& result, const std::string& name, bool table_seen) {
+      if (options_.game && !has_table)
+        throw Failure("--game {}: found no {} in it", options_.game->string(), format.name());
       result.warnings.push_back(
-          exported || options_.game
-              ? fmt::format("{}: its size changed, but the {} does not list it", result.name,
+          table_seen
+              ? fmt::format("{}: its size changed, but the {} does not list it", name,
                             format.name())
               : fmt::format(
                     "{}: its size changed, but the export holds no file table ({}) to update; "
                     "name the game's folder with --game",
-                    result.name, format.name()));
+                    name, format.name()));
+    };
+    for (OutputFile& result : results_) {
+      if (lacks_listing(result, format, listed_)) warn(result, result.name, has_table);
+      for (const OutputFile& member : result.members) {
+        if (lacks_listing(member, format, listed_))
+          warn(result, fmt::format("{} in {}", member.name, result.name), has_table);
+      }
     }
   }
 
@@ -172,8 +226,10 @@ class Builder {
   const BuildOptions& options_;
   const ExportFolder& folder_;
   StagedFolder staged_;
+  FolderFiles earlier_{options_.out};
+  FolderFiles game_{options_.game.value_or("")};
   std::set<std::string> source_locations_;
-  std::vector<BuildResult> results_;
+  std::vector<OutputFile> results_;
   std::set<std::string> listed_;
 };
 
@@ -193,7 +249,7 @@ Outcome build(const Workspace& workspace, const BuildOptions& options) {
   Json::Array files;
   std::size_t changed = 0;
   std::size_t written = 0;
-  for (BuildResult& result : builder.run()) {
+  for (OutputFile& result : builder.run()) {
     append(outcome.problems, std::move(result.problems));
     append(outcome.warnings, std::move(result.warnings));
     if (!result.written) continue;

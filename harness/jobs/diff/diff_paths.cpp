@@ -1,83 +1,47 @@
 #include "harness/jobs/diff/diff_paths.hpp"
 
-#include "codec/base/text.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/diff/diff.hpp"
+#include "harness/jobs/diff/pairing.hpp"
+#include "harness/store/export_sources.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/os/os.hpp"
 
 namespace tor {
 namespace {
 
-struct FilePair {
-  const Source* a = nullptr;
-  const Source* b = nullptr;
-  std::uint64_t size = 0;
+/// The bytes of a source. A plain file may be too large to hold.
+class SourceBytes {
+ public:
+  SourceBytes(const Source& source, const Loaded& loaded) : held_(loaded.bytes) {
+    if (source.is_plain_file()) file_.emplace(source.path);
+  }
+
+  std::uint64_t size() const { return file_ ? file_->size() : held_.size(); }
+
+  Bytes piece(std::uint64_t offset, std::uint64_t most) const {
+    const std::size_t length = std::min(most, size() - offset);
+    if (!file_) return Bytes(held_.subspan(offset, length));
+    Bytes bytes;
+    file_->read_at(offset, {bytes.extend(length), length});
+    return bytes;
+  }
+
+ private:
+  ByteSpan held_;
+  std::optional<os::InputFile> file_;
 };
 
-/// Pairs files whose keys are equal, or failing that differ only in letter case.
-std::vector<FilePair> pair_by(const Corpus& a, const Corpus& b,
-                              const std::function<std::string(const Corpus&, const Source&)>& key) {
-  std::multimap<std::string, const Source*> unpaired;
-  for (const Source& source : b.sources) unpaired.emplace(key(b, source), &source);
-  std::vector<FilePair> pairs;
-  pairs.reserve(a.sources.size());
-  for (const Source& source : a.sources) pairs.push_back({&source, nullptr, source.size});
-  for (const bool any_case : {false, true}) {
-    for (FilePair& pair : pairs) {
-      if (pair.b != nullptr) continue;
-      const auto found = unpaired.extract(any_case ? lower(key(a, *pair.a)) : key(a, *pair.a));
-      if (found) pair.b = found.mapped();
-    }
-    for (const auto& [name, source] : std::exchange(unpaired, {}))
-      unpaired.emplace(lower(name), source);
-  }
-  for (const auto& [name, source] : unpaired) pairs.push_back({nullptr, source});
-  std::ranges::stable_sort(pairs, {},
-                           [](const FilePair& pair) { return (pair.a ? pair.a : pair.b)->name; });
-  return pairs;
-}
-
-std::vector<FilePair> pair_files(const Corpus& a, bool a_is_file, const Corpus& b, bool b_is_file) {
-  if (a_is_file && b_is_file) return {{&a.sources.front(), &b.sources.front()}};
-  const auto is_paired = [](const FilePair& pair) {
-    return pair.a != nullptr && pair.b != nullptr;
-  };
-  std::vector<FilePair> pairs =
-      pair_by(a, b, [](const Corpus&, const Source& source) { return source.name; });
-  if (std::ranges::none_of(pairs, is_paired)) {
-    // The roots are at different depths, so go by the paths below the two arguments.
-    std::vector<FilePair> below = pair_by(a, b, [](const Corpus& corpus, const Source& source) {
-      const std::string& part = corpus.parts.front();
-      if (source.name == part) return source.path.filename().string();
-      return source.name.substr(part.empty() ? 0 : part.size() + 1);
-    });
-    if (std::ranges::any_of(below, is_paired)) pairs = std::move(below);
-  }
-  std::erase_if(pairs, [&](const FilePair& pair) {
-    return (a_is_file && pair.a == nullptr) || (b_is_file && pair.b == nullptr);
-  });
-  return pairs;
-}
-
-/// For files of no known format, which may be too large to hold.
-Problem first_difference(const Source& a, const Source& b) {
-  constexpr std::uint64_t piece_size = 1 << 20;
-  os::InputFile left(a.path);
-  os::InputFile right(b.path);
+/// For files of no known format.
+Problem first_difference(const std::string& name, const SourceBytes& left,
+                         const SourceBytes& right) {
   for (std::uint64_t base = 0;; base += piece_size) {
-    const auto next_piece = [&](os::InputFile& file) {
-      Bytes piece;
-      piece.extend(std::min(piece_size, file.size() - base));
-      file.read(piece);
-      return piece;
-    };
-    const Bytes before = next_piece(left);
-    const Bytes after = next_piece(right);
+    const Bytes before = left.piece(base, piece_size);
+    const Bytes after = right.piece(base, piece_size);
     const std::size_t at = std::ranges::mismatch(before, after).in1 - before.begin();
     if (at == piece_size) continue;
     return {
-        .entry = a.name,
+        .entry = name,
         .verdict = verdict::different,
         .message = fmt::format("bytes of no known format differ; {} -> {} bytes long", left.size(),
                                right.size()),
@@ -86,22 +50,14 @@ Problem first_difference(const Source& a, const Source& b) {
   }
 }
 
-/// The options given, and those that a file made unnecessary, as by having a published hash.
-/// An edited copy of that file needs them.
 DecodeOptions options_like(const Workspace& workspace, const Loaded& loaded) {
   DecodeOptions options = workspace.decoding;
-  if (!loaded.tree) return options;
-  walk(loaded.tree->root, [&](const Node& node, const Node*) {
-    for (const FormatOption& option : node.format->info().options) {
-      const auto settled = node.content.settings.find(option.name);
-      if (settled != node.content.settings.end()) options.settings.insert(*settled);
-    }
-  });
+  if (loaded.tree) options.settings.merge(options_settled_in(loaded.tree->root));
   return options;
 }
 
 std::vector<Problem> compare_files(const Workspace& workspace, const Source& a, const Source& b) {
-  if (a.size == b.size) {
+  if (a.is_plain_file() && b.is_plain_file() && a.size == b.size) {
     const Stage stage(workspace.clock(), "sha256");
     if (digest_file(a.path) == digest_file(b.path)) return {};
   }
@@ -111,11 +67,12 @@ std::vector<Problem> compare_files(const Workspace& workspace, const Source& a, 
   const DecodeOptions like_b = options_like(workspace, after);
   if (like_b.settings != like_a.settings) before = load(workspace, a, like_b);
   if (before.problem || after.problem) return {before.problem ? *before.problem : *after.problem};
+  if (before.sha256 == after.sha256) return {};
   if (before.tree && after.tree) {
     return explain_files(*workspace.registry, workspace.decoding, a.name, before.tree->root,
                          after.tree->root);
   }
-  Problem problem = first_difference(a, b);
+  Problem problem = first_difference(a.name, {a, before}, {b, after});
   if (before.tree || after.tree) {
     problem.message =
         fmt::format("{} -> {}", before.tree ? before.tree->root.format->name() : "no known format",
@@ -128,15 +85,16 @@ std::vector<Problem> compare_files(const Workspace& workspace, const Source& a, 
 }  // namespace
 
 Outcome diff_paths(const Workspace& workspace, const fs::path& a, const fs::path& b) {
-  const Corpus left = Corpus::scan(workspace, {a});
-  const Corpus right = Corpus::scan(workspace, {b});
+  Corpus left = scan_with_exports(workspace, {a});
+  Corpus right = scan_with_exports(workspace, {b});
   Outcome outcome{
       .notes = {fmt::format("roots: {} and {}", shown_path(left.root), shown_path(right.root))}};
   for (const Corpus* corpus : {&left, &right}) {
     append(outcome.problems, corpus->problems);
     append(outcome.warnings, corpus->warnings);
   }
-  const std::vector<FilePair> pairs = pair_files(left, !is_directory(a), right, !is_directory(b));
+  const std::vector<FilePair> pairs = pair_files(workspace, left, right);
+
   auto results = workspace.workers.map(pairs, [&](const FilePair& pair) -> std::vector<Problem> {
     const std::string& name = (pair.a != nullptr ? pair.a : pair.b)->name;
     if (pair.a == nullptr || pair.b == nullptr) {

@@ -1,10 +1,10 @@
 #include "harness/jobs/export/export.hpp"
 
 #include "codec/base/text.hpp"
-#include "harness/corpus/folder_files.hpp"
 #include "harness/lint/findings.hpp"
 #include "harness/sql/views.hpp"
 #include "harness/store/export_folder.hpp"
+#include "harness/store/member_hashes.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 
@@ -96,12 +96,12 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
         if (result.verdict == Verdict::identical) {
           refuse_name_of_views(source.name, loaded.tree->root);
           const Stage stage(workspace.clock(), "lint");
-          const FolderFiles beside({source.path.parent_path()});
-          writer.add(source, loaded, workspace.decoding,
-                     {{"location", location_of(source.path)},
-                      {"findings",
-                       mark_findings(lint_whole(*workspace.registry, source.name, loaded.tree->root,
-                                                workspace.decoding, beside))}});
+          std::string marks;
+          lint_whole(*workspace.registry, source.name, loaded.tree->root, workspace.decoding,
+                     {FilesNear(*corpus.disk, source.name)}, marking_into(marks));
+          Json::Object extra{{"location", location_of(source.path)}, {"findings", marks}};
+          append(extra, member_hashes_json(loaded.tree->root));
+          writer.add(source, loaded, workspace.decoding, extra);
         }
         return result;
       });

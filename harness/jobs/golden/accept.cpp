@@ -1,6 +1,7 @@
 #include "harness/jobs/golden/accept.hpp"
 
 #include "codec/base/text.hpp"
+#include "harness/corpus/names.hpp"
 #include "harness/jobs/golden/content.hpp"
 #include "harness/jobs/golden/golden_set.hpp"
 #include "harness/support/failure.hpp"
@@ -35,11 +36,20 @@ Choice find_choice(const std::string& only, const Corpus& corpus, const GoldenSe
   }
   // A file's own name can hold a '#', so the longest match wins.
   for (std::size_t end = only.size(); end != only.npos && end > 0; end = only.rfind('#', end - 1)) {
-    if (std::ranges::count(names, only.substr(0, end)) > 0)
-      return {only.substr(0, end), only.substr(end)};
+    if (const auto place = pair_names({only.substr(0, end)}, names).front())
+      return {names[*place], only.substr(end)};
   }
   throw Failure("--only {}: no source has that name under the root, {}{}", only,
                 shown_path(corpus.root), suggestion(only.substr(0, only.find('#')), names));
+}
+
+/// A PATH of the form FILE#N is as --only, once the set has that file.
+std::optional<std::string> entry_named(Corpus& corpus, const GoldenSet& old) {
+  if (corpus.widened.empty() || old.lock.empty()) return std::nullopt;
+  if (corpus.widened.size() > 1 || corpus.sources.size() > 1)
+    throw Failure("{}: accept one entry at a time, with no other PATH", corpus.widened.front());
+  if (!old.lock.contains(corpus.sources.front().name)) return std::nullopt;
+  return std::exchange(corpus.widened, {}).front();
 }
 
 void keep_other_entries(const Choice& choice, const GoldenSet& old, FileRecord& record) {
@@ -78,9 +88,10 @@ void describe_file_change(const std::string& name, const FileRecord& before,
                                   old->outcome(), layer.outcome()));
     } else if (*old != layer) {
       lines.push_back(fmt::format("{} {}",
-                                  old->bytes != layer.bytes ? verdict::bytes_changed
-                                  : old->rows != layer.rows ? verdict::rows_changed
-                                                            : "renamed in",
+                                  old->bytes != layer.bytes   ? verdict::bytes_changed
+                                  : old->rows != layer.rows   ? verdict::rows_changed
+                                  : old->names != layer.names ? "renamed in"
+                                                              : "now stock in",
                                   entry));
     }
   }
@@ -170,8 +181,9 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
   Corpus corpus = old.scan(workspace, paths, options.golden);
   corpus.refuse_output_over_sources(options.golden);
   Choice choice;
-  if (options.only) {
-    choice = find_choice(*options.only, corpus, old);
+  const std::optional<std::string> only = options.only ? options.only : entry_named(corpus, old);
+  if (only) {
+    choice = find_choice(*only, corpus, old);
     std::erase_if(corpus.sources, [&](const Source& source) { return source.name != choice.file; });
   }
   GoldenSet set = old;
@@ -204,7 +216,7 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
   Outcome outcome = corpus.begin_outcome();
   std::set<std::string> table_paths;
   for (const auto& [name, hash] : old.lock) {
-    if (options.only ? name == choice.file : corpus.covers(name)) {
+    if (only ? name == choice.file : corpus.covers(name)) {
       set.lock.erase(name);
       set.records.erase(name);
       drop_golden_content(staged, name);
@@ -227,7 +239,7 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
     results.push_back(std::move(file.result));
   }
   const Totals totals(*workspace.registry, results);
-  if (!options.only) require_counts(workspace, totals, options.expected, outcome);
+  if (!only) require_counts(workspace, totals, options.expected, outcome);
   if (!outcome.ok()) {
     outcome.summary.emplace_back("nothing was accepted");
     return outcome;

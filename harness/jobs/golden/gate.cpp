@@ -1,6 +1,7 @@
 #include "harness/jobs/golden/gate.hpp"
 
 #include "codec/base/text.hpp"
+#include "harness/corpus/names.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/golden/gate_file.hpp"
 #include "harness/support/failure.hpp"
@@ -14,12 +15,40 @@ std::size_t account_for_lock(const GoldenSet& set, const Corpus& corpus, Outcome
   for (const auto& [name, hash] : set.lock) {
     if (!corpus.covers(name)) {
       ++outside;
-    } else if (!std::ranges::binary_search(corpus.sources, name, {}, &Source::name)) {
+    } else if (corpus.find(name) == nullptr) {
       outcome.problems.push_back(
           {name, verdict::source_missing, "the golden set has it, but it is not there"});
     }
   }
   return outside;
+}
+
+/// A source that the set lacks fails if it has the name of one that the set has, whatever its
+/// format. Returns the other twins.
+std::vector<std::string> report_twins(const GoldenSet& set, const Corpus& corpus,
+                                      std::vector<GatedFile>& files) {
+  std::vector<std::string> others;
+  const auto twins = earlier_twins(names_of(corpus.sources));
+  for (std::size_t at = 0; at < twins.size(); ++at) {
+    if (!twins[at]) continue;
+    std::size_t known = *twins[at];
+    std::size_t added = at;
+    if (!set.lock.contains(corpus.sources[known].name)) std::swap(known, added);
+    const std::string& name = corpus.sources[added].name;
+    const std::string& other = corpus.sources[known].name;
+    if (set.lock.contains(name) || !set.lock.contains(other)) {
+      others.push_back(fmt::format("{} and {}", other, name));
+      continue;
+    }
+    std::erase_if(files[added].problems,
+                  [](const Problem& problem) { return problem.verdict == verdict::source_new; });
+    files[added].problems.push_back(
+        {name, verdict::source_new,
+         fmt::format("it lies beside {}, and differs in name only by letter case or Unicode form",
+                     other),
+         "files.same_name"});
+  }
+  return others;
 }
 
 std::string first_few(const std::vector<std::string>& names) {
@@ -47,10 +76,13 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   std::vector<GatedFile> files = workspace.workers.map(
       corpus.sources, [&](const Source& source) { return gate_file(context, source); });
 
+  const std::vector<std::string> twins = report_twins(set, corpus, files);
+
   Outcome outcome = corpus.begin_outcome();
   std::vector<FileResult> results;
   std::set<std::string> renames;
   std::vector<std::string> now_decoded;
+  std::vector<std::string> now_stock;
   std::size_t renamed = 0;
   std::size_t passed = 0;
   std::size_t layers = 0;
@@ -79,6 +111,7 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
     renamed += file.renamed;
     renames.merge(file.renames);
     append(now_decoded, std::move(file.now_decoded));
+    append(now_stock, std::move(file.now_stock));
     append(outcome.problems, std::move(file.problems));
     results.push_back(std::move(file.result));
   }
@@ -101,6 +134,21 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
         fmt::format("note: bytes that the set only carries are now decoded, in {}: {}; "
                     "tor accept records their rows",
                     counted(now_decoded.size(), "entry", "entries"), first_few(now_decoded)));
+  }
+  if (!now_stock.empty()) {
+    notes.push_back(
+        fmt::format("note: what the set has as a layout note is now stock, in {}: {}; "
+                    "tor accept records that",
+                    counted(now_stock.size(), "entry", "entries"), first_few(now_stock)));
+  }
+  if (!corpus.respelled.empty()) {
+    notes.push_back(fmt::format("note: the set has {} in another letter case or Unicode form: {}",
+                                counted(corpus.respelled.size(), "name"),
+                                first_few(corpus.respelled)));
+  }
+  if (!twins.empty()) {
+    notes.push_back("note: these files differ in name only by letter case or Unicode form: " +
+                    first_few(twins));
   }
   if (const Json given = options_json(workspace.decoding);
       !outcome.ok() && given.object().size() > (narrowed ? 1U : 0U)) {
@@ -133,6 +181,7 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
            Json::Object{
                {"total", total}, {"passed", passed}, {"not_checked", outside + other_formats}})
       .set("now_decoded", now_decoded)
+      .set("now_stock", now_stock)
       .set("remarks", notes);
   cap_problems(outcome, workspace.verbose);
   return outcome;

@@ -165,7 +165,10 @@ class FileGate {
         explained.push_back({name_ + now.entry, verdict::different, std::string(summary)});
       add_explained(std::move(explained), verdict::rows_changed, summary);
       faulty_.insert(now.entry);
-    } else if (golden.names != now.names) {
+    } else {
+      // The note itself is among the rows, so only what is made of it has changed.
+      if (golden.stock.size() < now.stock.size()) gated_.now_stock.push_back(name_ + now.entry);
+      if (golden.names == now.names) return;
       ++gated_.renamed;
       for (std::size_t at = 0; stored != nullptr && at < stored->content.tables.size(); ++at) {
         list_renames(stored->content.tables[at].schema(), node.content.tables.at(at).schema(),

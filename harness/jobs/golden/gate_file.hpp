@@ -22,6 +22,7 @@ struct GatedFile {
   std::size_t renamed = 0;          ///< Layers whose numbers are the same, but not their names.
   std::set<std::string> renames;    ///< Which names, where the set holds its tables.
   std::vector<std::string> now_decoded;  ///< Entries with bytes that the golden only carried.
+  std::vector<std::string> now_stock;    ///< Entries with a layout note that has become stock.
 };
 
 GatedFile gate_file(const GateContext& context, const Source& source);

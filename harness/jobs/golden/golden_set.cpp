@@ -1,5 +1,6 @@
 #include "harness/jobs/golden/golden_set.hpp"
 
+#include "codec/core/member_path.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -39,6 +40,10 @@ GoldenSet GoldenSet::read(const fs::path& folder) {
     if (!set.lock.contains(name))
       throw Failure("{}: {} is missing", (folder / lock_name).string(), name);
   }
+  // An older program locked litter like any other file.
+  const auto is_of_litter = [](const auto& file) { return is_litter(file.first); };
+  std::erase_if(set.lock, is_of_litter);
+  std::erase_if(set.records, is_of_litter);
   return set;
 }
 
@@ -55,18 +60,24 @@ Corpus GoldenSet::scan(const Workspace& workspace, const std::vector<fs::path>& 
   const auto ignored = exists_in(folder) ? std::optional(folder) : std::nullopt;
   Corpus corpus = Corpus::scan(workspace, paths, ignored);
   const std::string prefix = workspace.root ? "" : lock_prefix(corpus, lock);
-  if (prefix.empty()) return corpus;
-  Workspace above = workspace;
-  above.root = corpus.root;
-  for (auto levels = std::ranges::count(prefix, '/'); levels > 0; --levels)
-    above.root = above.root->parent_path();
-  return Corpus::scan(above, paths, ignored);
+  if (!prefix.empty()) {
+    Workspace above = workspace;
+    above.root = corpus.root;
+    for (auto levels = std::ranges::count(prefix, '/'); levels > 0; --levels)
+      above.root = above.root->parent_path();
+    corpus = Corpus::scan(above, paths, ignored);
+  }
+  corpus.adopt_spellings(locked_names(lock));
+  return corpus;
 }
 
 DecodeOptions GoldenSet::options_for(const Workspace& workspace, const std::string& name) const {
+  DecodeOptions given = workspace.decoding;
+  // An archive is locked whole, by its hash.
+  given.excludes_member = nullptr;
   const auto record = records.find(name);
-  if (record == records.end() || !workspace.decoding.settings.empty()) return workspace.decoding;
-  return with_recorded_options(workspace.decoding, record->second.options);
+  if (record == records.end() || !given.settings.empty()) return given;
+  return with_recorded_options(given, record->second.options);
 }
 
 }  // namespace tor

@@ -19,7 +19,8 @@ struct GoldenSet {
   static GoldenSet read(const fs::path& folder);
   void write(StagedFolder& staged) const;
 
-  /// The sources under `paths`, named from the root that the set was accepted from.
+  /// The sources under `paths`, named from the root that the set was accepted from, and spelt
+  /// as in the set.
   Corpus scan(const Workspace& workspace, const std::vector<fs::path>& paths,
               const fs::path& folder) const;
 

@@ -18,14 +18,26 @@ std::string checked_line(Json line) {
   return line.set("check", line_check(line)).dump() + '\n';
 }
 
-constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 6> text_keys{{
+constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 7> text_keys{{
     {"format", &LayerRecord::format},
     {"verdict", &LayerRecord::verdict},
     {"rule", &LayerRecord::rule},
     {"bytes", &LayerRecord::bytes},
     {"rows", &LayerRecord::rows},
     {"names", &LayerRecord::names},
+    {"stock", &LayerRecord::stock},
 }};
+
+std::string stock_notes(const Node& node) {
+  std::vector<std::string> names;
+  for (const auto& [name, kept] : node.content.kept) {
+    if (name.kind == KeptKind::note && !node.is_layout_note(name, kept) &&
+        (names.empty() || names.back() != name.name)) {
+      names.push_back(name.name);
+    }
+  }
+  return join(names, " ");
+}
 
 }  // namespace
 
@@ -120,6 +132,7 @@ FileRecord record_of(const Node& root, const std::string& file_hash, const Decod
     if (node.refusals.empty() && !node.carried()) {
       record.rows = rows_hash(node.content);
       record.names = names_hash(node.content, known);
+      record.stock = stock_notes(node);
     }
     file.layers.push_back(std::move(record));
   });

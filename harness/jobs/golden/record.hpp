@@ -24,6 +24,7 @@ struct LayerRecord {
   std::string bytes;    ///< The SHA-256 of its span.
   std::string rows;     ///< See rows_hash().
   std::string names;    ///< A hash of the names that the pages give its columns and values.
+  std::string stock;    ///< The names of its notes that only mark a stock form.
 
   bool operator==(const LayerRecord&) const = default;
 

@@ -2,47 +2,23 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/surroundings.hpp"
-#include "harness/corpus/folder_files.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/jobs/inspect/hex_dump.hpp"
+#include "harness/store/export_sources.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
 namespace {
 
-struct ShowTarget {
-  std::string file;
-  std::string entry;
-};
-
-/// A file's own name may hold '#', so the longest part that names a file is the file.
-ShowTarget split_target(const std::string& given) {
-  ShowTarget target{given};
+/// The one file or entry that `target` names.
+const Source& only_source(const Corpus& corpus, const std::string& target) {
+  if (corpus.sources.size() == 1 &&
+      corpus.sources.front().with_entry("").name == corpus.parts.front())
+    return corpus.sources.front();
   std::error_code error;
-  while (!fs::exists(target.file, error)) {
-    const std::size_t mark = target.file.rfind('#');
-    if (mark == std::string::npos) break;
-    const std::string index = target.file.substr(mark + 1);
-    target.file.resize(mark);
-    if (const auto number = parse_number(index)) {
-      target.entry.insert(0, fmt::format("#{}", *number));
-    } else if (fs::exists(target.file, error)) {
-      throw Failure("{}: expected an entry's number after #, found \"{}\"", given, index);
-    } else {
-      return {given};
-    }
-  }
-  if (fs::is_directory(target.file, error)) {
-    throw Failure("{}: expected a file, found a folder", target.file);
-  }
-  return target;
-}
-
-/// The innermost layer on the way to an entry that the tree lacks.
-const Node& last_reached(const Node& root, std::string_view entry) {
-  while (root.find(entry, 0) == nullptr) entry = entry.substr(0, entry.rfind('#'));
-  return root.find(entry, 0)->innermost();
+  if (fs::is_directory(target, error)) throw Failure("{}: expected a file, found a folder", target);
+  throw Failure("{}: it is passed over, as excluded or as left by a file manager", target);
 }
 
 void add_layers(const Node& node, std::size_t depth, Outcome& outcome, Json::Array& layers) {
@@ -93,10 +69,10 @@ std::vector<std::string> rows_as_lines(const Node& node) {
 
 /// Adds what `first` holds, and what each layer that is alone inside it holds.
 void add_contents(const Workspace& workspace, const Source& source, const Node& root,
-                  const Node& first, bool hex, Outcome& outcome) {
+                  const Node& first, const Neighbours& near, bool hex, Outcome& outcome) {
   const Node* next = &first;
   Json::Array contents;
-  walk_surroundings(root, FolderFiles({source.path.parent_path()}), [&](const auto& around) {
+  walk_surroundings(root, near, [&](const auto& around) {
     const Node& node = around.node;
     if (&node != next) return;
     next = node.children.size() == 1 ? &node.children.front() : nullptr;
@@ -124,10 +100,11 @@ void add_contents(const Workspace& workspace, const Source& source, const Node& 
 }  // namespace
 
 Outcome show_entry(const Workspace& workspace, const std::string& target, bool hex) {
-  const auto [file, entry] = split_target(target);
-  const Corpus corpus = Corpus::scan(workspace, {file});
+  const Corpus corpus = scan_with_exports(workspace, {target});
   Outcome outcome = corpus.begin_outcome();
-  const Source& source = corpus.sources.at(0);
+  // An entry is worded with the help of those around it, so the whole file is loaded.
+  const std::string& entry = only_source(corpus, target).entry;
+  const Source source = corpus.sources.front().with_entry("");
   DecodeOptions decoding = workspace.decoding;
   decoding.ranges = hex;
   const Loaded loaded = load(workspace, source, decoding);
@@ -139,30 +116,15 @@ Outcome show_entry(const Workspace& workspace, const std::string& target, bool h
   }
 
   const Node& root = loaded.tree->root;
-  const Node* node = root.find(entry, 0);
-  if (node == nullptr) {
-    // What hides the entry is worth showing; a wrong number is a mistake in the command.
-    node = &last_reached(root, entry);
-    if (node->refusals.empty()) {
-      throw Failure("{}{}: no such entry; {}{} holds {}", source.name, entry, source.name,
-                    node->entry,
-                    node->children.empty()
-                        ? "none"
-                        : node->children.front().entry + " to " + node->children.back().entry);
-    }
-  }
+  const Node* node = &entry_or_obstacle(root, source.name, entry);
   outcome.body.push_back(source.name + node->entry);
   outcome.json.set("entry", source.name + node->entry);
   Json::Array layers;
   add_layers(*node, 0, outcome, layers);
   outcome.json.set("layers", std::move(layers));
   const Stage stage(workspace.clock(), "describe");
-  add_contents(workspace, source, root, *node, hex, outcome);
-  walk(*node, [&](const Node& inner, const Node*) {
-    for (const Refusal& refusal : inner.refusals) {
-      outcome.problems.push_back(Problem::from(source.name + inner.entry, refusal));
-    }
-  });
+  add_contents(workspace, source, root, *node, FilesNear(*corpus.disk, source.name), hex, outcome);
+  append(outcome.problems, refusals_in(*node, source.name));
   return outcome;
 }
 

@@ -51,6 +51,9 @@ bool replaceable(const std::filesystem::path& folder);
 enum class Stream { output, errors };
 bool is_terminal(Stream stream);
 
+/// With the shell's `*`, `?` and `[...]`, for one name.
+bool matches_glob(const std::string& glob, const std::string& name);
+
 long process_id();
 bool process_is_running(long id);
 

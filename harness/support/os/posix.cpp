@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <malloc.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -122,6 +123,10 @@ bool replaceable(const std::filesystem::path& folder) {
 
 bool is_terminal(Stream stream) {
   return ::isatty(stream == Stream::output ? STDOUT_FILENO : STDERR_FILENO) == 1;
+}
+
+bool matches_glob(const std::string& glob, const std::string& name) {
+  return ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
 }
 
 long process_id() {

@@ -1,0 +1,65 @@
+#include "harness/cli/workspace_setup.hpp"
+
+#include <thread>
+
+#include "codec/base/text.hpp"
+#include "harness/support/failure.hpp"
+#include "harness/support/os/os.hpp"
+
+namespace tor::cli {
+namespace {
+
+void require_format(std::string_view flag, const Registry& registry, const std::string& name) {
+  const std::vector<std::string> names = registry.names();
+  if (std::ranges::count(names, name) > 0) return;
+  throw Failure("{}: expected one of {}, found \"{}\"{}", flag, join(names, ", "), name,
+                suggestion(name, names));
+}
+
+}  // namespace
+
+Workspace open_workspace(const Given& given) {
+  Workspace workspace = Workspace::open(given.path("--docs"));
+  workspace.root = given.path("--root");
+  workspace.verbose = given.has("--verbose");
+  workspace.workers = {
+      given.amount("--jobs").value_or(std::max(1U, std::thread::hardware_concurrency())),
+      os::is_terminal(os::Stream::errors) && !given.has("--quiet") && !workspace.verbose};
+  DecodeOptions& decoding = workspace.decoding;
+  if (const auto format = given.value("--format")) {
+    require_format("--format", *workspace.registry, *format);
+    decoding.only_format = *format;
+  }
+  for (const auto& format : workspace.registry->formats()) {
+    for (const FormatOption& option : format->info().options) {
+      const std::string flag = fmt::format("--{}", option.name);
+      if (given.has(flag))
+        decoding.settings[std::string(option.name)] = given.value(flag).value_or("true");
+    }
+  }
+  for (const Limit& limit : limit::all) {
+    if (const auto amount = given.amount(limit.flag)) decoding.limits.*limit.value = *amount;
+  }
+  const auto exclusions = std::make_shared<Exclusions>();
+  for (const std::string& glob : given.all("--exclude")) exclusions->add(glob);
+  workspace.exclusions = exclusions;
+  decoding.excludes_member = [exclusions](std::string_view path) {
+    return exclusions->excludes(path);
+  };
+  return workspace;
+}
+
+Expectations expectations(const Workspace& workspace, const Given& given) {
+  Expectations expected;
+  for (const std::string& item : given.all("--expect")) {
+    const std::size_t equals = item.find('=');
+    const auto count = equals == item.npos ? std::nullopt : parse_number(item.substr(equals + 1));
+    if (!count) throw Failure("--expect: expected FORMAT=N, found \"{}\"", item);
+    const std::string name = item.substr(0, equals);
+    if (name != "files") require_format("--expect", *workspace.registry, name);
+    expected.emplace_back(name, *count);
+  }
+  return expected;
+}
+
+}  // namespace tor::cli
