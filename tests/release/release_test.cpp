@@ -73,6 +73,9 @@ TEST_P(ReleaseGate, PassesAndNotesWhatIsNowDecoded) {
   EXPECT_EQ(ran.code, 0) << ran;
   EXPECT_EQ(ran.json()["files"]["passed"].count(), 17U);
   EXPECT_THAT(remarks(ran), AllOf(HasSubstr("are now decoded"), HasSubstr("0384.BIN")));
+  EXPECT_THAT(ran.json()["now_stock"].dump(),
+              AllOf(HasSubstr("padded.invk"), HasSubstr("empty.task")));
+  EXPECT_THAT(remarks(ran), HasSubstr("is now stock"));
   EXPECT_EQ(gate(" --format invk").code, 0);
 
   tor_ok("accept sources --golden " + GetParam());
