@@ -51,9 +51,10 @@ struct Outcome {
   std::vector<std::string> checked;   ///< The entries that were checked, for --junit.
   Json json = Json::Object();         ///< The command's own keys for --json.
 
-  /// Standard output exactly, in place of `body`, for data such as CSV. Everything else then goes
+  /// All of standard output, in place of `body`, for data such as CSV. Everything else then goes
   /// to standard error.
   std::optional<std::string> data;
+  bool verbatim = false;  ///< The user asked for `data` without any escapes.
 
   int exit_code() const;
   bool ok() const { return exit_code() == 0; }
