@@ -12,7 +12,7 @@ namespace {
 
 std::string escape_workflow(std::string_view text, std::string_view special = "%") {
   std::string escaped;
-  for (const char letter : printable(text)) {
+  for (const char letter : inert_line(text)) {
     escaped +=
         special.find(letter) == special.npos ? std::string{letter} : fmt::format("%{:02X}", letter);
   }

@@ -13,6 +13,8 @@ constexpr std::string_view green = "\x1b[32m";
 constexpr std::string_view yellow = "\x1b[33m";
 
 void put(std::FILE* stream, std::string_view text) {
+  // Where both streams go to one log, the rest of a line that was cut in two would start a line.
+  if (stream != stdout) static_cast<void>(std::fflush(stdout));
   // run() checks the stream for errors once, at the end.
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream));
 }
@@ -21,14 +23,14 @@ void put(std::FILE* stream, std::string_view text) {
 
 void print_text(const Outcome& outcome, bool quiet) {
   for (const std::string& warning : outcome.warnings) log::warning(warning);
-  if (outcome.data) put(stdout, *outcome.data);
+  if (outcome.data) put(stdout, outcome.verbatim ? *outcome.data : inert_lines(*outcome.data));
   std::FILE* const stream = outcome.data ? stderr : stdout;
   const bool coloured = log::colour(outcome.data ? os::Stream::errors : os::Stream::output);
   const auto paint = [&](std::string_view colour, std::string_view text) {
     return coloured ? fmt::format("{}{}\x1b[0m", colour, text) : std::string(text);
   };
   const auto lines = [&](const std::vector<std::string>& all, std::string_view indent = {}) {
-    for (const std::string& line : all) put(stream, fmt::format("{}{}\n", indent, printable(line)));
+    for (const std::string& line : all) put(stream, fmt::format("{}{}\n", indent, inert_line(line)));
   };
   if (!quiet) {
     lines(outcome.notes);
@@ -39,11 +41,11 @@ void print_text(const Outcome& outcome, bool quiet) {
     put(stream,
         fmt::format("{}: {}\n",
                     paint(problem.verdict == verdict::warning ? yellow : red, problem.verdict),
-                    printable(problem.text())));
+                    inert_line(problem.text())));
     lines(problem.details, "    ");
   }
   for (const std::string& line : outcome.summary) {
-    put(stream, (outcome.ok() ? paint(green, printable(line)) : printable(line)) + '\n');
+    put(stream, (outcome.ok() ? paint(green, inert_line(line)) : inert_line(line)) + '\n');
   }
 }
 
@@ -56,11 +58,10 @@ void print_json(const Outcome& outcome) {
   json.set("problems", std::move(problems))
       .set("warnings", outcome.warnings)
       .set("notes", outcome.notes);
-  put(stdout, json.dump(2) + '\n');
+  put(stdout, inert_json(json.dump(2)) + '\n');
 }
 
 void print_timings(const Timings& timings) {
-  static_cast<void>(std::fflush(stdout));
   put(stderr, "timings, in seconds over all threads:\n");
   for (const auto& [stage, seconds] : timings.stages()) {
     put(stderr, fmt::format("{:10.4f}  {}\n", seconds, stage));

@@ -6,17 +6,16 @@
 #include <cmath>
 
 #include "codec/base/text.hpp"
-#include "harness/sql/mentions.hpp"
-#include "harness/support/failure.hpp"
+#include "harness/sql/unknown_names.hpp"
+#include "harness/sql/virtual_table.hpp"
 
 namespace tor::sql {
 namespace {
 
 constexpr std::string_view only_queries = "expected a SELECT: the tables are read-only";
 
-int authorize(void* guarded, int action, const char* /*first*/, const char* second,
+int authorize(void* /*data*/, int action, const char* /*first*/, const char* second,
               const char* /*database*/, const char* /*view*/) {
-  if (!*static_cast<const bool*>(guarded)) return SQLITE_OK;
   if (action == SQLITE_FUNCTION) {
     const bool reaches_out =
         equal_any_case(second, "load_extension") || equal_any_case(second, "fts3_tokenizer");
@@ -44,14 +43,6 @@ struct Budget {
   std::chrono::steady_clock::time_point deadline;
 };
 
-std::string_view sqlite_type(const Column& column) {
-  // Any affinity would turn the digits of a u64 above the range of INTEGER into a rounded REAL.
-  if (column.type == Type::u64) return "";
-  if (column.type == Type::integer) return "INTEGER";
-  if (column.type == Type::f32 || column.type == Type::f64) return "REAL";
-  return column.type == Type::bytes ? "BLOB" : "TEXT";
-}
-
 Json value_at(sqlite3_stmt* statement, int column) {
   const int type = sqlite3_column_type(statement, column);
   if (type == SQLITE_NULL) return {};
@@ -65,71 +56,64 @@ Json value_at(sqlite3_stmt* statement, int column) {
   return type == SQLITE_BLOB ? Json(to_hex(bytes)) : Json(as_text(bytes));
 }
 
+void fill(StoredRows& rows, const NameTable& names) {
+  const std::vector<TableColumn>& columns = rows.shape().columns;
+  const Schema schema{.columns = {columns.front().rules, columns.back().rules}};
+  Table table(schema);
+  for (const auto& [number, name] : names.names->by_number()) {
+    table.add_row({number, names.confidence.empty()
+                               ? null_cell
+                               : table.store(as_bytes(name_of(names.confidence.at(name))))});
+  }
+  for (std::size_t at = 0; at < columns.size(); ++at) rows.keep(at);
+  rows.add(0, "", {{"", &table}});
+}
+
 }  // namespace
 
+std::string value_text(const Json& value) {
+  return value.is_null() ? "" : value.is_string() ? value.string() : value.dump();
+}
+
 Database::Database(const Catalog& catalog, std::vector<std::string> identities)
-    : catalog_(catalog),
-      identities_(std::move(identities)),
-      connection_(nullptr, sqlite3_close_v2) {
-  sqlite3* opened = nullptr;
-  const int code = sqlite3_open_v2(
-      "", &opened, SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE | SQLITE_OPEN_NOMUTEX, nullptr);
-  connection_.reset(opened);
-  require_loaded(opened, code);
-  // Otherwise a misspelt "column" is taken for a string.
-  sqlite3_db_config(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
-  sqlite3_limit(opened, SQLITE_LIMIT_ATTACHED, 0);
-  execute("PRAGMA page_size = 16384; PRAGMA cache_size = -16384; PRAGMA journal_mode = OFF; BEGIN");
-  for (const Schema* schema : catalog.schemas) create(*schema);
-  for (const NameTable& table : catalog.name_tables) create(table);
-  sqlite3_set_authorizer(opened, authorize, &guarded_);
-}
-
-void Database::execute(const std::string& sql) {
-  guarded_ = false;
-  require_loaded(connection_.get(),
-                 sqlite3_exec(connection_.get(), sql.c_str(), nullptr, nullptr, nullptr));
-}
-
-void Database::create(const Schema& schema) {
-  std::string columns = "file TEXT, entry TEXT";
-  for (const RowColumn& column : columns_of(schema)) {
-    columns += fmt::format(", {} {}", quote_name(column.name),
-                           column.is_number ? "INTEGER" : sqlite_type(schema.columns[column.cell]));
+    : catalog_(catalog), identities_(std::move(identities)) {
+  for (const Schema* schema : catalog.schemas) tables_.emplace_back(TableShape(*schema));
+  for (const NameTable& names : catalog.name_tables) {
+    fill(tables_.emplace_back(TableShape(names)).rows, names);
   }
-  execute(fmt::format("CREATE TABLE {} ({})", quote_name(schema.name), columns));
+  // Sorting takes this many KiB, and then spills to a temporary file.
+  connection_.execute("PRAGMA cache_size = -16384");
+  std::vector<const TableShape*> shapes;
+  for (VirtualTable& table : tables_) {
+    table.create_in(connection_);
+    shapes.push_back(&table.rows.shape());
+  }
+  comparisons_ = std::make_unique<ComparisonFinder>(shapes);
+  sqlite3_set_authorizer(connection_.get(), authorize, nullptr);
 }
 
-void Database::create(const NameTable& table) {
-  const std::string name = quote_name(table.names->sql_table);
-  std::string sql = fmt::format("CREATE TABLE {} ({} INTEGER, name TEXT, confidence TEXT);", name,
-                                quote_name(table.names->sql_column));
-  for (const auto& [number, text] : table.names->by_number()) {
-    sql += fmt::format(
-        "INSERT INTO {} VALUES ({}, {}, {});", name, number, quote_text(text),
-        table.confidence.empty() ? "NULL" : quote_text(name_of(table.confidence.at(text))));
-  }
-  execute(sql);
-}
+Database::~Database() = default;
 
 std::string Database::explain_error(std::string_view sql) const {
   const int code = sqlite3_errcode(connection_.get());
-  if (code == SQLITE_AUTH) return std::string(only_queries);
   if (code == SQLITE_INTERRUPT) return "stopped: it takes far more steps than its tables have rows";
   const std::string message = sqlite3_errmsg(connection_.get());
+  if (code == SQLITE_AUTH || message.ends_with("may not be modified")) return std::string(only_queries);
   const std::string missing = message.substr(message.find_last_of(" .") + 1);
   std::vector<std::string> known;
   if (message.starts_with("no such table")) known = catalog_.table_names();
   if (message.starts_with("no such column")) {
-    for (const Schema* schema : schemas_mentioned(catalog_, sql)) {
-      for (const RowColumn& column : columns_of(*schema)) known.push_back(column.name);
+    const std::string words = lower(sql);
+    for (const VirtualTable& table : tables_) {
+      const TableShape& shape = table.rows.shape();
+      if (words.find(lower(shape.name)) == words.npos) continue;
+      for (const TableColumn& column : shape.columns) known.push_back(column.name);
     }
   }
   return message + suggestion(missing, known);
 }
 
-Statement Database::prepare_query(std::string_view sql) {
-  guarded_ = true;
+Statement Database::compile(std::string_view sql) const {
   const std::string text(sql);
   const char* rest = text.c_str();
   const auto next = [&] {
@@ -148,66 +132,59 @@ Statement Database::prepare_query(std::string_view sql) {
   return statement;
 }
 
-void Database::want(std::string_view sql) {
-  prepare_query(sql);
-  for (const Schema* schema : schemas_mentioned(catalog_, sql)) {
-    filled_.try_emplace(schema->name, connection_.get(), *schema);
+Query Database::prepare(std::string_view sql) {
+  for (VirtualTable& table : tables_) table.planned = false;
+  Query query{compile(sql)};
+  std::vector<const TableShape*> read;
+  for (VirtualTable& table : tables_) {
+    if (!table.planned) continue;
+    const TableShape& shape = table.rows.shape();
+    read.push_back(&shape);
+    if (shape.schema == nullptr) continue;
+    query.schemas.push_back(shape.schema);
+    wanted_[shape.name] = &table;
   }
+  if (sqlite3_stmt_isexplain(query.statement.get()) == 0) {
+    query.unknown_names = unknown_names(comparisons_->find(sql), read);
+  }
+  return query;
 }
 
 void Database::add(std::size_t position, const std::string& name, const Node& root) {
-  constexpr int bits_for_rows = 36;
-  const std::scoped_lock lock(mutex_);
-  guarded_ = false;
-  auto row_id = static_cast<std::int64_t>(position << bits_for_rows);
-  add_node(root, path_text(name), identities_.empty(), row_id);
-}
-
-void Database::add_node(const Node& node, const std::string& name, bool identified,
-                        std::int64_t& row_id) {
-  identified = identified || std::ranges::count(identities_, node.identity) > 0;
-  for (const Table& table : node.content.tables) {
-    const auto found = filled_.find(table.schema().name);
-    if (found == filled_.end() || !identified || !node.refusals.empty()) continue;
-    found->second.add(table, name, name + node.entry, row_id);
-  }
-  for (const Node& child : node.children) add_node(child, name, identified, row_id);
-}
-
-void Database::index_entries_for(std::string_view sql) {
-  // Sorting the rows would be most of the cost of a statement that only scans them once.
-  prepare_query(sql);
-  const std::string explain = fmt::format("EXPLAIN QUERY PLAN {}", sql);
-  sqlite3_stmt* prepared = nullptr;
-  sqlite3_prepare_v2(connection_.get(), explain.c_str(), -1, &prepared, nullptr);
-  std::size_t steps = 0;
-  for (const Statement plan(prepared, sqlite3_finalize); sqlite3_step(plan.get()) == SQLITE_ROW;)
-    ++steps;
-  if (steps == 1) return;
-  for (const Schema* schema : schemas_mentioned(catalog_, sql)) {
-    execute(fmt::format("CREATE INDEX IF NOT EXISTS {} ON {} (entry)",
-                        quote_name(schema->name + " by entry"), quote_name(schema->name)));
-  }
+  const std::string file = path_text(name);
+  std::map<VirtualTable*, std::vector<EntryRows>> found;
+  const auto gather = [&](const auto& self, const Node& node, bool identified) -> void {
+    identified = identified || std::ranges::count(identities_, node.identity) > 0;
+    for (const Table& table : node.content.tables) {
+      const auto wanted = wanted_.find(table.schema().name);
+      if (wanted == wanted_.end() || !identified || !node.refusals.empty()) continue;
+      if (!table.empty()) found[wanted->second].push_back({file + node.entry, &table});
+    }
+    for (const Node& child : node.children) self(self, child, identified);
+  };
+  gather(gather, root, identities_.empty());
+  for (auto& [table, entries] : found) table->rows.add(position, file, std::move(entries));
 }
 
 std::uint64_t Database::rows_in(const Schema& schema) const {
-  const auto found = filled_.find(schema.name);
-  return found == filled_.end() ? 0 : found->second.rows();
+  const auto found = wanted_.find(schema.name);
+  return found == wanted_.end() ? 0 : found->second->rows.size();
 }
 
-Answer Database::select(std::string_view sql, const SelectOptions& options) {
+Answer Database::select(const Query& query, const SelectOptions& options) {
   constexpr std::size_t largest_answer = std::size_t{1} << 30;
   sqlite3* const connection = connection_.get();
-  sqlite3_progress_handler(connection, 0, nullptr, nullptr);
-  const Statement statement = prepare_query(sql);
+  const Statement& statement = query.statement;
+  std::size_t longest_row = 0;
+  for (VirtualTable& table : tables_) {
+    table.rows.put_in_order();
+    longest_row = std::max(longest_row, table.rows.longest_row());
+  }
   std::uint64_t rows = 0;
-  for (const Schema* schema : schemas_mentioned(catalog_, sql)) rows += rows_in(*schema);
+  for (const Schema* schema : query.schemas) rows += rows_in(*schema);
   Budget budget(rows);
   if (options.bounded) {
     sqlite3_progress_handler(connection, Budget::steps_per_call, Budget::spend, &budget);
-    std::size_t longest_row = 0;
-    for (const auto& [table, filled] : filled_)
-      longest_row = std::max(longest_row, filled.longest_row());
     sqlite3_limit(connection, SQLITE_LIMIT_LENGTH,
                   static_cast<int>(std::min(largest_answer, (1 << 20) + 8 * longest_row)));
   }
@@ -229,10 +206,12 @@ Answer Database::select(std::string_view sql, const SelectOptions& options) {
     }
   }
   sqlite3_progress_handler(connection, 0, nullptr, nullptr);
+  sqlite3_reset(statement.get());
+  for (VirtualTable& table : tables_) table.lookups.end_statement();
   if (code == SQLITE_ROW) {
     throw Error{"the answer needs over 1 GiB; add a LIMIT, or use DuckDB on an export"};
   }
-  if (code != SQLITE_DONE) throw Error{explain_error(sql)};
+  if (code != SQLITE_DONE) throw Error{explain_error({})};
   return answer;
 }
 

@@ -1,15 +1,23 @@
 #pragma once
 
-#include <mutex>
+#include <list>
 
-#include "harness/sql/table_filler.hpp"
+#include "harness/sql/catalog.hpp"
+#include "harness/sql/connection.hpp"
 #include "harness/support/json.hpp"
 
 namespace tor::sql {
 
-/// A statement that is wrong, is not a query, or ran past its budget.
-struct Error {
-  std::string message;
+struct VirtualTable;
+class ComparisonFinder;
+
+/// One read-only statement. It must not outlive its database.
+struct Query {
+  Statement statement;
+  std::vector<const Schema*> schemas;  ///< Of the tables of rows that it reads.
+
+  /// A message for each name, or number of one, that it looks for and that the pages do not list.
+  std::vector<std::string> unknown_names;
 };
 
 struct Answer {
@@ -18,48 +26,44 @@ struct Answer {
   std::uint64_t count = 0;        ///< Of all rows, whether kept or not.
 };
 
+/// A value of an answer as text. NULL is empty.
+std::string value_text(const Json& value);
+
 struct SelectOptions {
   std::size_t most_rows = std::numeric_limits<std::size_t>::max();  ///< The rest are only counted.
   bool bounded = false;  ///< Stop a statement that takes far more steps than its tables have rows.
 };
 
-/// A temporary SQLite database, which spills to disk when it outgrows its cache. Every table of the
-/// catalog exists, but only those that were asked for are filled.
+/// The catalog's tables in SQLite. Prepare every query, then add the files, then select: only the
+/// columns that the queries read are kept.
 class Database {
  public:
   /// With `identities`, it takes only the entries that have one of them, or lie in one that has.
   explicit Database(const Catalog& catalog, std::vector<std::string> identities = {});
+  ~Database();
 
-  /// Makes add() fill the tables that `sql` reads. Throws Error, as select() would.
-  void want(std::string_view sql);
+  /// Throws Error.
+  Query prepare(std::string_view sql);
 
-  /// Adds the rows of a file's accepted entries. Threads may call this together: the rows are
+  /// Copies the rows of a file's accepted entries. Threads may call this together: the rows are
   /// ordered by `position`, not by arrival.
   void add(std::size_t position, const std::string& name, const Node& root);
 
-  /// Keeps a statement that looks rows up by `entry` from reading a whole table for each.
-  /// Throws Error, as select() would.
-  void index_entries_for(std::string_view sql);
-
   std::uint64_t rows_in(const Schema& schema) const;
 
-  /// Runs one read-only statement. Throws Error.
-  Answer select(std::string_view sql, const SelectOptions& options = {});
+  /// Throws Error.
+  Answer select(const Query& query, const SelectOptions& options = {});
 
  private:
-  void execute(const std::string& sql);
-  void create(const Schema& schema);
-  void create(const NameTable& table);
-  Statement prepare_query(std::string_view sql);
-  void add_node(const Node& node, const std::string& name, bool identified, std::int64_t& row_id);
+  Statement compile(std::string_view sql) const;
   std::string explain_error(std::string_view sql) const;
 
   const Catalog& catalog_;
   std::vector<std::string> identities_;
-  std::unique_ptr<sqlite3, int (*)(sqlite3*)> connection_;
-  std::map<std::string, TableFiller> filled_;  ///< By table.
-  bool guarded_ = false;
-  std::mutex mutex_;
+  std::list<VirtualTable> tables_;
+  std::map<std::string, VirtualTable*> wanted_;  ///< The tables of rows that are read, by name.
+  Connection connection_;
+  std::unique_ptr<ComparisonFinder> comparisons_;
 };
 
 }  // namespace tor::sql

@@ -20,7 +20,10 @@ spdlog::logger& logger() {
 }
 
 void write(spdlog::level::level_enum level, std::string_view message) {
-  if (logger().should_log(level)) logger().log(level, spdlog::string_view_t(printable(message)));
+  if (!logger().should_log(level)) return;
+  // Where both streams go to one log, this must not cut a line of the other in two.
+  static_cast<void>(std::fflush(stdout));
+  logger().log(level, spdlog::string_view_t(inert_line(message)));
 }
 
 }  // namespace

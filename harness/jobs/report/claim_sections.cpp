@@ -2,7 +2,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/report/document.hpp"
-#include "harness/sql/query.hpp"
+#include "harness/sql/database.hpp"
 
 namespace tor::report {
 namespace {

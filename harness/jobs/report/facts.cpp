@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 
 #include "codec/base/text.hpp"
-#include "harness/sql/mentions.hpp"
-#include "harness/sql/query.hpp"
 
 namespace tor::report {
 namespace {
@@ -25,8 +23,7 @@ std::vector<std::string> example_lines(const sql::Answer& answer) {
   return lines;
 }
 
-sql::Answer ask(sql::Database& database, const std::string& query, std::size_t most_rows) {
-  database.index_entries_for(query);
+sql::Answer ask(sql::Database& database, const sql::Query& query, std::size_t most_rows) {
   return database.select(query, {.most_rows = most_rows, .bounded = true});
 }
 
@@ -46,12 +43,17 @@ Facts::Facts(const Workspace& workspace) : workspace_(workspace), catalog_(*work
       Fact& fact = facts_.emplace_back(
           Fact{table->page, std::string(table->cell(row, "Fact")),
                std::string(table->cell(row, "Query")),
-               std::string(filled(table->cell(row, "Tested on"))),
                &databases_.try_emplace(identities, catalog_, identities).first->second});
       try {
-        fact.database->want(fact.query);
-        if (!fact.tested_on.empty()) fact.database->want(fact.tested_on);
-        fact.error = join(sql::unknown_names(catalog_, fact.query + "\n;" + fact.tested_on), "; ");
+        fact.counter_examples = fact.database->prepare(fact.query);
+        std::vector<std::string> unknown = fact.counter_examples->unknown_names;
+        if (const std::string_view rows = filled(table->cell(row, "Tested on")); !rows.empty()) {
+          fact.tested_on = fact.database->prepare(rows);
+          for (const std::string& message : fact.tested_on->unknown_names) {
+            if (std::ranges::count(unknown, message) == 0) unknown.push_back(message);
+          }
+        }
+        fact.error = join(unknown, "; ");
       } catch (const sql::Error& error) {
         fact.error = error.message;
       }
@@ -67,7 +69,7 @@ void Facts::add(std::size_t position, const std::string& name, const Node& root)
 std::uint64_t Facts::rows_to_test(const Fact& fact) const {
   const std::string& only = workspace_.decoding.only_format;
   std::uint64_t rows = 0;
-  for (const Schema* schema : sql::schemas_mentioned(catalog_, fact.query)) {
+  for (const Schema* schema : fact.counter_examples->schemas) {
     rows += fact.database->rows_in(*schema);
     // A table that --format leaves empty would make counter-examples of sound rows.
     for (const auto& format : workspace_.registry->formats()) {
@@ -77,8 +79,8 @@ std::uint64_t Facts::rows_to_test(const Fact& fact) const {
       }
     }
   }
-  if (fact.tested_on.empty()) return rows;
-  return ask(*fact.database, fact.tested_on, 0).count;
+  if (!fact.tested_on) return rows;
+  return ask(*fact.database, *fact.tested_on, 0).count;
 }
 
 Json Facts::test(const PageSet& pages, std::vector<Problem>& problems) {
@@ -90,7 +92,7 @@ Json Facts::test(const PageSet& pages, std::vector<Problem>& problems) {
     sql::Answer found;
     try {
       if (fact.error.empty()) rows = rows_to_test(fact);
-      if (rows > 0) found = ask(*fact.database, fact.query, most_counter_examples);
+      if (rows > 0) found = ask(*fact.database, *fact.counter_examples, most_counter_examples);
     } catch (const sql::Error& error) {
       fact.error = error.message;
     }

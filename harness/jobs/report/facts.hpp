@@ -23,8 +23,9 @@ class Facts {
     std::string page;
     std::string sentence;
     std::string query;
-    std::string tested_on;
     sql::Database* database = nullptr;
+    std::optional<sql::Query> counter_examples;
+    std::optional<sql::Query> tested_on;
     std::string error;
   };
 

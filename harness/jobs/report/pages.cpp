@@ -8,7 +8,7 @@
 namespace tor::report {
 
 void Keyed::add(std::string_view key, Json value) {
-  const std::string shown = printable(key);
+  const std::string shown = escape_controls(key);
   std::string unique = shown;
   while (uses_.contains(unique)) unique = fmt::format("{} ({})", shown, ++uses_[shown]);
   uses_[unique] = 1;

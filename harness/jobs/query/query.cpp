@@ -1,11 +1,10 @@
-#include "harness/sql/query.hpp"
+#include "harness/jobs/query/query.hpp"
 
 #include <set>
 
 #include "codec/base/text.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/sql/database.hpp"
-#include "harness/sql/mentions.hpp"
 #include "harness/support/escape.hpp"
 #include "harness/support/failure.hpp"
 
@@ -13,14 +12,17 @@ namespace tor::sql {
 namespace {
 
 /// RFC 4180, with LF line ends. An empty string is quoted, which tells it from NULL.
-std::string csv_text(const Answer& answer) {
+std::string csv_text(const Answer& answer, bool verbatim) {
   std::string text;
   const auto add_line = [&](const Json::Array& values) {
     for (const Json& value : values) {
       if (&value != values.data()) text += ',';
-      const std::string field = value_text(value);
-      const bool plain = !field.empty() && field.find_first_of(",\"\r\n") == std::string::npos;
-      text += plain || value.is_null() ? field : quote_name(field);
+      const std::string field =
+          value.is_string() && !verbatim ? escape_formulas(value.string()) : value_text(value);
+      // Readers pass over a blank line, so a NULL that is the whole row is quoted too.
+      const bool plain = value.is_null() ? values.size() > 1
+                                         : !field.empty() && field.find_first_of(",\"\r\n") == std::string::npos;
+      text += plain ? field : quote_name(field);
     }
     text += '\n';
   };
@@ -106,18 +108,14 @@ std::size_t fill(const Workspace& workspace, const Corpus& corpus, Database& dat
 
 }  // namespace
 
-std::string value_text(const Json& value) {
-  return value.is_null() ? "" : value.is_string() ? value.string() : value.dump();
-}
-
 Outcome query(const Workspace& workspace, const std::string& sql,
               const std::vector<fs::path>& paths, Style style) try {
   const Catalog catalog(*workspace.registry);
   Database database(catalog);
-  database.want(sql);
+  const Query prepared = database.prepare(sql);
   const Corpus corpus = Corpus::scan(workspace, paths);
   Outcome outcome = corpus.begin_outcome();
-  append(outcome.warnings, unknown_names(catalog, sql));
+  append(outcome.warnings, prepared.unknown_names);
   if (fill(workspace, corpus, database, outcome) == 0) {
     outcome.problems.push_back({"", verdict::nothing_verified,
                                 fmt::format("found no entry of a known format in {}",
@@ -127,11 +125,12 @@ Outcome query(const Workspace& workspace, const std::string& sql,
   }
 
   const Stage stage(workspace.clock(), "query");
-  Answer answer = database.select(sql);
+  Answer answer = database.select(prepared);
   if (style == Style::json) {
     add_answer_json(std::move(answer), outcome.json);
   } else {
-    outcome.data = style == Style::csv ? csv_text(answer) : table_text(answer);
+    outcome.verbatim = style == Style::verbatim_csv;
+    outcome.data = style == Style::table ? table_text(answer) : csv_text(answer, outcome.verbatim);
   }
   return outcome;
 } catch (const Error& error) {

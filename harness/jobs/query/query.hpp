@@ -4,13 +4,10 @@
 
 namespace tor::sql {
 
-enum class Style { table, csv, json };
+enum class Style { table, csv, verbatim_csv, json };
 
 /// Runs one read-only statement over the rows of the files at `paths`.
 Outcome query(const Workspace& workspace, const std::string& sql,
               const std::vector<fs::path>& paths, Style style);
-
-/// A value of an answer as text. NULL is empty.
-std::string value_text(const Json& value);
 
 }  // namespace tor::sql

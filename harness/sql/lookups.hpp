@@ -1,0 +1,45 @@
+#pragma once
+
+#include "harness/sql/row_index.hpp"
+
+struct sqlite3_index_info;
+struct sqlite3_value;
+
+namespace tor::sql {
+
+/// Keeps a statement that looks rows up from reading a whole table for each. SQLite tests every
+/// row that it is given, so a lookup may find too many, but never too few.
+class Lookups {
+ public:
+  explicit Lookups(const StoredRows& rows) : rows_(rows) {}
+
+  /// SQLite's xBestIndex. Its costs do not depend on the rows, and so neither does the plan.
+  void plan(sqlite3_index_info& info);
+
+  /// The rows for a plan's values, or nothing if all must be read.
+  std::optional<FoundRows> find(int plan, std::span<sqlite3_value* const> values);
+
+  /// Frees the indexes.
+  void end_statement();
+
+ private:
+  struct Constraint {
+    KeyColumn key;
+    int comparison = 0;  ///< One of SQLITE_INDEX_CONSTRAINT_...
+  };
+  struct Plan {
+    std::vector<Constraint> constraints;  ///< All equalities, or all bounds on `entry`.
+    bool used = false;
+  };
+
+  std::optional<FoundRows> find_equal(const Plan& plan, std::span<sqlite3_value* const> values);
+  FoundRows find_between(const Plan& plan, std::span<sqlite3_value* const> values);
+  Type type_of(int column) const;
+
+  const StoredRows& rows_;
+  std::vector<Plan> plans_;
+  std::map<std::vector<KeyColumn>, KeyIndex> by_key_;
+  std::optional<TextIndex> by_entry_;
+};
+
+}  // namespace tor::sql

@@ -1,0 +1,90 @@
+#pragma once
+
+#include <mutex>
+#include <variant>
+
+#include "codec/core/table.hpp"
+#include "harness/sql/packed_cells.hpp"
+#include "harness/sql/table_shape.hpp"
+
+namespace tor::sql {
+
+/// One of SQLite's five kinds of value: NULL, INTEGER, REAL, TEXT or BLOB.
+using Value = std::variant<std::monostate, std::int64_t, double, std::string_view, ByteSpan>;
+
+/// SQLite's number for the column that `rowid` names.
+inline constexpr int row_id_column = -1;
+
+struct EntryRows {
+  std::string entry;
+  const Table* table = nullptr;
+};
+
+/// Copies of the columns that statements read from one table, over all files.
+class StoredRows {
+  struct StoredColumn {
+    PackedCells cells;  ///< For text and bytes: twice where each ends, plus 1 if it is null.
+    std::string heap;
+  };
+  struct File {
+    std::string name;
+    std::vector<std::pair<std::string, std::size_t>> entries;  ///< With how many rows each has.
+    std::vector<StoredColumn> columns;
+  };
+  /// The rows of one entry.
+  struct Run {
+    std::size_t begin = 0;
+    std::size_t end = 0;
+    std::size_t file_begin = 0;
+    std::size_t position = 0;
+    const File* file = nullptr;
+    const std::string* entry = nullptr;
+  };
+
+ public:
+  explicit StoredRows(TableShape shape) : shape_(std::move(shape)) {}
+
+  const TableShape& shape() const { return shape_; }
+
+  /// Makes add() copy a column.
+  void keep(std::size_t column);
+
+  /// Threads may call this together: the rows are ordered by `position`, not by arrival.
+  void add(std::size_t position, const std::string& file, std::vector<EntryRows> entries);
+
+  /// Numbers the rows. Call it after add(), and before reading.
+  void put_in_order();
+
+  std::size_t size() const { return size_; }
+
+  /// The most text and bytes that one row has held.
+  std::size_t longest_row() const { return longest_row_; }
+
+  class Reader {
+   public:
+    explicit Reader(const StoredRows& rows) : rows_(&rows) {}
+
+    /// Text and bytes last until the next call.
+    Value value(std::size_t row, int column);
+
+   private:
+    Value cell_value(const TableColumn& column, const StoredColumn& stored, std::size_t at);
+
+    const StoredRows* rows_;
+    Run run_;
+    std::string digits_;
+  };
+
+ private:
+  static StoredColumn copy(const TableColumn& column, const std::vector<EntryRows>& entries);
+
+  TableShape shape_;
+  std::vector<std::size_t> kept_;      ///< The table's column for each of a file's.
+  std::map<std::size_t, File> files_;  ///< By position.
+  std::vector<Run> runs_;
+  std::size_t size_ = 0;
+  std::size_t longest_row_ = 0;
+  std::mutex mutex_;
+};
+
+}  // namespace tor::sql
