@@ -30,7 +30,8 @@ void print_text(const Outcome& outcome, bool quiet) {
     return coloured ? fmt::format("{}{}\x1b[0m", colour, text) : std::string(text);
   };
   const auto lines = [&](const std::vector<std::string>& all, std::string_view indent = {}) {
-    for (const std::string& line : all) put(stream, fmt::format("{}{}\n", indent, inert_line(line)));
+    for (const std::string& line : all)
+      put(stream, fmt::format("{}{}\n", indent, inert_line(line)));
   };
   if (!quiet) {
     lines(outcome.notes);

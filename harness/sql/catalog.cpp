@@ -85,7 +85,7 @@ std::string quote_text(std::string_view text) {
 }
 
 std::string path_text(std::string_view path) {
-  return is_utf8(path) ? std::string(path) : printable(path);
+  return is_utf8(path) ? std::string(path) : escape_controls(path);
 }
 
 }  // namespace tor::sql

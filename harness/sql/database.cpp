@@ -14,8 +14,15 @@ namespace {
 
 constexpr std::string_view only_queries = "expected a SELECT: the tables are read-only";
 
-int authorize(void* /*data*/, int action, const char* /*first*/, const char* second,
+int authorize(void* running, int action, const char* first, const char* second,
               const char* /*database*/, const char* /*view*/) {
+  // SQLite asks this when it first meets a table-valued function. It refuses a real update itself.
+  if (action == SQLITE_UPDATE && std::string_view(first) == "sqlite_master") return SQLITE_OK;
+  if (action == SQLITE_PRAGMA && *static_cast<const bool*>(running)) {
+    // Only a function such as pragma_table_info() compiles a PRAGMA in a running statement.
+    const std::string_view pragma = first;
+    return pragma.starts_with("table_") || pragma.ends_with("_list") ? SQLITE_OK : SQLITE_DENY;
+  }
   if (action == SQLITE_FUNCTION) {
     const bool reaches_out =
         equal_any_case(second, "load_extension") || equal_any_case(second, "fts3_tokenizer");
@@ -89,7 +96,7 @@ Database::Database(const Catalog& catalog, std::vector<std::string> identities)
     shapes.push_back(&table.rows.shape());
   }
   comparisons_ = std::make_unique<ComparisonFinder>(shapes);
-  sqlite3_set_authorizer(connection_.get(), authorize, nullptr);
+  sqlite3_set_authorizer(connection_.get(), authorize, &running_);
 }
 
 Database::~Database() = default;
@@ -98,7 +105,8 @@ std::string Database::explain_error(std::string_view sql) const {
   const int code = sqlite3_errcode(connection_.get());
   if (code == SQLITE_INTERRUPT) return "stopped: it takes far more steps than its tables have rows";
   const std::string message = sqlite3_errmsg(connection_.get());
-  if (code == SQLITE_AUTH || message.ends_with("may not be modified")) return std::string(only_queries);
+  if (code == SQLITE_AUTH || message.ends_with("may not be modified"))
+    return std::string(only_queries);
   const std::string missing = message.substr(message.find_last_of(" .") + 1);
   std::vector<std::string> known;
   if (message.starts_with("no such table")) known = catalog_.table_names();
@@ -133,6 +141,7 @@ Statement Database::compile(std::string_view sql) const {
 }
 
 Query Database::prepare(std::string_view sql) {
+  running_ = false;
   for (VirtualTable& table : tables_) table.planned = false;
   Query query{compile(sql)};
   std::vector<const TableShape*> read;
@@ -196,6 +205,7 @@ Answer Database::select(const Query& query, const SelectOptions& options) {
   }
   std::size_t size = 0;
   int code = SQLITE_OK;
+  running_ = true;
   while (size <= largest_answer && (code = sqlite3_step(statement.get())) == SQLITE_ROW) {
     if (answer.count++ >= options.most_rows) continue;
     Json::Array& row = answer.rows.emplace_back();

@@ -62,6 +62,7 @@ class Database {
   std::vector<std::string> identities_;
   std::list<VirtualTable> tables_;
   std::map<std::string, VirtualTable*> wanted_;  ///< The tables of rows that are read, by name.
+  bool running_ = false;                         ///< Not compiling a statement that the user wrote.
   Connection connection_;
   std::unique_ptr<ComparisonFinder> comparisons_;
 };

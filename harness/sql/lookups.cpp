@@ -68,8 +68,8 @@ void Lookups::plan(sqlite3_index_info& info) {
     const int column = offered.iColumn;
     const Constraint constraint{
         {column, !equal_any_case(sqlite3_vtab_collation(&info, at), "BINARY")}, offered.op};
-    const auto source = column == row_id_column ? TableColumn::Source::cell
-                                                : rows_.shape().columns[column].source;
+    const auto source =
+        column == row_id_column ? TableColumn::Source::cell : rows_.shape().columns[column].source;
     sqlite3_value* constant = nullptr;
     if (is_bound(offered.op)) {
       const bool on_entry = source == TableColumn::Source::entry && !constraint.key.loose;

@@ -118,6 +118,23 @@ std::string expression_for(const RowColumn& shown, const RowFiles& files, const 
   return current_name(cell, *column.names, *current.columns[*now].names);
 }
 
+/// A row's JSON, with a null for each key that may be left out and is. A row with an unknown key
+/// stays as it is, so that a misspelt key is still an error.
+std::string whole_row(const Schema& schema) {
+  Json::Object nulls;
+  std::vector<std::string> keys;
+  for (const Column& column : schema.columns) {
+    keys.push_back(duckdb_text(column.name));
+    if (column.nullable) nulls.emplace_back(column.name, Json());
+  }
+  if (nulls.empty()) return "json";
+  // A null in a patch would remove its key, so the inner call takes those out.
+  return fmt::format(
+      "CASE WHEN len(json_keys(json)) < {} AND list_has_all([{}], json_keys(json))\n"
+      "    THEN json_merge_patch({}, json_merge_patch('{{}}', json)) ELSE json END",
+      keys.size(), join(keys, ", "), duckdb_text(Json(std::move(nulls)).dump()));
+}
+
 std::string select_rows(const RowFiles& files, const Schema& current) {
   const Schema& schema = *files.schema;
   std::string columns;
@@ -129,13 +146,13 @@ std::string select_rows(const RowFiles& files, const Schema& current) {
   for (const Column& column : schema.columns) shape.emplace_back(column.name, written_type(column));
   return fmt::format(
       "UNION ALL BY NAME\nSELECT names.file, names.entry{}\n"
-      "FROM (SELECT file_index, json_transform_strict(json, {}) AS r\n"
+      "FROM (SELECT file_index, json_transform_strict({}, {}) AS r\n"
       "  FROM read_json_objects([\n    {}\n"
       "  ], format = '{}', hive_partitioning = false, maximum_object_size = {})) AS cells\n"
       "JOIN (VALUES\n    {}\n  ) AS names(file_index, file, entry, folder) USING (file_index)\n",
-      columns, duckdb_text(Json(std::move(shape)).dump()), join(files.patterns, ",\n    "),
-      schema.single ? "unstructured" : "newline_delimited", Limits().line_length,
-      join(files.names, ",\n    "));
+      columns, whole_row(schema), duckdb_text(Json(std::move(shape)).dump()),
+      join(files.patterns, ",\n    "), schema.single ? "unstructured" : "newline_delimited",
+      Limits().line_length, join(files.names, ",\n    "));
 }
 
 /// Its first SELECT has no rows. It fixes the order and types of the columns, whatever follows.

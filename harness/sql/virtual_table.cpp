@@ -117,9 +117,8 @@ int read_column(sqlite3_vtab_cursor* handle, sqlite3_context* result, int column
 }
 
 int read_row_id(sqlite3_vtab_cursor* handle, sqlite3_int64* id) {
-  return as_result_code(handle->pVtab, [&] {
-    *id = std::get<std::int64_t>(cursor_of(handle).value(row_id_column));
-  });
+  return as_result_code(
+      handle->pVtab, [&] { *id = std::get<std::int64_t>(cursor_of(handle).value(row_id_column)); });
 }
 
 // With xCreate and xConnect alike, SQLite would also offer a table under the module's own name.
@@ -144,11 +143,11 @@ void VirtualTable::create_in(const Connection& connection) {
   connection.require_ok(
       sqlite3_create_module(connection.get(), module.c_str(), &rows_module, this));
   // People read a table's columns from `sqlite_schema`. SQLite itself does not look there again.
-  connection.execute(fmt::format(
-      "CREATE VIRTUAL TABLE {} USING {}; PRAGMA writable_schema = ON; "
-      "UPDATE sqlite_schema SET sql = {} WHERE name = {}; PRAGMA writable_schema = OFF",
-      quote_name(shape.name), quote_name(module), quote_text(shape.create_statement()),
-      quote_text(shape.name)));
+  connection.execute(
+      fmt::format("CREATE VIRTUAL TABLE {} USING {}; PRAGMA writable_schema = ON; "
+                  "UPDATE sqlite_schema SET sql = {} WHERE name = {}; PRAGMA writable_schema = OFF",
+                  quote_name(shape.name), quote_name(module), quote_text(shape.create_statement()),
+                  quote_text(shape.name)));
 }
 
 }  // namespace tor::sql

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <cctype>
 #include <utility>
 
 #include "codec/base/text.hpp"
@@ -121,9 +122,11 @@ std::string inert_json(std::string_view json) {
 
 std::string escape_formulas(std::string_view field) {
   const bool is_number =
-      field.starts_with('-') && (field == "-inf" || field.find_first_not_of("0123456789.", 1) == field.npos);
+      field.starts_with('-') &&
+      (field == "-inf" || field.find_first_not_of("0123456789.", 1) == field.npos);
   if (is_number) return std::string(field);
-  std::string safe;
+  // Some spreadsheets drop these two, and then look again.
+  std::string safe = field.starts_with('\t') || field.starts_with('\r') ? "'" : "";
   bool starts_cell = true;
   while (!field.empty()) {
     const auto [code, bytes] = first_letter(field);

@@ -23,11 +23,11 @@ Command query_command() {
           {{"SQL", "", "One SELECT, in SQLite's dialect", true},
            paths_argument(),
            {"--csv", "", "Print comma-separated values"},
-{"--verbatim", "", "With --csv, leave formulas and control characters as they are"}},
+           {"--verbatim", "", "With --csv, leave formulas and control characters as they are"}},
           {"tor query \"select name from sqlite_schema\" Data",
            "tor query \"select * from sections\" Data --csv"},
           [](const Workspace& workspace, const Given& given) {
-return sql::query(workspace, *given.value("SQL"), given.paths(), style_of(given));
+            return sql::query(workspace, *given.value("SQL"), given.paths(), style_of(given));
           }};
 }
 

@@ -20,8 +20,9 @@ std::string csv_text(const Answer& answer, bool verbatim) {
       const std::string field =
           value.is_string() && !verbatim ? escape_formulas(value.string()) : value_text(value);
       // Readers pass over a blank line, so a NULL that is the whole row is quoted too.
-      const bool plain = value.is_null() ? values.size() > 1
-                                         : !field.empty() && field.find_first_of(",\"\r\n") == std::string::npos;
+      const bool plain =
+          value.is_null() ? values.size() > 1
+                          : !field.empty() && field.find_first_of(",\"\r\n") == std::string::npos;
       text += plain ? field : quote_name(field);
     }
     text += '\n';

@@ -3,8 +3,9 @@
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "fixtures/generator/tactics_ogre/invk.hpp"
+#include "fixtures/generator/tactics_ogre/story.hpp"
 #include "harness/sql/database.hpp"
-#include "harness/sql/mentions.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {
@@ -69,9 +70,12 @@ TEST_F(Query, GivesRowsInFileOrderForAnyJobs) {
 }
 
 TEST_F(Query, IsReadOnlyAndSaysWhatIsWrong) {
-  for (const char* sql : {"delete from invk", "attach 'new.db' as other", "pragma page_size",
-                          "create table t (a)", "vacuum into 'new.db'", "select 1; drop table invk",
-                          "select load_extension('x')", "select \"nothing\" from invk", " "}) {
+  for (const char* sql :
+       {"delete from invk", "attach 'new.db' as other", "pragma page_size", "create table t (a)",
+        "update sqlite_schema set sql = ''", "update invk set id = 0 returning id",
+        "pragma table_info(invk)", "select * from pragma_optimize", "vacuum into 'new.db'",
+        "select 1; drop table invk", "select load_extension('x')", "select \"nothing\" from invk",
+        " "}) {
     const Ran ran = tor("query " + quoted_path(sql) + " Data");
     EXPECT_EQ(ran.code, 2) << sql;
     EXPECT_THAT(ran.err, HasSubstr("SQL: ")) << sql;
@@ -80,6 +84,13 @@ TEST_F(Query, IsReadOnlyAndSaysWhatIsWrong) {
   EXPECT_THAT(tor("query 'select sectoin from invk' Data").err, HasSubstr("mean \"section\""));
   EXPECT_THAT(tor_ok("query \"select 1 from invk where op = 'al_of'\" Data").err,
               HasSubstr("no op 'al_of'; did you mean \"all_of\""));
+}
+
+TEST_F(Query, HasTableValuedFunctions) {
+  EXPECT_EQ(csv("select name from json_each('[1]') join sections on section_index = value"),
+            "name\nattack_turn_start\n");
+  EXPECT_EQ(csv("select name from pragma_table_info('opcodes')"),
+            "name\nopcode\nname\nconfidence\n");
 }
 
 TEST_F(Query, ReportsRefusedEntriesAndLeavesTheirRowsOut) {
@@ -94,8 +105,9 @@ TEST_F(Query, ReportsRefusedEntriesAndLeavesTheirRowsOut) {
 
 TEST(QueryNames, AreCheckedInEachKindOfComparison) {
   const sql::Catalog catalog(registry());
+  sql::Database database(catalog);
   const auto unknown = [&](const std::string& condition) {
-    return sql::unknown_names(catalog, "select * from invk i where " + condition).size();
+    return database.prepare("select * from invk i where " + condition).unknown_names.size();
   };
   for (const char* wrong :
        {"section = 'nope'", "'nope' <> i.section", "i.\"op\" not in ('all_of', 'nope')",
@@ -119,10 +131,47 @@ TEST(QueryDatabase, CanTakeOnlyIdentifiedEntries) {
     if (child.entry == "#11") child.identity = "edition";
   }
   sql::Database database(catalog, {"edition"});
-  const std::string sql = "select distinct entry from invk";
-  database.want(sql);
+  const sql::Query query = database.prepare("select distinct entry from invk");
   database.add(0, "x", tree.root);
-  EXPECT_THAT(database.select(sql).rows, ElementsAre(Json::Array{"x#11"}));
+  EXPECT_THAT(database.select(query).rows, ElementsAre(Json::Array{"x#11"}));
+}
+
+TEST(QueryDatabase, JoinsFindWhatTestingEveryPairFinds) {
+  const sql::Catalog catalog(registry());
+  const Tree tree = decode_blob(fixtures::all().files.at("Data/event/event_data.dat"));
+  for (const char* condition :
+       {"b.id = a.id and b.entry = a.entry", "b.target is a.target", "b.target = a.value + 0.0",
+        "b.id = cast(a.step as text)", "b.op = upper(a.op) collate nocase",
+        "b.op = a.op || ' ' collate rtrim", "b.entry > a.entry",
+        "b.entry between a.file and a.entry", "b.id = a.step or b.step = a.id",
+        "b.rowid = a.rowid + 1"}) {
+    sql::Database database(catalog);
+    const auto pairs = [&](const std::string& where) {
+      return database.prepare("select a.rowid, b.rowid from invk a, invk b where " + where +
+                              " order by 1, 2");
+    };
+    const sql::Query looked_up = pairs(condition);
+    const sql::Query scanned = pairs(fmt::format("coalesce({}, 0)", condition));
+    database.add(0, "x", tree.root);
+    const sql::Answer expected = database.select(scanned);
+    EXPECT_GT(expected.count, 0U) << condition;
+    EXPECT_TRUE(database.select(looked_up).rows == expected.rows) << condition;
+  }
+}
+
+TEST(QueryDatabase, JoinsTakeStepsInProportionToTheirRows) {
+  const sql::Catalog catalog(registry());
+  fixtures::Random random(1);
+  const Tree tree = decode_blob(fixtures::arbitrary_invk(random, 4000).bytes());
+  sql::Database database(catalog);
+  const sql::Query joined =
+      database.prepare("select 1 from invk a join invk b using (entry, section, id, step)");
+  const sql::Query every_pair =
+      database.prepare("select 1 from invk a, invk b where a.id + b.id < -1");
+  database.add(0, "x", tree.root);
+  const sql::SelectOptions bounded{.most_rows = 0, .bounded = true};
+  EXPECT_GE(database.select(joined, bounded).count, 4000U);
+  EXPECT_THROW(database.select(every_pair, bounded), sql::Error);
 }
 
 class DuckDb : public Query {
@@ -201,6 +250,24 @@ TEST_F(DuckDb, CopesWithOddNamesAndEarlierExportsUnderOtherNames) {
       sh("cd rows && duckdb -init views.sql -csv -noheader -c "
          "'select count(distinct entry), typeof(max(opcode)) from invk'");
   EXPECT_EQ(ran.out, "29,BIGINT\n") << ran;
+}
+
+TEST_F(DuckDb, TakesRowsWithoutTheirNullKeysButNotMisspeltOnes) {
+  add_fixture("wrappers/loose.invk");
+  tor_ok("export wrappers --out rows");
+  const std::string rows = sh("find rows -name rows.jsonl -printf %p").out;
+  ASSERT_THAT(read(rows), HasSubstr(":null"));
+  sh(R"(sed -i -E 's/,"[a-z_]+":null//g' )" + rows);
+  ASSERT_THAT(read(rows), Not(HasSubstr(":null")));
+  expect_same_tables({"invk"}, "wrappers");
+  const std::string sound = read(rows);
+  for (const auto& [from, to] : {std::pair{R"("target")", R"("targte")"}, {R"("step":0,)", ""}}) {
+    write(rows, sound);
+    edit(rows, from, to);
+    EXPECT_THAT(sh("cd rows && duckdb -init views.sql -c 'from invk'").err,
+                HasSubstr("does not have key"))
+        << from;
+  }
 }
 
 TEST_F(Query, ViewsAreTheSameWhereverTheExportLiesAndSayWhatTheyLeaveOut) {

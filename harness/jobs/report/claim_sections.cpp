@@ -2,55 +2,51 @@
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/report/document.hpp"
-#include "harness/sql/database.hpp"
 
 namespace tor::report {
 namespace {
 
-Text occurrences_text(const Json& claim) {
-  const Json& count = claim["occurrences"];
-  if (count.is_null()) return {"not measured", Look::muted};
-  return count.count() == 0 ? Text("never seen", Look::muted) : number_text(count);
+Text occurrences_text(const ClaimResult& claim) {
+  if (!claim.occurrences) return {"not measured", Look::muted};
+  return claim.occurrences == 0U ? Text("never seen", Look::muted)
+                                 : number_text(*claim.occurrences);
 }
 
-std::string values_text(const std::string& name, const Json& claim) {
-  const Json* values = claim.find("values");
-  if (values == nullptr) return {};
+std::string values_text(const std::string& name, const ClaimResult& claim) {
+  const auto text_of = [](const auto& bound) { return fmt::format("{}", bound); };
   std::vector<std::string> parts;
-  for (const auto& [field, range] : values->object()) {
-    const std::string least = sql::value_text(range.array().front());
-    const std::string most = sql::value_text(range.array().back());
+  for (const auto& [field, range] : claim.values) {
+    const std::string least = std::visit(text_of, range.least);
+    const std::string most = std::visit(text_of, range.most);
     parts.push_back((field == name ? "" : field + ' ') + least +
                     (least == most ? "" : " to " + most));
   }
   return join(parts, "; ");
 }
 
-std::string build_text(const Json& claim) {
-  const Json* build = claim.find("build");
-  if (build == nullptr) return {};
-  return build->string() +
-         (claim["same_build"].boolean() ? ", the sources' build" : ", not confirmed by this run");
+std::string build_text(const ClaimResult& claim) {
+  if (!claim.same_build) return {};
+  return claim.build + (*claim.same_build ? ", the sources' build" : ", not confirmed by this run");
 }
 
 Text claim_name(const std::string& name) {
   return name.find(' ') == std::string::npos ? code_text(name) : Text(name);
 }
 
-Grid claims_grid(const std::string& table, const Json::Object& claims) {
+Grid claims_grid(const std::string& table, const NamedList<ClaimResult>& claims) {
   Grid grid{.columns = {"Claim", "Stated", "Occurrences", "Values"}, .title = table};
   std::set<std::string> builds;
   for (const auto& [name, claim] : claims) builds.insert(build_text(claim));
   if (builds.size() > 1) grid.columns.emplace_back("For build");
   for (const auto& [name, claim] : claims) {
     Line& row = grid.rows.emplace_back(Line{claim_name(name),
-                                            {claim["confidence"].string(), Look::grade},
+                                            {claim.confidence, Look::grade},
                                             occurrences_text(claim),
                                             values_text(name, claim)});
     if (builds.size() > 1) row.emplace_back(build_text(claim));
-    if (claim["occurrences"].is_null()) continue;
+    if (!claim.occurrences) continue;
     ++grid.seen.second;
-    if (claim["occurrences"].count() > 0) ++grid.seen.first;
+    if (*claim.occurrences > 0) ++grid.seen.first;
   }
   grid.caption = grid.seen.second == 0 ? counted(claims.size(), "statement")
                                        : fmt::format("{} of {} seen", grid.seen.first,
@@ -61,7 +57,7 @@ Grid claims_grid(const std::string& table, const Json::Object& claims) {
 
 }  // namespace
 
-void add_claim_sections(const Json& results, std::vector<Section>& sections) {
+void add_claim_sections(const Results& results, std::vector<Section>& sections) {
   Section all{
       "Claims",
       {Paragraph{"Each row of the pages' tables, with the confidence that its page states and "
@@ -69,14 +65,14 @@ void add_claim_sections(const Json& results, std::vector<Section>& sections) {
                  "meaning, so this report raises no grade. A statement that no field stands "
                  "for is not measured."}}};
   Grid open{{"Table", "Claim", "Stated", "Occurrences", "Reason"}};
-  for (const auto& [table, claims] : results["claims"].object()) {
-    all.blocks.emplace_back(claims_grid(table, claims.object()));
-    for (const auto& [name, claim] : claims.object()) {
-      if (claim.find("open") == nullptr) continue;
-      const std::string& reason = claim[prose_key].string();
+  for (const auto& [table, claims] : results.claims) {
+    all.blocks.emplace_back(claims_grid(table, claims));
+    for (const auto& [name, claim] : claims) {
+      if (!claim.open) continue;
+      const std::string reason = claim.reason.value_or("");
       open.rows.push_back({table,
                            claim_name(name),
-                           {claim["confidence"].string(), Look::grade},
+                           {claim.confidence, Look::grade},
                            occurrences_text(claim),
                            reason.empty() ? "The page gives none." : reason});
     }
@@ -89,9 +85,9 @@ void add_claim_sections(const Json& results, std::vector<Section>& sections) {
   sections.push_back({"Open holds", {lead, std::move(open)}});
 
   Grid superseded{{"Page", "Superseded", "Replacement", "Reason"}};
-  for (const Json& row : results["superseded"].array()) {
-    superseded.rows.push_back({row["page"].string(), claim_name(row["old"].string()),
-                               claim_name(row["replacement"].string()), row[prose_key].string()});
+  for (const Superseded& row : results.superseded) {
+    superseded.rows.push_back(
+        {row.page, claim_name(row.old), claim_name(row.replacement), row.reason});
   }
   if (!superseded.rows.empty()) sections.push_back({"Superseded", {std::move(superseded)}});
 }

@@ -29,8 +29,7 @@ std::optional<long double> value_of(const Node& node, const Range& range, const 
   return real;
 }
 
-/// Text wherever a JSON reader might round the number.
-Json bound_json(long double value) {
+Bound bound_of(long double value) {
   if (value == std::floor(value) && value >= -0x1p63L && value < 0x1p64L) {
     if (std::fabs(value) <= largest_json_integer) return static_cast<std::int64_t>(value);
     return value < 0 ? std::to_string(static_cast<std::int64_t>(value))
@@ -91,14 +90,14 @@ const Claim* ClaimIndex::find(const Format& format, const Range& range) const {
   return listed;
 }
 
-void Sightings::Field::add(const Field& other) {
+void ClaimEvidence::Field::add(const Field& other) {
   count += other.count;
   if (!other.range) return;
   const auto [least, most] = range.value_or(*other.range);
   range = {std::min(least, other.range->first), std::max(most, other.range->second)};
 }
 
-void Sightings::add(const ClaimIndex& index, const Node& node) {
+void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
   auto& bytes = bytes_[node.format];
   std::vector<bool> counted(node.ranges.empty() ? 0 : node.length);
   std::unordered_set<const Claim*> met;
@@ -117,7 +116,7 @@ void Sightings::add(const ClaimIndex& index, const Node& node) {
   }
 }
 
-void Sightings::add(const Sightings& other) {
+void ClaimEvidence::add(const ClaimEvidence& other) {
   contradicted_.insert(other.contradicted_.begin(), other.contradicted_.end());
   for (const auto& [claim, fields] : other.fields_) {
     for (const auto& [name, field] : fields) fields_[claim][name].add(field);
@@ -127,7 +126,7 @@ void Sightings::add(const Sightings& other) {
   }
 }
 
-void Sightings::describe(const Claim& claim, const Fields& fields, Json& json) {
+void ClaimEvidence::describe(const Claim& claim, const Fields& fields, ClaimResult& result) {
   // Each occurrence reads each of the claim's fields once.
   std::uint64_t occurrences = 0;
   Fields shown;
@@ -135,41 +134,38 @@ void Sightings::describe(const Claim& claim, const Fields& fields, Json& json) {
     occurrences = std::max(occurrences, field.count);
     if (field.range) shown[is_item_of(name, claim.name) ? claim.name : name].add(field);
   }
-  Keyed values;
   for (const auto& [name, field] : shown) {
-    values.add(name, Json::Array{bound_json(field.range->first), bound_json(field.range->second)});
+    result.values.add(name, {bound_of(field.range->first), bound_of(field.range->second)});
   }
-  json.set("occurrences", occurrences);
-  if (!shown.empty()) json.set("values", values.finish());
+  result.occurrences = occurrences;
 }
 
-Json Sightings::claims_json(const Spec& spec, const PageSet& pages, const PageSet& builds) const {
+NamedList<NamedList<ClaimResult>> ClaimEvidence::results(const Spec& spec, const PageSet& pages,
+                                                         const PageSet& builds) const {
   std::vector<std::string> order;
-  std::map<std::string, Keyed> tables;
+  std::map<std::string, NamedList<ClaimResult>> tables;
   for (const Claim& claim : spec.claims()) {
     if (!pages.contains(claim.table->page)) continue;
-    Json json = Json::Object{{"confidence", name_of(claim.confidence)}};
+    ClaimResult result{.confidence = std::string(name_of(claim.confidence)), .build = claim.build};
     if (const auto seen = fields_.find(&claim); seen != fields_.end()) {
-      describe(claim, seen->second, json);
-    } else {
+      describe(claim, seen->second, result);
+    } else if (claim.table->kind.name != "claims") {
       // No field stands for a sentence, so a run can neither see nor miss one.
-      json.set("occurrences", claim.table->kind.name == "claims" ? Json() : Json(0));
+      result.occurrences = 0;
     }
-    if (!claim.build.empty()) {
-      json.set("build", claim.build).set("same_build", builds.contains(claim.build));
-    }
-    const bool in_doubt = claim.confidence == Confidence::hold || claim.qualified();
-    if (in_doubt) json.set("open", true).set(prose_key, claim.note);
+    if (!claim.build.empty()) result.same_build = builds.contains(claim.build);
+    result.open = claim.confidence == Confidence::hold || claim.qualified();
+    if (result.open) result.reason = claim.note;
     const std::string id = table_id(*claim.table);
     if (!tables.contains(id)) order.push_back(id);
-    tables[id].add(claim.name, std::move(json));
+    tables[id].add(claim.name, std::move(result));
   }
-  Keyed all;
-  for (const std::string& id : order) all.add(id, tables[id].finish());
-  return all.finish();
+  NamedList<NamedList<ClaimResult>> all;
+  for (const std::string& id : order) all.add(id, std::move(tables[id]));
+  return all;
 }
 
-std::vector<Problem> Sightings::contradictions(const Spec& spec) const {
+std::vector<Problem> ClaimEvidence::contradictions(const Spec& spec) const {
   std::vector<Problem> problems;
   for (const Claim& claim : spec.claims()) {
     if (!contradicted_.contains(&claim)) continue;
@@ -180,13 +176,13 @@ std::vector<Problem> Sightings::contradictions(const Spec& spec) const {
   return problems;
 }
 
-Json Sightings::grades_json(const Format& format) const {
+NamedList<std::uint64_t> ClaimEvidence::bytes_by_grade(const Format& format) const {
   const auto bytes = bytes_.find(&format);
-  Json json = Json::Object();
+  NamedList<std::uint64_t> counts;
   for (std::size_t at = 0; at < grade_names.size(); ++at) {
-    json.set(grade_names[at], bytes == bytes_.end() ? 0 : bytes->second[at]);
+    counts.add(grade_names[at], bytes == bytes_.end() ? 0 : bytes->second[at]);
   }
-  return json;
+  return counts;
 }
 
 }  // namespace tor::report

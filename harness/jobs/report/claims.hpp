@@ -31,20 +31,21 @@ inline std::size_t grade_of(const Claim* claim) {
 }
 
 /// What was read under each claim. The order in which entries are added does not matter.
-class Sightings {
+class ClaimEvidence {
  public:
   /// The node must have its ranges.
   void add(const ClaimIndex& index, const Node& node);
-  void add(const Sightings& other);
+  void add(const ClaimEvidence& other);
 
   /// Every claim of these pages, by table and name. `builds` are those that the sources are of.
-  Json claims_json(const Spec& spec, const PageSet& pages, const PageSet& builds) const;
+  NamedList<NamedList<ClaimResult>> results(const Spec& spec, const PageSet& pages,
+                                            const PageSet& builds) const;
 
   /// A problem for each row whose layout is not the one that was read.
   std::vector<Problem> contradictions(const Spec& spec) const;
 
   /// A format's typed and derived bytes, by the grade of their claims.
-  Json grades_json(const Format& format) const;
+  NamedList<std::uint64_t> bytes_by_grade(const Format& format) const;
 
  private:
   struct Field {
@@ -56,7 +57,7 @@ class Sightings {
   };
   using Fields = std::map<std::string, Field, std::less<>>;
 
-  static void describe(const Claim& claim, const Fields& fields, Json& json);
+  static void describe(const Claim& claim, const Fields& fields, ClaimResult& result);
 
   std::unordered_map<const Claim*, Fields> fields_;
   std::unordered_set<const Claim*> contradicted_;

@@ -11,12 +11,6 @@ namespace {
 /// Of problems, remarks and changes. The JSON has them all.
 constexpr std::size_t most_lines = 200;
 
-std::vector<std::string> strings_of(const Json& array) {
-  std::vector<std::string> strings;
-  for (const Json& item : array.array()) strings.push_back(item.string());
-  return strings;
-}
-
 template <class List, class Item>
 void add_capped(List list, std::vector<Item> List::* items, Section& section) {
   const std::size_t size = (list.*items).size();
@@ -28,37 +22,32 @@ void add_capped(List list, std::vector<Item> List::* items, Section& section) {
   }
 }
 
-Text counts_text(const Json& counts) {
-  const bool all = counts["total"].count() > 0 && counts["identical"] == counts["total"];
-  return {identical_of(counts), all ? Look::good : Look::bad};
+Text counts_text(const RebuildCounts& counts) {
+  return {identical_of(counts), counts.all_identical() ? Look::good : Look::bad};
 }
 
 Text verdict_text(const std::string& verdict) {
-  return {verdict, verdict == "identical" || verdict == "holds"      ? Look::good
-                   : verdict == "skipped" || verdict == "not tested" ? Look::muted
-                                                                     : Look::bad};
+  if (verdict == name_of(Verdict::identical) || verdict == FactResult::holds)
+    return {verdict, Look::good};
+  const bool untried = verdict == name_of(Verdict::skipped) || verdict == FactResult::not_tested;
+  return {verdict, untried ? Look::muted : Look::bad};
 }
 
 Section problems_section(const Report& report) {
   Grid grid{{"Problem", "Entry", "Rule", "Offset", "Field", "Detail"}};
-  for (const Json& problem : report.results["problems"].array()) {
-    const auto text = [&](std::string_view key) {
-      const Json* value = problem.find(key);
-      return value == nullptr ? "" : value->is_string() ? value->string() : value->dump();
-    };
-    std::vector<std::string> detail;
-    if (const Json* prose = problem.find(prose_key)) detail = strings_of(*prose);
-    if (!text("message").empty()) detail.insert(detail.begin(), text("message"));
-    grid.rows.push_back({{text("verdict"), Look::bad},
-                         code_text(text("entry")),
-                         code_text(text("rule")),
-                         {text("offset"), Look::number},
-                         code_text(text("field")),
+  for (const ReportedProblem& problem : report.results.problems) {
+    std::vector<std::string> detail = problem.content.value_or(std::vector<std::string>());
+    if (!problem.message.empty()) detail.insert(detail.begin(), problem.message);
+    grid.rows.push_back({{problem.verdict, Look::bad},
+                         code_text(problem.entry),
+                         code_text(problem.rule),
+                         {problem.offset ? std::to_string(*problem.offset) : "", Look::number},
+                         code_text(problem.field),
                          join(detail, "; ")});
   }
   Section section{"Problems"};
   add_capped(std::move(grid), &Grid::rows, section);
-  if (!report.about["include_content"].boolean()) {
+  if (!report.about.include_content) {
     section.blocks.emplace_back(Paragraph{
         "Messages that quote bytes or rows are left out. The command printed them in full."});
   }
@@ -66,67 +55,64 @@ Section problems_section(const Report& report) {
 }
 
 Section basis_section(const Report& report) {
-  const Json& about = report.about;
-  const Json& results = report.results;
+  const About& about = report.about;
+  const Results& results = report.results;
   Grid run{{"Item", "Value"},
-           {{"Command", code_text(about["command"].string())},
-            {"Tool",
-             fmt::format("tor {}, commit {}", about["version"].string(), about["commit"].string())},
+           {{"Command", code_text(about.command)},
+            {"Tool", fmt::format("tor {}, commit {}", about.version, about.commit)},
             {"Codec sources", code_text(report.codec_sha256)},
-            {"Tables and facts", code_text(results["tables_sha256"].string())}}};
-  if (!about["outside_tables"].array().empty()) {
-    run.rows.push_back({"Tables from --docs", join(strings_of(about["outside_tables"]), "; ")});
+            {"Tables and facts", code_text(results.tables_sha256)}}};
+  if (!about.outside_tables.empty()) {
+    run.rows.push_back({"Tables from --docs", join(about.outside_tables, "; ")});
   }
   Grid entries{.columns = {"Format", "Entries"}, .title = "Entries"};
-  for (const auto& [name, format] : results["formats"].object()) {
-    for (const Json& in_file : format["entries"].array()) {
-      entries.rows.push_back({name, code_text(in_file.string())});
+  for (const auto& [name, format] : results.formats) {
+    for (const std::string& in_file : format.entries) {
+      entries.rows.push_back({name, code_text(in_file)});
     }
   }
   Grid files{.columns = {"File", "Bytes", "SHA-256", "Result"}, .title = "Files"};
-  for (const auto& [name, source] : results["sources"].object()) {
-    const Json& worse = source[source["round_trip"] == "identical" ? "read_back" : "round_trip"];
-    files.rows.push_back({code_text(name), number_text(source["size"]),
-                          code_text(source["sha256"].string()), verdict_text(worse.string())});
+  for (const auto& [name, source] : results.sources) {
+    files.rows.push_back({code_text(name), number_text(source.size), code_text(source.sha256),
+                          verdict_text(source.verdict())});
   }
   files.caption = counted(files.rows.size(), "file");
   return {"Based on", {std::move(run), std::move(files), std::move(entries)}};
 }
 
-Section provenance_section(const Json& results) {
-  const Json& provenance = results["provenance"];
+Section provenance_section(const Results& results) {
+  const Provenance& provenance = results.provenance;
   Bullets lines{{provenance_sentence(results)}};
-  const Json& executable = provenance["executable"];
-  if (executable.is_null()) {
+  const std::optional<Executable>& executable = provenance.executable;
+  if (!executable) {
     lines.items.emplace_back("No executable was given.");
   } else {
     lines.items.push_back(fmt::format(
         "The executable has SHA-256 {}, which is {}. That the files came with it is the "
         "reviewer's word.",
-        executable["sha256"].string(),
-        executable["build"].is_null() ? "no build that the pages name"
-                                      : "build " + executable["build"].string()));
+        executable->sha256,
+        executable->build ? "build " + *executable->build : "no build that the pages name"));
   }
-  for (const auto& [edition, count] : provenance["editions"].object()) {
-    lines.items.push_back(fmt::format("The published hash of {} matches in {}.", edition,
-                                      counted(count.count(), "file")));
-  }
-  for (const auto& [entry, name] : provenance["published"].object()) {
+  for (const auto& [edition, count] : provenance.editions) {
     lines.items.push_back(
-        fmt::format("{} has the published hash of a real entry: {}.", entry, name.string()));
+        fmt::format("The published hash of {} matches in {}.", edition, counted(count, "file")));
   }
-  if (const Json& golden = provenance["golden"]; golden.is_null()) {
+  for (const auto& [entry, name] : provenance.published) {
+    lines.items.push_back(
+        fmt::format("{} has the published hash of a real entry: {}.", entry, name));
+  }
+  if (const std::optional<LockComparison>& golden = provenance.golden; !golden) {
     lines.items.emplace_back("No golden set was given.");
   } else {
     lines.items.push_back(fmt::format("The golden set's lock has the same hash for {}.",
-                                      counted(golden["matching"].count(), "file")));
-    for (const std::string& name : strings_of(golden["differing"])) {
+                                      counted(golden->matching, "file")));
+    for (const std::string& name : golden->differing) {
       lines.items.push_back(fmt::format("The lock has another hash for {}.", name));
     }
-    for (const std::string& name : strings_of(golden["missing"])) {
+    for (const std::string& name : golden->missing) {
       lines.items.push_back(fmt::format("The lock lists {}, which is missing.", name));
     }
-    for (const std::string& name : strings_of(golden["unlisted"])) {
+    for (const std::string& name : golden->unlisted) {
       lines.items.push_back(fmt::format("The lock does not list {}.", name));
     }
   }
@@ -135,44 +121,44 @@ Section provenance_section(const Json& results) {
   return section;
 }
 
-Section results_section(const Json& results) {
+Section results_section(const Results& results) {
   Grid grid{{"Layer", "Round trip", "Read-back", "Typed", "Derived", "Carried", "Reused"}};
-  const auto add = [&](const std::string& name, const Json& counts, const Json& bytes) {
-    grid.rows.push_back({name, counts_text(counts["round_trip"]), counts_text(counts["read_back"]),
-                         number_text(bytes["typed"]), number_text(bytes["derived"]),
-                         number_text(bytes["carried"]), number_text(bytes["reused"])});
+  const auto add = [&](const std::string& name, const Rebuilds& counts, const ByteCounts& bytes) {
+    grid.rows.push_back({name, counts_text(counts.round_trip), counts_text(counts.read_back),
+                         number_text(bytes.typed), number_text(bytes.derived),
+                         number_text(bytes.carried), number_text(bytes.reused)});
   };
-  for (const auto& [name, format] : results["formats"].object()) add(name, format, format["bytes"]);
-  if (const std::uint64_t unknown = results["carried_entries"].count(); unknown > 0) {
+  for (const auto& [name, format] : results.formats) add(name, format, format.bytes);
+  if (const std::uint64_t unknown = results.carried_entries; unknown > 0) {
     const Text unverified("not verified", Look::muted);
     grid.rows.push_back({counted(unknown, "entry", "entries") + " carried whole", unverified,
                          unverified, number_text(0), number_text(0),
                          number_text(bytes_of_unknown_entries(results)), number_text(0)});
   }
-  add("Whole files", results["files"], results["bytes"]);
+  add("Whole files", results.files, results.bytes);
 
   Bullets lines;
   if (std::string untyped = untyped_sentence(results); !untyped.empty()) {
     lines.items.push_back(std::move(untyped));
   }
-  const Json& streams = results["streams"];
-  if (streams["reused"].count() + streams["compressed"].count() > 0) {
+  const StreamCounts& streams = results.streams;
+  if (streams.reused + streams.compressed > 0) {
     lines.items.push_back(fmt::format(
         "Compressed streams: {} reused because the rebuilt payload was the same, {} compressed "
         "afresh.",
-        streams["reused"].count(), streams["compressed"].count()));
+        streams.reused, streams.compressed));
   }
-  for (const auto& [settings, count] : results["zlib_settings"].object()) {
-    const std::string amount = counted(count.count(), "stream");
+  for (const auto& [settings, count] : results.zlib_settings) {
+    const std::string amount = counted(count, "stream");
     lines.items.push_back(settings == "none"
                               ? fmt::format("No zlib settings reproduce {}.", amount)
                               : fmt::format("zlib {} reproduces {}.", settings, amount));
   }
-  for (const auto& [note, count] : results["layout_notes"].object()) {
+  for (const auto& [note, count] : results.layout_notes) {
     lines.items.push_back(fmt::format("Not in stock layout, and kept as a note: {}, {}.", note,
-                                      counted(count.count(), "time")));
+                                      counted(count, "time")));
   }
-  for (const std::string& remark : strings_of(results["remarks"])) {
+  for (const std::string& remark : results.remarks) {
     lines.items.push_back("Remark on " + remark);
   }
   Section section{
@@ -187,15 +173,10 @@ Section results_section(const Json& results) {
   return section;
 }
 
-Section carried_section(const Json& carried) {
+Section carried_section(const std::vector<CarriedPart>& carried) {
   Grid grid{{"Entry", "Bytes", "What"}};
-  for (const Json& part : carried.array()) {
-    const Json& kind = part["kind"];
-    grid.rows.push_back({code_text(part["entry"].string()), number_text(part["size"]),
-                         kind == "span" ? fmt::format("{} at offset {}", part["field"].string(),
-                                                      part["offset"].count())
-                         : kind == "not_decoded" ? "not decoded"
-                                                 : "of no known format"});
+  for (const CarriedPart& part : carried) {
+    grid.rows.push_back({code_text(part.entry), number_text(part.size), part.what()});
   }
   Section section{"Carried",
                   {Paragraph{fmt::format("These entries, and these spans of {} bytes or more, were "
@@ -205,22 +186,22 @@ Section carried_section(const Json& carried) {
   return section;
 }
 
-Section probes_section(const Json& results) {
+Section probes_section(const Results& results) {
   Section section{
       "Refusal probes",
       {Paragraph{"For each rule, a copy of each accepted entry was damaged in memory and "
                  "decoded again. It counts only if exactly that rule refused it."}}};
-  for (const auto& [name, format] : results["formats"].object()) {
+  for (const auto& [name, format] : results.formats) {
     Grid grid{.columns = {"Rule", "Refused", "Note"}, .title = name};
-    for (const auto& [rule, probe] : results["probes"].object()) {
-      if (probe["format"] != name) continue;
-      const std::uint64_t tried = probe["tried"].count();
-      const std::uint64_t passed_over = probe["entries"].count() - tried;
-      const bool held = tried > 0 && probe["refused"] == probe["tried"];
+    for (const auto& [rule, probe] : results.probes) {
+      if (probe.format != name) continue;
+      const std::uint64_t tried = probe.tried;
+      const std::uint64_t passed_over = probe.entries - tried;
+      const bool held = probe.held();
       grid.seen.first += held ? 1 : 0;
       grid.rows.push_back({code_text(rule),
                            tried == 0 ? Text("not tried", Look::muted)
-                                      : Text(fmt::format("{}/{}", probe["refused"].count(), tried),
+                                      : Text(fmt::format("{}/{}", probe.refused, tried),
                                              held ? Look::good : Look::bad),
                            tried == 0        ? "No entry offered a place to try."
                            : passed_over > 0 ? counted(passed_over, "more entry", "more entries") +
@@ -235,59 +216,53 @@ Section probes_section(const Json& results) {
   return section;
 }
 
-Section facts_section(const Json& facts) {
+Section facts_section(const NamedList<FactResult>& facts) {
   Grid grid{{"Fact", "Result", "Rows tested", "Counter-examples"}};
   Grid queries{.columns = {"Fact", "Query for counter-examples"}, .title = "Queries"};
-  for (const auto& [sentence, fact] : facts.object()) {
-    const Json* error = fact.find("error");
-    grid.rows.push_back({fmt::format("{}: {}{}", fact["page"].string(), sentence,
-                                     error ? " Its SQL is wrong: " + error->string() : ""),
-                         verdict_text(fact["result"].string()), number_text(fact["rows"]),
-                         number_text(fact["counter_examples"])});
-    queries.rows.push_back({sentence, code_text(fact["query"].string())});
+  for (const auto& [sentence, fact] : facts) {
+    grid.rows.push_back({fmt::format("{}: {}{}", fact.page, sentence,
+                                     fact.error.empty() ? "" : " Its SQL is wrong: " + fact.error),
+                         verdict_text(fact.result), number_text(fact.rows),
+                         number_text(fact.counter_examples)});
+    queries.rows.push_back({sentence, code_text(fact.query)});
   }
   if (grid.rows.empty())
     return {"Facts", {Paragraph{"The pages of these formats state no facts."}}};
   return {"Facts", {std::move(grid), std::move(queries)}};
 }
 
-Section unchecked_section(const Json& results) {
+Section unchecked_section(const Results& results) {
   Bullets lines{{"Nothing was tried in the game. Static evidence never passes an in-game gate."}};
   const auto add = [&](std::uint64_t count, std::string_view what) {
     if (count > 0) lines.items.push_back(fmt::format("{}: {}.", what, count));
   };
-  add(results["files"]["skipped"].count(),
-      results["options"].find("format") != nullptr
-          ? "Files that were not decoded, and only hashed"
-          : "Files of no known format, which were only hashed");
-  const std::uint64_t not_decoded = results["not_decoded"].count();
-  add(results["carried_entries"].count() - not_decoded,
-      "Entries of no known format, which were only carried");
+  const std::string& only = results.options.only_format;
+  add(results.files.skipped, !only.empty() ? "Files that were not decoded, and only hashed"
+                                           : "Files of no known format, which were only hashed");
+  const std::uint64_t not_decoded = results.not_decoded;
+  add(results.carried_entries - not_decoded, "Entries of no known format, which were only carried");
   add(not_decoded, "Entries that were not decoded, and only carried");
-  for (const auto& [name, format] : results["formats"].object()) {
-    add(format["expected_entries"].count() - format["expected_entries_present"].count(),
+  for (const auto& [name, format] : results.formats) {
+    add(format.expected_entries - format.expected_entries_present,
         fmt::format("Entries that the {} page expects in files that were not given", name));
   }
-  add(ProbeCounts(results["probes"]).untried, "Rules with no place to try");
-  add(count_where(results["facts"], "result", "not tested"), "Facts with no rows to test");
-  if (const Json* only = results["options"].find("format")) {
-    lines.items.push_back(fmt::format("Only {} and its containers were decoded.", only->string()));
+  add(ProbeCounts(results.probes).untried, "Rules with no place to try");
+  add(count_facts(results.facts, FactResult::not_tested), "Facts with no rows to test");
+  if (!only.empty()) {
+    lines.items.push_back(fmt::format("Only {} and its containers were decoded.", only));
   }
   Grid gates{{"Page", "In-game gate", "Result"}};
-  for (const Json& gate : results["gates"].array()) {
-    gates.rows.push_back(
-        {gate["page"].string(), gate["gate"].string(), {gate["result"].string(), Look::muted}});
+  for (const InGameGate& gate : results.gates) {
+    gates.rows.push_back({gate.page, gate.gate, {gate.result, Look::muted}});
   }
   return {"Not checked", {std::move(lines), std::move(gates)}};
 }
 
-Section since_section(const Json& since) {
-  Section section{
-      fmt::format("Changes since {} of {}", since["review"].string(), since["date"].string())};
+Section since_section(const Since& since) {
+  Section section{fmt::format("Changes since {} of {}", since.review, since.date)};
   Grid grid{{"What", "Before", "Now"}};
-  for (const Json& change : since["changes"].array()) {
-    grid.rows.push_back({change["what"].string(), code_text(change["before"].string()),
-                         code_text(change["after"].string())});
+  for (const Since::Item& change : since.changes) {
+    grid.rows.push_back({change.what, code_text(change.before), code_text(change.after)});
   }
   if (grid.rows.empty())
     section.blocks.emplace_back(Paragraph{"No source, table or result changed."});
@@ -314,33 +289,32 @@ void drop_empty_parts(Section& section) {
 }  // namespace
 
 Document compose(const Report& report) {
-  const Json& about = report.about;
-  const Json& results = report.results;
+  const About& about = report.about;
+  const Results& results = report.results;
   const Report::Tests tests = report.tests();
   Document document{
-      .title = "Confirmation report " + about["review"].string(),
-      .byline = about["date"].string() +
-                (about["reviewer"].is_null() ? "" : ", by " + about["reviewer"].string()),
+      .title = "Confirmation report " + about.review,
+      .byline = about.date + (about.reviewer ? ", by " + *about.reviewer : ""),
       .passed = tests.failed.empty(),
       .verdict = fmt::format("{} files came back byte-identical. {} passed and {} failed.",
-                             identical_of(results["files"]["round_trip"]),
+                             identical_of(results.files.round_trip),
                              counted(tests.passed.size(), "check"), tests.failed.size()),
-      .status = results["provenance"]["status"].string(),
+      .status = results.provenance.status,
       .provenance = provenance_sentence(results),
-      .method = about["method"].string()};
-  if (about["include_content"].boolean()) {
+      .method = about.method};
+  if (about.include_content) {
     document.provenance += " This report quotes its sources' content: do not post it publicly.";
   }
   std::vector<Section>& sections = document.sections;
   if (!document.passed) sections.push_back(problems_section(report));
-  if (const Json* since = about.find("since")) sections.push_back(since_section(*since));
+  if (about.since) sections.push_back(since_section(*about.since));
   sections.push_back(results_section(results));
-  if (!results["carried"].array().empty()) sections.push_back(carried_section(results["carried"]));
+  if (!results.carried.empty()) sections.push_back(carried_section(results.carried));
   sections.push_back({"Byte maps", {Figure::byte_maps}, true});
   sections.push_back(basis_section(report));
   sections.push_back(provenance_section(results));
   sections.push_back(probes_section(results));
-  sections.push_back(facts_section(results["facts"]));
+  sections.push_back(facts_section(results.facts));
   add_claim_sections(results, sections);
   sections.push_back(unchecked_section(results));
   for (Section& section : sections) drop_empty_parts(section);

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "harness/jobs/report/pictures.hpp"
-#include "harness/jobs/report/statement.hpp"
 
 /// What the Markdown and the HTML both say, so that they cannot disagree. All text is plain.
 namespace tor::report {
@@ -66,13 +65,13 @@ struct Document {
 Document compose(const Report& report);
 
 /// The sections on the pages' claims, holds and superseded names.
-void add_claim_sections(const Json& results, std::vector<Section>& sections);
+void add_claim_sections(const Results& results, std::vector<Section>& sections);
 
 std::string render_markdown(const Document& document);
 std::string render_html(const Document& document, const Report& report, const Pictures& pictures);
 
-inline Text number_text(const Json& number) {
-  return {number.dump(), Look::number};
+inline Text number_text(std::uint64_t number) {
+  return {std::to_string(number), Look::number};
 }
 
 inline Text code_text(std::string text) {

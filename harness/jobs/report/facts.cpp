@@ -83,9 +83,9 @@ std::uint64_t Facts::rows_to_test(const Fact& fact) const {
   return ask(*fact.database, *fact.tested_on, 0).count;
 }
 
-Json Facts::test(const PageSet& pages, std::vector<Problem>& problems) {
+NamedList<FactResult> Facts::test(const PageSet& pages, std::vector<Problem>& problems) {
   const Stage stage(workspace_.clock(), "test facts");
-  Keyed results;
+  NamedList<FactResult> results;
   for (Fact& fact : facts_) {
     if (!pages.contains(fact.page)) continue;
     std::uint64_t rows = 0;
@@ -97,15 +97,11 @@ Json Facts::test(const PageSet& pages, std::vector<Problem>& problems) {
       fact.error = error.message;
     }
     const bool failed = !fact.error.empty() || found.count > 0;
-    Json json = Json::Object{{"page", fact.page},
-                             {"result", failed     ? "failed"
-                                        : rows > 0 ? "holds"
-                                                   : "not tested"},
-                             {"rows", rows},
-                             {"counter_examples", found.count},
-                             {"query", fact.query}};
-    if (!fact.error.empty()) json.set("error", fact.error);
-    results.add(fact.sentence, std::move(json));
+    const std::string_view result = failed     ? FactResult::failed
+                                    : rows > 0 ? FactResult::holds
+                                               : FactResult::not_tested;
+    results.add(fact.sentence,
+                {fact.page, std::string(result), rows, found.count, fact.query, fact.error});
     if (!failed) continue;
     problems.push_back(
         {.verdict = "fact_failed",
@@ -114,7 +110,7 @@ Json Facts::test(const PageSet& pages, std::vector<Problem>& problems) {
                          fact.error.empty() ? counted(found.count, "counter-example") : fact.error),
          .details = example_lines(found)});
   }
-  return results.finish();
+  return results;
 }
 
 }  // namespace tor::report

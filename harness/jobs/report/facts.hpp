@@ -16,7 +16,7 @@ class Facts {
 
   /// Tests the facts of these pages. Each that fails adds to `problems`, with its first
   /// counter-examples as details.
-  Json test(const PageSet& pages, std::vector<Problem>& problems);
+  NamedList<FactResult> test(const PageSet& pages, std::vector<Problem>& problems);
 
  private:
   struct Fact {

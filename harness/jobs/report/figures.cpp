@@ -19,10 +19,11 @@ std::string legend_html(const std::vector<std::string_view>& keys) {
   return html + "</p>";
 }
 
-std::string bar_of(const Json& counts) {
-  std::vector<std::pair<std::string, std::uint64_t>> parts;
-  for (const auto& [name, count] : counts.object()) parts.emplace_back(name, count.count());
-  return bar_html(parts);
+std::string bar_of(const ByteCounts& bytes) {
+  return bar_html({{"typed", bytes.typed},
+                   {"derived", bytes.derived},
+                   {"carried", bytes.carried},
+                   {"reused", bytes.reused}});
 }
 
 /// One of three, and always the same for a field, so that its pattern can be followed by eye.
@@ -73,22 +74,23 @@ std::string bar_html(const std::vector<std::pair<std::string, std::uint64_t>>& p
   return html + "</span>";
 }
 
-std::string coverage_html(const Json& results) {
+std::string coverage_html(const Results& results) {
   std::string html =
       "<div class=\"coverage\"><span></span><b>Bytes, by how they were rebuilt</b>"
       "<b>Typed and derived bytes, by stated confidence</b>\n";
-  for (const auto& [name, format] : results["formats"].object()) {
-    const Json& bytes = format["bytes"];
-    if (bytes["typed"].count() + bytes["derived"].count() + bytes["carried"].count() == 0) continue;
-    html += fmt::format("<span>{}</span>{}{}\n", escape_xml(name), bar_of(bytes),
-                        bar_of(format["bytes_by_confidence"]));
+  for (const auto& [name, format] : results.formats) {
+    const ByteCounts& bytes = format.bytes;
+    if (bytes.typed + bytes.derived + bytes.carried == 0) continue;
+    html += fmt::format(
+        "<span>{}</span>{}{}\n", escape_xml(name), bar_of(bytes),
+        bar_html({format.bytes_by_confidence.begin(), format.bytes_by_confidence.end()}));
   }
-  html += fmt::format("<span>Whole files</span>{}<span></span>\n", bar_of(results["bytes"]));
+  html += fmt::format("<span>Whole files</span>{}<span></span>\n", bar_of(results.bytes));
   return html + "<span></span>" + legend_html({"typed", "derived", "carried"}) +
          legend_html({grade_names.begin(), grade_names.end()}) + "</div>\n";
 }
 
-std::string byte_maps_html(const Json& formats, const Pictures& pictures) {
+std::string byte_maps_html(const NamedList<FormatResult>& formats, const Pictures& pictures) {
   if (pictures.by_format().empty()) return "<p>No entry was accepted.</p>\n";
   std::vector<std::string_view> keys(grade_names.begin(), grade_names.end());
   keys.insert(keys.end(), {"carried", "inner"});
@@ -98,7 +100,7 @@ std::string byte_maps_html(const Json& formats, const Pictures& pictures) {
       "largest decoded field.</p>" +
       legend_html(keys);
   std::string containers;
-  for (const auto& [name, format] : formats.object()) {
+  for (const auto& [name, format] : formats) {
     const auto found = pictures.by_format().find(name);
     if (found == pictures.by_format().end()) continue;
     std::string maps;
@@ -110,7 +112,7 @@ std::string byte_maps_html(const Json& formats, const Pictures& pictures) {
       stretches += picture.stretches.size() + picture.view.size();
       ++shown;
     }
-    const bool container = format["container"].boolean();
+    const bool container = format.container;
     (container ? containers : html) += fmt::format(
         "<details{}><summary><b>{}</b><span>{}{}</span></summary><div class=\"maps\">\n{}</div>"
         "</details>\n",

@@ -9,8 +9,8 @@ namespace tor::report {
 std::string bar_html(const std::vector<std::pair<std::string, std::uint64_t>>& parts);
 
 /// For each format, its bytes by use and by the confidence of their claims.
-std::string coverage_html(const Json& results);
+std::string coverage_html(const Results& results);
 
-std::string byte_maps_html(const Json& formats, const Pictures& pictures);
+std::string byte_maps_html(const NamedList<FormatResult>& formats, const Pictures& pictures);
 
 }  // namespace tor::report

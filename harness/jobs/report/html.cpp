@@ -39,7 +39,7 @@ std::string html_table(const Grid& grid) {
 }
 
 struct HtmlBlock {
-  const Json& results;
+  const Results& results;
   const Pictures& pictures;
   bool folded = false;  ///< The section has too many rows to show them all at first.
 
@@ -64,7 +64,7 @@ struct HtmlBlock {
 
   std::string operator()(Figure figure) const {
     return figure == Figure::coverage ? coverage_html(results)
-                                      : byte_maps_html(results["formats"], pictures);
+                                      : byte_maps_html(results.formats, pictures);
   }
 };
 
@@ -77,7 +77,7 @@ bool has_many_rows(const Section& section) {
   return rows > most_open_rows;
 }
 
-std::string tiles_html(const Json& results) {
+std::string tiles_html(const Results& results) {
   const auto tile = [](std::uint64_t good, std::uint64_t all, std::string_view what) {
     return fmt::format("<div><b class=\"{}\">{}/{}</b>{}</div>",
                        all == 0      ? "muted"
@@ -87,18 +87,18 @@ std::string tiles_html(const Json& results) {
   };
   std::uint64_t identical = 0;
   std::uint64_t entries = 0;
-  for (const auto& [name, format] : results["formats"].object()) {
-    if (format["container"].boolean()) continue;
-    identical += format["round_trip"]["identical"].count();
-    entries += format["round_trip"]["total"].count();
+  for (const auto& [name, format] : results.formats) {
+    if (format.container) continue;
+    identical += format.round_trip.identical;
+    entries += format.round_trip.total;
   }
-  const Json& files = results["files"]["round_trip"];
-  const ProbeCounts probes(results["probes"]);
-  const std::size_t held = count_where(results["facts"], "result", "holds");
+  const RebuildCounts& files = results.files.round_trip;
+  const ProbeCounts probes(results.probes);
+  const std::size_t held = count_facts(results.facts, FactResult::holds);
   return "<div class=\"tiles\">" + tile(identical, entries, "entries identical") +
-         tile(files["identical"].count(), files["total"].count(), "files identical") +
+         tile(files.identical, files.total, "files identical") +
          tile(probes.held, probes.held + probes.failed, "probed rules refuse") +
-         tile(held, held + count_where(results["facts"], "result", "failed"), "tested facts hold") +
+         tile(held, held + count_facts(results.facts, FactResult::failed), "tested facts hold") +
          "<div><b class=\"muted\">not run</b>in the game</div></div>\n";
 }
 

@@ -29,16 +29,14 @@ void Probes::add(const Probes& other) {
   for (const auto& [rule, tried] : other.rules_) rules_[rule].add(tried);
 }
 
-Json Probes::json(const std::vector<const Format*>& formats, std::vector<Problem>& problems) const {
-  Keyed rules;
+NamedList<RuleProbes> Probes::results(const std::vector<const Format*>& formats,
+                                      std::vector<Problem>& problems) const {
+  NamedList<RuleProbes> rules;
   for (const Format* format : formats) {
     for (const Rule rule : format->info().rules) {
       const auto found = rules_.find({format, rule});
       const Tried tried = found == rules_.end() ? Tried() : found->second;
-      rules.add(rule, Json::Object{{"format", format->name()},
-                                   {"entries", tried.entries},
-                                   {"tried", tried.tried},
-                                   {"refused", tried.refused}});
+      rules.add(rule, {std::string(format->name()), tried.entries, tried.tried, tried.refused});
       if (!tried.first_miss) continue;
       const auto& [entry, instead] = *tried.first_miss;
       problems.push_back(
@@ -50,7 +48,7 @@ Json Probes::json(const std::vector<const Format*>& formats, std::vector<Problem
            .rule = std::string(rule)});
     }
   }
-  return rules.finish();
+  return rules;
 }
 
 }  // namespace tor::report

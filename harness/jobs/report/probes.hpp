@@ -15,7 +15,8 @@ class Probes {
   void add(const Probes& other);
 
   /// By rule. Damage that was accepted, or refused by another rule, adds to `problems`.
-  Json json(const std::vector<const Format*>& formats, std::vector<Problem>& problems) const;
+  NamedList<RuleProbes> results(const std::vector<const Format*>& formats,
+                                std::vector<Problem>& problems) const;
 
  private:
   struct Tried {

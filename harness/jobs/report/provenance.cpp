@@ -30,23 +30,20 @@ PageSet Origin::builds(const Spec& spec) const {
   return names;
 }
 
-Json Origin::json(const Spec& spec) const {
+Provenance Origin::provenance(const Spec& spec) const {
   const std::string build = build_with(spec, executable_sha256);
   const bool identified =
       !build.empty() || ((!editions.empty() || !published.empty()) && files_of_no_edition == 0);
-  Keyed entries;
-  for (const auto& [entry, name] : published) entries.add(entry, name);
-  Json executable;
+  Provenance found{.status = std::string(synthetic    ? Provenance::synthetic
+                                         : identified ? Provenance::identified
+                                                      : Provenance::unidentified),
+                   .golden = golden};
   if (!executable_sha256.empty()) {
-    executable.set("sha256", executable_sha256).set("build", build.empty() ? Json() : Json(build));
+    found.executable = {executable_sha256, build.empty() ? std::nullopt : std::optional(build)};
   }
-  return Json::Object{{"status", synthetic    ? "synthetic"
-                                 : identified ? "identified"
-                                              : "unidentified"},
-                      {"executable", executable},
-                      {"editions", Json::Object(editions.begin(), editions.end())},
-                      {"published", entries.finish()},
-                      {"golden", golden}};
+  for (const auto& [edition, count] : editions) found.editions.add(edition, count);
+  for (const auto& [entry, name] : published) found.published.add(entry, name);
+  return found;
 }
 
 bool has_synthetic_source(const std::vector<Source>& sources) {
@@ -64,8 +61,8 @@ bool has_synthetic_source(const std::vector<Source>& sources) {
   return false;
 }
 
-Json compare_with_lock(const Corpus& corpus, const std::vector<FileResult>& files,
-                       const Lock& lock) {
+LockComparison compare_with_lock(const Corpus& corpus, const std::vector<FileResult>& files,
+                                 const Lock& lock) {
   const std::string prefix = lock_prefix(corpus, lock);
   std::size_t matching = 0;
   std::vector<std::string> differing;
@@ -87,12 +84,8 @@ Json compare_with_lock(const Corpus& corpus, const std::vector<FileResult>& file
     if (corpus.covers(name) && !std::ranges::binary_search(files, name, {}, &FileResult::name))
       missing.push_back(name);
   }
-  return Json::Object{
-      {"matches", matching > 0 && differing.empty() && unlisted.empty() && missing.empty()},
-      {"matching", matching},
-      {"differing", differing},
-      {"unlisted", unlisted},
-      {"missing", missing}};
+  const bool matches = matching > 0 && differing.empty() && unlisted.empty() && missing.empty();
+  return {matches, matching, differing, unlisted, missing};
 }
 
 }  // namespace tor::report

@@ -18,17 +18,17 @@ struct Origin {
   /// Each entry that matches a published hash, and the name of the real entry.
   std::vector<std::pair<std::string, std::string>> published;
 
-  Json golden;  ///< From compare_with_lock(), or null.
+  std::optional<LockComparison> golden;
 
   /// The builds that the sources can be said to be of. None if they are synthetic.
   PageSet builds(const Spec& spec) const;
-  Json json(const Spec& spec) const;
+  Provenance provenance(const Spec& spec) const;
 };
 
 /// Whether a SYNTHETIC.md lies in or above the folder of any source.
 bool has_synthetic_source(const std::vector<Source>& sources);
 
-Json compare_with_lock(const Corpus& corpus, const std::vector<FileResult>& files,
-                       const Lock& lock);
+LockComparison compare_with_lock(const Corpus& corpus, const std::vector<FileResult>& files,
+                                 const Lock& lock);
 
 }  // namespace tor::report

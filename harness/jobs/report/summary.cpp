@@ -8,17 +8,18 @@
 namespace tor::report {
 namespace {
 
-std::string rebuilt_sentence(const Json& results, std::string_view title, std::string_view key) {
+std::string rebuilt_sentence(const Results& results, std::string_view title,
+                             RebuildCounts Rebuilds::* way) {
   std::vector<std::string> parts;
-  for (const auto& [name, format] : results["formats"].object()) {
-    if (format["container"].boolean()) continue;
-    parts.push_back(fmt::format("{} {} entries", identical_of(format[key]), name));
+  for (const auto& [name, format] : results.formats) {
+    if (format.container) continue;
+    parts.push_back(fmt::format("{} {} entries", identical_of(format.*way), name));
   }
   return fmt::format("{}: {}{}{} files byte-identical.", title, join(parts, ", "),
-                     parts.empty() ? "" : " and ", identical_of(results["files"][key]));
+                     parts.empty() ? "" : " and ", identical_of(results.files.*way));
 }
 
-std::string probes_sentence(const Json& probes) {
+std::string probes_sentence(const NamedList<RuleProbes>& probes) {
   const ProbeCounts counts(probes);
   if (counts.damaged == 0) return "No entry offered a place to probe a refusal rule.";
   std::string text = fmt::format(
@@ -28,27 +29,26 @@ std::string probes_sentence(const Json& probes) {
   return text + '.';
 }
 
-std::string facts_sentence(const Json& facts) {
-  const std::size_t untested = count_where(facts, "result", "not tested");
-  const std::size_t tested = facts.object().size() - untested;
+std::string facts_sentence(const NamedList<FactResult>& facts) {
+  const std::size_t untested = count_facts(facts, FactResult::not_tested);
+  const std::size_t tested = facts.size() - untested;
   if (tested == 0) return "No fact was tested by SQL.";
-  return fmt::format("Facts checked by SQL: {}/{} hold{}.", count_where(facts, "result", "holds"),
+  return fmt::format("Facts checked by SQL: {}/{} hold{}.", count_facts(facts, FactResult::holds),
                      tested, untested > 0 ? fmt::format("; {} not tested", untested) : "");
 }
 
-std::string coverage_sentence(const Json& results) {
-  const Json& bytes = results["bytes"];
-  std::string text =
-      fmt::format("Bytes: {} typed, {} derived, {} carried and so not verified.",
-                  bytes["typed"].count(), bytes["derived"].count(), bytes["carried"].count());
-  if (const Json* reused = bytes.find("reused"); reused != nullptr && reused->count() > 0) {
-    text += fmt::format(" {} more are in compressed streams that were reused.", reused->count());
+std::string coverage_sentence(const Results& results) {
+  const ByteCounts& bytes = results.bytes;
+  std::string text = fmt::format("Bytes: {} typed, {} derived, {} carried and so not verified.",
+                                 bytes.typed, bytes.derived, bytes.carried);
+  if (bytes.reused > 0) {
+    text += fmt::format(" {} more are in compressed streams that were reused.", bytes.reused);
   }
   if (const std::string untyped = untyped_sentence(results); !untyped.empty())
     text += ' ' + untyped;
-  for (const auto& [name, format] : results["formats"].object()) {
-    const std::uint64_t present = format["expected_entries_present"].count();
-    const std::uint64_t expected = format["expected_entries"].count();
+  for (const auto& [name, format] : results.formats) {
+    const std::uint64_t present = format.expected_entries_present;
+    const std::uint64_t expected = format.expected_entries;
     if (present == 0 || present >= expected) continue;
     text += fmt::format(" Only {} of the {} expected {} entries are in these files.", present,
                         expected, name);
@@ -57,19 +57,19 @@ std::string coverage_sentence(const Json& results) {
 }
 
 /// The rules and facts by name, while they are few enough for a paragraph.
-std::string particulars(const Json& results) {
+std::string particulars(const Results& results) {
   constexpr std::size_t most_rules = 16;
   constexpr std::size_t most_facts = 4;
   std::vector<std::string> rules;
-  for (const auto& [rule, probe] : results["probes"].object()) {
-    const bool held = probe["tried"].count() > 0 && probe["tried"] == probe["refused"];
-    if (held && !results["formats"][probe["format"].string()]["container"].boolean()) {
+  for (const auto& [rule, probe] : results.probes) {
+    const FormatResult* format = results.formats.find(probe.format);
+    if (probe.held() && format != nullptr && !format->container) {
       rules.push_back(markdown_code(rule));
     }
   }
   std::vector<std::string> facts;
-  for (const auto& [sentence, fact] : results["facts"].object()) {
-    if (fact["result"] == "holds") facts.push_back('"' + escape_markdown(sentence) + '"');
+  for (const auto& [sentence, fact] : results.facts) {
+    if (fact.result == FactResult::holds) facts.push_back('"' + escape_markdown(sentence) + '"');
   }
   std::string text;
   if (!rules.empty() && rules.size() <= most_rules) {
@@ -81,79 +81,75 @@ std::string particulars(const Json& results) {
 }
 
 /// "2 entries with the published hash of a real one (A; B)". Empty if there is none.
-std::string published_clause(const Json& provenance) {
-  const Json* entries = provenance.find("published");
-  if (entries == nullptr || entries->object().empty()) return {};
+std::string published_clause(const Provenance& provenance) {
+  if (provenance.published.empty()) return {};
   std::set<std::string> names;
-  for (const auto& [entry, name] : entries->object()) names.insert(name.string());
+  for (const auto& [entry, name] : provenance.published) names.insert(name);
   return fmt::format("{} with the published hash of a real one ({})",
-                     counted(entries->object().size(), "entry", "entries"),
+                     counted(provenance.published.size(), "entry", "entries"),
                      join({names.begin(), names.end()}, "; "));
 }
 
 }  // namespace
 
-std::string identical_of(const Json& counts) {
-  return fmt::format("{}/{}", counts["identical"].count(), counts["total"].count());
+std::string identical_of(const RebuildCounts& counts) {
+  return fmt::format("{}/{}", counts.identical, counts.total);
 }
 
-std::size_t count_where(const Json& object, std::string_view key, const Json& wanted) {
-  return std::ranges::count_if(object.object(),
-                               [&](const auto& field) { return field.second[key] == wanted; });
+std::size_t count_facts(const NamedList<FactResult>& facts, std::string_view result) {
+  return std::ranges::count_if(facts,
+                               [&](const auto& fact) { return fact.second.result == result; });
 }
 
-ProbeCounts::ProbeCounts(const Json& probes) {
-  for (const auto& [rule, probe] : probes.object()) {
-    damaged += probe["tried"].count();
-    ++(probe["tried"].count() == 0 ? untried : probe["tried"] == probe["refused"] ? held : failed);
+ProbeCounts::ProbeCounts(const NamedList<RuleProbes>& probes) {
+  for (const auto& [rule, probe] : probes) {
+    damaged += probe.tried;
+    ++(probe.tried == 0 ? untried : probe.held() ? held : failed);
   }
 }
 
-std::uint64_t bytes_of_unknown_entries(const Json& results) {
-  std::uint64_t bytes = results["bytes"]["carried"].count();
-  for (const auto& [name, format] : results["formats"].object()) {
-    bytes -= format["bytes"]["carried"].count();
+std::uint64_t bytes_of_unknown_entries(const Results& results) {
+  std::uint64_t bytes = results.bytes.carried;
+  for (const auto& [name, format] : results.formats) {
+    bytes -= format.bytes.carried;
   }
   return bytes;
 }
 
-std::string untyped_sentence(const Json& results) {
+std::string untyped_sentence(const Results& results) {
   std::vector<std::string> parts;
-  for (const auto& [name, format] : results["formats"].object()) {
-    const Json* count = format.find("no_typed_byte");
-    if (count == nullptr || count->count() == 0) continue;
-    parts.push_back(fmt::format("{} {}", count->count(), name));
+  for (const auto& [name, format] : results.formats) {
+    if (format.no_typed_byte > 0) parts.push_back(fmt::format("{} {}", format.no_typed_byte, name));
   }
   return parts.empty()
              ? ""
              : fmt::format("Identical entries with no typed byte: {}.", join(parts, ", "));
 }
 
-std::vector<std::string> other_builds(const Json& results) {
+std::vector<std::string> other_builds(const Results& results) {
   std::set<std::string> builds;
-  for (const auto& [table, claims] : results["claims"].object()) {
-    for (const auto& [name, claim] : claims.object()) {
-      const Json* build = claim.find("build");
-      if (build != nullptr && !claim["same_build"].boolean()) builds.insert(build->string());
+  for (const auto& [table, claims] : results.claims) {
+    for (const auto& [name, claim] : claims) {
+      if (!claim.same_build.value_or(true)) builds.insert(claim.build);
     }
   }
   return {builds.begin(), builds.end()};
 }
 
-std::string provenance_sentence(const Json& results) {
-  const Json& provenance = results["provenance"];
+std::string provenance_sentence(const Results& results) {
+  const Provenance& provenance = results.provenance;
   std::string text = "The sources are UNIDENTIFIED: nothing shows which build they are from.";
   const std::string published = published_clause(provenance);
-  if (provenance["status"] == "synthetic") {
+  if (provenance.status == Provenance::synthetic) {
     text = fmt::format("The sources are SYNTHETIC, not game data{}.",
                        published.empty() ? "" : ", but for " + published);
-  } else if (provenance["status"] == "identified") {
+  } else if (provenance.status == Provenance::identified) {
     std::vector<std::string> names;
-    const Json* build = provenance["executable"].find("build");
-    if (build != nullptr && !build->is_null()) {
-      names.push_back(fmt::format("build {}, by the executable's hash", build->string()));
+    if (provenance.executable && provenance.executable->build) {
+      names.push_back(
+          fmt::format("build {}, by the executable's hash", *provenance.executable->build));
     }
-    for (const auto& [edition, count] : provenance["editions"].object()) {
+    for (const auto& [edition, count] : provenance.editions) {
       names.push_back(edition + ", by its published hash");
     }
     const bool only_entries = names.empty();
@@ -166,31 +162,30 @@ std::string provenance_sentence(const Json& results) {
   if (const std::vector<std::string> others = other_builds(results); !others.empty()) {
     text += fmt::format(" Nothing is confirmed for build {}.", join(others, " or "));
   }
-  if (!provenance["golden"].is_null()) {
-    text += provenance["golden"]["matches"].boolean() ? " They match the golden set's lock."
-                                                      : " They DO NOT match the golden set's lock.";
+  if (provenance.golden) {
+    text += provenance.golden->matches ? " They match the golden set's lock."
+                                       : " They DO NOT match the golden set's lock.";
   }
   return text;
 }
 
 std::vector<std::string> summary_sentences(const Report& report) {
-  const Json& results = report.results;
+  const Results& results = report.results;
   return {provenance_sentence(results),
-          rebuilt_sentence(results, "Round trip", "round_trip"),
-          rebuilt_sentence(results, "Read-back from JSON Lines", "read_back"),
+          rebuilt_sentence(results, "Round trip", &Rebuilds::round_trip),
+          rebuilt_sentence(results, "Read-back from JSON Lines", &Rebuilds::read_back),
           coverage_sentence(results),
-          probes_sentence(results["probes"]),
-          facts_sentence(results["facts"]),
+          probes_sentence(results.probes),
+          facts_sentence(results.facts),
           "Nothing was tried in the game."};
 }
 
 std::string method_paragraph(const Report& report) {
-  const Json& about = report.about;
-  const Json& reviewer = about["reviewer"];
+  const About& about = report.about;
   return fmt::format(
-      "Review {}{}, {}: {} (tor {}, commit {}) {}. {}{}", escape_markdown(about["review"].string()),
-      reviewer.is_null() ? "" : " by " + escape_markdown(reviewer.string()), about["date"].string(),
-      markdown_code(about["command"].string()), about["version"].string(), about["commit"].string(),
+      "Review {}{}, {}: {} (tor {}, commit {}) {}. {}{}", escape_markdown(about.review),
+      about.reviewer ? " by " + escape_markdown(*about.reviewer) : "", about.date,
+      markdown_code(about.command), about.version, about.commit,
       report.passed() ? "passed" : "FAILED", escape_markdown(join(summary_sentences(report), " ")),
       particulars(report.results));
 }

@@ -1,18 +1,17 @@
 #pragma once
 
-#include "harness/jobs/report/statement.hpp"
+#include "harness/jobs/report/model.hpp"
 
 namespace tor::report {
 
-/// "21/21", from counts with "identical" and "total".
-std::string identical_of(const Json& counts);
+/// "21/21".
+std::string identical_of(const RebuildCounts& counts);
 
-/// How many of the values of an object have `key` equal to `wanted`.
-std::size_t count_where(const Json& object, std::string_view key, const Json& wanted);
+std::size_t count_facts(const NamedList<FactResult>& facts, std::string_view result);
 
 /// Rules by how their probes went.
 struct ProbeCounts {
-  explicit ProbeCounts(const Json& probes);
+  explicit ProbeCounts(const NamedList<RuleProbes>& probes);
 
   std::size_t held = 0;
   std::size_t failed = 0;
@@ -21,16 +20,16 @@ struct ProbeCounts {
 };
 
 /// The carried bytes that belong to no format.
-std::uint64_t bytes_of_unknown_entries(const Json& results);
+std::uint64_t bytes_of_unknown_entries(const Results& results);
 
 /// How many identical entries of each format have no typed byte. Empty if none has.
-std::string untyped_sentence(const Json& results);
+std::string untyped_sentence(const Results& results);
 
 /// The builds that claims are made for and that the sources are not known to be of.
-std::vector<std::string> other_builds(const Json& results);
+std::vector<std::string> other_builds(const Results& results);
 
 /// What the sources are, and so what the report cannot confirm.
-std::string provenance_sentence(const Json& results);
+std::string provenance_sentence(const Results& results);
 
 /// The run in a few plain sentences.
 std::vector<std::string> summary_sentences(const Report& report);

@@ -5,7 +5,6 @@
 #include "harness/jobs/report/facts.hpp"
 #include "harness/jobs/report/probes.hpp"
 #include "harness/jobs/report/published.hpp"
-#include "harness/support/hash.hpp"
 #include "harness/verify/verify.hpp"
 
 namespace tor::report {
@@ -21,7 +20,7 @@ struct SurveyedFile {
 
 /// What the entries showed when each field was read on its own.
 struct Evidence {
-  Sightings sightings;
+  ClaimEvidence claims;
   Probes probes;
   Pictures pictures;
 };
@@ -62,7 +61,7 @@ class Surveyor {
         if (&node == &tree.root) file.is_published = true;
       }
       const Stage surveying(workspace_.clock(), "survey fields");
-      found.sightings.add(index_, node);
+      found.claims.add(index_, node);
       found.pictures.add(index_, position, source.name, around, include_content_);
       const Stage stage(workspace_.clock(), "probe");
       if (!node.holds_refusal()) {
@@ -70,7 +69,7 @@ class Surveyor {
       }
     });
     const std::scoped_lock lock(mutex_);
-    evidence.sightings.add(found.sightings);
+    evidence.claims.add(found.claims);
     evidence.probes.add(found.probes);
     evidence.pictures.add(std::move(found.pictures));
     return file;
@@ -87,19 +86,28 @@ class Surveyor {
   std::mutex mutex_;
 };
 
-Json sources_json(const std::vector<FileResult>& trips, const std::vector<FileResult>& reads) {
-  Keyed sources;
+NamedList<SourceResult> source_results(const std::vector<FileResult>& trips,
+                                       const std::vector<FileResult>& reads) {
+  NamedList<SourceResult> sources;
   for (std::size_t at = 0; at < trips.size(); ++at) {
-    sources.add(trips[at].name, Json::Object{{"size", trips[at].size},
-                                             {"sha256", trips[at].sha256},
-                                             {"round_trip", name_of(trips[at].verdict)},
-                                             {"read_back", name_of(reads[at].verdict)}});
+    sources.add(trips[at].name,
+                {trips[at].size, trips[at].sha256, std::string(name_of(trips[at].verdict)),
+                 std::string(name_of(reads[at].verdict))});
   }
-  return sources.finish();
+  return sources;
 }
 
-Json formats_json(const std::vector<FileResult>& files, const Totals& trip, const Totals& read,
-                  const Sightings& sightings) {
+Rebuilds rebuilds_of(const Counts& trip, const Counts& read) {
+  return {{trip.total(), trip.identical, trip.different, trip.refused},
+          {read.total(), read.identical, read.different, read.refused}};
+}
+
+ByteCounts bytes_of(const Tally& tally, std::uint64_t reused) {
+  return {tally.typed, tally.derived, tally.carried, reused};
+}
+
+NamedList<FormatResult> format_results(const std::vector<FileResult>& files, const Totals& trip,
+                                       const Totals& read, const ClaimEvidence& claims) {
   std::map<const Format*, std::vector<std::string>> entries;
   for (const FileResult& file : files) {
     std::map<const Format*, std::vector<std::string>> in_file;
@@ -108,51 +116,38 @@ Json formats_json(const std::vector<FileResult>& files, const Totals& trip, cons
       if (!format->is_container()) entries[format].push_back(short_form(file.name, names));
     }
   }
-  Keyed formats;
+  NamedList<FormatResult> formats;
   for (const FormatTotals& totals : trip.formats) {
     const Format& format = *totals.format;
     const FormatTotals* read_back = read.find(format.name());
-    formats.add(format.name(),
-                Json::Object{{"container", format.is_container()},
-                             {"round_trip", totals.counts.json()},
-                             {"read_back", (read_back ? read_back->counts : Counts()).json()},
-                             {"bytes", tally_json(totals.tally).set("reused", totals.reused)},
-                             {"no_typed_byte", totals.untyped},
-                             {"bytes_by_confidence", sightings.grades_json(format)},
-                             {"expected_entries", totals.listed},
-                             {"expected_entries_present", totals.listed_found},
-                             {"entries", entries[&format]}});
+    FormatResult& result = formats.add(
+        format.name(), {rebuilds_of(totals.counts, read_back ? read_back->counts : Counts())});
+    result.container = format.is_container();
+    result.bytes = bytes_of(totals.tally, totals.reused);
+    result.no_typed_byte = totals.untyped;
+    result.bytes_by_confidence = claims.bytes_by_grade(format);
+    result.expected_entries = totals.listed;
+    result.expected_entries_present = totals.listed_found;
+    result.entries = std::move(entries[&format]);
   }
-  return formats.finish();
+  return formats;
 }
 
-Json carried_json(const std::vector<CarriedPart>& parts) {
-  Json::Array list;
-  list.reserve(parts.size());
-  for (const CarriedPart& part : parts) list.push_back(part.json());
+NamedList<std::uint64_t> tallied(const std::map<std::string, std::size_t>& counts) {
+  NamedList<std::uint64_t> list;
+  for (const auto& [name, count] : counts) list.add(name.empty() ? "none" : name, count);
   return list;
 }
 
-template <class Counted>
-Json tallied(const Counted& counts) {
-  Keyed json;
-  for (const auto& [name, count] : counts) json.add(name.empty() ? "none" : name, count);
-  return json.finish();
-}
-
-Json problems_json(const std::vector<Problem>& problems, bool include_content) {
-  Json::Array list;
-  for (const Problem& problem : problems) {
-    // What is said about an entry quotes its bytes or rows. What is said about the run does not.
-    Problem bare{problem.entry, problem.verdict, problem.entry.empty() ? problem.message : "",
-                 problem.rule,  problem.offset,  problem.field};
-    Json& json = list.emplace_back(bare.json());
-    if (!include_content) continue;
-    std::vector<std::string> lines = problem.details;
-    if (!problem.entry.empty()) lines.insert(lines.begin(), problem.text());
-    json.set(prose_key, lines);
-  }
-  return list;
+ReportedProblem reported(const Problem& problem, bool include_content) {
+  // What is said about an entry quotes its bytes or rows. What is said about the run does not.
+  ReportedProblem bare{problem.entry, std::string(problem.verdict),
+                       problem.rule,  problem.offset,
+                       problem.field, problem.entry.empty() ? problem.message : ""};
+  if (!include_content) return bare;
+  bare.content = problem.details;
+  if (!problem.entry.empty()) bare.content->insert(bare.content->begin(), problem.text());
+  return bare;
 }
 
 /// A read-back meets each refusal again, and most differences.
@@ -219,37 +214,33 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
     add_pages_of(*totals.format, pages);
   }
   const Evidence& evidence = surveyor.evidence;
-  append(outcome.problems, evidence.sightings.contradictions(spec));
-  const Json tables = table_hashes(spec);
-  const std::map expected(options.expected.begin(), options.expected.end());
-  Json results;
-  results.set("sources", sources_json(trips, reads))
-      .set("tables_sha256", sha256(tables.dump()))
-      .set("tables", tables)
-      .set("options", options_json(workspace.decoding))
-      .set("expected", tallied(expected))
-      .set("provenance", origin.json(spec))
-      .set("files", Json::Object{{"round_trip", trip.files.json()},
-                                 {"read_back", read.files.json()},
-                                 {"skipped", trip.skipped}})
-      .set("formats", formats_json(trips, trip, read, evidence.sightings))
-      .set("bytes", tally_json(trip.tally).set("reused", trip.reused))
-      .set("carried_entries", trip.carried_entries)
-      .set("not_decoded", trip.not_decoded)
-      .set("carried", carried_json(trip.carried))
-      .set("streams",
-           Json::Object{{"reused", trip.streams_reused}, {"compressed", trip.streams_compressed}})
-      .set("zlib_settings", tallied(trip.zlib_settings))
-      .set("layout_notes", tallied(trip.layout_notes))
-      .set("remarks", remarks)
-      .set("probes", evidence.probes.json(formats, outcome.problems))
-      .set("facts", surveyor.facts.test(pages, outcome.problems))
-      .set("claims", evidence.sightings.claims_json(spec, pages, origin.builds(spec)))
-      .set("superseded", superseded_json(spec, pages))
-      .set("gates", gates_json(spec, pages));
-  results.set("problems", problems_json(outcome.problems, options.include_content));
-  // Through text and back, so that it compares with a stored report even where a name is not UTF-8.
-  return {Json::parse(results.dump()), std::move(surveyor.evidence.pictures), std::move(outcome)};
+  append(outcome.problems, evidence.claims.contradictions(spec));
+  const NamedList<std::string> tables = table_hashes(spec);
+  Results results{.sources = source_results(trips, reads),
+                  .tables_sha256 = hash_of_all(tables),
+                  .tables = tables,
+                  .options = workspace.decoding,
+                  .expected = tallied({options.expected.begin(), options.expected.end()}),
+                  .provenance = origin.provenance(spec),
+                  .files = {rebuilds_of(trip.files, read.files), trip.skipped},
+                  .formats = format_results(trips, trip, read, evidence.claims),
+                  .bytes = bytes_of(trip.tally, trip.reused),
+                  .carried_entries = trip.carried_entries,
+                  .not_decoded = trip.not_decoded,
+                  .carried = trip.carried,
+                  .streams = {trip.streams_reused, trip.streams_compressed},
+                  .zlib_settings = tallied(trip.zlib_settings),
+                  .layout_notes = tallied(trip.layout_notes),
+                  .remarks = std::move(remarks),
+                  .probes = evidence.probes.results(formats, outcome.problems),
+                  .facts = surveyor.facts.test(pages, outcome.problems),
+                  .claims = evidence.claims.results(spec, pages, origin.builds(spec)),
+                  .superseded = superseded_in(spec, pages),
+                  .gates = gates_in(spec, pages)};
+  for (const Problem& problem : outcome.problems) {
+    results.problems.push_back(reported(problem, options.include_content));
+  }
+  return {std::move(results), std::move(surveyor.evidence.pictures), std::move(outcome)};
 }
 
 }  // namespace tor::report

@@ -15,8 +15,7 @@ struct SurveyOptions {
 
 /// All that one run found.
 struct Survey {
-  /// The same for any two runs on the same sources with the same tables and options.
-  Json results;
+  Results results;
   Pictures pictures;
   Outcome outcome;  ///< Its problems are in full, game content and all.
 };

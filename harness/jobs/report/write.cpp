@@ -2,6 +2,8 @@
 #include "harness/jobs/report/changes.hpp"
 #include "harness/jobs/report/document.hpp"
 #include "harness/jobs/report/inputs.hpp"
+#include "harness/jobs/report/model_json.hpp"
+#include "harness/jobs/report/statement.hpp"
 #include "harness/jobs/report/summary.hpp"
 #include "harness/store/staged_folder.hpp"
 #include "harness/support/build_info.hpp"
@@ -35,34 +37,34 @@ void require_free(const fs::path& target, const Corpus& corpus, const Inputs& in
   if (!force) throw Failure("{} exists; --force overwrites it", target.string());
 }
 
-Json since_json(const Report& earlier, const Report& now) {
-  Json::Array list;
+Since changes_since(const StoredReport& stored, const Report& now) {
+  const Report& earlier = stored.report;
+  Since since{earlier.about.review, earlier.about.date};
   const auto add = [&](const std::string& what, const std::string& was, const std::string& is) {
-    if (was != is) list.emplace_back(Json::Object{{"what", what}, {"before", was}, {"after", is}});
+    if (was != is) since.changes.push_back({what, was, is});
   };
   add("verdict", earlier.passed() ? "passed" : "failed", now.passed() ? "passed" : "failed");
   add("codec sources", earlier.codec_sha256, now.codec_sha256);
-  for (const Change& change : changes(comparable(earlier.results), comparable(now.results))) {
+  for (const Change& change :
+       changes(comparable(stored.results), comparable(json_of(now.results)))) {
     add(change.place(), change.before, change.after);
   }
-  return Json::Object{{"review", earlier.about["review"].string()},
-                      {"date", earlier.about["date"].string()},
-                      {"changes", std::move(list)}};
+  return since;
 }
 
-Json about_json(const Workspace& workspace, const WriteOptions& options, const std::string& date) {
+About about_run(const Workspace& workspace, const WriteOptions& options, const std::string& date) {
   std::vector<std::string> outside;
   for (const PageTable& table : workspace.registry->spec().tables()) {
     if (table.outside) outside.push_back(table_id(table));
   }
-  return Json::Object{{"review", options.review},
-                      {"reviewer", options.reviewer.empty() ? Json() : Json(options.reviewer)},
-                      {"date", date},
-                      {"version", build_info.version},
-                      {"commit", build_info.commit},
-                      {"command", public_command(options.command)},
-                      {"outside_tables", outside},
-                      {"include_content", options.include_content}};
+  return {.review = options.review,
+          .reviewer = options.reviewer.empty() ? std::nullopt : std::optional(options.reviewer),
+          .date = date,
+          .version = std::string(build_info.version),
+          .commit = std::string(build_info.commit),
+          .command = public_command(options.command),
+          .outside_tables = outside,
+          .include_content = options.include_content};
 }
 
 }  // namespace
@@ -83,16 +85,16 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   StagedFolder staged(options.out);
 
   Survey run = survey(workspace, corpus, std::move(wanted));
-  Report report{about_json(workspace, options, date), std::string(build_info.codec_sha256),
+  Report report{about_run(workspace, options, date), std::string(build_info.codec_sha256),
                 std::move(run.results)};
-  report.about.set("method", method_paragraph(report));
-  if (earlier) report.about.set("since", since_json(earlier->report, report));
+  report.about.method = method_paragraph(report);
+  if (earlier) report.about.since = changes_since(*earlier, report);
 
   const Document document = compose(report);
   constexpr int expanded_levels = 5;
   staged.write(stem + ".md", as_bytes(render_markdown(document)));
   staged.write(stem + ".html", as_bytes(render_html(document, report, run.pictures)));
-  staged.write(stem + ".json", as_bytes(report.statement().dump(expanded_levels) + '\n'));
+  staged.write(stem + ".json", as_bytes(statement_of(report).dump(expanded_levels) + '\n'));
   // Swapping the folder makes the three appear together, but one that holds sources stays put.
   const bool holds_sources = std::ranges::any_of(corpus.sources, [&](const Source& source) {
     return is_within(source.path, staged.target());
@@ -115,8 +117,8 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   outcome.summary.push_back(fmt::format("{}: wrote {}, .html and .json",
                                         report.passed() ? "PASSED" : "FAILED", written.front()));
   outcome.json.set("result", report.passed() ? "PASSED" : "FAILED")
-      .set("provenance", report.results["provenance"])
-      .set("method", report.about["method"])
+      .set("provenance", json_of(report.results.provenance))
+      .set("method", report.about.method)
       .set("written", written);
   return outcome;
 }

@@ -1,0 +1,43 @@
+#include "harness/jobs/report/model.hpp"
+
+namespace tor::report {
+
+Report::Tests Report::tests() const {
+  Tests tests;
+  const auto add = [&](bool holds, std::string name) {
+    (holds ? tests.passed : tests.failed).push_back(std::move(name));
+  };
+  const auto add_rebuilds = [&](const std::string& name, const Rebuilds& rebuilds) {
+    add(rebuilds.round_trip.all_identical(), "round trip: " + name);
+    add(rebuilds.read_back.all_identical(), "read-back: " + name);
+  };
+  for (const auto& [name, format] : results.formats) add_rebuilds(name, format);
+  add_rebuilds("files", results.files);
+  const std::size_t rebuilt = std::ranges::count_if(results.sources, [](const auto& source) {
+    return source.second.verdict() == name_of(Verdict::identical);
+  });
+  if (results.formats.empty() || rebuilt == 0) add(false, "something was verified");
+  if (rebuilt + results.files.skipped != results.sources.size()) add(false, "every source");
+
+  for (const auto& [rule, probes] : results.probes) {
+    if (probes.tried == 0) {
+      tests.warned.push_back("probe: " + rule);
+    } else {
+      add(probes.held(), "probe: " + rule);
+    }
+  }
+  for (const auto& [sentence, fact] : results.facts) {
+    if (fact.result == FactResult::not_tested) {
+      tests.warned.push_back("fact: " + sentence);
+    } else {
+      add(fact.result == FactResult::holds && fact.counter_examples == 0, "fact: " + sentence);
+    }
+  }
+  if (const std::optional<LockComparison>& golden = results.provenance.golden) {
+    (golden->matches ? tests.passed : tests.warned).emplace_back("golden lock");
+  }
+  if (!results.problems.empty()) add(false, "no problems");
+  return tests;
+}
+
+}  // namespace tor::report

@@ -1,0 +1,223 @@
+#pragma once
+
+#include "harness/jobs/report/named_list.hpp"
+#include "harness/verify/check.hpp"
+
+/// What a report says. Its JSON, Markdown and HTML are all made from this. A verdict or a grade is
+/// kept as its word, so that a stored report with another word is found to be edited.
+namespace tor::report {
+
+/// How the entries of one format, or the files, came back.
+struct RebuildCounts {
+  std::uint64_t total = 0;
+  std::uint64_t identical = 0;
+  std::uint64_t different = 0;
+  std::uint64_t refused = 0;
+
+  bool all_identical() const {
+    return total > 0 && identical == total && different == 0 && refused == 0;
+  }
+};
+
+struct Rebuilds {
+  RebuildCounts round_trip;
+  RebuildCounts read_back;
+};
+
+struct ByteCounts {
+  std::uint64_t typed = 0;
+  std::uint64_t derived = 0;
+  std::uint64_t carried = 0;
+  std::uint64_t reused = 0;
+};
+
+struct SourceResult {
+  std::uint64_t size = 0;
+  std::string sha256;  ///< Empty if it could not be read.
+  std::string round_trip;
+  std::string read_back;
+
+  /// The first of its two verdicts that is not "identical", if one is not.
+  const std::string& verdict() const {
+    return round_trip == name_of(Verdict::identical) ? read_back : round_trip;
+  }
+};
+
+struct FilesResult : Rebuilds {
+  std::uint64_t skipped = 0;
+};
+
+struct FormatResult : Rebuilds {
+  bool container = false;
+  ByteCounts bytes;
+  std::uint64_t no_typed_byte = 0;  ///< How many identical entries have none.
+  NamedList<std::uint64_t> bytes_by_confidence;
+  std::uint64_t expected_entries = 0;
+  std::uint64_t expected_entries_present = 0;
+  std::vector<std::string> entries;  ///< A short form for each file.
+};
+
+struct StreamCounts {
+  std::uint64_t reused = 0;
+  std::uint64_t compressed = 0;
+};
+
+struct Executable {
+  std::string sha256;
+  std::optional<std::string> build;
+};
+
+/// The sources against a golden set's lock.
+struct LockComparison {
+  bool matches = false;
+  std::uint64_t matching = 0;
+  std::vector<std::string> differing;
+  std::vector<std::string> unlisted;
+  std::vector<std::string> missing;
+};
+
+struct Provenance {
+  static constexpr std::string_view synthetic = "synthetic";
+  static constexpr std::string_view identified = "identified";
+  static constexpr std::string_view unidentified = "unidentified";
+
+  std::string status;
+  std::optional<Executable> executable;
+  NamedList<std::uint64_t> editions;  ///< How many files match each.
+  NamedList<std::string> published;   ///< By entry: the real one whose hash it has.
+  std::optional<LockComparison> golden;
+};
+
+struct RuleProbes {
+  std::string format;
+  std::uint64_t entries = 0;
+  std::uint64_t tried = 0;
+  std::uint64_t refused = 0;
+
+  bool held() const { return tried > 0 && refused == tried; }
+};
+
+struct FactResult {
+  static constexpr std::string_view holds = "holds";
+  static constexpr std::string_view failed = "failed";
+  static constexpr std::string_view not_tested = "not tested";
+
+  std::string page;
+  std::string result;
+  std::uint64_t rows = 0;
+  std::uint64_t counter_examples = 0;
+  std::string query;
+  std::string error;  ///< What is wrong with its SQL.
+};
+
+/// Text where a JSON reader might round the number.
+using Bound = std::variant<std::int64_t, std::string>;
+
+struct ValueRange {
+  Bound least;
+  Bound most;
+};
+
+struct ClaimResult {
+  std::string confidence;
+  std::optional<std::uint64_t> occurrences;  ///< Nothing if no field stands for it.
+  NamedList<ValueRange> values;              ///< By field.
+  std::string build;                         ///< That the page states it for.
+  std::optional<bool> same_build;            ///< With a build: whether the sources are of it.
+  bool open = false;                         ///< A hold, or a name that keeps a doubt.
+  std::optional<std::string> reason;         ///< Why it is open.
+};
+
+struct Superseded {
+  std::string page;
+  std::string old;
+  std::string replacement;
+  std::string reason;
+};
+
+struct InGameGate {
+  std::string page;
+  std::string gate;
+  std::string result = "not run";
+};
+
+/// A Problem without game content, unless that was asked for.
+struct ReportedProblem {
+  std::string entry;
+  std::string verdict;
+  std::string rule;
+  std::optional<std::uint64_t> offset;
+  std::string field;
+  std::string message;
+  std::optional<std::vector<std::string>> content;
+};
+
+/// The same for any two runs on the same sources with the same tables and options.
+struct Results {
+  NamedList<SourceResult> sources;
+  std::string tables_sha256;
+  NamedList<std::string> tables;  ///< Their hashes.
+  DecodeOptions options;          ///< Only the format and the settings are stored.
+  NamedList<std::uint64_t> expected;
+  Provenance provenance;
+  FilesResult files;
+  NamedList<FormatResult> formats;
+  ByteCounts bytes;
+  std::uint64_t carried_entries = 0;
+  std::uint64_t not_decoded = 0;
+  std::vector<CarriedPart> carried;
+  StreamCounts streams;
+  NamedList<std::uint64_t> zlib_settings;
+  NamedList<std::uint64_t> layout_notes;
+  std::vector<std::string> remarks;
+  NamedList<RuleProbes> probes;              ///< By rule.
+  NamedList<FactResult> facts;               ///< By sentence.
+  NamedList<NamedList<ClaimResult>> claims;  ///< By table, then by name.
+  std::vector<Superseded> superseded;
+  std::vector<InGameGate> gates;
+  std::vector<ReportedProblem> problems;
+};
+
+/// What changed since an earlier report.
+struct Since {
+  struct Item {
+    std::string what;
+    std::string before;
+    std::string after;
+  };
+
+  std::string review;
+  std::string date;
+  std::vector<Item> changes;
+};
+
+/// Who, when and how: none of it changes a result.
+struct About {
+  std::string review;
+  std::optional<std::string> reviewer;
+  std::string date;
+  std::string version;
+  std::string commit;
+  std::string command;
+  std::vector<std::string> outside_tables;
+  bool include_content = false;
+  std::string method;
+  std::optional<Since> since;
+};
+
+struct Report {
+  About about;
+  std::string codec_sha256;
+  Results results;
+
+  /// The names of its checks, by how they went.
+  struct Tests {
+    std::vector<std::string> passed;
+    std::vector<std::string> warned;  ///< Those that there was nothing to try on, and the like.
+    std::vector<std::string> failed;
+  };
+  Tests tests() const;
+  bool passed() const { return tests().failed.empty(); }
+};
+
+}  // namespace tor::report

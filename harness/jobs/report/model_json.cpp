@@ -1,0 +1,319 @@
+#include "harness/jobs/report/model_json.hpp"
+
+#include <tuple>
+
+#include "harness/corpus/workspace.hpp"
+
+namespace tor::report {
+namespace {
+
+constexpr std::string_view prose_key = "prose";
+
+enum class Presence {
+  always,
+  if_any,  ///< Left out when it is empty, false or nothing.
+  newer,   ///< Always written, but older reports lack it.
+};
+
+template <class Owner, class Value>
+struct Key {
+  constexpr Key(std::string_view text, Value Owner::* field, Presence when = Presence::always)
+      : name(text), member(field), presence(when) {}
+
+  std::string_view name;
+  Value Owner::* member;
+  Presence presence;
+};
+
+using enum Presence;
+
+/// The keys of each struct, in order. Writing and reading both follow them.
+template <class Struct>
+constexpr std::nullptr_t keys_of{};
+
+// clang-format off
+template <> constexpr auto keys_of<RebuildCounts> = std::tuple(
+    Key("total", &RebuildCounts::total),
+    Key("identical", &RebuildCounts::identical),
+    Key("different", &RebuildCounts::different),
+    Key("refused", &RebuildCounts::refused));
+template <> constexpr auto keys_of<ByteCounts> = std::tuple(
+    Key("typed", &ByteCounts::typed),
+    Key("derived", &ByteCounts::derived),
+    Key("carried", &ByteCounts::carried),
+    Key("reused", &ByteCounts::reused, newer));
+template <> constexpr auto keys_of<SourceResult> = std::tuple(
+    Key("size", &SourceResult::size),
+    Key("sha256", &SourceResult::sha256),
+    Key("round_trip", &SourceResult::round_trip),
+    Key("read_back", &SourceResult::read_back));
+template <> constexpr auto keys_of<FilesResult> = std::tuple(
+    Key("round_trip", &FilesResult::round_trip),
+    Key("read_back", &FilesResult::read_back),
+    Key("skipped", &FilesResult::skipped));
+template <> constexpr auto keys_of<FormatResult> = std::tuple(
+    Key("container", &FormatResult::container),
+    Key("round_trip", &FormatResult::round_trip),
+    Key("read_back", &FormatResult::read_back),
+    Key("bytes", &FormatResult::bytes),
+    Key("no_typed_byte", &FormatResult::no_typed_byte, newer),
+    Key("bytes_by_confidence", &FormatResult::bytes_by_confidence),
+    Key("expected_entries", &FormatResult::expected_entries),
+    Key("expected_entries_present", &FormatResult::expected_entries_present),
+    Key("entries", &FormatResult::entries));
+template <> constexpr auto keys_of<StreamCounts> = std::tuple(
+    Key("reused", &StreamCounts::reused),
+    Key("compressed", &StreamCounts::compressed));
+template <> constexpr auto keys_of<Executable> = std::tuple(
+    Key("sha256", &Executable::sha256),
+    Key("build", &Executable::build));
+template <> constexpr auto keys_of<LockComparison> = std::tuple(
+    Key("matches", &LockComparison::matches),
+    Key("matching", &LockComparison::matching),
+    Key("differing", &LockComparison::differing),
+    Key("unlisted", &LockComparison::unlisted),
+    Key("missing", &LockComparison::missing));
+template <> constexpr auto keys_of<Provenance> = std::tuple(
+    Key("status", &Provenance::status),
+    Key("executable", &Provenance::executable),
+    Key("editions", &Provenance::editions),
+    Key("published", &Provenance::published, newer),
+    Key("golden", &Provenance::golden));
+template <> constexpr auto keys_of<RuleProbes> = std::tuple(
+    Key("format", &RuleProbes::format),
+    Key("entries", &RuleProbes::entries),
+    Key("tried", &RuleProbes::tried),
+    Key("refused", &RuleProbes::refused));
+template <> constexpr auto keys_of<FactResult> = std::tuple(
+    Key("page", &FactResult::page),
+    Key("result", &FactResult::result),
+    Key("rows", &FactResult::rows),
+    Key("counter_examples", &FactResult::counter_examples),
+    Key("query", &FactResult::query),
+    Key("error", &FactResult::error, if_any));
+template <> constexpr auto keys_of<ClaimResult> = std::tuple(
+    Key("confidence", &ClaimResult::confidence),
+    Key("occurrences", &ClaimResult::occurrences),
+    Key("values", &ClaimResult::values, if_any),
+    Key("build", &ClaimResult::build, if_any),
+    Key("same_build", &ClaimResult::same_build, if_any),
+    Key("open", &ClaimResult::open, if_any),
+    Key(prose_key, &ClaimResult::reason, if_any));
+template <> constexpr auto keys_of<Superseded> = std::tuple(
+    Key("page", &Superseded::page),
+    Key("old", &Superseded::old),
+    Key("replacement", &Superseded::replacement),
+    Key(prose_key, &Superseded::reason));
+template <> constexpr auto keys_of<InGameGate> = std::tuple(
+    Key("page", &InGameGate::page),
+    Key("gate", &InGameGate::gate),
+    Key("result", &InGameGate::result));
+template <> constexpr auto keys_of<ReportedProblem> = std::tuple(
+    Key("entry", &ReportedProblem::entry),
+    Key("verdict", &ReportedProblem::verdict),
+    Key("rule", &ReportedProblem::rule, if_any),
+    Key("offset", &ReportedProblem::offset, if_any),
+    Key("field", &ReportedProblem::field, if_any),
+    Key("message", &ReportedProblem::message),
+    Key(prose_key, &ReportedProblem::content, if_any));
+template <> constexpr auto keys_of<Results> = std::tuple(
+    Key("sources", &Results::sources),
+    Key("tables_sha256", &Results::tables_sha256),
+    Key("tables", &Results::tables),
+    Key("options", &Results::options),
+    Key("expected", &Results::expected),
+    Key("provenance", &Results::provenance),
+    Key("files", &Results::files),
+    Key("formats", &Results::formats),
+    Key("bytes", &Results::bytes),
+    Key("carried_entries", &Results::carried_entries),
+    Key("not_decoded", &Results::not_decoded, newer),
+    Key("carried", &Results::carried, newer),
+    Key("streams", &Results::streams),
+    Key("zlib_settings", &Results::zlib_settings),
+    Key("layout_notes", &Results::layout_notes),
+    Key("remarks", &Results::remarks),
+    Key("probes", &Results::probes),
+    Key("facts", &Results::facts),
+    Key("claims", &Results::claims),
+    Key("superseded", &Results::superseded),
+    Key("gates", &Results::gates),
+    Key("problems", &Results::problems));
+template <> constexpr auto keys_of<Since::Item> = std::tuple(
+    Key("what", &Since::Item::what),
+    Key("before", &Since::Item::before),
+    Key("after", &Since::Item::after));
+template <> constexpr auto keys_of<Since> = std::tuple(
+    Key("review", &Since::review),
+    Key("date", &Since::date),
+    Key("changes", &Since::changes));
+template <> constexpr auto keys_of<About> = std::tuple(
+    Key("review", &About::review),
+    Key("reviewer", &About::reviewer),
+    Key("date", &About::date),
+    Key("version", &About::version),
+    Key("commit", &About::commit),
+    Key("command", &About::command),
+    Key("outside_tables", &About::outside_tables),
+    Key("include_content", &About::include_content),
+    Key("method", &About::method),
+    Key("since", &About::since, if_any));
+// clang-format on
+
+template <class Struct>
+concept HasKeys = !std::is_null_pointer_v<decltype(keys_of<Struct>)>;
+
+template <class Value>
+bool holds_any(const Value& value) {
+  if constexpr (requires { value.empty(); }) return !value.empty();
+  if constexpr (std::is_constructible_v<bool, Value>) return static_cast<bool>(value);
+  return true;
+}
+
+/// A class, so that its overloads can call one another in any order.
+struct JsonForm {
+  static Json write(bool truth) { return truth; }
+  static void read(const Json& json, bool& truth) { truth = json.boolean(); }
+
+  static Json write(std::uint64_t count) { return count; }
+  static void read(const Json& json, std::uint64_t& count) { count = json.count(); }
+
+  static Json write(const std::string& text) { return text; }
+  static void read(const Json& json, std::string& text) { text = json.string(); }
+
+  static Json write(const DecodeOptions& options) { return options_json(options); }
+  static void read(const Json& json, DecodeOptions& options) {
+    options = with_recorded_options({}, json);
+  }
+
+  static Json write(const ValueRange& range) {
+    const auto json = [](const auto& bound) { return Json(bound); };
+    return Json::Array{std::visit(json, range.least), std::visit(json, range.most)};
+  }
+  static void read(const Json& json, ValueRange& range) {
+    const auto bound = [](const Json& one) {
+      return one.is_string() ? Bound(one.string()) : Bound(one.integer());
+    };
+    if (json.array().size() != 2) throw Json::Error{"expected a least and a greatest value"};
+    range = {bound(json.array().front()), bound(json.array().back())};
+  }
+
+  static Json write(const CarriedPart& part) { return part.json(); }
+  static void read(const Json& json, CarriedPart& part) {
+    using enum CarriedPart::Kind;
+    const std::string& kind = json["kind"].string();
+    part = {kind == "not_decoded" ? not_decoded : unknown_format, json["entry"].string(),
+            json["size"].count()};
+    if (kind == "span")
+      part = {span, part.entry, part.size, json["field"].string(), json["offset"].count()};
+  }
+
+  template <class Value>
+  static Json write(const std::optional<Value>& value) {
+    return value ? write(*value) : Json();
+  }
+  template <class Value>
+  static void read(const Json& json, std::optional<Value>& value) {
+    if (!json.is_null()) read(json, value.emplace());
+  }
+
+  template <class Value>
+  static Json write(const std::vector<Value>& list) {
+    Json::Array items;
+    items.reserve(list.size());
+    for (const Value& item : list) items.push_back(write(item));
+    return items;
+  }
+  template <class Value>
+  static void read(const Json& json, std::vector<Value>& list) {
+    for (const Json& item : json.array()) read(item, list.emplace_back());
+  }
+
+  template <class Value>
+  static Json write(const NamedList<Value>& list) {
+    Json::Object fields;
+    for (const auto& [name, item] : list) fields.emplace_back(name, write(item));
+    return fields;
+  }
+  template <class Value>
+  static void read(const Json& json, NamedList<Value>& list) {
+    for (const auto& [name, item] : json.object()) read(item, list.add(name, {}));
+  }
+
+  template <HasKeys Struct>
+  static Json write(const Struct& whole) {
+    Json json = Json::Object();
+    const auto write_key = [&](const auto& key) {
+      const auto& value = whole.*key.member;
+      if (key.presence != if_any || holds_any(value)) json.set(key.name, write(value));
+    };
+    std::apply([&](const auto&... key) { (write_key(key), ...); }, keys_of<Struct>);
+    return json;
+  }
+  template <HasKeys Struct>
+  static void read(const Json& json, Struct& whole) {
+    const auto read_key = [&](const auto& key) {
+      if (key.presence == always || json.find(key.name)) read(json[key.name], whole.*key.member);
+    };
+    std::apply([&](const auto&... key) { (read_key(key), ...); }, keys_of<Struct>);
+  }
+};
+
+/// Drops the prose of the objects that lie `depth` levels down.
+Json without_prose(const Json& json, int depth) {
+  if (json.is_array()) {
+    Json::Array items;
+    for (const Json& item : json.array()) items.push_back(without_prose(item, depth - 1));
+    return items;
+  }
+  if (!json.is_object()) return json;
+  Json::Object fields;
+  for (const auto& [key, value] : json.object()) {
+    if (depth > 0) {
+      fields.emplace_back(key, without_prose(value, depth - 1));
+    } else if (key != prose_key) {
+      fields.emplace_back(key, value);
+    }
+  }
+  return fields;
+}
+
+}  // namespace
+
+Json json_of(const About& about) {
+  return JsonForm::write(about);
+}
+
+Json json_of(const Results& results) {
+  // Through text and back, so that it compares with a stored report even where a name is not UTF-8.
+  return Json::parse(JsonForm::write(results).dump());
+}
+
+Json json_of(const Provenance& provenance) {
+  return JsonForm::write(provenance);
+}
+
+Json json_of(const NamedList<std::string>& texts) {
+  return JsonForm::write(texts);
+}
+
+About read_about(const Json& json) {
+  About about;
+  JsonForm::read(json, about);
+  return about;
+}
+
+Results read_results(const Json& json) {
+  Results results;
+  JsonForm::read(json, results);
+  return results;
+}
+
+Json comparable(Json results) {
+  for (const auto& [key, depth] : {std::pair{"claims", 2}, {"superseded", 1}, {"problems", 1}}) {
+    results.set(key, without_prose(results[key], depth));
+  }
+  return results;
+}
+
+}  // namespace tor::report
