@@ -25,9 +25,21 @@ struct Instruction {
 
 using Program = std::vector<Instruction>;
 
+/// EXPLAIN cannot stand before an empty statement.
+std::string_view without_empty_statements(const Connection& connection, std::string_view sql) {
+  std::size_t start = 0;
+  for (std::size_t end = sql.find(';'); end != sql.npos; end = sql.find(';', end + 1)) {
+    const std::string first(sql.substr(start, end + 1 - start));
+    if (sqlite3_complete(first.c_str()) == 0) continue;
+    if (connection.prepare(first)) break;
+    start = end + 1;
+  }
+  return sql.substr(start);
+}
+
 Program compile(const Connection& connection, std::string_view sql) {
   const Statement listing =
-      connection.prepare(fmt::format("EXPLAIN {}", sql.substr(sql.find_first_not_of("; \t\r\n"))));
+      connection.prepare(fmt::format("EXPLAIN {}", without_empty_statements(connection, sql)));
   sqlite3_stmt* const row = listing.get();
   const auto text = [&](int column) {
     const unsigned char* const letters = sqlite3_column_text(row, column);

@@ -105,8 +105,11 @@ std::string Database::explain_error(std::string_view sql) const {
   const int code = sqlite3_errcode(connection_.get());
   if (code == SQLITE_INTERRUPT) return "stopped: it takes far more steps than its tables have rows";
   const std::string message = sqlite3_errmsg(connection_.get());
-  if (code == SQLITE_AUTH || message.ends_with("may not be modified"))
+  // SQLite refuses most changes to a virtual table before it asks the authorizer.
+  if (code == SQLITE_AUTH || message.ends_with("may not be modified") ||
+      message.find("virtual tables") != message.npos) {
     return std::string(only_queries);
+  }
   const std::string missing = message.substr(message.find_last_of(" .") + 1);
   std::vector<std::string> known;
   if (message.starts_with("no such table")) known = catalog_.table_names();

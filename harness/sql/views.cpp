@@ -18,7 +18,8 @@ struct RowFiles {
   const Schema* schema = nullptr;
   std::vector<std::string> patterns;
   std::vector<std::string> names;
-  std::set<std::string> long_cells;  ///< Patterns for the folders of cells that lie beside them.
+  /// By column: patterns for the folders of its long cells, which lie beside the rows.
+  std::map<std::size_t, std::vector<std::string>> long_cells;
 };
 
 std::string duckdb_text(std::string_view text) {
@@ -28,6 +29,11 @@ std::string duckdb_text(std::string_view text) {
     literal += control ? fmt::format("' || chr({}) || '", int{letter}) : std::string(1, letter);
   }
   return literal;
+}
+
+std::string duckdb_bytes(std::string_view bytes) {
+  return is_utf8(bytes) ? fmt::format("encode({})", duckdb_text(bytes))
+                        : fmt::format("unhex('{}')", to_hex(as_bytes(bytes)));
 }
 
 /// DuckDB takes each path as a glob. A byte that is not UTF-8 can be matched but not written.
@@ -54,7 +60,7 @@ std::string_view duckdb_type(const Column& column) {
 
 /// What a cell is first read as, where the export has more than one way to write it.
 std::string_view written_type(const Column& column) {
-  if (column.type == Type::text || column.longest_inline > 0) return "JSON";
+  if (column.in_heap()) return "JSON";
   return column.type == Type::integer || column.type == Type::u64 ? duckdb_type(column) : "VARCHAR";
 }
 
@@ -78,40 +84,52 @@ std::string current_name(const std::string& cell, const Names& written, const Na
   return cases.empty() ? cell : fmt::format("CASE {0}{1} ELSE {0} END", cell, cases);
 }
 
-/// The bytes of the file that a cell names. The match of the last part lets DuckDB use a hash join.
-std::string long_cell(const std::string& cell, const RowFiles& files) {
-  if (files.long_cells.empty()) return "NULL::BLOB";
+/// Gives each row the files that its long cells name. Paths are compared as bytes, because they
+/// need not be UTF-8, and from the "./" that follows any search path.
+std::string long_cell_joins(const RowFiles& files) {
+  std::string joins;
+  for (const auto& [cell, patterns] : files.long_cells) {
+    joins += fmt::format(
+        "LEFT JOIN read_blob([\n    {1}\n  ]) AS long_{0}\n"
+        "  ON encode(string_split('/' || long_{0}.filename, '/./')[-1]) = names.folder || "
+        "encode(r.{2} ->> '$.file')\n",
+        cell, join(patterns, ",\n    "), quote_name(files.schema->columns[cell].name));
+  }
+  return joins;
+}
+
+/// Text or bytes, from the row or else from the file that it names.
+std::string text_or_bytes(const RowFiles& files, std::size_t at) {
+  const Column& column = files.schema->columns[at];
+  const std::string cell = "r." + quote_name(column.name);
+  const bool is_text = column.type == Type::text;
+  std::string in_row = fmt::format("coalesce({1}({0} ->> '$.hex'), {0} ->> '$')", cell,
+                                   is_text ? quote_text(hex_prefix) + " || " : "");
+  if (!is_text) in_row = fmt::format("unhex({})", in_row);
+  if (column.longest_inline == 0) return in_row;
+  std::string in_file;
+  if (files.long_cells.contains(at)) {
+    const std::string bytes = fmt::format("long_{}.content", at);
+    in_file =
+        fmt::format("WHEN long_{}.filename IS NOT NULL THEN {}\n    ", at,
+                    is_text ? fmt::format("coalesce(try(decode({0})), {1} || lower(hex({0})))",
+                                          bytes, quote_text(hex_prefix))
+                            : bytes);
+  }
   return fmt::format(
-      "(SELECT any_value(content) FROM read_blob([{1}]) WHERE parse_filename(filename) = "
-      "parse_filename({0} ->> '$.file') AND ends_with(filename, names.folder || ({0} ->> "
-      "'$.file')))",
-      cell, join({files.long_cells.begin(), files.long_cells.end()}, ", "));
+      "CASE WHEN ({0} ->> '$.file') IS NULL THEN {1}\n"
+      "    {2}ELSE error(names.entry || ': the views find no ' || ({0} ->> '$.file')) END",
+      cell, in_row, in_file);
 }
 
 std::string expression_for(const RowColumn& shown, const RowFiles& files, const Schema& current) {
   const Column& column = files.schema->columns[shown.cell];
   std::string cell = "r." + quote_name(column.name);
   if (shown.is_number) return number_behind(cell, *column.names);
-  if (column.longest_inline > 0) {
-    const std::string blob = long_cell(cell, files);
-    return fmt::format(
-        fmt::runtime(column.type == Type::bytes
-                         ? "CASE WHEN ({0} ->> '$.file') IS NULL THEN unhex(coalesce({0} ->> "
-                           "'$.hex', {0} ->> '$')) ELSE {1} END"
-                         : "CASE WHEN ({0} ->> '$.file') IS NULL THEN coalesce({2} || ({0} ->> "
-                           "'$.hex'), {0} ->> '$') "
-                           "ELSE (SELECT coalesce(try(decode(b)), {2} || lower(hex(b))) FROM "
-                           "(SELECT {1} AS b)) END"),
-        cell, blob, quote_text(hex_prefix));
-  }
-  if (column.type == Type::bytes) return fmt::format("unhex({})", cell);
+  if (column.in_heap()) return text_or_bytes(files, shown.cell);
   if (column.type == Type::f32 || column.type == Type::f64) {
     // SQLite has neither NaN nor -0.0, and adding zero drops that sign.
     return fmt::format("CASE WHEN {0} NOT LIKE 'nan%' THEN {0}::DOUBLE + 0 END", cell);
-  }
-  if (column.type == Type::text) {
-    return fmt::format("coalesce({1} || ({0} ->> '$.hex'), {0} ->> '$')", cell,
-                       quote_text(hex_prefix));
   }
   const std::optional<std::size_t> now = current.find(column.name);
   if (!column.names || !now || !current.columns[*now].names) return cell;
@@ -149,10 +167,10 @@ std::string select_rows(const RowFiles& files, const Schema& current) {
       "FROM (SELECT file_index, json_transform_strict({}, {}) AS r\n"
       "  FROM read_json_objects([\n    {}\n"
       "  ], format = '{}', hive_partitioning = false, maximum_object_size = {})) AS cells\n"
-      "JOIN (VALUES\n    {}\n  ) AS names(file_index, file, entry, folder) USING (file_index)\n",
+      "JOIN (VALUES\n    {}\n  ) AS names(file_index, file, entry, folder) USING (file_index)\n{}",
       columns, whole_row(schema), duckdb_text(Json(std::move(shape)).dump()),
       join(files.patterns, ",\n    "), schema.single ? "unstructured" : "newline_delimited",
-      Limits().line_length, join(files.names, ",\n    "));
+      Limits().line_length, join(files.names, ",\n    "), long_cell_joins(files));
 }
 
 /// Its first SELECT has no rows. It fixes the order and types of the columns, whatever follows.
@@ -236,8 +254,9 @@ class ViewWriter {
       for (const Schema* schema : Catalog(registry).schemas) schemas[schema->name] = schema;
     }
     std::set<std::string> folders;
-    for (const Part& part : file.parts)
+    for (const Part& part : file.parts) {
       folders.insert(fs::path(file.path_of(part.file)).parent_path().string());
+    }
     for (const Part& part : file.parts) {
       const auto schema = schemas.find(part.table);
       if (schema == schemas.end()) continue;
@@ -249,11 +268,12 @@ class ViewWriter {
       const std::string folder = path.substr(0, path.rfind('/') + 1);
       group.names.push_back(fmt::format("({}, {}, {}, {})", group.patterns.size(),
                                         duckdb_text(name), duckdb_text(name + part.entry),
-                                        duckdb_text("./" + path_text(folder))));
-      for (const Column& column : group.schema->columns) {
-        const std::string cells = fmt::format("{}{}.{}", folder, group.schema->file, column.name);
-        if (folders.contains(cells))
-          group.long_cells.insert(duckdb_text(glob_for(cells, !is_utf8(cells)) + "/*"));
+                                        duckdb_bytes(folder)));
+      for (std::size_t at = 0; at < group.schema->columns.size(); ++at) {
+        const std::string cells =
+            fmt::format("{}{}.{}", folder, group.schema->file, group.schema->columns[at].name);
+        if (!folders.contains(cells)) continue;
+        group.long_cells[at].push_back(duckdb_text(glob_for(cells, !is_utf8(cells)) + "/*"));
       }
       group.patterns.push_back(duckdb_text(glob_for(path, !is_utf8(path))));
     }

@@ -122,9 +122,10 @@ std::string inert_json(std::string_view json) {
 
 std::string escape_formulas(std::string_view field) {
   const bool is_number =
-      field.starts_with('-') &&
+      field.starts_with('-') && field.size() > 1 &&
       (field == "-inf" || field.find_first_not_of("0123456789.", 1) == field.npos);
-  if (is_number) return std::string(field);
+  // The name of a comparison has nothing to calculate with.
+  if (is_number || field == "==") return std::string(field);
   // Some spreadsheets drop these two, and then look again.
   std::string safe = field.starts_with('\t') || field.starts_with('\r') ? "'" : "";
   bool starts_cell = true;

@@ -81,6 +81,10 @@ TEST_F(Query, IsReadOnlyAndSaysWhatIsWrong) {
     EXPECT_THAT(ran.err, HasSubstr("SQL: ")) << sql;
   }
   EXPECT_FALSE(has("new.db"));
+  for (const char* sql : {"update invk set id = 1", "alter table invk add x"}) {
+    EXPECT_THAT(tor("query " + quoted_path(sql) + " Data").err, HasSubstr("are read-only"));
+  }
+  EXPECT_EQ(csv("/* ; */ ; select ';' a;"), "a\n;\n");
   EXPECT_THAT(tor("query 'select sectoin from invk' Data").err, HasSubstr("mean \"section\""));
   EXPECT_THAT(tor_ok("query \"select 1 from invk where op = 'al_of'\" Data").err,
               HasSubstr("no op 'al_of'; did you mean \"all_of\""));
@@ -268,6 +272,36 @@ TEST_F(DuckDb, TakesRowsWithoutTheirNullKeysButNotMisspeltOnes) {
                 HasSubstr("does not have key"))
         << from;
   }
+}
+
+TEST_F(DuckDb, ReadsLongCellsFromBesideTheRows) {
+  write("docs/formats/bag.md", R"(# bag
+## Header
+| Offset | Size | Type | Name | Value |
+|---|---|---|---|---|
+| 0 | 4 | raw[4] | `magic` | `"BAG!"` |
+| 4 | rest | Item[] | `items` | |
+## Item
+| Offset | Size | Type | Name |
+|---|---|---|---|
+| 0 | 2 | u16 | `length` |
+| 2 | length | raw[] | `body` |
+)");
+  char letter = 'a';
+  for (const char* name : {"in/a", "in/b[1]/a", "in/\xFF", "in/back\\slash"}) {
+    write(name,
+          "BAG!\x01\x05" + std::string(0x501, letter++) + "\x01\x01" + std::string(0x101, 'z'));
+  }
+  tor_ok("export in --out rows --docs docs");
+  const std::string ask =
+      "duckdb -bail -list -noheader -cmd \"SET file_search_path = 'rows'\" -cmd '.read "
+      "rows/views.sql' "
+      "-c 'select left(hex(body), 2), sum(octet_length(body)) from bag_item group by 1 order by 1'";
+  const Ran ran = sh(ask);
+  EXPECT_EQ(ran.out, "61|1281\n62|1281\n63|1281\n64|1281\n7A|1028\n") << ran;
+  EXPECT_EQ(csv("select sum(length(body)) n from bag_item", "in --docs docs"), "n\n6152\n");
+  fs::remove(dir / "rows/a/item.body/0.bin");
+  EXPECT_THAT(sh(ask).err, HasSubstr("a: the views find no item.body/0.bin"));
 }
 
 TEST_F(Query, ViewsAreTheSameWhereverTheExportLiesAndSayWhatTheyLeaveOut) {
