@@ -16,15 +16,16 @@ class Facts {
 
   /// Tests the facts of these pages. Each that fails adds to `problems`, with its first
   /// counter-examples as details.
-  Json test(const PageSet& pages, std::vector<Problem>& problems);
+  NamedList<FactResult> test(const PageSet& pages, std::vector<Problem>& problems);
 
  private:
   struct Fact {
     std::string page;
     std::string sentence;
     std::string query;
-    std::string tested_on;
     sql::Database* database = nullptr;
+    std::optional<sql::Query> counter_examples;
+    std::optional<sql::Query> tested_on;
     std::string error;
   };
 
