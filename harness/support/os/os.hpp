@@ -90,6 +90,9 @@ class OpenFolder {
 enum class Stream { output, errors };
 bool is_terminal(Stream stream);
 
+/// With the shell's `*`, `?` and `[...]`, for one name.
+bool matches_glob(const std::string& glob, const std::string& name);
+
 long process_id();
 bool process_is_running(long id);
 

@@ -1,4 +1,5 @@
 #include <fcntl.h>
+#include <fnmatch.h>
 #include <malloc.h>
 #include <sys/file.h>
 #include <sys/stat.h>
@@ -149,6 +150,10 @@ bool OpenFolder::lock(Access access, const std::function<void()>& before_waiting
 
 bool is_terminal(Stream stream) {
   return ::isatty(stream == Stream::output ? STDOUT_FILENO : STDERR_FILENO) == 1;
+}
+
+bool matches_glob(const std::string& glob, const std::string& name) {
+  return ::fnmatch(glob.c_str(), name.c_str(), 0) == 0;
 }
 
 long process_id() {
