@@ -88,9 +88,8 @@ struct Node {
   std::optional<std::uint64_t> id;  ///< Its id in a pack.
   std::string identity;             ///< The published edition whose hash it matches.
   std::vector<CarriedSpan> large_carried;
-  bool left_out = false;  ///< Carried because of the options, so it may be of a known format.
-  std::string
-      path;  ///< With forward slashes, if it is a member of an archive and a file of its own.
+  bool left_out = false;     ///< Carried because of the options, so it may be of a known format.
+  std::string path;          ///< With forward slashes, if it is a file of its own in an archive.
   bool passed_over = false;  ///< A member that is only carried, as litter or excluded.
 
   /// Appends a child and gives it its name.

@@ -7,7 +7,7 @@
 namespace tor {
 
 /// Where a change lies on one side: in a cell, a row, or at an offset.
-struct Spot {
+struct ChangeSite {
   const Node* node = nullptr;
   const Table* table = nullptr;
   std::size_t row = 0;
@@ -20,7 +20,7 @@ struct Change {
   std::string place;  ///< "attack_turn_start id 6 step 1"
   std::string field;
   std::string message;
-  std::array<Spot, 2> spots;
+  std::array<ChangeSite, 2> sites;
 };
 
 /// The first few changes of a file, and the number of all.

@@ -7,7 +7,7 @@ namespace tor {
 namespace {
 
 /// Where `bytes[at]` lies in the node's span, if the bytes are a part of that.
-Spot spot_in(const Node& node, ByteSpan bytes, std::size_t at) {
+ChangeSite site_in(const Node& node, ByteSpan bytes, std::size_t at) {
   const auto start = reinterpret_cast<std::uintptr_t>(bytes.data()) -
                      reinterpret_cast<std::uintptr_t>(node.source.data());
   if (node.source.empty() || start > node.source.size()) return {};
@@ -31,7 +31,7 @@ void compare_bytes(const Node& a, ByteSpan a_bytes, const Node& b, ByteSpan b_by
                   "",
                   field,
                   fmt::format("{} -> {}", show_bytes(before), show_bytes(after)),
-                  {spot_in(a, a_bytes, first), spot_in(b, b_bytes, first)}};
+                  {site_in(a, a_bytes, first), site_in(b, b_bytes, first)}};
   });
 }
 

@@ -128,8 +128,8 @@ class NestedComparison {
                       place,
                       after.schema().columns[column].name,
                       show_transition(before, a, after, b, column),
-                      {Spot{&sides_[0]->node, &before, a, column},
-                       Spot{&sides_[1]->node, &after, b, column}}};
+                      {ChangeSite{&sides_[0]->node, &before, a, column},
+                       ChangeSite{&sides_[1]->node, &after, b, column}}};
       });
     }
     std::array children{sides_[0]->children({table, a}), sides_[1]->children({table, b})};
@@ -196,7 +196,7 @@ class NestedComparison {
                       .place = name(side, table, lists, item, place),
                       .message = fmt::format("{} {} ({})", what, cells.schema().unit,
                                              show_cells(cells, row, data_columns(cells.schema())))};
-        change.spots[side] = {&sides_[side]->node, &cells, row};
+        change.sites[side] = {&sides_[side]->node, &cells, row};
         return change;
       });
     }

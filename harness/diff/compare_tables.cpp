@@ -63,7 +63,7 @@ class Units {
 
   std::string content(std::size_t row) const { return show_cells(table, row, body_columns_); }
 
-  Spot spot(std::size_t row, std::optional<std::size_t> column = {}) const {
+  ChangeSite site(std::size_t row, std::optional<std::size_t> column = {}) const {
     return {&node, &table, row, column};
   }
 
@@ -118,7 +118,7 @@ class TableComparison {
     changes_.add([&] {
       Change change = describe();
       change.entry = a_.node.entry;
-      change.spots[which] = side(which).spot(row);
+      change.sites[which] = side(which).site(row);
       return change;
     });
   }
@@ -174,7 +174,7 @@ class TableComparison {
                       keys ? a_.name(unit) : a_.name(unit, a),
                       columns[column].name,
                       show_transition(a_.table, a, b_.table, b, column),
-                      {a_.spot(a, column), b_.spot(b, column)}};
+                      {a_.site(a, column), b_.site(b, column)}};
       });
     }
   }

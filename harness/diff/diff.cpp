@@ -16,11 +16,11 @@ Tree decode_like(const Registry& registry, DecodeOptions options, const std::str
   return decode(registry, name, bytes, options);
 }
 
-bool lies_at(const Range& range, const Spot& spot) {
-  if (spot.offset) return *spot.offset >= range.offset && *spot.offset - range.offset < range.size;
-  return spot.table != nullptr && range.schema != nullptr && range.row == spot.row &&
-         range.schema->name == spot.table->schema().name &&
-         range.column == spot.column.value_or(range.column);
+bool lies_at(const Range& range, const ChangeSite& site) {
+  if (site.offset) return *site.offset >= range.offset && *site.offset - range.offset < range.size;
+  return site.table != nullptr && range.schema != nullptr && range.row == site.row &&
+         range.schema->name == site.table->schema().name &&
+         range.column == site.column.value_or(range.column);
 }
 
 void drop_content(Node& node) {
@@ -38,7 +38,7 @@ class Traced {
     tree_ = decode_like(registry, options, name, root, root.source, [&](const Range& range) {
       return (range.use == Use::derived && range.value) ||
              std::ranges::any_of(changes.list(), [&](const Change& change) {
-               return lies_at(range, change.spots[side]);
+               return lies_at(range, change.sites[side]);
              });
     });
     // Only the ranges are wanted, and the other side can use the room.
@@ -53,12 +53,12 @@ class Traced {
     return twin != nullptr ? twin->ranges : node.ranges;
   }
 
-  std::optional<Range> locate(const Spot& spot) const {
-    if (spot.node == nullptr) return std::nullopt;
+  std::optional<Range> locate(const ChangeSite& site) const {
+    if (site.node == nullptr) return std::nullopt;
     std::optional<Range> found =
-        ranges_of(*spot.node).first([&](const Range& range) { return lies_at(range, spot); });
-    if (!spot.offset) return found;
-    return Range{.offset = *spot.offset, .size = 1, .field = found ? found->field : ""};
+        ranges_of(*site.node).first([&](const Range& range) { return lies_at(range, site); });
+    if (!site.offset) return found;
+    return Range{.offset = *site.offset, .size = 1, .field = found ? found->field : ""};
   }
 
  private:
@@ -105,11 +105,11 @@ std::vector<Problem> as_problems(const Sides& sides, const Changes& changes,
                                                      .place = change.place});
     std::vector<std::string> excerpts;
     for (const std::size_t side : {0, 1}) {
-      const std::optional<Range> range = sides[side].locate(change.spots[side]);
+      const std::optional<Range> range = sides[side].locate(change.sites[side]);
       if (!range) continue;
       if (!problem.offset) problem.offset = range->offset;
-      if (problem.field.empty() && change.spots[side].offset) problem.field = range->field;
-      excerpts.push_back(hex_excerpt(change.spots[side].node->source, range->offset, range->size));
+      if (problem.field.empty() && change.sites[side].offset) problem.field = range->field;
+      excerpts.push_back(hex_excerpt(change.sites[side].node->source, range->offset, range->size));
     }
     if (!excerpts.empty()) problem.details.push_back(join(excerpts, "  |  "));
   }
