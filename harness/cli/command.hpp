@@ -55,6 +55,7 @@ std::vector<Argument> common_arguments();
 
 // Arguments that several commands take.
 Argument paths_argument();
+Argument paths_or_exports_argument();
 Argument expect_argument();
 Argument junit_argument();  ///< A command that takes it also reports to GitHub Actions.
 

@@ -60,6 +60,10 @@ Argument paths_argument() {
   return {"PATH", "", "Files, folders to search, or FILE#N for one entry", true, true};
 }
 
+Argument paths_or_exports_argument() {
+  return {"PATH", "", "Files, folders to search, exports, or FILE#N for one entry", true, true};
+}
+
 Argument expect_argument() {
   return {"--expect", "FORMAT=N", "Fail unless there are exactly N entries of FORMAT, or N files",
           false, true};

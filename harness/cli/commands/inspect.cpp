@@ -21,7 +21,7 @@ Command show_command() {
 Command lint_command() {
   return {"lint",
           "Find what parses but looks wrong",
-          {{"PATH", "", "Files, folders to search, exports, or FILE#N for one entry", true, true},
+          {paths_or_exports_argument(),
            {"--baseline", "PATH", "Leave out the findings that these stock files also have"},
            junit_argument()},
           {"tor lint Data", "tor lint mod --baseline Data"},

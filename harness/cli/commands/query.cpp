@@ -1,6 +1,7 @@
 #include "harness/jobs/query/query.hpp"
 
 #include "harness/cli/commands/commands.hpp"
+#include "harness/store/export_sources.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::cli {
@@ -21,13 +22,13 @@ Command query_command() {
   return {"query",
           "Run read-only SQL over the rows",
           {{"SQL", "", "One SELECT, in SQLite's dialect", true},
-           paths_argument(),
+           paths_or_exports_argument(),
            {"--csv", "", "Print comma-separated values"},
            {"--verbatim", "", "With --csv, leave formulas and control characters as they are"}},
           {"tor query \"select name from sqlite_schema\" Data",
            "tor query \"select * from sections\" Data --csv"},
           [](const Workspace& workspace, const Given& given) {
-            return sql::query(workspace, *given.value("SQL"), given.paths(), style_of(given));
+            return sql::query(with_tables_of_exports(workspace, given.paths()), *given.value("SQL"), given.paths(), style_of(given));
           }};
 }
 

@@ -5,6 +5,7 @@
 #include "codec/base/text.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/sql/database.hpp"
+#include "harness/store/export_sources.hpp"
 #include "harness/support/escape.hpp"
 #include "harness/support/failure.hpp"
 
@@ -114,7 +115,7 @@ Outcome query(const Workspace& workspace, const std::string& sql,
   const Catalog catalog(*workspace.registry);
   Database database(catalog);
   const Query prepared = database.prepare(sql);
-  const Corpus corpus = Corpus::scan(workspace, paths);
+  const Corpus corpus = scan_with_exports(workspace, paths);
   Outcome outcome = corpus.begin_outcome();
   append(outcome.warnings, prepared.unknown_names);
   if (fill(workspace, corpus, database, outcome) == 0) {
