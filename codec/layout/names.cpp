@@ -2,7 +2,7 @@
 #include <fmt/core.h>
 
 #include "codec/base/text.hpp"
-#include "codec/layout/plan.hpp"
+#include "codec/layout/number_arrays.hpp"
 
 namespace tor::layout {
 namespace {
@@ -27,37 +27,6 @@ void visit_named(const Scope& scope, bool inline_records, const std::string& pre
   }
 }
 
-bool is_scattered(const Field& field) {
-  return field.kind == Kind::array && field.item->at;
-}
-
-/// Whether they have as many items as each other whenever either is there.
-bool can_share_rows(const Field& numbers, const Field& array) {
-  if (numbers.scope == array.scope && numbers.outer == array.outer) {
-    return numbers.outer->kind != Kind::variant && numbers.condition.text == array.condition.text;
-  }
-  const Field& both = common_outer(numbers, array);
-  return is_certain_in(numbers, both) && is_certain_in(array, both);
-}
-
-/// How many items an array has, as a text that is equal for equal counts. Empty if nothing says.
-std::string count_key(const Field& field) {
-  const std::optional<std::size_t> each =
-      field.kind == Kind::numbers ? field.number.size : field.item->fixed_size;
-  const Formula& formula = field.count ? field.count : field.size;
-  if (!formula || (!field.count && (!field.fills || each.value_or(0) == 0))) return {};
-  const Int unit = field.count ? 1 : Int{*each};
-  const std::optional<Int> base = formula.expression.evaluate([](std::size_t) { return Value{}; });
-  std::string key = base && *base % unit == 0 ? fmt::format("{}", *base / unit) : "";
-  for (std::size_t at = 0; at < formula.operand_count() && !key.empty(); ++at) {
-    const Int factor = formula.expression.factor_of(at);
-    key = factor == 0 || factor % unit != 0
-              ? ""
-              : fmt::format("{} {}*{}", key, factor / unit, formula.slot(at));
-  }
-  return key.empty() && field.count ? '=' + field.count.text : key;
-}
-
 class NameResolver {
  public:
   explicit NameResolver(Plan& plan) : plan_(plan) {}
@@ -68,7 +37,7 @@ class NameResolver {
     resolve(*plan_.root);
     const std::size_t count = plan_.fields.size();
     for (std::size_t at = 0; at < count; ++at) {
-      if (plan_.fields[at].kind == Kind::numbers) house(plan_.fields[at]);
+      if (plan_.fields[at].kind == Kind::numbers) house(plan_, plan_.fields[at]);
     }
   }
 
@@ -262,18 +231,6 @@ class NameResolver {
     return {plan_.variables.size() - 1};
   }
 
-  static void attach(Field& numbers, Field& array) {
-    if (numbers.host == &array) return;
-    if (numbers.host != nullptr || !can_share_rows(numbers, array)) {
-      throw SyntaxError{fmt::format(
-          "\"{}\" cannot have a number for each item of \"{}\": it must go with no other array, "
-          "and both need the same \"if\"",
-          numbers.name, array.name)};
-    }
-    numbers.host = &array;
-    array.guests.push_back(&numbers);
-  }
-
   void read_value(Field& field) {
     std::string_view text = field.value.text;
     field.usually = take_word(text, "usually");
@@ -338,120 +295,6 @@ class NameResolver {
     } catch (const SyntaxError&) {
       return false;
     }
-  }
-
-  static void read_cases(Field& variant) {
-    Cases& cases = variant.cases;
-    const Expression& selector = variant.selector.expression;
-    Operand chosen_by{.number = *parse_number_type("i64")};
-    if (selector.is_operand()) chosen_by = selector.operands().front();
-    if (chosen_by.number.size == 0) chosen_by.number = *parse_number_type("u64");
-    cases.of_text = chosen_by.is_text;
-    for (const Field* choice : cases.fields) {
-      const std::string cell = plain_cell(cases.table->cell(*choice->row, "Case"));
-      try {
-        if (alternatives(cell).empty()) throw SyntaxError{"expected some values, or \"other\""};
-        for (const std::string_view one : alternatives(cell)) {
-          if (!add_case(cases, *choice, one, chosen_by)) {
-            throw SyntaxError{fmt::format("{} already has a case", one)};
-          }
-        }
-      } catch (const SyntaxError& error) {
-        choice->fail("Case", error.message);
-      }
-    }
-  }
-
-  static bool add_case(Cases& cases, const Field& choice, std::string_view text,
-                       const Operand& chosen_by) {
-    if (equal_any_case(text, "other")) return std::exchange(cases.other, &choice) == nullptr;
-    if (chosen_by.is_text) {
-      std::string bytes = bytes_constant(text, std::nullopt, false);
-      if (chosen_by.drops_nuls) bytes.resize(length_without_zeros(as_bytes(bytes)));
-      return cases.by_text.emplace(std::move(bytes), &choice).second;
-    }
-    const std::size_t dots = text.starts_with('"') ? text.npos : text.find("..");
-    const auto first =
-        number_constant(trim(text.substr(0, dots)), chosen_by.number, chosen_by.names);
-    const auto last = dots == text.npos ? first
-                                        : number_constant(trim(text.substr(dots + 2)),
-                                                          chosen_by.number, chosen_by.names);
-    if (!first || !last || *last < *first) {
-      std::vector<std::string> known =
-          chosen_by.names != nullptr ? chosen_by.names->list() : std::vector<std::string>();
-      known.emplace_back("other");
-      throw SyntaxError{
-          fmt::format("expected a number, a range like 1..5 or \"other\", found \"{}\"{}", text,
-                      suggestion(text, known))};
-    }
-    const auto after = cases.by_number.upper_bound(*last);
-    if (after != cases.by_number.begin() && std::prev(after)->second.last >= *first) return false;
-    cases.by_number[*first] = {*last, &choice};
-    return true;
-  }
-
-  /// Makes an array of numbers a column of an array of as many records, or else gives it rows.
-  void house(Field& numbers) {
-    const std::string key = count_key(numbers);
-    for (Field* array : numbers.scope->fields) {
-      const bool of_records = array->kind == Kind::array && array->item->record->table != nullptr;
-      if (numbers.host == nullptr && of_records && !key.empty() && key == count_key(*array) &&
-          can_share_rows(numbers, *array)) {
-        attach(numbers, *array);
-      }
-    }
-    if (numbers.host == nullptr) return give_own_rows(numbers);
-
-    Field& host = *numbers.host;
-    const std::string host_key = count_key(host);
-    const auto varying = [](const std::string& of) {
-      return of.substr(std::min(of.find(' '), of.size()));
-    };
-    if (!key.empty() && !host_key.empty() && key != host_key && key[0] != '=' &&
-        host_key[0] != '=' && varying(key) == varying(host_key)) {
-      numbers.fail("Type",
-                   fmt::format("it has another count than \"{}\"; give any further number a "
-                               "row of its own",
-                               host.name));
-    }
-    const bool gives_count = is_scattered(host) && !host.count && host.guests.front() == &numbers;
-    numbers.count_can_differ = !gives_count && (key.empty() || key != host_key);
-    common_outer(numbers, host).record->guests.push_back(&numbers);
-    for (Field* field : {&numbers, &host}) {
-      slot_of(plan_, *field, Aspect::count);
-      if (field->items_slot != none) continue;
-      field->items_slot = plan_.variables.size();
-      plan_.variables.push_back({field, Aspect::count});
-    }
-  }
-
-  void give_own_rows(Field& numbers) {
-    Field& item = plan_.fields.emplace_back(Field{.table = numbers.table,
-                                                  .row = numbers.row,
-                                                  .name = numbers.name,
-                                                  .rule = numbers.rule,
-                                                  .scope = numbers.scope,
-                                                  .outer = &numbers,
-                                                  .order = numbers.order,
-                                                  .end = numbers.end,
-                                                  .fixed_size = numbers.number.size,
-                                                  .least_size = numbers.number.size});
-    Field& only = plan_.fields.emplace_back(item);
-    item.kind = Kind::row;
-    item.record =
-        &plan_.scopes.emplace_back(Scope{nullptr, &item, numbers.scope->depth + 1, {&only}});
-    only.kind = Kind::number;
-    only.scope = item.record;
-    only.outer = &item;
-    only.number = numbers.number;
-    only.names = numbers.names;
-    only.names_table = numbers.names_table;
-    only.value = std::exchange(numbers.value, {});
-    only.constant = std::exchange(numbers.constant, {});
-    only.allowed_numbers = std::exchange(numbers.allowed_numbers, {});
-    only.usually = std::exchange(numbers.usually, false);
-    numbers.kind = Kind::array;
-    numbers.item = &item;
   }
 
   Plan& plan_;

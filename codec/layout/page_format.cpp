@@ -80,7 +80,7 @@ class PageFormat final : private Compiled, public Format {
     return Reading(plan, schemas_of_plan_, in).run();
   }
 
-  void encode(Encoder& out) const override { write_entry(plan, schemas_of_plan_, out); }
+  void encode(Encoder& out) const override { Writing(plan, schemas_of_plan_, out).run(); }
 
   bool search_probes(Rule rule, const Node& node, const Attempt& attempt) const override {
     layout::search_probes(plan, rule, node, attempt);

@@ -271,6 +271,9 @@ void choose_derived(Plan& plan);
 void lay_out_tables(Plan& plan);
 void flatten_items(Plan& plan);
 
+/// Fills in the values of a variant's cases, once its selector has been read.
+void read_cases(Field& variant);
+
 /// The slot of an aspect of a field. It is made if there is none.
 std::size_t slot_of(Plan& plan, Field& field, Aspect aspect);
 
