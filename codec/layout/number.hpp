@@ -26,6 +26,11 @@ struct NumberType {
     return big_endian ? __builtin_bswap64(word) >> (64 - 8 * size) : word;
   }
 
+  /// For a Writer, which is little-endian. A value that is too large stays so, to be rejected.
+  std::uint64_t stored(std::uint64_t value) const {
+    return big_endian && value <= mask() ? ordered(value) : value;
+  }
+
   Cell load(const std::uint8_t* at) const {
     const std::uint64_t word = size == 2   ? load_le(at, 2)
                                : size == 4 ? load_le(at, 4)

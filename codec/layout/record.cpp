@@ -1,19 +1,6 @@
 #include "codec/layout/record.hpp"
 
 namespace tor {
-namespace {
-
-std::uint64_t low_bits(std::size_t count) {
-  return ~std::uint64_t{0} >> (64 - count);
-}
-
-Cell number_in(const RecordField& field, std::uint64_t word) {
-  const std::uint64_t value = word >> field.first_bit & low_bits(field.bits);
-  const std::uint64_t sign = field.column.min < 0 ? std::uint64_t{1} << (field.bits - 1) : 0;
-  return static_cast<Cell>((value ^ sign) - sign);
-}
-
-}  // namespace
 
 void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
                   const ReadString& read_string) const {
@@ -37,11 +24,11 @@ void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
       } else {
         in.share_last_range(name);
       }
-      cell = number_in(field, load_le(in.all().data() + start + field.offset, field.size));
+      cell = field.number.load(in.all().data() + start + field.offset);
     }
     if (Range* range = in.last_range()) {
       range->claim = field.claim;
-      if (field.column.type == Type::integer) range->value = cell;
+      if (field.column.type == Type::integer || field.column.type == Type::name) range->value = cell;
       in.held_in(table.schema(), row, column);
     }
     if (field.is_string) {
@@ -64,16 +51,15 @@ void Record::write(Writer& out, const Table& table, std::size_t row,
   for (const RecordField& field : fields_) {
     if (field.first_bit == 0) out.count(field.use, field.size);
     if (field.is_string) {
-      out.patch(field.column.name, start + field.offset, field.size, write_string(field, *cell++));
+      field.patch(out, start + field.offset, write_string(field, *cell++));
       continue;
     }
     std::uint8_t* const at = out.buffer().data() + start + field.offset;
     if (field.bits == 0) {
       std::ranges::copy(table.bytes(*cell++), at);
     } else {
-      const std::uint64_t value = static_cast<std::uint64_t>(*cell++) & low_bits(field.bits);
-      store_le(at, field.size, load_le(at, field.size) | value << field.first_bit);
-    }
+      field.number.store(at, *cell++);
+}
   }
 }
 

@@ -5,6 +5,7 @@
 #include "codec/core/reader.hpp"
 #include "codec/core/table.hpp"
 #include "codec/core/writer.hpp"
+#include "codec/layout/number.hpp"
 #include "codec/pages/page_table.hpp"
 
 namespace tor {
@@ -21,11 +22,18 @@ struct RecordField {
   std::size_t bits = 0;    ///< Zero for bytes and characters.
   bool is_string = false;  ///< The offset of a string that lies outside the record.
   Use use = Use::typed;
+  layout::NumberType number;  ///< Of a number or a string offset.
+
+  /// Fills in a whole word that was written as zeros, `at` this offset of the output.
+  void patch(Writer& out, std::size_t at, std::uint64_t value, Use as = Use::derived) const {
+    out.patch(column.name, at, size, number.stored(value), as);
+  }
 };
 
 /// A fixed record, from a table `Offset | Size | Type | Name`. The types are:
 ///
-///   u8 u16 u24 u32 u64 i8 i16 i32 i64 f32 f64    little-endian
+///   u8 u16 u24 u32 u64 i8 i16 i32 i64 f32 f64    in the page's byte order, or as in u32be
+///   u8 as Names  named by a table `Number | Name` of the same page
 ///   u16[4]       the columns name_0 to name_3
 ///   u16:3..5     bits 3 to 5 of that word; `u16:7` is one bit. Each bit needs a row
 ///   raw[6]       bytes of unknown meaning, which count as carried
@@ -37,9 +45,13 @@ class Record {
   using ReadString = std::function<Cell(const RecordField&, std::uint64_t offset)>;
   using WriteString = std::function<std::uint64_t(const RecordField&, Cell)>;
 
-  /// Throws PageError unless every row has a known type and a fixed size.
+  /// Throws PageError unless every row has a known type, a fixed size and no Value.
   explicit Record(const PageTable& table);
 
+  /// The same, and `as` can name a table of `spec`.
+  Record(const PageTable& table, const Spec& spec);
+
+  const PageTable& table() const { return *table_; }
   const std::string& heading() const { return heading_; }
   std::size_t size() const { return size_; }
   const std::vector<RecordField>& fields() const { return fields_; }
@@ -56,6 +68,8 @@ class Record {
              const WriteString& write_string = {}) const;
 
  private:
+  Record(const PageTable& table, std::vector<RecordField> fields);
+
   const PageTable* table_;
   std::string heading_;
   std::size_t size_ = 0;
@@ -69,5 +83,8 @@ void check_record(const PageTable& table);
 /// The record tables of a page that can describe rows, added ones last: all but headers,
 /// which start with a `magic`, and tables that have a row of variable size.
 std::vector<const PageTable*> row_records(const Spec& spec, std::string_view page);
+
+/// Why row_records() leaves this table out; empty if it does not.
+std::string why_no_row_record(const PageTable& table);
 
 }  // namespace tor

@@ -207,12 +207,15 @@ void Spec::take_outside(const std::string& page, std::vector<PageTable> tables, 
     const auto replaced = std::ranges::find_if(
         tables_, [&](const PageTable& old) { return !old.outside && same_slot(old, table); });
     if (replaced == tables_.end()) {
+      table.added = true;
       tables_.push_back(std::move(table));
-    } else if (table.kind.name == "record" && replaced->has("Value") && !table.has("Value")) {
-      *replaced = with_evidence_of(*replaced, table);
-    } else {
-      *replaced = std::move(table);
+      continue;
     }
+    if (table.kind.name == "record" && replaced->has("Value") && !table.has("Value")) {
+      table = is_coded ? with_values_of(*replaced, table) : with_evidence_of(*replaced, table);
+    }
+    table.restated = canonical_text(table, false) == canonical_text(*replaced, false);
+    *replaced = std::move(table);
   }
 }
 

@@ -8,25 +8,27 @@
 
 namespace tor::bram {
 
-std::uint16_t checksum_of(ByteSpan entry) {
-  const ByteSpan summed = entry.subspan(checksum_start);
+std::uint16_t Entry::checksum_of(ByteSpan entry) const {
+  const ByteSpan summed = entry.subspan(checksum.end());
   return static_cast<std::uint16_t>(0U - std::accumulate(summed.begin(), summed.end(), 0U));
 }
 
 Bram::Bram(const Spec& spec)
     : Format(bram::info()),
-      slot_(spec.table("bram", "record", "Slot")),
+header_fields_(layout::coded_record<Header>(spec, "bram", "Header")),
+entry_(layout::coded_record<Entry>(spec, "bram", "Entry")),
+      slot_(spec.table("bram", "record", "Slot"), spec),
       header_(add_schema(
           {.name = "bram",
            .file = "header",
            .columns = {Column{"image_size", Type::integer, smallest_image, largest_image},
-                       Column::unsigned_bits("memory_end", 16),
+                       header_fields_.memory_end.column(),
                        Column{"reserved", Type::bytes, 8, 8}},
            .single = true})),
       entries_(add_schema({.name = "bram_entries",
                            .file = "entries",
-                           .columns = {Column::position("number"), Column::unsigned_bits("id", 16),
-                                       Column::text("name", name_size),
+                           .columns = {Column::position("number"), entry_.id.column(),
+                                       Column::text("name", static_cast<Cell>(entry_.name.size)),
                                        Column::unsigned_bits("selected_slot", 8).or_null(),
                                        Column::bytes("data", largest_image).or_null()},
                            .key = {entry_column::name},
@@ -51,7 +53,7 @@ Bram::Bram(const Spec& spec)
 }
 
 Match Bram::recognise(const Candidate& candidate) const {
-  if (has_magic(candidate.prefix, magic)) return Match::by_content;
+  if (has_magic(candidate.prefix, header_fields_.magic.constant)) return Match::by_content;
   // Memory that was never formatted is all zeros, and holds nothing to refuse.
   const bool named = candidate.parent == nullptr && path_ends_with(candidate.name, "*.bram");
   return named && !all_zero(candidate.prefix) ? Match::by_name : Match::no;
@@ -59,8 +61,8 @@ Match Bram::recognise(const Candidate& candidate) const {
 
 std::optional<Bytes> Bram::probe(Rule broken, const Node& node) const {
   if (broken == rule::magic) return with_flipped(node, "magic");
-  if (broken == rule::first_free) return with_field(node, "first_free", base_address);
-  if (broken == rule::entry_size) return with_field(node, "size", header_size - 1);
+  if (broken == rule::first_free) return header_fields_.first_free.set_in(node, base_address);
+  if (broken == rule::entry_size) return entry_.length.set_in(node, entry_.size() - 1);
   if (broken == rule::checksum) return with_flipped(node, "checksum");
   if (broken == rule::terminator) return with_flipped(node, "terminator");
   return cut_to(node, smallest_image - 1);

@@ -2,6 +2,7 @@
 
 #include "codec/core/format.hpp"
 #include "codec/formats/bram/slot.hpp"
+#include "codec/layout/coded_record.hpp"
 
 namespace tor::bram {
 
@@ -16,13 +17,9 @@ inline constexpr Rule truncated = "bram.truncated";
 
 const FormatInfo& info();
 
-inline constexpr std::string_view magic = "HUBM";
 inline constexpr std::size_t base_address = 0x8000;
 inline constexpr std::size_t smallest_image = 2048;
 inline constexpr std::size_t largest_image = 0x8000;
-inline constexpr std::size_t header_size = 16;  ///< Of the image, and also of an entry.
-inline constexpr std::size_t checksum_start = 4;
-inline constexpr std::size_t name_size = 10;
 inline constexpr std::string_view free_space = "free_space";
 
 namespace header_column {
@@ -35,8 +32,23 @@ namespace slot_column {
 enum : std::size_t { save, slot };
 }
 
-/// Of a whole entry.
-std::uint16_t checksum_of(ByteSpan entry);
+struct Header : layout::CodedRecord {
+  layout::CodedField magic = constant("magic");
+  layout::CodedField memory_end = field("memory_end");
+  layout::CodedField first_free = field("first_free");
+  layout::CodedField reserved = field("reserved", {"raw[8]"});
+};
+
+/// The Size of its data assumes that the rest takes 16 bytes.
+struct Entry : layout::CodedRecord {
+  layout::CodedField length = field("size", {.type = "u16", .any_order = true});
+  layout::CodedField checksum = field("checksum", {.type = "u16", .any_order = true});
+  layout::CodedField id = field("id", {.type = "u16", .any_order = true});
+  layout::CodedField name = field("name", {"char[10]"});
+  layout::CodedField data = field("data", {"raw[]", "size - 16"});
+
+  std::uint16_t checksum_of(ByteSpan entry) const;
+};
 
 class Bram final : public Format {
  public:
@@ -59,6 +71,8 @@ class Bram final : public Format {
   Cell id_ = 0;
   std::size_t slot_count_ = 0;
 
+  Header header_fields_;
+  Entry entry_;
   PlanarRecord slot_;
   const Schema& header_;
   const Schema& entries_;

@@ -11,15 +11,15 @@ std::size_t Bram::decode(Decoder& in) const {
   const std::size_t image_size = std::min(in.remaining(), largest_image);
 
   in.under("Header");
-  in.expect("magic", magic, rule::magic);
-  in.need("image", smallest_image - magic.size(), 1);
-  const Cell memory_end = in.u16("memory_end");
+  header_fields_.magic.expect(in, rule::magic);
+  in.need("image", smallest_image - in.offset(), 1);
+  const auto memory_end = static_cast<Cell>(header_fields_.memory_end.read(in));
   in.held_in(header_, 0, header_column::memory_end);
-  const std::size_t first_free = in.u16("first_free", Use::derived);
-  in.require(first_free >= base_address + header_size && first_free <= base_address + image_size,
+  const std::size_t first_free = header_fields_.first_free.read(in, Use::derived);
+  in.require(first_free >= base_address + header_fields_.size() && first_free <= base_address + image_size,
              rule::first_free, "expected an address from {:#x} to {:#x}, found {:#x}",
-             base_address + header_size, base_address + image_size, first_free);
-  const Cell reserved = header.store(in.bytes("reserved", 8, Use::carried));
+             base_address + header_fields_.size(), base_address + image_size, first_free);
+  const Cell reserved = header.store(header_fields_.reserved.read_bytes(in, Use::carried));
   in.held_in(header_, 0, header_column::reserved);
   header.add_row({static_cast<Cell>(image_size), memory_end, reserved});
 
@@ -42,26 +42,26 @@ void Bram::read_entry(Decoder& in, std::size_t end, Table& entries, Table& slots
   const std::size_t start = in.offset();
   const std::size_t row = entries.size();
   in.under("Entry");
-  const std::size_t size = in.u16("size", Use::derived);
+  const std::size_t size = entry_.length.read(in, Use::derived);
   in.require(
-      size >= header_size && size <= end - start, rule::entry_size,
+      size >= entry_.size() && size <= end - start, rule::entry_size,
       "expected at least {} bytes and at most the {} before the first free address, found {}",
-      header_size, end - start, size);
-  const std::uint16_t expected = checksum_of(in.all().subspan(start, size));
-  const std::uint16_t checksum = in.u16("checksum", Use::derived);
+      entry_.size(), end - start, size);
+  const std::uint16_t expected = entry_.checksum_of(in.all().subspan(start, size));
+  const std::uint64_t checksum = entry_.checksum.read(in, Use::derived);
   in.require(checksum == expected, rule::checksum, "expected {:#06x}, found {:#06x}", expected,
              checksum);
-  const Cell id = in.u16("id");
+  const auto id = static_cast<Cell>(entry_.id.read(in));
   in.held_in(entries_, row, entry_column::id);
-  std::string_view name = as_text(in.bytes("name", name_size));
+  std::string_view name = as_text(entry_.name.read_bytes(in, Use::typed));
   in.held_in(entries_, row, entry_column::name);
   name = name.substr(0, name.find_last_not_of(' ') + 1);
   entries.add_row(
       {static_cast<Cell>(row), id, entries.store(as_bytes(name)), null_cell, null_cell});
 
-  if (!is_save(id, name) || size != header_size + slot_count_ * slot_.record().size() + 1) {
+  if (!is_save(id, name) || size != entry_.size() + slot_count_ * slot_.record().size() + 1) {
     entries[row][entry_column::data] =
-        entries.store(in.bytes("data", size - header_size, Use::carried));
+        entries.store(in.bytes(entry_.data.name, size - entry_.size(), Use::carried));
     in.held_in(entries_, row, entry_column::data);
     return;
   }

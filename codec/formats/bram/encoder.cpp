@@ -10,10 +10,9 @@ void Bram::encode(Encoder& out) const {
   const Table& slots = out.table(slots_);
   const auto image_size = static_cast<std::size_t>(header[0][header_column::image_size]);
 
-  out.bytes(magic, Use::derived);
-  out.u16("memory_end", header[0][header_column::memory_end], Use::typed);
-  const std::size_t first_free = out.size();
-  out.zeros(2);
+  header_fields_.magic.write_constant(out);
+  header_fields_.memory_end.write(out, header[0][header_column::memory_end], Use::typed);
+  out.zeros(header_fields_.first_free.size);
   out.bytes(header.bytes(header[0][header_column::reserved]), Use::carried);
   std::size_t next_slot = 0;
   for (std::size_t row = 0; row < entries.size(); ++row) {
@@ -30,7 +29,7 @@ void Bram::encode(Encoder& out) const {
                  fmt::format("expected {} slots for the {} entries, found {}", next_slot, name_,
                              slots.size()));
   }
-  out.patch("first_free", first_free, 2, base_address + out.size());
+  header_fields_.first_free.patch(out, header_fields_.first_free.offset, base_address + out.size());
   out.zeros(std::min<std::size_t>(2, image_size - out.size()));
 
   // Stale bytes stay at their addresses, as they do when the console writes an entry.
@@ -57,9 +56,9 @@ void Bram::write_entry(Encoder& out, std::size_t row, std::size_t& next_slot) co
   }
 
   const std::size_t start = out.size();
-  out.zeros(checksum_start);
-  out.u16("id", entry[entry_column::id], Use::typed);
-  out.bytes(std::string(name).append(name_size - name.size(), ' '), Use::typed);
+  out.zeros(entry_.checksum.end());
+  entry_.id.write(out, entry[entry_column::id], Use::typed);
+  out.bytes(std::string(name).append(entry_.name.size - name.size(), ' '), Use::typed);
   out.bytes(entries.bytes(entry[entry_column::data]), Use::carried);
   for (std::size_t slot = 0; typed && slot < slot_count_; ++slot, ++next_slot) {
     const std::size_t save = next_slot / slot_count_;
@@ -74,8 +73,8 @@ void Bram::write_entry(Encoder& out, std::size_t row, std::size_t& next_slot) co
     slot_.write(out, slots, next_slot);
   }
   if (typed) out.u8("selected_slot", entry[entry_column::selected_slot], Use::typed);
-  out.patch("size", start, 2, out.size() - start);
-  out.patch("checksum", start + 2, 2, checksum_of(ByteSpan(out.buffer()).subspan(start)));
+  entry_.length.patch(out, start, out.size() - start);
+  entry_.checksum.patch(out, start + entry_.checksum.offset, entry_.checksum_of(ByteSpan(out.buffer()).subspan(start)));
 }
 
 }  // namespace tor::bram

@@ -2,7 +2,7 @@
 
 namespace tor::bram {
 
-PlanarRecord::PlanarRecord(const PageTable& table) : record_(table) {
+PlanarRecord::PlanarRecord(const PageTable& table, const Spec& spec) : record_(table, spec) {
   const std::vector<RecordField>& fields = record_.fields();
   for (std::size_t first = 0, end = 0; first < fields.size(); first = end) {
     const RecordField& field = fields[first];

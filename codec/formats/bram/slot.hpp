@@ -8,7 +8,7 @@ namespace tor::bram {
 /// item's next byte, and so on.
 class PlanarRecord {
  public:
-  explicit PlanarRecord(const PageTable& table);
+  PlanarRecord(const PageTable& table, const Spec& spec);
 
   const Record& record() const { return record_; }
   void read(Reader& in, Table& table, std::initializer_list<Cell> leading) const;

@@ -2,6 +2,7 @@
 
 #include "codec/core/format.hpp"
 #include "codec/formats/cdtrack/sector.hpp"
+#include "codec/layout/coded_record.hpp"
 
 namespace tor::cdtrack {
 
@@ -30,6 +31,18 @@ inline constexpr std::size_t irregular_size = header_size + checks_size + 4;
 inline constexpr std::string_view damaged_part = "damaged";
 inline constexpr std::size_t damage_size = 8 + checks_size;
 
+/// The loops that work out a sector's checks assume all of this.
+struct SectorFields : layout::CodedRecord {
+  layout::CodedField sync = constant("sync", {.type = "raw[12]", .bytes = sync_bytes});
+  layout::CodedField address = field("address", {"raw[3]"});
+  layout::CodedField mode = constant("mode", {.type = "u8", .bytes = "\1"});
+  layout::CodedField user_data = field("user_data", {"raw[2048]"});
+  layout::CodedField edc = field("edc", {"u32"});
+  layout::CodedField reserved = constant("reserved", {.type = "raw[8]", .bytes = {"\0\0\0\0\0\0\0\0", 8}, .usually = true});
+  layout::CodedField parity_p = field("parity_p", {"raw[172]"});
+  layout::CodedField parity_q = field("parity_q", {"raw[104]"});
+};
+
 class CdTrack final : public Format {
  public:
   explicit CdTrack(const Spec& spec);
@@ -41,6 +54,7 @@ class CdTrack final : public Format {
   std::vector<Finding> lint(const Surroundings& around) const override;
 
  private:
+  SectorFields fields_;
   const Schema& runs_;
 };
 

@@ -11,7 +11,7 @@ namespace {
 
 class TrackReader {
  public:
-  TrackReader(Decoder& in, Table& runs) : in_(in), runs_(runs) {}
+  TrackReader(Decoder& in, const SectorFields& fields, Table& runs) : in_(in), fields_(fields), runs_(runs) {}
 
   void read() {
     const std::size_t sectors = in_.remaining() / sector_size;
@@ -52,12 +52,12 @@ class TrackReader {
     Cell* run = add_to_run(kind::mode1, lba);
     const bool starts_run = run[column::sectors] == 1;
     in_.under("Sector");
-    in_.bytes("sync", sync_size, Use::derived);
-    in_.bytes("address", 3, starts_run ? Use::typed : Use::derived);
+    fields_.sync.read_bytes(in_, Use::derived);
+    fields_.address.read_bytes(in_, starts_run ? Use::typed : Use::derived);
     if (starts_run) in_.held_in(runs_.schema(), runs_.size() - 1, column::lba);
-    in_.u8("mode", Use::derived);
-    in_.mark("Sector", "user_data");
-    in_.inner("user_data", data_size);
+    fields_.mode.read(in_, Use::derived);
+    in_.mark("Sector", fields_.user_data.name);
+    in_.inner(fields_.user_data.name, fields_.user_data.size);
 
     std::array<std::uint8_t, sector_size> fresh;
     std::ranges::copy(sector, fresh.begin());
@@ -71,10 +71,10 @@ class TrackReader {
       damage_.bytes(sector.subspan(checks_offset));
     }
     const Use use = sound ? Use::derived : Use::carried;
-    in_.u32("edc", use);
-    in_.bytes("reserved", 8, use);
-    in_.bytes("parity_p", 172, use);
-    in_.bytes("parity_q", 104, use);
+    fields_.edc.read(in_, use);
+    fields_.reserved.read_bytes(in_, use);
+    fields_.parity_p.read_bytes(in_, use);
+    fields_.parity_q.read_bytes(in_, use);
   }
 
   void read_other(Cell sector_kind) {
@@ -102,6 +102,7 @@ class TrackReader {
   }
 
   Decoder& in_;
+  const SectorFields& fields_;
   Table& runs_;
   std::size_t number_ = 0;
   std::array<std::size_t, 3> counts_{};
@@ -126,7 +127,7 @@ std::size_t CdTrack::decode(Decoder& in) const {
                                "without them",
                                counted(in.remaining() / sector_size, "sector")));
   }
-  TrackReader track(in, in.add_table(runs_));
+  TrackReader track(in, fields_, in.add_table(runs_));
   track.read();
   const bool unknown = in.decode_inner({in.own(track.take_data())}).unknown;
   if (unknown && in.candidate().only_format.empty()) {

@@ -5,8 +5,6 @@
 namespace tor::cdtrack {
 namespace {
 
-constexpr std::array<std::uint8_t, sync_size> sync{0,   255, 255, 255, 255, 255,
-                                                   255, 255, 255, 255, 255, 0};
 constexpr std::size_t p_offset = 2076;
 constexpr std::size_t p_vectors = 86;
 constexpr std::size_t p_length = 24;
@@ -119,7 +117,7 @@ std::uint32_t edc(ByteSpan bytes) {
 }
 
 std::optional<std::int64_t> mode1_lba(const std::uint8_t* sector) {
-  if (!same_bytes({sector, sync_size}, sync) || sector[header_size - 1] != 1) return std::nullopt;
+  if (!same_bytes({sector, sync_size}, as_bytes(sync_bytes)) || sector[header_size - 1] != 1) return std::nullopt;
   std::int64_t frames = 0;
   const std::uint8_t* digits = sector + sync_size;
   for (const int limit : {100, 60, 75}) {
@@ -132,7 +130,7 @@ std::optional<std::int64_t> mode1_lba(const std::uint8_t* sector) {
 
 void frame_mode1(std::uint8_t* sector, std::int64_t lba) {
   const std::int64_t frames = lba - least_lba;
-  std::uint8_t* const address = std::ranges::copy(sync, sector).out;
+  std::uint8_t* const address = std::ranges::copy(as_bytes(sync_bytes), sector).out;
   address[0] = to_bcd(frames / 4500);
   address[1] = to_bcd(frames / 75 % 60);
   address[2] = to_bcd(frames % 75);

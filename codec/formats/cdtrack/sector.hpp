@@ -6,7 +6,8 @@
 namespace tor::cdtrack {
 
 inline constexpr std::size_t sector_size = 2352;
-inline constexpr std::size_t sync_size = 12;
+inline constexpr std::string_view sync_bytes{"\0\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\xFF\0", 12};
+inline constexpr std::size_t sync_size = sync_bytes.size();
 inline constexpr std::size_t header_size = 16;
 inline constexpr std::size_t data_size = 2048;
 inline constexpr std::size_t checks_offset = header_size + data_size;

@@ -9,7 +9,7 @@ bool is_oodle(std::uint64_t codec) {
 
 class FileReader {
  public:
-  FileReader(Decoder& in, const Schema& schema) : in_(in), header_(in.add_table(schema)) {}
+  FileReader(Decoder& in, const Records& records, const Schema& schema) : in_(in), records_(records), fields_(records.header), header_(in.add_table(schema)) {}
 
   void read() {
     read_identity();
@@ -20,7 +20,7 @@ class FileReader {
     for (std::size_t block = 0; block < needed.size(); ++block) {
       const auto reserved = static_cast<std::uint64_t>(header_[0][column::block_0 + block]);
       if (reserved >= needed[block]) continue;
-      Reader::refuse(reservations_at + 8 * block, name_of(column::block_0 + block),
+      Reader::refuse(fields_.blocks.at(block).offset, fields_.blocks.at(block).name,
                      rule::reservation,
                      fmt::format("expected at least the {} bytes that the zone loads into block "
                                  "{}, found {}",
@@ -29,10 +29,8 @@ class FileReader {
   }
 
  private:
-  const std::string& name_of(std::size_t at) const { return header_.schema().columns[at].name; }
-
-  std::uint64_t read_cell(std::size_t at, std::size_t size) {
-    const std::uint64_t value = in_.number(name_of(at), size);
+  std::uint64_t read_cell(std::size_t at, const layout::CodedField& field) {
+    const std::uint64_t value = field.read(in_);
     header_[0][at] = static_cast<Cell>(value);
     in_.held_in(header_.schema(), 0, at);
     return value;
@@ -40,60 +38,55 @@ class FileReader {
 
   void read_identity() {
     in_.under("Header");
-    if (starts_with(in_.all(), signed_magic)) {
+    const bool expected = starts_with(in_.all(), fields_.magic.constant);
+    if (!expected && starts_with(in_.all(), signed_magic)) {
       Reader::refuse(0, "magic", rule::is_signed,
                      "expected an unsigned fastfile (IWffc100), found a signed one (IWffa100), as "
                      "the game's own zones are");
     }
-    if (starts_with(in_.all(), patch_magic)) {
+    if (!expected && starts_with(in_.all(), patch_magic)) {
       Reader::refuse(0, "magic", rule::patch,
                      "expected an unsigned fastfile (IWffc100), found a patch (IWffd100)");
     }
-    in_.expect("magic", magic, rule::magic);
-    const std::uint32_t header = in_.u32("header_version", Use::derived);
-    in_.require(header == header_version, rule::version, "expected {}, found {}", header_version,
-                header);
-    const std::uint32_t layout = in_.u32("layout_version", Use::derived);
-    in_.require(layout == layout_version, rule::version, "expected {:#x}, found {:#x}",
-                layout_version, layout);
-  }
+    fields_.magic.expect(in_, rule::magic);
+    fields_.header_version.expect_number(in_, rule::version);
+    fields_.layout_version.expect_number(in_, rule::version);
+}
 
   void read_header() {
-    in_.need("header", header_size - in_.offset(), 1);
+    in_.need("header", fields_.size() - in_.offset(), 1);
     std::fill_n(header_.add_row(), header_.schema().columns.size(), null_cell);
-    read_cell(column::compressed_flag, 1);
-    const std::uint8_t encrypted = in_.u8("encrypted", Use::derived);
-    in_.require(encrypted == 0, rule::encrypted, "expected 0, found {}", encrypted);
-    read_cell(column::transient_kind, 1);
-    read_cell(column::padding, 1);
-    const std::size_t stated = in_.u32("frame_size", Use::derived);
-    const std::size_t actual = in_.all().size() - header_size;
+    read_cell(column::compressed_flag, fields_.compressed_flag);
+    fields_.encrypted.expect_number(in_, rule::encrypted);
+    read_cell(column::transient_kind, fields_.transient_kind);
+    read_cell(column::padding, fields_.padding);
+    const std::size_t stated = fields_.frame_size.read(in_, Use::derived);
+    const std::size_t actual = in_.all().size() - fields_.size();
     in_.require(stated == actual, stated > actual ? rule::truncated : rule::size,
                 "expected {} bytes after the header, found {}", stated, actual);
-    read_cell(column::resident_hash, 4);
-    if (load_le(in_.rest().data(), 4) == load_le(in_.rest().data() + 4, 8)) {
-      in_.u32(name_of(column::always_loaded_size), Use::derived);
+    read_cell(column::resident_hash, fields_.resident_hash);
+    if (fields_.always_loaded_size.load_from(in_.all()) == fields_.body_size.load_from(in_.all())) {
+      fields_.always_loaded_size.read(in_, Use::derived);
     } else {
-      read_cell(column::always_loaded_size, 4);
+      read_cell(column::always_loaded_size, fields_.always_loaded_size);
     }
-    body_size_at_ = in_.offset();
-    body_size_ = in_.u64("body_size", Use::derived);
-    read_cell(column::preload_capacity, 8);
-    for (std::size_t block = 0; block < block_count; ++block) read_cell(column::block_0 + block, 8);
+    body_size_ = fields_.body_size.read(in_, Use::derived);
+    read_cell(column::preload_capacity, fields_.preload_capacity);
+    for (std::size_t block = 0; block < block_count; ++block) read_cell(column::block_0 + block, fields_.blocks.at(block));
     header_[0][column::tail] =
-        header_.store(in_.bytes(name_of(column::tail), tail_size, Use::carried));
+        header_.store(fields_.tail.read_bytes(in_, Use::carried));
     in_.held_in(header_.schema(), 0, column::tail);
   }
 
   ByteSpan read_frame() {
     in_.under("Frame");
-    const std::uint8_t mode = in_.u8("mode", Use::derived);
+    const std::uint64_t mode = records_.frame.mode.read(in_, Use::derived);
     in_.require(mode == stored_mode || mode == chunked_mode, rule::frame,
                 "expected 1 (stored) or 2 (chunked), found {}", mode);
-    in_.expect("frame_magic", frame_magic, rule::frame);
+    records_.frame.magic.expect(in_, rule::frame);
     if (mode == chunked_mode) return read_chunks();
     if (body_size_ != in_.remaining()) {
-      Reader::refuse(body_size_at_, "body_size", rule::size,
+      Reader::refuse(fields_.body_size.offset, "body_size", rule::size,
                      fmt::format("expected the {} bytes that the frame stores, found {}",
                                  in_.remaining(), body_size_));
     }
@@ -102,12 +95,12 @@ class FileReader {
 
   ByteSpan read_chunks() {
     in_.under("Chunked frame");
-    const std::uint32_t repeated = in_.u32("chunked_size", Use::derived);
+    const std::uint64_t repeated = records_.chunked.chunked_size.read(in_, Use::derived);
     in_.require(repeated == body_size_, rule::size, "expected the header's {}, found {}",
                 body_size_, repeated);
     const std::span<std::uint8_t> body = in_.allocate(body_size_);
-    in_.require(read_cell(column::chunk_size, 3) != 0, rule::chunk, "expected at least 1, found 0");
-    const std::uint64_t codec = read_cell(column::codec, 1);
+    in_.require(read_cell(column::chunk_size, records_.chunked.chunk_size) != 0, rule::chunk, "expected at least 1, found 0");
+    const std::uint64_t codec = read_cell(column::codec, records_.chunked.codec);
     in_.require(!is_oodle(codec), rule::oodle,
                 "expected plain, zlib or LZ4 chunks, found the proprietary Oodle codec {}", codec);
     in_.require(header_.misfit(column::codec, header_[0][column::codec]).empty(), rule::codec,
@@ -128,41 +121,42 @@ class FileReader {
   /// Returns how much of `room` it filled.
   std::size_t read_chunk(std::span<std::uint8_t> room, std::size_t index) {
     const Cell codec = header_[0][column::codec];
-    const std::size_t stored = in_.u32("stored_length", Use::derived);
+    const Chunk& chunk = records_.chunk;
+    const std::size_t stored = chunk.stored_length.read(in_, Use::derived);
     in_.require(stored != 0, rule::chunk, "expected at least 1, found 0");
-    in_.need("plain_length", 4, 1);
-    const std::size_t plain = load_le(in_.rest().data(), 4);
+    in_.need(chunk.plain_length.name, chunk.plain_length.size, 1);
+    const std::size_t plain = chunk.plain_length.load(in_.rest().data());
     const std::size_t full = std::min<std::size_t>(room.size(), header_[0][column::chunk_size]);
     if (plain == full) {
-      in_.u32("plain_length", Use::derived);
+      chunk.plain_length.read(in_, Use::derived);
     } else {
-      in_.note("plain_length", 4, body_size_, index);
+      in_.note(chunk.plain_length.name, chunk.plain_length.size, body_size_, index);
     }
     in_.require(plain != 0 && plain <= full, rule::chunk, "expected 1 to {}, found {}", full,
                 plain);
     in_.require(codec != plain_codec || plain == stored, rule::chunk,
                 "expected a plain chunk's stored length, {}, found {}", stored, plain);
-    const std::uint32_t counter = in_.u32("cipher_counter", Use::derived);
-    in_.require(counter == 0, rule::encrypted, "expected 0, found {}", counter);
+    chunk.cipher_counter.expect_number(in_, rule::encrypted);
     if (codec == plain_codec) {
       std::ranges::copy(in_.inner("stream", stored), room.begin());
     } else {
       in_.inflate(method_of(codec), stored, room.first(plain), rule::stream, index);
     }
-    in_.padding("chunk_padding", chunk_padding(stored), chunk_padding(stored), stored, index);
+    in_.padding(chunk.padding.name, chunk_padding(stored), chunk_padding(stored), stored, index);
     return plain;
   }
 
   Decoder& in_;
+  const Records& records_;
+  const Header& fields_;
   Table& header_;
-  std::size_t body_size_at_ = 0;
   std::uint64_t body_size_ = 0;
 };
 
 }  // namespace
 
 std::size_t Fastfile::decode(Decoder& in) const {
-  FileReader(in, header_).read();
+  FileReader(in, records_, header_).read();
   return in.offset();
 }
 

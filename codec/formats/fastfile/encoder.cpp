@@ -19,15 +19,16 @@ void check_reservations(const Table& header, const Footprint& needed) {
   header.reject(0, first, "the zone outgrows its reservation: raise " + join(changes, ", and "));
 }
 
-void write_chunks(Encoder& out, ByteSpan body, std::size_t chunk_size, Cell codec) {
-  out.u32("chunked_size", body.size(), Use::derived);
-  out.number("chunk_size", 3, chunk_size, Use::typed);
-  out.u8("codec", codec, Use::typed);
+void write_chunks(Encoder& out, const Records& records, ByteSpan body, std::size_t chunk_size, Cell codec) {
+  const Chunk& chunk = records.chunk;
+  records.chunked.chunked_size.write(out, body.size(), Use::derived);
+  records.chunked.chunk_size.write(out, chunk_size, Use::typed);
+  records.chunked.codec.write(out, codec, Use::typed);
   for (std::size_t done = 0, index = 0; done < body.size(); ++index) {
     std::size_t plain = std::min(body.size() - done, chunk_size);
-    const auto note = out.note("plain_length", body.size(), index);
+    const auto note = out.note(chunk.plain_length.name, body.size(), index);
     if (note) {
-      const std::size_t noted = note->size() == 4 ? load_le(note->data(), 4) : 0;
+      const std::size_t noted = note->size() == chunk.plain_length.size ? chunk.plain_length.load(note->data()) : 0;
       if (noted == 0 || noted > plain) {
         throw RowError{.message = fmt::format("the layout note plain_length {} does not fit its "
                                               "chunk; build with --normalize",
@@ -38,12 +39,12 @@ void write_chunks(Encoder& out, ByteSpan body, std::size_t chunk_size, Cell code
     const ByteSpan payload = body.subspan(done, plain);
     const ByteSpan stored =
         codec == plain_codec ? payload : out.stream(method_of(codec), payload, index);
-    out.u32("stored_length", stored.size(), Use::derived);
-    out.u32("plain_length", plain, note ? Use::carried : Use::derived);
-    out.u32("cipher_counter", 0, Use::derived);
+    chunk.stored_length.write(out, stored.size(), Use::derived);
+    chunk.plain_length.write(out, plain, note ? Use::carried : Use::derived);
+    chunk.cipher_counter.write_constant(out);
     out.bytes(stored);
     if (codec == plain_codec) out.count_inner(plain);
-    out.padding("chunk_padding", chunk_padding(stored.size()), stored.size(), index);
+    out.padding(chunk.padding.name, chunk_padding(stored.size()), stored.size(), index);
     done += plain;
   }
 }
@@ -65,32 +66,33 @@ void Fastfile::encode(Encoder& out) const {
     header.reject(0, "always_loaded_size", "expected null, which stands for the body's length");
   }
 
-  out.bytes(magic, Use::derived);
-  out.u32("header_version", header_version, Use::derived);
-  out.u32("layout_version", layout_version, Use::derived);
-  out.u8("compressed_flag", row[column::compressed_flag], Use::typed);
-  out.u8("encrypted", 0, Use::derived);
-  out.u8("transient_kind", row[column::transient_kind], Use::typed);
-  out.u8("padding", row[column::padding], Use::typed);
-  const std::size_t frame_size_at = out.size();
-  out.zeros(4);
-  out.u32("resident_hash", row[column::resident_hash], Use::typed);
-  out.u32("always_loaded_size", always_loaded == null_cell ? body_size : always_loaded,
+  const Header& fields = records_.header;
+  fields.magic.write_constant(out);
+  fields.header_version.write_constant(out);
+  fields.layout_version.write_constant(out);
+  fields.compressed_flag.write(out, row[column::compressed_flag], Use::typed);
+  fields.encrypted.write_constant(out);
+  fields.transient_kind.write(out, row[column::transient_kind], Use::typed);
+  fields.padding.write(out, row[column::padding], Use::typed);
+  out.zeros(fields.frame_size.size);
+  fields.resident_hash.write(out, row[column::resident_hash], Use::typed);
+  fields.always_loaded_size.write(out, always_loaded == null_cell ? body_size : always_loaded,
           always_loaded == null_cell ? Use::derived : Use::typed);
-  out.u64("body_size", body_size, Use::derived);
-  for (std::size_t at = column::preload_capacity; at < column::tail; ++at) {
-    out.u64(header_.columns[at].name, row[at], Use::typed);
+  fields.body_size.write(out, body_size, Use::derived);
+  fields.preload_capacity.write(out, row[column::preload_capacity], Use::typed);
+  for (std::size_t block = 0; block < block_count; ++block) {
+    fields.blocks.at(block).write(out, row[column::block_0 + block], Use::typed);
   }
   out.bytes(header.bytes(row[column::tail]), Use::carried);
 
-  out.u8("mode", chunked ? chunked_mode : stored_mode, Use::derived);
-  out.bytes(frame_magic, Use::derived);
+  records_.frame.mode.write(out, chunked ? chunked_mode : stored_mode, Use::derived);
+  records_.frame.magic.write_constant(out);
   if (chunked) {
-    write_chunks(out, zone.bytes, row[column::chunk_size], row[column::codec]);
+    write_chunks(out, records_, zone.bytes, row[column::chunk_size], row[column::codec]);
   } else {
     out.embed(zone.bytes);
   }
-  out.patch("frame_size", frame_size_at, 4, out.size() - header_size);
+  fields.frame_size.patch(out, fields.frame_size.offset, out.size() - fields.size());
 }
 
 }  // namespace tor::fastfile

@@ -6,18 +6,17 @@
 namespace tor::fastfile {
 namespace {
 
-std::vector<Column> header_columns() {
-  std::vector<Column> columns{Column::unsigned_bits("compressed_flag", 8),
-                              Column::unsigned_bits("transient_kind", 8),
-                              Column::unsigned_bits("padding", 8),
-                              Column::unsigned_bits("resident_hash", 32),
-                              Column::unsigned_bits("always_loaded_size", 32).or_null(),
-                              Column::unsigned_bits("preload_capacity", 64)};
-  for (std::size_t block = 0; block < block_count; ++block) {
-    columns.push_back(Column::unsigned_bits(fmt::format("block_{}", block), 64));
-  }
-  columns.push_back({"q_cipher", Type::bytes, tail_size, tail_size});
-  columns.push_back(Column{"chunk_size", Type::integer, 1, 0xFFFFFF}.or_null());
+std::vector<Column> header_columns(const Records& records) {
+  const Header& header = records.header;
+  std::vector<Column> columns{header.compressed_flag.column(), header.transient_kind.column(),
+                              header.padding.column(), header.resident_hash.column(),
+                              header.always_loaded_size.column().or_null(),
+                              header.preload_capacity.column()};
+  for (const layout::CodedField& block : header.blocks) columns.push_back(block.column());
+  const auto tail = static_cast<Cell>(header.tail.size);
+  columns.push_back({std::string(header.tail.name), Type::bytes, tail, tail});
+  columns.push_back(records.chunked.chunk_size.column().or_null());
+  columns.back().min = 1;
   const auto codecs = std::make_shared<Names>();
   Cell number = plain_codec;
   for (const char* name : {"plain", "zlib_2", "zlib_3", "lz4_hc", "lz4"})
@@ -30,11 +29,11 @@ std::optional<Bytes> with_magic(const Node& node, std::string_view other) {
   return with_field(node, "magic", load_le(as_bytes(other).data(), other.size()));
 }
 
-std::optional<Bytes> with_block_too_small(const Node& node) {
+std::optional<Bytes> with_block_too_small(const Header& header, const Node& node) {
   const Footprint& needed = node.children.front().footprint;
   const auto most = std::ranges::max_element(needed);
   if (most == needed.end() || *most == 0) return std::nullopt;
-  return with_number(node, reservations_at + 8 * (most - needed.begin()), 8, *most - 1);
+  return header.blocks.at(most - needed.begin()).set_in(node, *most - 1);
 }
 
 /// Zeros are neither a zlib stream nor an LZ4 block.
@@ -49,13 +48,14 @@ std::optional<Bytes> with_blank_stream(const Node& node) {
 
 }  // namespace
 
-Fastfile::Fastfile(const Spec& /*spec*/)
+Fastfile::Fastfile(const Spec& spec)
     : Format(fastfile::info()),
+records_{layout::coded_record<Header>(spec, "fastfile", "Header"), layout::coded_record<Frame>(spec, "fastfile", "Frame"), layout::coded_record<ChunkedFrame>(spec, "fastfile", "Chunked frame"), layout::coded_record<Chunk>(spec, "fastfile", "Chunk")},
       header_(add_schema(
-          {.name = "fastfile", .file = "header", .columns = header_columns(), .single = true})) {}
+          {.name = "fastfile", .file = "header", .columns = header_columns(records_), .single = true})) {}
 
 Match Fastfile::recognise(const Candidate& candidate) const {
-  if (has_magic(candidate.prefix, magic.substr(0, 4))) return Match::by_content;
+  if (has_magic(candidate.prefix, records_.header.magic.constant.substr(0, 4))) return Match::by_content;
   const bool loose = candidate.parent == nullptr && path_ends_with(candidate.name, "*.ff");
   return loose ? Match::by_name : Match::no;
 }
@@ -64,15 +64,15 @@ std::optional<Bytes> Fastfile::probe(Rule broken, const Node& node) const {
   if (broken == rule::magic) return with_flipped(node, "magic");
   if (broken == rule::is_signed) return with_magic(node, signed_magic);
   if (broken == rule::patch) return with_magic(node, patch_magic);
-  if (broken == rule::version) return with_field(node, "layout_version", 0xFDA);
-  if (broken == rule::encrypted) return with_field(node, "encrypted", 1);
-  if (broken == rule::size) return with_field(node, "frame_size", node.length - header_size - 1);
+  if (broken == rule::version) return with_flipped(node, "layout_version");
+  if (broken == rule::encrypted) return with_flipped(node, "encrypted");
+  if (broken == rule::size) return records_.header.frame_size.set_in(node, node.length - records_.header.size() - 1);
   if (broken == rule::frame) return with_field(node, "mode", 3);
-  if (broken == rule::oodle) return with_field(node, "codec", 6);
-  if (broken == rule::codec) return with_field(node, "codec", 0x12);
+  if (broken == rule::oodle) return records_.chunked.codec.set_in(node, 6);
+  if (broken == rule::codec) return records_.chunked.codec.set_in(node, 0x12);
   if (broken == rule::chunk) return with_field(node, "stored_length", 0);
   if (broken == rule::stream) return with_blank_stream(node);
-  if (broken == rule::reservation) return with_block_too_small(node);
+  if (broken == rule::reservation) return with_block_too_small(records_.header, node);
   return cut_to(node, node.length - 1);
 }
 

@@ -43,17 +43,17 @@ std::size_t FileTable::decode(Decoder& in) const {
 
 void FileTable::read_table(Decoder& in, OffsetUses& uses) const {
   in.under("Header");
-  in.expect("magic", magic, rule::magic);
-  const std::size_t name_count = in.u16("name_count", Use::derived);
-  const std::size_t directory_count = in.u16("directory_count", Use::derived);
-  const Cell unknown = in.u16("unknown_06");
+  header_fields_.magic.expect(in, rule::magic);
+  const std::size_t name_count = header_fields_.name_count.read(in, Use::derived);
+  const std::size_t directory_count = header_fields_.directory_count.read(in, Use::derived);
+  const auto unknown = static_cast<Cell>(header_fields_.unknown_06.read(in));
   in.held_in(header_, 0, 0);
-  const std::size_t list_offset = in.u32("list_offset", Use::derived);
-  const std::size_t least = 16 + titles_record_.size() + name_count * name_record_.size() +
+  const std::size_t list_offset = header_fields_.list_offset.read(in, Use::derived);
+  const std::size_t least = header_fields_.size() + titles_record_.size() + name_count * name_record_.size() +
                             directory_count * directory_record_.size();
   in.require(list_offset >= least, rule::offset,
              "expected at least {}, where the directories end, found {}", least, list_offset);
-  const std::size_t index_end = in.u32("index_end", Use::derived);
+  const std::size_t index_end = header_fields_.index_end.read(in, Use::derived);
   in.require(index_end >= list_offset, rule::offset,
              "expected at least {}, where the file list starts, found {}", list_offset, index_end);
   in.require(index_end <= in.all().size(), rule::truncated,
@@ -75,6 +75,7 @@ std::vector<FileTable::Batch> FileTable::read_batches(Decoder& in, const Table& 
                                                       std::size_t index_end,
                                                       const OffsetUses& uses) const {
   std::vector<Batch> batches;
+  const std::size_t batch_size = batch_fields_.size();
   const std::size_t room = list_offset - in.offset();
   for (std::size_t row = 0; row < directories.size(); ++row) {
     const auto cell = [&](std::string_view name) {
@@ -103,12 +104,12 @@ std::vector<FileTable::Batch> FileTable::read_batches(Decoder& in, const Table& 
   in.under("Batch");
   Table& rows = in.add_table(batches_);
   for (Batch& batch : batches) {
-    batch.first_file_id = in.u16("first_file_id");
+    batch.first_file_id = static_cast<Cell>(batch_fields_.first_file_id.read(in));
     in.held_in(batches_, rows.size(), batch_column::first_file_id);
-    batch.count = in.u16("file_count");
+    batch.count = batch_fields_.file_count.read(in);
     in.held_in(batches_, rows.size(), batch_column::count);
     batch.field = in.offset();
-    const std::size_t word = in.u32("offset_and_kind", uses.batches);
+    const std::size_t word = batch_fields_.offset_and_kind.read(in, uses.batches);
     const auto kind = static_cast<Cell>(word >> batch_offset_bits);
     in.require(FileKind::of(kind).has_value(), rule::kind,
                "expected the kind 0, 2, 3, 4 or 5, found {}", kind);
@@ -161,13 +162,13 @@ std::vector<FileTable::Listed> FileTable::read_file_list(Decoder& in,
           {batch.directory, batch.first_file_id + static_cast<Cell>(at), null_cell, 0, null_cell});
       if (batch.kind.has_record()) {
         const std::size_t field = in.offset();
-        const std::size_t number = in.u32("record", uses.records);
+        const std::size_t number = file_fields_.record.read(in, uses.records);
         listed.push_back({row, field, index_end + record_alignment * number});
         continue;
       }
-      files[row][file_column::block] = static_cast<Cell>(in.number("block", batch.kind.block_size));
+      files[row][file_column::block] = static_cast<Cell>(in.number(file_fields_.block.name, batch.kind.block_size));
       in.held_in(files_, row, file_column::block);
-      files[row][file_column::size] = static_cast<Cell>(in.number("size", batch.kind.size_size));
+      files[row][file_column::size] = static_cast<Cell>(in.number(file_fields_.file_size.name, batch.kind.size_size));
       in.held_in(files_, row, file_column::size);
     }
   }
@@ -211,12 +212,12 @@ void FileTable::read_records(Decoder& in, const std::vector<Listed>& listed, Tab
   in.under("Record");
   for (std::size_t at = 0; at < listed.size(); ++at) {
     const std::size_t row = listed[at].row;
-    if (stock) in.bytes("padding", records[at].offset - in.offset(), Use::derived);
+    if (stock) in.bytes(record_fields_.padding.name, records[at].offset - in.offset(), Use::derived);
     in.seek(records[at].offset);
-    files[row][file_column::path] = files.store(in.bytes("path", records[at].size - 5));
+    files[row][file_column::path] = files.store(in.bytes(record_fields_.path.name, records[at].size - 5));
     in.held_in(files_, row, file_column::path);
-    in.bytes("terminator", 1, Use::derived);
-    files[row][file_column::size] = in.u32("size");
+    record_fields_.terminator.read_bytes(in, Use::derived);
+    files[row][file_column::size] = static_cast<Cell>(record_fields_.file_size.read(in));
     in.held_in(files_, row, file_column::size);
   }
   if (stock) {

@@ -26,18 +26,18 @@ void write_block_and_size(Writer& out, const Table& files, std::size_t row, File
   }
 }
 
-Writer record_bytes(const Table& files, std::size_t row) {
+Writer record_bytes(const RecordFields& fields, const Table& files, std::size_t row) {
   const std::string_view path = files.text(files[row][file_column::path]);
   if (path.find('\0') != path.npos) files.reject(row, "path", "expected no NUL, found one");
   Writer record;
   record.bytes(path, Use::typed);
-  record.zeros(1);
-  record.u32("size", files[row][file_column::size], Use::typed);
+  fields.terminator.write_constant(record);
+  fields.file_size.write(record, files[row][file_column::size], Use::typed);
   return record;
 }
 
 /// Each batch's piece of the file list. The batches take the files in order.
-std::vector<Writer> file_list(const Table& batches, const Table& files,
+std::vector<Writer> file_list(const RecordFields& fields, const Table& batches, const Table& files,
                               std::vector<PendingRecord>& records) {
   std::size_t count = 0;
   for (std::size_t batch = 0; batch < batches.size(); ++batch) {
@@ -58,7 +58,7 @@ std::vector<Writer> file_list(const Table& batches, const Table& files,
       require_column(files, row, file_column::path, kind->has_record());
       require_column(files, row, file_column::block, !kind->has_record());
       if (kind->has_record()) {
-        records.push_back({batch, pieces[batch].size(), record_bytes(files, row)});
+        records.push_back({batch, pieces[batch].size(), record_bytes(fields, files, row)});
         pieces[batch].zeros(kind->width());
       } else {
         write_block_and_size(pieces[batch], files, row, *kind);
@@ -119,40 +119,43 @@ void FileTable::encode(Encoder& out) const {
   const Table& directories = out.table(directories_);
   const Table& batches = out.table(batches_);
   std::vector<PendingRecord> records;
-  std::vector<Writer> list = file_list(batches, out.table(files_), records);
+  std::vector<Writer> list = file_list(record_fields_, batches, out.table(files_), records);
 
-  out.bytes(magic, Use::derived);
-  out.u16("name_count", names.size(), Use::derived);
-  out.u16("directory_count", directories.size(), Use::derived);
-  out.u16("unknown_06", header[0][0], Use::typed);
-  out.zeros(8);
+  header_fields_.magic.write_constant(out);
+  header_fields_.name_count.write(out, names.size(), Use::derived);
+  header_fields_.directory_count.write(out, directories.size(), Use::derived);
+  header_fields_.unknown_06.write(out, header[0][0], Use::typed);
+  out.zeros(header_fields_.size() - out.size());
   titles_record_.write(out, header, 0);
   for (std::size_t row = 0; row < names.size(); ++row) name_record_.write(out, names, row);
   for (std::size_t row = 0; row < directories.size(); ++row) {
     directory_record_.write(out, directories, row);
   }
   const std::size_t batches_at = out.size();
-  out.zeros(batches.size() * batch_size);
+  out.zeros(batches.size() * batch_fields_.size());
   out.padding("gap", 0, out.size());
 
   const std::size_t list_offset = out.size();
   const Offsets pieces = write_file_list(out, list);
   const std::size_t index_end = out.size();
-  out.patch("list_offset", list_offset_at, 4, list_offset);
-  out.patch("index_end", index_end_at, 4, index_end);
+  header_fields_.list_offset.patch(out, header_fields_.list_offset.offset, list_offset);
+  header_fields_.index_end.patch(out, header_fields_.index_end.offset, index_end);
   for (std::size_t row = 0; row < batches.size(); ++row) {
-    const std::size_t at = batches_at + row * batch_size;
+    const std::size_t at = batches_at + row * batch_fields_.size();
     const std::size_t offset = pieces.of[row] - list_offset;
     if (offset >> batch_offset_bits != 0) batches.reject(row, "", "the file list is too long");
-    out.patch("first_file_id", at, 2, batches[row][batch_column::first_file_id], Use::typed);
-    out.patch("file_count", at + 2, 2, batches[row][batch_column::count], Use::typed);
-    out.patch("kind", at + 4, 4, offset | batches[row][batch_column::kind] << batch_offset_bits,
+    const auto patch = [&](const layout::CodedField& field, std::uint64_t value, Use use) {
+field.patch(out, at + field.offset, value, use);
+};
+    patch(batch_fields_.first_file_id, batches[row][batch_column::first_file_id], Use::typed);
+    patch(batch_fields_.file_count, batches[row][batch_column::count], Use::typed);
+    patch(batch_fields_.offset_and_kind, offset | batches[row][batch_column::kind] << batch_offset_bits,
               pieces.use);
   }
 
   const Offsets offsets = write_records(out, records);
   for (std::size_t at = 0; at < records.size(); ++at) {
-    out.patch("record", pieces.of[records[at].batch] + records[at].at, 4,
+    file_fields_.record.patch(out, pieces.of[records[at].batch] + records[at].at,
               (offsets.of[at] - index_end) / record_alignment, offsets.use);
   }
 }

@@ -12,7 +12,7 @@ namespace {
 Record record_of(const Spec& spec, std::string_view heading, std::size_t size,
                  std::initializer_list<std::string_view> needed = {}) {
   const PageTable& table = spec.table("filetable", "record", heading);
-  Record record(table);
+  Record record(table, spec);
   if (record.size() != size || std::ranges::any_of(record.fields(), &RecordField::is_string)) {
     throw PageError(table.file, table.line, fmt::format("expected {} bytes and no strings", size));
   }
@@ -44,13 +44,17 @@ std::optional<FileKind> FileKind::of(Cell kind) {
 
 FileTable::FileTable(const Spec& spec)
     : Format(filetable::info()),
+header_fields_(layout::coded_record<Header>(spec, "filetable", "Header")),
+batch_fields_(layout::coded_record<BatchFields>(spec, "filetable", "Batch")),
+file_fields_(layout::coded_record<FileFields>(spec, "filetable", "File")),
+record_fields_(layout::coded_record<RecordFields>(spec, "filetable", "Record")),
       titles_record_(record_of(spec, "Titles", 52)),
       name_record_(record_of(spec, "Name", 8)),
       directory_record_(record_of(spec, "Directory", 24, {"id", "batch_count", "batch_offset"})),
       header_(
           add_schema({.name = "filetable_header",
                       .file = "header",
-                      .columns = titles_record_.columns({Column::unsigned_bits("unknown_06", 16)}),
+                      .columns = titles_record_.columns({header_fields_.unknown_06.column()}),
                       .single = true})),
       names_(add_schema(
           {.name = "filetable_names", .file = "names", .columns = name_record_.columns()})),
@@ -61,8 +65,8 @@ FileTable::FileTable(const Spec& spec)
       batches_(add_schema(
           {.name = "filetable_batches",
            .file = "batches",
-           .columns = {Column::position("directory"), Column::unsigned_bits("first_file_id", 16),
-                       Column::unsigned_bits("file_count", 16), Column::unsigned_bits("kind", 3)},
+           .columns = {Column::position("directory"), batch_fields_.first_file_id.column(),
+                       batch_fields_.file_count.column(), Column::unsigned_bits("kind", 3)},
            .unit = "batch"})),
       files_(
           add_schema({.name = "filetable",
@@ -76,8 +80,9 @@ FileTable::FileTable(const Spec& spec)
 Match FileTable::recognise(const Candidate& candidate) const {
   // The magic is short, so the constant word and the offsets must agree too.
   const ByteSpan head = candidate.prefix;
-  if (head.size() >= 16 && starts_with(head, magic) && load_le(&head[6], 2) == 4 &&
-      load_le(&head[list_offset_at], 4) <= load_le(&head[index_end_at], 4)) {
+  const Header& fields = header_fields_;
+  if (head.size() >= fields.size() && starts_with(head, fields.magic.constant) && fields.unknown_06.load_from(head) == 4 &&
+      fields.list_offset.load_from(head) <= fields.index_end.load_from(head)) {
     return Match::by_content;
   }
   const bool named = candidate.parent == nullptr && path_ends_with(candidate.name, "FileTable.bin");
@@ -87,7 +92,7 @@ Match FileTable::recognise(const Candidate& candidate) const {
 std::optional<Bytes> FileTable::probe(Rule broken, const Node& node) const {
   if (broken == rule::magic) return with_flipped(node, "magic");
   if (broken == rule::offset) return with_field(node, "list_offset", 0);
-  if (broken == rule::kind) return with_field(node, "offset_and_kind", 7U << batch_offset_bits);
+  if (broken == rule::kind) return batch_fields_.offset_and_kind.set_in(node, 7U << batch_offset_bits);
   return cut_to(node, *find_range(node, "index_end")->value - 1);
 }
 

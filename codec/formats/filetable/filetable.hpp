@@ -2,6 +2,7 @@
 
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
+#include "codec/layout/coded_record.hpp"
 #include "codec/layout/record.hpp"
 #include "codec/pages/spec.hpp"
 
@@ -14,10 +15,36 @@ inline constexpr Rule kind = "filetable.kind";
 inline constexpr Rule truncated = "filetable.truncated";
 }  // namespace rule
 
-inline constexpr std::string_view magic = "\xF1\x1E";
-inline constexpr std::size_t list_offset_at = 8;
-inline constexpr std::size_t index_end_at = 12;
-inline constexpr std::size_t batch_size = 8;
+struct Header : layout::CodedRecord {
+  layout::CodedField magic = constant("magic", {.type = "u16", .any_order = true});
+  layout::CodedField name_count = field("name_count");
+  layout::CodedField directory_count = field("directory_count");
+  layout::CodedField unknown_06 = field("unknown_06");
+  layout::CodedField list_offset = field("list_offset");
+  layout::CodedField index_end = field("index_end");
+};
+
+struct BatchFields : layout::CodedRecord {
+  layout::CodedField first_file_id = field("first_file_id");
+  layout::CodedField file_count = field("file_count", {}, 16);
+  layout::CodedField offset_and_kind = field("offset_and_kind", {.type = "u32", .any_order = true});
+};
+
+/// FileKind gives the widths of a block and a size.
+struct FileFields : layout::CodedRecord {
+  layout::CodedField record = field("record", {.type = "u32", .offset = "kind 0"});
+  layout::CodedField block = field("block", {"u16, u32", "2 or 4", "kinds 2 to 5"});
+  layout::CodedField file_size = field("size", {"u16, u32", "2 or 4"});
+};
+
+/// Records are found by their NULs, before they are read.
+struct RecordFields : layout::CodedRecord {
+  layout::CodedField path = field("path", {"char[]", "varies"});
+  layout::CodedField terminator = constant("terminator", {.type = "u8", .bytes = {"\0", 1}});
+  layout::CodedField file_size = field("size", {"u32"});
+  layout::CodedField padding = field("padding", {"raw[]", "0 to 7"});
+};
+
 inline constexpr std::size_t batch_offset_bits = 29;
 inline constexpr std::size_t record_alignment = 8;
 
@@ -70,6 +97,10 @@ class FileTable final : public Format {
   void read_records(Decoder& in, const std::vector<Listed>& listed, Table& files,
                     OffsetUses& uses) const;
 
+  Header header_fields_;
+  BatchFields batch_fields_;
+  FileFields file_fields_;
+  RecordFields record_fields_;
   Record titles_record_;
   Record name_record_;
   Record directory_record_;

@@ -41,20 +41,20 @@ std::size_t Invk::decode(Decoder& in) const {
 }
 
 std::vector<std::size_t> Invk::read_header(Decoder& in, Use offsets_use) const {
-  in.expect("magic", magic, rule::magic);
-  const std::size_t count = in.u16("section_count", Use::derived);
+  header_.magic.expect(in, rule::magic);
+  const std::size_t count = header_.section_count.read(in, Use::derived);
   in.require(count == section_count(), rule::section_count,
              "expected {}, the number of sections that the page lists, found {}", section_count(),
              count);
-  in.expect("padding", filler, rule::padding);
+  header_.padding.expect(in, rule::padding);
   std::vector<std::size_t> offsets(count);
-  for (std::size_t& offset : offsets) offset = in.u32("section_offsets", offsets_use);
+  for (std::size_t& offset : offsets) offset = header_.section_offsets.read(in, offsets_use);
   return offsets;
 }
 
 std::size_t Invk::read_section(Decoder& in, Table& rows, std::size_t section,
                                Cell& children) const {
-  const std::size_t count = in.u16("child_count", Use::derived);
+  const std::size_t count = section_.child_count.read(in, Use::derived);
   for (const Cell end = children + static_cast<Cell>(count); children < end;) {
     children += static_cast<Cell>(
         bulk_.read_children(in, rows, static_cast<Cell>(section), children, end - children));
@@ -79,12 +79,12 @@ std::size_t Invk::decode_stock(Decoder& in) const {
   Cell children = 0;
   for (std::size_t section = 0; section < offsets.size(); ++section) {
     if (offsets[section] != in.offset()) {
-      Decoder::refuse(header_size + 4 * section, "section_offsets", rule::section_offset,
+      Decoder::refuse(header_.offset_at(section), "section_offsets", rule::section_offset,
                       fmt::format("expected section {} at {}, with no gap before it, found {}",
                                   section, in.offset(), offsets[section]));
     }
     if (read_section(in, rows, section, children) == 0) {
-      in.expect("empty_marker", filler, rule::empty_section);
+      section_.empty_marker.expect(in, rule::empty_section);
     }
   }
   read_tail(in);
@@ -101,7 +101,7 @@ std::size_t Invk::decode_by_offsets(Decoder& in) const {
   in.allow_rereading();
   for (std::size_t section = 0; section < offsets.size(); ++section) {
     if (offsets[section] < start || offsets[section] > in.all().size()) {
-      Decoder::refuse(header_size + 4 * section, "section_offsets", rule::section_offset,
+      Decoder::refuse(header_.offset_at(section), "section_offsets", rule::section_offset,
                       fmt::format("expected section {} between {} and {}, found it at {}", section,
                                   start, in.all().size(), offsets[section]));
     }

@@ -51,16 +51,16 @@ void Invk::encode(Encoder& out) const {
   }
   std::vector<ByteSpan> pieces;
   for (std::size_t section = 0; section < sections.size(); ++section) {
-    sections[section].patch("child_count", 0, 2, children[section]);
+    section_.child_count.patch(sections[section], 0, children[section]);
     const std::size_t terminators = task::terminator.size() * children[section];
     sections[section].count({sections[section].size() - 2 - terminators, terminators});
     pieces.emplace_back(sections[section].buffer());
   }
 
-  out.bytes(magic, Use::derived);
-  out.u16("section_count", section_count(), Use::derived);
-  out.bytes(filler, Use::derived);
-  out.zeros(4 * section_count());
+  header_.magic.write_constant(out);
+  header_.section_count.write(out, section_count(), Use::derived);
+  header_.padding.write_constant(out);
+  out.zeros(header_.section_offsets.size * section_count());
   std::vector<std::vector<bool>> typed;
   auto offsets = out.place("sections", pieces, [&](std::size_t section, std::size_t at) {
     if (typed.empty()) typed = typed_bytes(rows);
@@ -72,12 +72,12 @@ void Invk::encode(Encoder& out) const {
     for (std::size_t section = 0; section < pieces.size(); ++section) {
       offsets->push_back(out.size());
       out.append(sections[section]);
-      if (children[section] == 0) out.bytes(filler, Use::derived);
+      if (children[section] == 0) section_.empty_marker.write_constant(out);
     }
     out.padding("tail", 0, out.size());
   }
   for (std::size_t section = 0; section < pieces.size(); ++section) {
-    out.patch("section_offsets", header_size + 4 * section, 4, (*offsets)[section], offsets_use);
+    header_.section_offsets.patch(out, header_.offset_at(section), (*offsets)[section], offsets_use);
   }
 }
 

@@ -26,6 +26,8 @@ std::shared_ptr<const Names> read_sections(const PageTable& table) {
 
 Invk::Invk(const Spec& spec)
     : Format(invk::info()),
+header_(layout::coded_record<Header>(spec, "invk", "Header")),
+section_(layout::coded_record<Section>(spec, "invk", "Section")),
       sections_(read_sections(spec.table("invk", "sections"))),
       instructions_(spec, rule::opcode),
       conditions_(spec, instructions_),
@@ -36,7 +38,7 @@ Invk::Invk(const Spec& spec)
                         .unit = "child"})) {}
 
 Match Invk::recognise(const Candidate& candidate) const {
-  if (has_magic(candidate.prefix, magic)) return Match::by_content;
+  if (has_magic(candidate.prefix, header_.magic.constant)) return Match::by_content;
   const bool loose = candidate.parent == nullptr && path_ends_with(candidate.name, "*.invk");
   return loose ? Match::by_name : Match::no;
 }
@@ -45,10 +47,10 @@ std::optional<Bytes> Invk::probe(Rule broken, const Node& node) const {
   // Damage to one layout rule shows nothing in an entry that already breaks another.
   if (node.content.kept.contains({KeptKind::note, "sections"})) return std::nullopt;
   if (broken == rule::magic) return with_flipped(node, "magic");
-  if (broken == rule::section_count) return with_field(node, "section_count", section_count() + 1);
-  if (broken == rule::padding) return with_field(node, "padding", 0);
+  if (broken == rule::section_count) return header_.section_count.set_in(node, section_count() + 1);
+  if (broken == rule::padding) return with_flipped(node, "padding");
   if (broken == rule::section_offset) return with_flipped(node, "section_offsets");
-  if (broken == rule::empty_section) return with_field(node, "empty_marker", 0);
+  if (broken == rule::empty_section) return with_flipped(node, "empty_marker");
   if (broken == rule::empty_child) return with_field(node, "op", 0xFFFF);
   if (broken == rule::opcode) return with_field(node, "op", instructions_.unused_opcode());
   const std::optional<Range> tail = find_range(node, "tail");

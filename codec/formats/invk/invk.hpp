@@ -4,6 +4,7 @@
 #include "codec/formats/invk/bulk.hpp"
 #include "codec/formats/invk/conditions.hpp"
 #include "codec/formats/task/instruction_set.hpp"
+#include "codec/layout/coded_record.hpp"
 
 namespace tor::invk {
 
@@ -19,9 +20,21 @@ inline constexpr Rule truncated = "invk.truncated";
 inline constexpr Rule trailing_bytes = "invk.trailing_bytes";
 }  // namespace rule
 
-inline constexpr std::string_view magic = "INVK";
-inline constexpr std::string_view filler = "\xFF\xFF";
-inline constexpr std::size_t header_size = 8;
+struct Header : layout::CodedRecord {
+  layout::CodedField magic = constant("magic");
+  layout::CodedField section_count = field("section_count");
+  layout::CodedField padding = constant("padding");
+  layout::CodedField section_offsets = array("section_offsets", section_count);
+
+  std::size_t offset_at(std::size_t section) const { return size() + section_offsets.size * section; }
+};
+
+/// The tuned loops of Bulk assume all of this, but for the bytes of the marker.
+struct Section : layout::CodedRecord {
+  layout::CodedField child_count = field("child_count", {"u16"});
+  layout::CodedField empty_marker = constant("empty_marker", {"raw[2]", "2 if empty"});
+  layout::CodedField terminator = constant("terminator", {.type = "raw[2]", .offset = "after each child", .bytes = task::terminator});
+};
 
 /// A row is its section, then task::column.
 inline constexpr std::size_t section_column = 0;
@@ -48,6 +61,8 @@ class Invk final : public Format {
   std::size_t decode_stock(Decoder& in) const;
   std::size_t decode_by_offsets(Decoder& in) const;
 
+  Header header_;
+  Section section_;
   std::shared_ptr<const Names> sections_;
   task::InstructionSet instructions_;
   Bulk bulk_{instructions_};

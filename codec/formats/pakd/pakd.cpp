@@ -1,6 +1,7 @@
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
+#include "codec/formats/pakd/header.hpp"
 #include "codec/formats/pakd/padding.hpp"
 
 namespace tor::pakd {
@@ -15,8 +16,6 @@ const FormatInfo& info();
 
 namespace {
 
-constexpr std::string_view magic = "pakd";
-
 /// 1 to 16 zeros, never none.
 std::size_t stock_padding(std::size_t length) {
   return alignment - length % alignment;
@@ -29,26 +28,25 @@ std::size_t stock_padding(std::size_t length, bool carried) {
 
 class Pakd final : public Format {
  public:
-  explicit Pakd(const Spec& /*spec*/)
-      : Format(pakd::info()),
+  explicit Pakd(const Spec& spec) : Format(pakd::info()), header_(Header::of(spec)),
         entries_(add_schema(
             {.name = "pakd",
              .file = "entries",
              .columns = {Column::position("index"), Column::unsigned_bits("id", 32).or_null()}})) {}
 
   Match recognise(const Candidate& candidate) const override {
-    return has_magic(candidate.prefix, magic) ? Match::by_content : Match::no;
+    return has_magic(candidate.prefix, header_.magic.constant) ? Match::by_content : Match::no;
   }
 
   std::size_t decode(Decoder& in) const override {
-    in.expect("magic", magic, rule::magic);
-    const std::size_t count = in.u32("count", Use::derived);
-    in.need("offsets", count + 1, 4);
+    header_.magic.expect(in, rule::magic);
+    const std::size_t count = header_.count.read(in, Use::derived);
+    in.need(header_.offsets.name, count + 1, std::min(header_.offsets.size, header_.end.size));
     in.plan(count);
     const std::vector<std::size_t> offsets = read_offsets(in, count);
     const Table& entries = read_ids(in, count, offsets.front());
     const std::size_t header = in.offset();
-    in.padding("header_padding", offsets.front() - header, stock_padding(header), header);
+    in.padding(header_.header_padding.name, offsets.front() - header, stock_padding(header), header);
 
     for (std::size_t index = 0; index < count; ++index) {
       const std::size_t span = offsets[index + 1] - offsets[index];
@@ -56,7 +54,7 @@ class Pakd final : public Format {
       if (entries[index][id] != null_cell) entry.id = entries[index][id];
       const InnerResult inner = in.decode_inner(entry);
       in.inner("entry", inner.length);
-      in.padding("padding", span - inner.length, stock_padding(inner.length, inner.carried),
+      in.padding(header_.padding.name, span - inner.length, stock_padding(inner.length, inner.carried),
                  inner.length, index);
     }
     return in.offset();
@@ -69,25 +67,24 @@ class Pakd final : public Format {
     for (const EncodedInner& entry : inner) most += entry.bytes.size() + 24;
     out.buffer().reserve(most);
 
-    out.bytes(magic, Use::derived);
-    out.u32("count", entries.size(), Use::derived);
-    const std::size_t offsets = out.size();
-    out.zeros(4 * (entries.size() + 1));
+    header_.magic.write_constant(out);
+    header_.count.write(out, entries.size(), Use::derived);
+    out.zeros(header_.offsets.size * entries.size() + header_.end.size);
     for (std::size_t index = 0; index < entries.size(); ++index) {
       if ((entries[index][id] == null_cell) != (entries[0][id] == null_cell)) {
         entries.reject(index, "id", "either every entry has an id or none has");
       }
-      if (entries[index][id] != null_cell) out.u32("id", entries[index][id], Use::typed);
+      if (entries[index][id] != null_cell) header_.ids.write(out, entries[index][id], Use::typed);
     }
-    out.padding("header_padding", stock_padding(out.size()), out.size());
+    out.padding(header_.header_padding.name, stock_padding(out.size()), out.size());
 
     for (std::size_t index = 0; index < inner.size(); ++index) {
       const auto& [bytes, carried, footprint] = inner[index];
-      out.patch("offset", offsets + 4 * index, 4, out.size());
+      header_.offsets.patch(out, header_.size() + header_.offsets.size * index, out.size());
       out.embed(bytes);
-      out.padding("padding", stock_padding(bytes.size(), carried), bytes.size(), index);
+      out.padding(header_.padding.name, stock_padding(bytes.size(), carried), bytes.size(), index);
     }
-    out.patch("end", offsets + 4 * inner.size(), 4, out.size());
+    header_.end.patch(out, header_.end_at(inner.size()), out.size());
   }
 
   std::optional<Bytes> probe(Rule broken, const Node& node) const override {
@@ -100,12 +97,12 @@ class Pakd final : public Format {
   static constexpr std::size_t id = 1;
 
   /// The offset of each entry, then the end.
-  static std::vector<std::size_t> read_offsets(Decoder& in, std::size_t count) {
+  std::vector<std::size_t> read_offsets(Decoder& in, std::size_t count) const {
     std::vector<std::size_t> offsets;
     offsets.reserve(count + 1);
-    std::size_t least = in.offset() + 4 * (count + 1);
+    std::size_t least = header_.end_at(count) + header_.end.size;
     for (std::size_t index = 0; index <= count; ++index) {
-      const std::size_t offset = in.u32(index < count ? "offsets" : "end", Use::derived);
+      const std::size_t offset = (index < count ? header_.offsets : header_.end).read(in, Use::derived);
       in.require(offset >= least, rule::offset, "expected at least {}, found {}", least, offset);
       in.require(offset <= in.all().size(), rule::truncated,
                  "expected at most the pack's size, {}, found {}", in.all().size(), offset);
@@ -116,16 +113,18 @@ class Pakd final : public Format {
 
   /// Nothing flags the id table: it is there if it fits and is not all zeros.
   const Table& read_ids(Decoder& in, std::size_t count, std::size_t first_entry) const {
+    const std::size_t size = header_.ids.size * count;
     const bool has_ids =
-        first_entry >= in.offset() + 4 * count && !all_zero(in.rest().first(4 * count));
+        first_entry >= in.offset() + size && !all_zero(in.rest().first(size));
     Table& entries = in.add_table(entries_);
     for (std::size_t index = 0; index < count; ++index) {
-      entries.add_row({static_cast<Cell>(index), has_ids ? in.u32("ids") : null_cell});
+      entries.add_row({static_cast<Cell>(index), has_ids ? static_cast<Cell>(header_.ids.read(in)) : null_cell});
       if (has_ids) in.held_in(entries_, index, id);
     }
     return entries;
   }
 
+  Header header_;
   const Schema& entries_;
 };
 

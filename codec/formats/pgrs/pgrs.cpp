@@ -5,7 +5,9 @@
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
 #include "codec/formats/pakd/padding.hpp"
+#include "codec/layout/coded_record.hpp"
 #include "codec/layout/record.hpp"
+#include "codec/layout/record_fit.hpp"
 
 namespace tor::pgrs {
 
@@ -16,14 +18,22 @@ constexpr Rule truncated = "pgrs.truncated";
 
 namespace {
 
-constexpr std::string_view magic = "PGRS";
 constexpr std::size_t reborn_size = 44;
 constexpr std::size_t psp_size = 42;
 
+struct Header : layout::CodedRecord {
+  layout::CodedField magic = constant("magic");
+  layout::CodedField row_size = field("row_size");
+  layout::CodedField count = field("count");
+};
+
 /// The rows of a record's table that end within its first `size` bytes.
-PageTable first_bytes_of(PageTable table, std::size_t size) {
+PageTable first_bytes_of(const Record& record, std::size_t size) {
+  PageTable table = record.table();
   std::erase_if(table.rows, [&](const PageRow& row) {
-    return *parse_number(table.cell(row, "Offset")) + *parse_number(table.cell(row, "Size")) > size;
+    return std::ranges::any_of(record.fields(), [&](const RecordField& field) {
+      return field.claim == table.cell(row, "Name") && field.offset + field.size > size;
+    });
   });
   return table;
 }
@@ -32,38 +42,48 @@ class Pgrs final : public Format {
  public:
   explicit Pgrs(const Spec& spec)
       : Format(pgrs::info()),
+fields_(layout::coded_record<Header>(spec, "pgrs", "Header")),
+outside_(outside_records(spec, "pgrs")),
         header_(add_schema({.name = "pgrs_header",
                             .file = "header",
-                            .columns = {Column::unsigned_bits("row_size", 16)},
+                            .columns = {fields_.row_size.column()},
                             .single = true})),
         raw_(add_schema({.name = "pgrs_raw",
                          .file = "rows",
                          .columns = {Column::position("row"), Column::bytes("hex")}})) {
     // Tables that outside pages add come last, so they win over a built-in record of the same size.
-    std::map<std::size_t, const PageTable*> tables;
-    for (const PageTable* table : row_records(spec, "pgrs")) tables[Record(*table).size()] = table;
-    if (tables.contains(reborn_size) && !tables.contains(psp_size)) {
-      psp_table_ = first_bytes_of(*tables[reborn_size], psp_size);
-      if (!psp_table_.rows.empty() && Record(psp_table_).size() == psp_size) {
-        tables[psp_size] = &psp_table_;
+    std::map<std::size_t, Record> records;
+    for (const PageTable* table : row_records(spec, "pgrs")) {
+      const Record record(*table, spec);
+      records.insert_or_assign(record.size(), record);
+      sizes_[table] = record.size();
+    }
+    if (records.contains(reborn_size) && !records.contains(psp_size)) {
+      const Record& whole = records.at(reborn_size);
+      psp_table_ = first_bytes_of(whole, psp_size);
+      if (!psp_table_.rows.empty() && Record(psp_table_, spec).size() == psp_size) {
+        add_layout(Record(psp_table_, spec), whole.table());
       }
     }
-    for (const auto& [size, table] : tables) add_layout(*table);
+    for (const auto& [size, record] : records) add_layout(record, record.table());
   }
 
+  std::vector<const PageTable*> optional_tables() const override { return outside_; }
+
   Match recognise(const Candidate& candidate) const override {
-    return has_magic(candidate.prefix, magic) ? Match::by_content : Match::no;
+    return has_magic(candidate.prefix, fields_.magic.constant) ? Match::by_content : Match::no;
   }
 
   std::size_t decode(Decoder& in) const override {
     in.under("Header");
-    in.expect("magic", magic, rule::magic);
-    const std::size_t stated = in.u16("row_size");
+    fields_.magic.expect(in, rule::magic);
+    const std::size_t stated = fields_.row_size.read(in);
     in.add_table(header_).add_row({static_cast<Cell>(stated)});
     in.held_in(header_, 0, 0);
-    const std::size_t count = in.u16("count", Use::derived);
+    const std::size_t count = fields_.count.read(in, Use::derived);
     const std::size_t size = size_of_rows(in.rest(), count, stated);
     in.need("rows", count, size);
+    report_fits(in, size);
     if (size != stated) {
       in.remark("row_size",
                 fmt::format("its rows are {} bytes, but its header says {}", size, stated));
@@ -89,10 +109,12 @@ class Pgrs final : public Format {
         layouts_, [&](const auto& one) { return out.content().find(one.second.schema->name); });
     const bool described = layout != layouts_.end();
     const Table& rows = out.table(described ? *layout->second.schema : raw_);
-    if (rows.size() > 0xFFFF) rows.reject(0xFFFF, "", "an entry holds at most 65535 rows");
-    out.bytes(magic, Use::derived);
-    out.u16("row_size", out.table(header_)[0][0], Use::typed);
-    out.u16("count", rows.size(), Use::derived);
+    if (const std::uint64_t most = fields_.count.number.mask(); rows.size() > most) {
+rows.reject(most, "", fmt::format("an entry holds at most {} rows", most));
+}
+    fields_.magic.write_constant(out);
+    fields_.row_size.write(out, out.table(header_)[0][0], Use::typed);
+    fields_.count.write(out, rows.size(), Use::derived);
     for (std::size_t row = 0; row < rows.size(); ++row) {
       if (described) {
         layout->second.record.write(out, rows, row);
@@ -112,7 +134,7 @@ class Pgrs final : public Format {
     if (broken == rule::magic) return with_flipped(node, "magic");
     // Where the size of a row had to be inferred, shorter rows could explain a cut.
     const bool as_stated = node.remarks.empty();
-    return cut_to(node, as_stated ? node.length - 1 : 7);
+    return cut_to(node, as_stated ? node.length - 1 : fields_.size() - 1);
   }
 
   std::vector<Finding> lint(const Surroundings& around) const override { return lint_rows(around); }
@@ -121,10 +143,19 @@ class Pgrs final : public Format {
   struct Layout {
     Record record;
     const Schema* schema = nullptr;
+    const PageTable* table = nullptr;  ///< On the page.
   };
 
-  void add_layout(const PageTable& table) {
-    const Record record(table);
+  void report_fits(Decoder& in, std::size_t size) const {
+    const auto layout = layouts_.find(size);
+    for (const PageTable* table : outside_) {
+      const auto known = sizes_.find(table);
+      in.report_fit(*table, fit_of_rows(in.candidate(), *table, known == sizes_.end() ? 0 : known->second, size,
+                                        layout == layouts_.end() ? nullptr : layout->second.table));
+    }
+  }
+
+  void add_layout(const Record& record, const PageTable& table) {
     const std::size_t size = record.size();
     for (const RecordField& field : record.fields()) {
       if (field.is_string) throw PageError(table.file, table.line, "pgrs rows hold no strings");
@@ -135,7 +166,7 @@ class Pgrs final : public Format {
                   .file = "rows",
                   .columns = record.columns({Column::position("row")})};
     if (const auto scene = schema.find("scene_id")) schema.key = {*scene};
-    layouts_.emplace(size, Layout{record, &add_schema(std::move(schema))});
+    layouts_.emplace(size, Layout{record, &add_schema(std::move(schema)), &table});
   }
 
   /// Only one source reads the header's word as the size of a row, so the bytes must bear it out:
@@ -152,6 +183,9 @@ class Pgrs final : public Format {
     return fits(stated) ? stated : reborn_size;
   }
 
+  Header fields_;
+  std::vector<const PageTable*> outside_;
+  std::map<const PageTable*, std::size_t> sizes_;
   const Schema& header_;
   const Schema& raw_;
   PageTable psp_table_;

@@ -2,7 +2,7 @@
 
 #include <vector>
 
-#include "codec/base/bytes.hpp"
+#include "codec/formats/pakd/header.hpp"
 
 /// An archive has no directory, so its files are found by their content.
 namespace tor::pspbin {
@@ -23,9 +23,9 @@ struct Place {
 };
 
 /// The size that a pakd's header gives. Nothing if `bytes` do not start with such a header.
-std::optional<std::uint64_t> stated_pack_size(ByteSpan bytes);
+std::optional<std::uint64_t> stated_pack_size(const pakd::Header& pack, ByteSpan bytes);
 
 /// Places that cover the archive, in order.
-std::vector<Place> find_places(ByteSpan archive);
+std::vector<Place> find_places(const pakd::Header& pack, ByteSpan archive);
 
 }  // namespace tor::pspbin

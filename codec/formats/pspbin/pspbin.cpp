@@ -22,10 +22,13 @@ bool has_archive_name(const Candidate& candidate) {
          name.find_first_not_of("0123456789abcdef") == 4;
 }
 
+struct Gaps : layout::CodedRecord {
+  layout::CodedField padding = field("padding", {"raw[]", "varies", "after each file but the last"});
+};
+
 class PspBin final : public Format {
  public:
-  explicit PspBin(const Spec& /*spec*/)
-      : Format(pspbin::info()),
+  explicit PspBin(const Spec& spec) : Format(pspbin::info()), pack_(pakd::Header::of(spec)), gaps_(layout::coded_record<Gaps>(spec, "pspbin", "Files")),
         files_(
             add_schema({.name = "pspbin",
                         .file = "files",
@@ -35,16 +38,16 @@ class PspBin final : public Format {
   Match recognise(const Candidate& candidate) const override {
     if (candidate.parent == this) return Match::no;
     const bool named = has_archive_name(candidate);
-    const std::optional<std::uint64_t> first = stated_pack_size(candidate.prefix);
+    const std::optional<std::uint64_t> first = stated_pack_size(pack_, candidate.prefix);
     if (!named && (!first || *first >= candidate.size)) return Match::no;
-    const auto packs = std::ranges::count(find_places(candidate.prefix), true, &Place::is_pack);
+    const auto packs = std::ranges::count(find_places(pack_, candidate.prefix), true, &Place::is_pack);
     // A pack with a few more bytes is only a pack, and with no pack nothing would be verified.
     const bool holds_more = !first || candidate.size > round_up(*first, stock_alignment);
     return packs > 1 || (named && packs == 1 && holds_more) ? Match::by_content : Match::no;
   }
 
   std::size_t decode(Decoder& in) const override {
-    const std::vector<Place> places = find_places(in.all());
+    const std::vector<Place> places = find_places(pack_, in.all());
     if (std::ranges::none_of(places, &Place::is_pack)) {
       Decoder::refuse(
           0, "file", rule::no_pack,
@@ -63,7 +66,7 @@ class PspBin final : public Format {
                      static_cast<Cell>(inner.length)});
       in.inner("file", inner.length);
       const std::size_t spare = place.room - inner.length;
-      in.padding("padding", spare, index + 1 < places.size() ? spare : 0, inner.length, index);
+      in.padding(gaps_.padding.name, spare, index + 1 < places.size() ? spare : 0, inner.length, index);
     }
     return in.offset();
   }
@@ -83,12 +86,12 @@ class PspBin final : public Format {
                         index, was, bytes.size()));
       }
       out.embed(bytes);
-      out.padding("padding", spare, bytes.size(), index);
+      out.padding(gaps_.padding.name, spare, bytes.size(), index);
     }
   }
 
   std::optional<Bytes> probe(Rule /*broken*/, const Node& node) const override {
-    return cut_to(node, 3);
+    return cut_to(node, pack_.magic.size - 1);
   }
 
  private:
@@ -113,6 +116,8 @@ class PspBin final : public Format {
     return room - bytes.size();
   }
 
+  pakd::Header pack_;
+  Gaps gaps_;
   const Schema& files_;
 };
 
@@ -123,6 +128,7 @@ const FormatInfo& info() {
                                .rules = {rule::no_pack},
                                .truncated = rule::no_pack,
                                .holds = "*",
+.other_pages = {"pakd"},
                                .load = load_format<PspBin>};
   return info;
 }

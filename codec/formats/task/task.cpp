@@ -3,6 +3,7 @@
 #include "codec/core/probe.hpp"
 #include "codec/formats/pakd/padding.hpp"
 #include "codec/formats/task/story.hpp"
+#include "codec/layout/coded_record.hpp"
 
 namespace tor::task {
 
@@ -17,25 +18,35 @@ const FormatInfo& info();
 
 namespace {
 
-constexpr std::string_view magic = "TASK";
 constexpr std::string_view filler = "\xFF\xFF";
-constexpr std::size_t header_size = 8;
 constexpr std::size_t longest_tail = 15;
 
 /// Shared bodies become rows once for each task, so a small entry could stand for a vast table.
 constexpr std::size_t most_sharing = 32;
 
-void read_filler(Decoder& in, std::string_view name, std::size_t count) {
-  if (starts_with(in.rest(), filler)) {
-    in.bytes(name, filler.size(), Use::derived);
+/// Ids are a column that invk shares, and the tail and the bodies are read as runs of FF.
+struct Header : layout::CodedRecord {
+  layout::CodedField magic = constant("magic");
+  layout::CodedField count = field("count", {"u16"});
+  layout::CodedField padding = constant("padding", {.usually = true});
+  layout::CodedField ids = field("ids", {"u16[]", "2 × count"});
+  layout::CodedField id_padding = constant("id_padding", {.type = "raw[2]", .size = "2 if count is odd", .usually = true});
+  layout::CodedField offsets = array("offsets", count);
+  layout::CodedField empty_marker = constant("empty_marker", {.type = "raw[2]", .size = "2 if count is 0", .bytes = filler, .usually = true});
+  layout::CodedField body_end = constant("terminator", {.type = "raw[2]", .offset = "after each body", .bytes = terminator});
+};
+
+void read_filler(Decoder& in, const layout::CodedField& field, std::size_t count) {
+  if (starts_with(in.rest(), field.constant)) {
+    field.read_bytes(in, Use::derived);
   } else {
-    in.note(name, filler.size(), count);
+    in.note(field.name, field.size, count);
   }
 }
 
-void write_filler(Encoder& out, std::string_view name, std::size_t count) {
-  const std::optional<ByteSpan> kept = out.note(name, count);
-  out.bytes(kept ? *kept : as_bytes(filler), kept ? Use::carried : Use::derived);
+void write_filler(Encoder& out, const layout::CodedField& field, std::size_t count) {
+  const std::optional<ByteSpan> kept = out.note(field.name, count);
+  out.bytes(kept ? *kept : as_bytes(field.constant), kept ? Use::carried : Use::derived);
 }
 
 /// Up to 15 FF bytes. In an entry with no tasks the first two are stock, and the note only says
@@ -53,14 +64,14 @@ void read_tail(Decoder& in, bool empty) {
   if (!tail.empty()) in.keep_note("tail", as_bytes(tail), length);
 }
 
-bool is_empty_marker(std::string_view note, const Kept& kept) {
-  return note == "tail" && kept.length == header_size && as_text(kept.bytes) == filler;
+bool is_empty_marker(const Header& header, std::string_view note, const Kept& kept) {
+  return note == "tail" && kept.length == header.size() && as_text(kept.bytes) == filler;
 }
 
-void write_tail(Encoder& out, bool empty) {
+void write_tail(Encoder& out, const Header& header, bool empty) {
   const Content& content = out.content();
   const auto kept = content.kept.find({KeptKind::note, "tail"});
-  const bool marked = kept != content.kept.end() && is_empty_marker("tail", kept->second);
+  const bool marked = kept != content.kept.end() && is_empty_marker(header, "tail", kept->second);
   ByteSpan tail = marked ? ByteSpan() : out.note("tail", out.size()).value_or(ByteSpan());
   const bool in_tail = starts_with(tail, filler);
   if (empty && (marked || in_tail || content.had_rows || out.normalizing())) {
@@ -74,6 +85,7 @@ class Task final : public Format {
  public:
   explicit Task(const Spec& spec)
       : Format(task::info()),
+header_(layout::coded_record<Header>(spec, "task", "Header")),
         instructions_(spec, rule::opcode),
         rows_(add_schema({.name = "task",
                           .file = "rows",
@@ -82,7 +94,7 @@ class Task final : public Format {
                           .unit = "task"})) {}
 
   Match recognise(const Candidate& candidate) const override {
-    return has_magic(candidate.prefix, magic) ? Match::by_content : Match::no;
+    return has_magic(candidate.prefix, header_.magic.constant) ? Match::by_content : Match::no;
   }
 
   std::size_t decode(Decoder& in) const override {
@@ -110,13 +122,13 @@ class Task final : public Format {
       pieces.push_back(ByteSpan(bodies.buffer()).subspan(starts[at], starts[at + 1] - starts[at]));
     }
 
-    out.bytes(magic, Use::derived);
-    out.u16("count", ids.size(), Use::derived);
-    write_filler(out, "padding", ids.size());
-    for (const Cell id : ids) out.u16("ids", id, Use::typed);
-    if (ids.size() % 2 != 0) write_filler(out, "id_padding", ids.size());
+    header_.magic.write_constant(out);
+    header_.count.write(out, ids.size(), Use::derived);
+    write_filler(out, header_.padding, ids.size());
+    for (const Cell id : ids) header_.ids.write(out, id, Use::typed);
+    if (ids.size() % 2 != 0) write_filler(out, header_.id_padding, ids.size());
     const std::size_t table = out.size();
-    out.zeros(4 * ids.size());
+    out.zeros(header_.offsets.size * ids.size());
     auto placed = out.place("bodies", pieces, [&](std::size_t piece, std::size_t at) {
       return at + terminator.size() < pieces[piece].size() ? Use::typed : Use::derived;
     });
@@ -126,15 +138,15 @@ class Task final : public Format {
     } else {
       for (std::size_t& start : starts) start += out.size();
       out.append(bodies);
-      write_tail(out, ids.empty());
+      write_tail(out, header_, ids.empty());
     }
     for (std::size_t at = 0; at < ids.size(); ++at) {
-      out.patch("offsets", table + 4 * at, 4, starts[at], offsets);
+      header_.offsets.patch(out, table + header_.offsets.size * at, starts[at], offsets);
     }
   }
 
   bool is_stock(std::string_view note, const Kept& kept) const override {
-    return is_empty_marker(note, kept);
+    return is_empty_marker(header_, note, kept);
   }
 
   std::optional<Bytes> probe(Rule broken, const Node& node) const override {
@@ -143,7 +155,7 @@ class Task final : public Format {
     if (broken == rule::opcode) return with_field(node, "op", instructions_.unused_opcode());
     // Cut inside the first body's terminator, which is reached before any later offset is judged.
     const std::optional<Range> end = find_range(node, "terminator");
-    return cut_to(node, end ? end->offset + 1 : 7);
+    return cut_to(node, end ? end->offset + 1 : header_.size() - 1);
   }
 
   std::vector<Finding> lint(const Surroundings& around) const override {
@@ -182,18 +194,18 @@ class Task final : public Format {
   /// Unless `scattered`, gives up at a body that does not follow the one before.
   bool read_tasks(Decoder& in, bool scattered) const {
     in.under("Header");
-    in.expect("magic", magic, rule::magic);
-    const std::size_t count = in.u16("count", Use::derived);
-    read_filler(in, "padding", count);
-    in.need("ids", count, 6);
+    header_.magic.expect(in, rule::magic);
+    const std::size_t count = header_.count.read(in, Use::derived);
+    read_filler(in, header_.padding, count);
+    in.need("ids", count, header_.ids.size + header_.offsets.size);
     std::vector<Cell> ids(count);
-    for (Cell& id : ids) id = in.u16("ids");
-    if (count % 2 != 0) read_filler(in, "id_padding", count);
+    for (Cell& id : ids) id = static_cast<Cell>(header_.ids.read(in));
+    if (count % 2 != 0) read_filler(in, header_.id_padding, count);
     const std::size_t table = in.offset();
-    const std::size_t start = table + 4 * count;
+    const std::size_t start = table + header_.offsets.size * count;
     std::vector<Extent> bodies(count);
     for (Extent& body : bodies)
-      body.offset = in.u32("offsets", scattered ? Use::carried : Use::derived);
+      body.offset = header_.offsets.read(in, scattered ? Use::carried : Use::derived);
 
     in.under({});
     if (scattered) in.allow_rereading();
@@ -204,7 +216,7 @@ class Task final : public Format {
       Extent& body = bodies[at];
       if (!scattered && body.offset != in.offset()) return false;
       if (body.offset < start || body.offset > in.all().size()) {
-        Decoder::refuse(table + 4 * at, "offsets", rule::offset,
+        Decoder::refuse(table + header_.offsets.size * at, "offsets", rule::offset,
                         fmt::format("expected task {} between {} and {}, found it at {}", ids[at],
                                     start, in.all().size(), body.offset));
       }
@@ -217,7 +229,7 @@ class Task final : public Format {
       end = std::max(end, in.offset());
       total += body.size;
       if (total > most_sharing * in.all().size()) {
-        Decoder::refuse(table + 4 * at, "offsets", rule::offset,
+        Decoder::refuse(table + header_.offsets.size * at, "offsets", rule::offset,
                         fmt::format("expected shared bodies of at most {} times the entry's size "
                                     "in all, found more",
                                     most_sharing));
@@ -232,6 +244,7 @@ class Task final : public Format {
     return true;
   }
 
+  Header header_;
   InstructionSet instructions_;
   const Schema& rows_;
 };

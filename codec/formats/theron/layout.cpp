@@ -103,10 +103,14 @@ void read_images(const PageTable& table, Layout& layout) {
   }
 }
 
-Record fixed_record(const PageTable& table, std::size_t least_size, std::size_t most_size) {
-  Record record(table);
+Record fixed_record(const Spec& spec, const PageTable& table, std::size_t least_size, std::size_t most_size) {
+  Record record(table, spec);
   if (std::ranges::any_of(record.fields(), &RecordField::is_string)) {
     fail_table(table, "this record cannot hold string offsets");
+  }
+  // The codec follows references, and reads map headers, a word at a time.
+  if (std::ranges::any_of(record.fields(), [](const RecordField& field) { return field.number.big_endian; })) {
+    fail_table(table, "expected little-endian numbers, as the theron codec assumes");
   }
   if (record.size() < least_size || record.size() > most_size) {
     fail_table(table, fmt::format("expected a record of {} to {} bytes, found {}", least_size,
@@ -138,7 +142,7 @@ void read_categories(const Spec& spec, Layout& layout) {
     if (record == nullptr) {
       table.fail(row, fmt::format("Record: expected a record's heading, found \"{}\"", heading));
     }
-    category.record = fixed_record(*record, 2, 256);
+    category.record = fixed_record(spec, *record, 2, 256);
     if (!table.cell(row, "Contents at").empty()) {
       category.contents = table.number(row, "Contents at", category.record->size() - 2);
     }
@@ -185,10 +189,10 @@ void read_families(const PageTable& table, Layout& layout) {
 }  // namespace
 
 Layout::Layout(const Spec& spec)
-    : map_header(fixed_record(spec.table("theron", "record", "Map header"), 2, 256)),
+    : map_header(fixed_record(spec, spec.table("theron", "record", "Map header"), 2, 256)),
       map_arrays(read_map_arrays(spec.table("theron", "record", "Map header"), map_header)),
-      tile(fixed_record(spec.table("theron", "record", "Tile"), 1, 1)),
-      ground_ref(fixed_record(spec.table("theron", "record", "Reference"), 2, 2)) {
+      tile(fixed_record(spec, spec.table("theron", "record", "Tile"), 1, 1)),
+      ground_ref(fixed_record(spec, spec.table("theron", "record", "Reference"), 2, 2)) {
   if (tile.fields().size() < 2) {
     fail_table(spec.table("theron", "record", "Tile"),
                "expected bit fields that end with the thing-list flag and the family");

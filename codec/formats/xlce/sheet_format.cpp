@@ -2,29 +2,18 @@
 
 #include "codec/core/probe.hpp"
 #include "codec/formats/xlce/string_heap.hpp"
+#include "codec/layout/record_fit.hpp"
 
 namespace tor::xlce {
-namespace {
-
-constexpr std::size_t header_size = 16;
-
-void write_header(Encoder& out, std::string_view magic, std::size_t count, std::size_t row_size) {
-  const ByteSpan gap = out.carries("gap") ? out.carried("gap") : ByteSpan();
-  out.bytes(magic, Use::derived);
-  out.u32("row_count", count, Use::derived);
-  out.u32("rows_offset", header_size + gap.size(), Use::derived);
-  out.u32("row_size", row_size, Use::derived);
-  out.bytes(gap, Use::carried);
-}
-
-}  // namespace
 
 SheetFormat::SheetFormat(const FormatInfo& info, const Spec& spec)
     : Format(info),
-      sheets_(read_sheets(spec, info.name)),
+fields_(layout::coded_record<Header>(spec, info.name, "Header")),
+sheets_(read_sheets(spec, info.name)),
+outside_(outside_records(spec, info.name)),
       header_(add_schema({.name = fmt::format("{}_header", info.name),
                           .file = "header",
-                          .columns = {Column::unsigned_bits("row_size", 32)},
+                          .columns = {fields_.row_size.column()},
                           .single = true})),
       raw_(add_schema({.name = fmt::format("{}_raw", info.name),
                        .file = "rows",
@@ -37,7 +26,7 @@ SheetFormat::SheetFormat(const FormatInfo& info, const Spec& spec)
 }
 
 Match SheetFormat::recognise(const Candidate& candidate) const {
-  return has_magic(candidate.prefix, name()) ? Match::by_content : Match::no;
+  return has_magic(candidate.prefix, fields_.magic.constant) ? Match::by_content : Match::no;
 }
 
 const Sheet* SheetFormat::sheet_for(const Candidate& candidate, std::size_t row_size) const {
@@ -50,18 +39,20 @@ const Sheet* SheetFormat::sheet_for(const Candidate& candidate, std::size_t row_
 
 std::size_t SheetFormat::decode(Decoder& in) const {
   in.under("Header");
-  in.expect("magic", name(), rule(magic_rule));
-  const std::size_t count = in.u32("row_count", Use::derived);
-  const std::size_t rows_offset = in.u32("rows_offset", Use::derived);
-  in.require(rows_offset >= header_size, rule(rows_offset_rule),
-             "expected at least {}, the size of the header, found {}", header_size, rows_offset);
-  const std::size_t row_size = in.u32("row_size", Use::derived);
+  fields_.magic.expect(in, rule(magic_rule));
+  const std::size_t count = fields_.row_count.read(in, Use::derived);
+  const std::size_t rows_offset = fields_.rows_offset.read(in, Use::derived);
+  in.require(rows_offset >= fields_.size(), rule(rows_offset_rule),
+             "expected at least {}, the size of the header, found {}", fields_.size(), rows_offset);
+  const std::size_t row_size = fields_.row_size.read(in, Use::derived);
   in.require(row_size > 0 || count == 0, rule(row_size_rule), "expected at least 1, found 0");
-  if (rows_offset > header_size) in.carry("gap", rows_offset - header_size);
+  if (rows_offset > fields_.size()) in.carry("gap", rows_offset - fields_.size());
   in.need("rows", count, row_size);
 
+  const bool big_endian = fields_.rows_offset.number.big_endian;
   const Sheet* sheet = sheet_for(in.candidate(), row_size);
   const Strings strings = sheet != nullptr ? find_strings(in, sheet->record, count) : Strings();
+  report_fits(in, row_size, sheet, strings.fault);
   if (!strings.fault.empty()) {
     in.remark("undescribed", fmt::format("kept as hex rows, because \"{}\" does not fit it: {}",
                                          sheet->record.heading(), strings.fault));
@@ -70,20 +61,47 @@ std::size_t SheetFormat::decode(Decoder& in) const {
   in.settle(sheet_setting, sheet != nullptr ? sheet->name : raw_.name);
   if (sheet == nullptr) {
     read_hex_rows(in, count, row_size);
-    carry_heap(in, end_of_undescribed_strings(in.all(), rows_offset, count, row_size, nullptr));
+    carry_heap(in, end_of_undescribed_strings(in.all(), rows_offset, count, row_size, nullptr, big_endian));
     return in.offset();
   }
   Table& rows = in.add_table(schema_of(*sheet));
   if (has_strings(sheet->record)) {
-    read_with_strings(in, sheet->record, count, strings.extents, rows);
+    read_with_strings(in, sheet->record, count, strings.extents, big_endian, rows);
     return in.offset();
   }
   for (std::size_t row = 0; row < count; ++row) {
     sheet->record.read(in, rows, {static_cast<Cell>(row)});
   }
   carry_heap(in,
-             end_of_undescribed_strings(in.all(), rows_offset, count, row_size, &sheet->record));
+             end_of_undescribed_strings(in.all(), rows_offset, count, row_size, &sheet->record, big_endian));
   return in.offset();
+}
+
+void SheetFormat::report_fits(Decoder& in, std::size_t row_size, const Sheet* chosen,
+                              std::string_view fault) const {
+  const Candidate& entry = in.candidate();
+  for (const PageTable* table : outside_) {
+    const auto sheet = std::ranges::find_if(
+        sheets_, [&](const Sheet& one) { return &one.record.table() == table; });
+    const std::size_t size = sheet == sheets_.end() ? 0 : sheet->record.size();
+    const auto where = [&] { return fmt::format("{}{}", entry.name, entry.entry()); };
+    Fit fit = fit_of_rows(entry, *table, size, row_size,
+                          chosen == nullptr ? nullptr : &chosen->record.table());
+    if (fit.nearness == Fit::applied && !fault.empty()) {
+      fit = {5, fmt::format("in {}, {}", where(), fault)};
+    } else if (fit.nearness != Fit::applied && size != 0) {
+      // What is wrong where the page puts the sheet says more than what is wrong elsewhere.
+      if (sheet->places.empty() || sheet->is_placed_at(entry)) {
+        fit.nearness += 2;
+      } else {
+        fit = {size == row_size ? 2U : 1U,
+               fmt::format("no {} entry lies where its Sheet rows say, as at {}{}", name(),
+                           sheet->first_place(),
+                           size == row_size ? "; " + where() + " has rows of its size" : "")};
+      }
+    }
+    in.report_fit(*table, std::move(fit));
+  }
 }
 
 void SheetFormat::read_hex_rows(Decoder& in, std::size_t count, std::size_t row_size) const {
@@ -128,11 +146,20 @@ void SheetFormat::write_heap(Encoder& out, const Table& rows) const {
   }
 }
 
+void SheetFormat::write_header(Encoder& out, std::size_t count, std::size_t row_size) const {
+  const ByteSpan gap = out.carries("gap") ? out.carried("gap") : ByteSpan();
+  fields_.magic.write_constant(out);
+  fields_.row_count.write(out, count, Use::derived);
+  fields_.rows_offset.write(out, fields_.size() + gap.size(), Use::derived);
+  fields_.row_size.write(out, row_size, Use::derived);
+  out.bytes(gap, Use::carried);
+}
+
 void SheetFormat::encode(Encoder& out) const {
   for (const Sheet& sheet : sheets_) {
     const Table* rows = out.content().find(sheet.name);
     if (rows == nullptr) continue;
-    write_header(out, name(), rows->size(), sheet.record.size());
+    write_header(out, rows->size(), sheet.record.size());
     if (has_strings(sheet.record)) {
       write_with_strings(out, sheet.record, *rows);
     } else {
@@ -143,7 +170,7 @@ void SheetFormat::encode(Encoder& out) const {
   }
   const Table& rows = out.table(raw_);
   const std::size_t row_size = out.table(header_)[0][0];
-  write_header(out, name(), rows.size(), row_size);
+  write_header(out, rows.size(), row_size);
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const ByteSpan bytes = rows.bytes(rows[row][1]);
     if (bytes.size() != row_size) {
@@ -156,13 +183,13 @@ void SheetFormat::encode(Encoder& out) const {
 
 std::optional<Bytes> SheetFormat::probe(Rule broken, const Node& node) const {
   if (broken == rule(magic_rule)) return with_flipped(node, "magic");
-  if (broken == rule(rows_offset_rule)) return with_field(node, "rows_offset", header_size - 1);
+  if (broken == rule(rows_offset_rule)) return fields_.rows_offset.set_in(node, fields_.size() - 1);
   if (find_range(node, "row_count")->value == 0) {
     if (broken == rule(row_size_rule)) return std::nullopt;
-    return cut_to(node, header_size - 1);
+    return cut_to(node, fields_.size() - 1);
   }
-  if (broken == rule(row_size_rule)) return with_field(node, "row_size", 0);
-  return with_field(node, "row_count", node.length);
+  if (broken == rule(row_size_rule)) return fields_.row_size.set_in(node, 0);
+  return fields_.row_count.set_in(node, node.length);
 }
 
 }  // namespace tor::xlce

@@ -1,11 +1,19 @@
 #pragma once
 
 #include "codec/formats/xlce/sheets.hpp"
+#include "codec/layout/coded_record.hpp"
 
 namespace tor::xlce {
 
+struct Header : layout::CodedRecord {
+  layout::CodedField magic = constant("magic");
+  layout::CodedField row_count = field("row_count");
+  layout::CodedField rows_offset = field("rows_offset");
+  layout::CodedField row_size = field("row_size");
+};
+
 /// The codec that xlce and txte share: a header, fixed rows and a heap of strings.
-/// The format's name is its magic, and its rules are in the order of `Rules`.
+/// Its rules are in the order of `Rules`.
 class SheetFormat final : public Format {
  public:
   SheetFormat(const FormatInfo& info, const Spec& spec);
@@ -13,6 +21,7 @@ class SheetFormat final : public Format {
   std::size_t decode(Decoder& in) const override;
   void encode(Encoder& out) const override;
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
+  std::vector<const PageTable*> optional_tables() const override { return outside_; }
 
  private:
   enum Rules : std::size_t { magic_rule, rows_offset_rule, row_size_rule, truncated_rule };
@@ -23,11 +32,16 @@ class SheetFormat final : public Format {
   Rule rule(Rules which) const { return info().rules[which]; }
   const Schema& schema_of(const Sheet& sheet) const { return *schemas_[&sheet - sheets_.data()]; }
   const Sheet* sheet_for(const Candidate& candidate, std::size_t row_size) const;
+  void report_fits(Decoder& in, std::size_t row_size, const Sheet* chosen,
+std::string_view fault) const;
+  void write_header(Encoder& out, std::size_t count, std::size_t row_size) const;
   void read_hex_rows(Decoder& in, std::size_t count, std::size_t row_size) const;
   void carry_heap(Decoder& in, std::size_t pointed_to) const;
   void write_heap(Encoder& out, const Table& rows) const;
 
+  Header fields_;
   std::vector<Sheet> sheets_;
+  std::vector<const PageTable*> outside_;
   std::vector<const Schema*> schemas_;
   const Schema& header_;
   const Schema& raw_;

@@ -37,17 +37,13 @@ Sheet::Place read_place(const PageTable& table, const PageRow& row) {
 }  // namespace
 
 bool Sheet::is_placed_at(const Candidate& candidate) const {
-  std::string entry;
-  std::optional<std::uint64_t> id;
-  for (const Candidate* layer = &candidate; layer != nullptr; layer = layer->outer) {
-    if (entry.empty()) id = layer->id;
-    if (layer->index) entry.insert(0, fmt::format("#{}", *layer->index));
-    // A member of an archive has a path of its own, and its entries count from there.
-    if (layer->outer != nullptr && layer->outer->name != layer->name) {
-      if (layer->index) entry.erase(0, entry.find('#', 1));
-      break;
-    }
+  const std::string entry = candidate.entry();
+  // The id is that of the innermost entry of a pack, which a wrapper may lie in.
+  const Candidate* layer = &candidate;
+  while (!layer->index && layer->outer != nullptr && layer->outer->name == layer->name) {
+    layer = layer->outer;
   }
+  const std::optional<std::uint64_t> id = layer->id;
   return std::ranges::any_of(places, [&](const Place& place) {
     return path_ends_with(candidate.name, place.path) &&
            (place.entries.empty() || std::ranges::count(place.entries, entry) > 0) &&
@@ -74,7 +70,7 @@ std::vector<Sheet> read_sheets(const Spec& spec, std::string_view page) {
       throw PageError(table->file, table->line,
                       fmt::format("the table name {} is taken; use another heading", name));
     }
-    sheets.push_back({Record(*table), std::move(name)});
+    sheets.push_back({Record(*table, spec), std::move(name)});
     headings.push_back(table->heading);
   }
   for (const PageTable* table : spec.tables(page, "sheets")) {
@@ -90,6 +86,14 @@ std::vector<Sheet> read_sheets(const Spec& spec, std::string_view page) {
     }
   }
   return sheets;
+}
+
+std::string Sheet::first_place() const {
+  const Place& place = places.front();
+  std::vector<std::string> ids;
+  ids.reserve(place.ids.size());
+  for (const std::uint64_t id : place.ids) ids.push_back(std::to_string(id));
+  return place.path + join(place.entries, ", ") + (ids.empty() ? "" : " with id " + join(ids, ", "));
 }
 
 const Sheet* choose_sheet(const std::vector<Sheet>& sheets, const Candidate& candidate,

@@ -20,6 +20,9 @@ struct Sheet {
   std::vector<Place> places;  ///< If none, it applies to every sheet with rows of its size.
 
   bool is_placed_at(const Candidate& candidate) const;
+
+  /// For a message. It must have a place.
+  std::string first_place() const;
 };
 
 TableKind sheets_kind(std::string_view page);

@@ -25,10 +25,11 @@ bool holds_other_text(ByteSpan all, std::size_t heap, std::vector<Extent> string
 }
 
 /// The greatest value of a column of four bytes, if each is 0 or the start of a string; else 0.
-std::size_t last_pointer(ByteSpan all, std::size_t first, std::size_t row_size, std::size_t heap) {
+std::size_t last_pointer(ByteSpan all, std::size_t first, std::size_t row_size, std::size_t heap, bool big_endian) {
+  const layout::NumberType word{.size = 4, .bits = 32, .big_endian = big_endian};
   std::size_t last = 0;
   for (std::size_t at = first; at < heap; at += row_size) {
-    const std::size_t offset = load_le(&all[at], 4);
+    const std::size_t offset = word.load(&all[at]);
     if (offset == 0) continue;
     if (offset < heap || offset >= all.size() || (offset > heap && all[offset - 1] != 0)) return 0;
     last = std::max(last, offset);
@@ -39,13 +40,13 @@ std::size_t last_pointer(ByteSpan all, std::size_t first, std::size_t row_size, 
 }  // namespace
 
 std::size_t end_of_undescribed_strings(ByteSpan all, std::size_t first_row, std::size_t count,
-                                       std::size_t row_size, const Record* record) {
+                                       std::size_t row_size, const Record* record, bool big_endian) {
   if (count == 0) return 0;
   std::size_t last = 0;
   const auto scan = [&](std::size_t start, std::size_t size) {
     for (std::size_t at = start; at + 4 <= start + size; ++at)
       last =
-          std::max(last, last_pointer(all, first_row + at, row_size, first_row + count * row_size));
+          std::max(last, last_pointer(all, first_row + at, row_size, first_row + count * row_size, big_endian));
   };
   if (record == nullptr) {
     scan(0, row_size);
@@ -70,7 +71,7 @@ Strings find_strings(const Reader& in, const Record& record, std::size_t count) 
     for (const RecordField& field : record.fields()) {
       if (!field.is_string) continue;
       const std::uint64_t offset =
-          load_le(in.rest().data() + row * record.size() + field.offset, field.size);
+          field.number.load(in.rest().data() + row * record.size() + field.offset);
       if (offset == 0) continue;
       const std::size_t end = offset < heap ? all.npos : all.find('\0', offset);
       if (end == all.npos) {
@@ -89,10 +90,10 @@ Strings find_strings(const Reader& in, const Record& record, std::size_t count) 
 }
 
 void read_with_strings(Decoder& in, const Record& record, std::size_t count,
-                       const std::vector<Extent>& strings, Table& rows) {
+                       const std::vector<Extent>& strings, bool big_endian, Table& rows) {
   const std::size_t heap = in.offset() + count * record.size();
   const std::size_t pointed_to =
-      end_of_undescribed_strings(in.all(), in.offset(), count, record.size(), &record);
+      end_of_undescribed_strings(in.all(), in.offset(), count, record.size(), &record, big_endian);
   const std::size_t filled = length_without_zeros(in.all());
   std::size_t end =
       std::max(pointed_to, filled > heap ? std::min(filled + 1, in.all().size()) : heap);
@@ -183,7 +184,7 @@ void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
   if (!placed) out.append(heap);
   for (std::size_t at = 0; at < pointers.size(); ++at) {
     const Pointer& pointer = pointers[at];
-    out.patch(pointer.field->column.name, pointer.at, pointer.field->size,
+    pointer.field->patch(out, pointer.at,
               placed ? (*placed)[at] : start + pointer.string.offset,
               placed ? Use::carried : Use::derived);
   }

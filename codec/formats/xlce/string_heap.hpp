@@ -16,7 +16,7 @@ bool has_strings(const Record& record);
 /// so; 0 if none does. Such a string may be empty, and so look like padding. `record` is null for
 /// hex rows.
 std::size_t end_of_undescribed_strings(ByteSpan all, std::size_t first_row, std::size_t count,
-                                       std::size_t row_size, const Record* record);
+                                       std::size_t row_size, const Record* record, bool big_endian);
 
 /// Where the strings of `count` rows at the cursor lie, or else why they cannot be strings.
 struct Strings {
@@ -27,7 +27,7 @@ Strings find_strings(const Reader& in, const Record& record, std::size_t count);
 
 /// Reads the rows and their heap. Any layout but one string after another is kept as a note.
 void read_with_strings(Decoder& in, const Record& record, std::size_t count,
-                       const std::vector<Extent>& strings, Table& rows);
+                       const std::vector<Extent>& strings, bool big_endian, Table& rows);
 
 /// Writes nothing if no heap is carried.
 void write_carried_heap(Encoder& out, const Table& rows);

@@ -25,11 +25,11 @@ struct Member {
 
 class ArchiveReader {
  public:
-  ArchiveReader(Decoder& in, const Schemas& schemas)
-      : in_(in), schemas_(schemas), rows_(in.add_table(schemas.members)) {}
+  ArchiveReader(Decoder& in, const Layout& layout)
+      : in_(in), layout_(layout), rows_(in.add_table(layout.members)) {}
 
   std::size_t read() {
-    directory_ = read_end_records(in_, schemas_, in_.add_table(schemas_.archive));
+    directory_ = read_end_records(in_, layout_, in_.add_table(layout_.archive));
     const std::size_t count = directory_.count;
     const std::size_t length = in_.offset();
 
@@ -49,8 +49,8 @@ class ArchiveReader {
  private:
   std::string_view name() const { return rows_.text(rows_[row_][column::name]); }
 
-  Cell number(std::size_t column, std::size_t size) {
-    const auto value = static_cast<Cell>(in_.number(rows_.schema().columns[column].name, size));
+  Cell number(std::size_t column, const layout::CodedField& field) {
+    const auto value = static_cast<Cell>(field.read(in_));
     in_.held_in(rows_.schema(), row_, column);
     return rows_[row_][column] = value;
   }
@@ -62,8 +62,8 @@ class ArchiveReader {
     return value;
   }
 
-  void flags(std::size_t column) {
-    const Cell value = number(column, 2);
+  void flags(std::size_t column, const layout::CodedField& field) {
+    const Cell value = number(column, field);
     in_.require((value & encryption_flags) == 0, rule::encrypted,
                 "expected a plain member, found an encrypted one (flags {:#06x})", value);
   }
@@ -105,7 +105,7 @@ class ArchiveReader {
       return (one.local_marked | one.central_marked) != 0;
     };
     if (std::ranges::none_of(members_, marked)) return;
-    Table& wide = in_.add_table(schemas_.wide);
+    Table& wide = in_.add_table(layout_.wide);
     for (const Member& one : members_) {
       wide.add_row(
           {static_cast<Cell>(wide.size()), one.local_marked, one.local_blank, one.central_marked});
@@ -115,34 +115,35 @@ class ArchiveReader {
   void read_central_record() {
     std::fill_n(rows_.add_row(), column::count, 0);
     Member& member = members_.emplace_back();
+    const CentralRecord& fields = layout_.central;
     in_.under("Central record");
-    in_.expect("magic", central_magic, rule::directory);
-    number(column::made_by, 2);
-    number(column::central_version, 2);
-    flags(column::central_flags);
-    const Cell method = number(column::method, 2);
+    fields.magic.expect(in_, rule::directory);
+    number(column::made_by, fields.made_by);
+    number(column::central_version, fields.version);
+    flags(column::central_flags, fields.flags);
+    const Cell method = number(column::method, fields.method);
     in_.require(method == stored || method == deflated, rule::method,
                 "expected 0 (stored) or 8 (deflated), found {}", method);
-    number(column::central_time, 2);
-    number(column::central_date, 2);
+    number(column::central_time, fields.time);
+    number(column::central_date, fields.date);
     member.checks_offset = in_.offset();
     for (std::size_t at = 0; at < 3; ++at)
-      member.checks[at] = in_.u32(check_names[at], Use::derived);
-    const std::size_t name_length = in_.u16("name_length", Use::derived);
-    const std::size_t extra_length = in_.u16("extra_length", Use::derived);
-    const std::size_t comment_length = in_.u16("comment_length", Use::derived);
-    number(column::disk, 2);
-    number(column::internal_attributes, 2);
-    number(column::external_attributes, 4);
+      member.checks[at] = fields.checks[at].read(in_, Use::derived);
+    const std::size_t name_length = fields.name_length.read(in_, Use::derived);
+    const std::size_t extra_length = fields.extra_length.read(in_, Use::derived);
+    const std::size_t comment_length = fields.comment_length.read(in_, Use::derived);
+    number(column::disk, fields.disk);
+    number(column::internal_attributes, fields.internal_attributes);
+    number(column::external_attributes, fields.external_attributes);
     const std::size_t offset_field = in_.offset();
-    Wide values{member.checks[2], member.checks[1], in_.u32("local_offset", Use::derived)};
+    Wide values{member.checks[2], member.checks[1], fields.local_offset.read(in_, Use::derived)};
     bytes(column::name, name_length, Use::typed);
-    const Wide fields{member.checks_offset + 8, member.checks_offset + 4, offset_field};
+    const Wide places{member.checks_offset + 8, member.checks_offset + 4, offset_field};
     std::size_t marker = 0;
     for (std::size_t at = values.size(); at-- > 0;) {
       if (values[at] != marker_of(4)) continue;
       member.central_marked |= Cell{1} << at;
-      marker = fields[at];
+      marker = places[at];
     }
     const Wide wide =
         read_extra(column::central_extra, extra_length, member.central_marked, marker);
@@ -200,21 +201,22 @@ class ArchiveReader {
 
   void read_local_record(Member& member) {
     Cell* const row = rows_[row_];
+    const LocalHeader& fields = layout_.local;
     in_.under("Local header");
-    in_.expect("magic", local_magic, rule::local_header);
-    number(column::version, 2);
-    flags(column::flags);
-    const Cell method = in_.u16("method", Use::derived);
+    fields.magic.expect(in_, rule::local_header);
+    number(column::version, fields.version);
+    flags(column::flags, fields.flags);
+    const auto method = static_cast<Cell>(fields.method.read(in_, Use::derived));
     in_.require(method == row[column::method], rule::local_header,
                 "expected {} as in the directory, found {}", row[column::method], method);
-    number(column::time, 2);
-    number(column::date, 2);
+    number(column::time, fields.time);
+    number(column::date, fields.date);
     const bool described = (row[column::flags] & has_descriptor) != 0;
     const std::size_t checks_offset = in_.offset();
     read_local_checks(member, described);
-    const std::size_t name_length = in_.u16("name_length", Use::derived);
-    const std::size_t extra_length = in_.u16("extra_length", Use::derived);
-    const std::string_view local_name = as_text(in_.bytes("name", name_length, Use::derived));
+    const std::size_t name_length = fields.name_length.read(in_, Use::derived);
+    const std::size_t extra_length = fields.extra_length.read(in_, Use::derived);
+    const std::string_view local_name = as_text(in_.bytes(fields.name.name, name_length, Use::derived));
     in_.require(local_name == name(), rule::local_header,
                 "expected the name that the directory gives member {}, found another", row_);
     const std::size_t extra_offset = in_.offset();
@@ -251,7 +253,7 @@ class ArchiveReader {
 
   void read_local_checks(Member& member, bool may_be_blank) {
     for (std::size_t at = 0; at < member.checks.size(); ++at) {
-      const std::uint64_t value = in_.u32(check_names[at], Use::derived);
+      const std::uint64_t value = layout_.local.checks[at].read(in_, Use::derived);
       if (at > 0 && value == marker_of(4)) {
         member.local_marked |= Cell{1} << wide_index(at);
       } else if (may_be_blank && value == 0) {
@@ -296,7 +298,7 @@ class ArchiveReader {
   }
 
   Decoder& in_;
-  const Schemas& schemas_;
+  const Layout& layout_;
   Table& rows_;
   std::vector<Member> members_;
   Directory directory_;
@@ -306,7 +308,7 @@ class ArchiveReader {
 }  // namespace
 
 std::size_t Zip::decode(Decoder& in) const {
-  return ArchiveReader(in, tables_).read();
+  return ArchiveReader(in, layout_).read();
 }
 
 }  // namespace tor::zip

@@ -18,12 +18,12 @@ struct Written {
 
 class ArchiveWriter {
  public:
-  ArchiveWriter(Encoder& out, const Schemas& schemas)
-      : out_(out),
-        members_(out.table(schemas.members)),
-        archive_(out.table(schemas.archive)),
-        wide_(out.content().find(schemas.wide.name)),
-        end64_(out.content().find(schemas.end64.name)) {}
+  ArchiveWriter(Encoder& out, const Layout& layout)
+      : out_(out), layout_(layout),
+        members_(out.table(layout.members)),
+        archive_(out.table(layout.archive)),
+        wide_(out.content().find(layout.wide.name)),
+        end64_(out.content().find(layout.end64.name)) {}
 
   void write() {
     const std::vector<EncodedInner>& payloads = out_.inner(members_.size());
@@ -61,17 +61,19 @@ class ArchiveWriter {
     if (out_.carries(name)) out_.bytes(out_.carried(name), Use::carried);
   }
 
-  void write_numbers(std::size_t row, std::initializer_list<std::size_t> columns) {
-    for (const std::size_t column : columns) {
-      out_.u16(members_.schema().columns[column].name, members_[row][column], Use::typed);
-    }
+  void write_cell(const layout::CodedField& field, std::size_t row, std::size_t column) {
+    field.write(out_, members_[row][column], Use::typed);
   }
 
-  void write_checks(const Checks& checks, Cell marked, Cell blank = 0) {
+  void write_length(const layout::CodedField& field, std::size_t row, std::size_t column) {
+    field.write(out_, bytes_of(row, column).size(), Use::derived);
+  }
+
+  void write_checks(const CheckFields& fields, const Checks& checks, Cell marked, Cell blank = 0) {
     for (std::size_t at = 0; at < checks.size(); ++at) {
       const std::uint64_t value = has_bit(blank, at) ? 0 : checks[at];
       const bool elsewhere = at > 0 && has_bit(marked, wide_index(at));
-      out_.u32(check_names[at], elsewhere ? marker_of(4) : value, Use::derived);
+      fields[at].write(out_, elsewhere ? marker_of(4) : value, Use::derived);
     }
   }
 
@@ -108,14 +110,17 @@ class ArchiveWriter {
     // With room for the records that follow, so that a lone large member is never moved.
     constexpr std::size_t records = 1024;
     if (members_.size() == 1) out_.buffer().reserve(out_.size() + data.size() + records);
-    out_.bytes(local_magic, Use::derived);
-    write_numbers(row, {column::version, column::flags});
+    const LocalHeader& fields = layout_.local;
+fields.magic.write_constant(out_);
+    write_cell(fields.version, row, column::version);
+write_cell(fields.flags, row, column::flags);
     // The method and the name are typed in the directory, and repeated here.
-    out_.u16("method", cells[column::method], Use::derived);
-    write_numbers(row, {column::time, column::date});
-    write_checks(written.checks, marked, described ? cells[column::blank_fields] : 0);
-    out_.u16("name_length", bytes_of(row, column::name).size(), Use::derived);
-    out_.u16("extra_length", bytes_of(row, column::extra).size(), Use::derived);
+    fields.method.write(out_, cells[column::method], Use::derived);
+    write_cell(fields.time, row, column::time);
+write_cell(fields.date, row, column::date);
+    write_checks(fields.checks, written.checks, marked, described ? cells[column::blank_fields] : 0);
+    write_length(fields.name_length, row, column::name);
+    write_length(fields.extra_length, row, column::extra);
     out_.bytes(bytes_of(row, column::name), Use::derived);
     write_extra(row, column::extra, marked != 0 ? both_sizes : 0, {payload.size(), data.size()},
                 described ? wide_bits(row, wide_column::local_blank) : 0);
@@ -135,16 +140,22 @@ class ArchiveWriter {
 
   void write_central_record(std::size_t row, const Written& written) {
     const Cell marked = wide_bits(row, wide_column::central_marked);
-    out_.bytes(central_magic, Use::derived);
-    write_numbers(row, {column::made_by, column::central_version, column::central_flags,
-                        column::method, column::central_time, column::central_date});
-    write_checks(written.checks, marked);
-    for (const std::size_t field : {column::name, column::central_extra, column::comment}) {
-      out_.u16("length", bytes_of(row, field).size(), Use::derived);
-    }
-    write_numbers(row, {column::disk, column::internal_attributes});
-    out_.u32("external_attributes", members_[row][column::external_attributes], Use::typed);
-    out_.u32("local_offset", has_bit(marked, 2) ? marker_of(4) : written.offset, Use::derived);
+    const CentralRecord& fields = layout_.central;
+fields.magic.write_constant(out_);
+    write_cell(fields.made_by, row, column::made_by);
+write_cell(fields.version, row, column::central_version);
+write_cell(fields.flags, row, column::central_flags);
+write_cell(fields.method, row, column::method);
+write_cell(fields.time, row, column::central_time);
+write_cell(fields.date, row, column::central_date);
+    write_checks(fields.checks, written.checks, marked);
+    write_length(fields.name_length, row, column::name);
+write_length(fields.extra_length, row, column::central_extra);
+write_length(fields.comment_length, row, column::comment);
+write_cell(fields.disk, row, column::disk);
+write_cell(fields.internal_attributes, row, column::internal_attributes);
+    write_cell(fields.external_attributes, row, column::external_attributes);
+    fields.local_offset.write(out_, has_bit(marked, 2) ? marker_of(4) : written.offset, Use::derived);
     out_.bytes(bytes_of(row, column::name), Use::typed);
     write_extra(row, column::central_extra, marked,
                 {written.checks[2], written.checks[1], written.offset});
@@ -155,14 +166,14 @@ class ArchiveWriter {
     const EndValues values{0, 0, members_.size(), members_.size(), offset() - directory, directory};
     if (end64_ != nullptr) write_end64(values);
     const Cell marked = end64_ == nullptr ? 0 : (*end64_)[0][end64_column::marked];
-    out_.bytes(end_magic, Use::derived);
+    layout_.end.magic.write_constant(out_);
     for (std::size_t at = 0; at < values.size(); ++at) {
-      const EndField& field = end_fields[at];
-      out_.number(field.name, field.size, has_bit(marked, at) ? marker_of(field.size) : values[at],
+      const layout::CodedField& field = layout_.end.shared[at];
+      field.write(out_, has_bit(marked, at) ? marker_of(field.size) : values[at],
                   Use::derived);
     }
     const ByteSpan comment = archive_.bytes(archive_[0][0]);
-    out_.u16("comment_length", comment.size(), Use::derived);
+    layout_.end.comment_length.write(out_, comment.size(), Use::derived);
     out_.bytes(comment, Use::carried);
   }
 
@@ -175,7 +186,7 @@ class ArchiveWriter {
     out_.u16("made_by", row[end64_column::made_by], Use::typed);
     out_.u16("version", row[end64_column::version], Use::typed);
     for (std::size_t at = 0; at < values.size(); ++at) {
-      out_.number(end_fields[at].name, end_fields[at].wide_size, values[at], Use::derived);
+      out_.number(layout_.end.shared[at].name, end64_sizes[at], values[at], Use::derived);
     }
     out_.bytes(extensible, Use::carried);
     out_.bytes(locator_magic, Use::derived);
@@ -185,6 +196,7 @@ class ArchiveWriter {
   }
 
   Encoder& out_;
+  const Layout& layout_;
   const Table& members_;
   const Table& archive_;
   const Table* wide_;
@@ -195,7 +207,7 @@ class ArchiveWriter {
 }  // namespace
 
 void Zip::encode(Encoder& out) const {
-  ArchiveWriter(out, tables_).write();
+  ArchiveWriter(out, layout_).write();
 }
 
 }  // namespace tor::zip

@@ -10,7 +10,7 @@ constexpr std::size_t locator_size = 20;
 constexpr std::size_t end64_head_size = 12;  ///< Its magic and its size.
 constexpr std::size_t central_record_size = 46;
 
-/// Places in `end_fields`.
+/// Places in `EndRecord::shared`.
 enum : std::size_t { end_disk, directory_disk, disk_count, member_count, size_field, offset_field };
 
 struct EndPlace {
@@ -66,10 +66,10 @@ EndPlace find_end_records(const Decoder& in) {
 }
 
 /// Reads and checks the fields that both end records have. The directory must end at `end`.
-Directory read_directory_fields(Decoder& in, std::size_t end, bool wide, EndValues& values) {
+Directory read_directory_fields(Decoder& in, const EndRecord& record, std::size_t end, bool wide, EndValues& values) {
   const auto read = [&](std::size_t at) {
-    const EndField& field = end_fields.at(at);
-    values.at(at) = in.number(field.name, wide ? field.wide_size : field.size, Use::derived);
+    const layout::CodedField& field = record.shared.at(at);
+    values.at(at) = wide ? in.number(field.name, end64_sizes.at(at), Use::derived) : field.read(in, Use::derived);
     in.require(wide || values.at(at) != marker_of(4), rule::zip64,
                "expected a 32-bit value, found ZIP64's marker, but no ZIP64 end record");
     return values.at(at);
@@ -94,7 +94,7 @@ Directory read_directory_fields(Decoder& in, std::size_t end, bool wide, EndValu
 }
 
 /// Reads the ZIP64 end record, its locator, and the fields that the plain record repeats.
-Directory read_end64(Decoder& in, Table& table) {
+Directory read_end64(Decoder& in, const EndRecord& plain, Table& table) {
   const std::size_t start = in.offset();
   Cell* const row = table.add_row();
   std::fill_n(row, table.schema().columns.size(), 0);
@@ -108,7 +108,7 @@ Directory read_end64(Decoder& in, Table& table) {
   read_cell(end64_column::made_by, 2);
   read_cell(end64_column::version, 2);
   EndValues values{};
-  const Directory directory = read_directory_fields(in, start, /*wide=*/true, values);
+  const Directory directory = read_directory_fields(in, plain, start, /*wide=*/true, values);
   row[end64_column::extensible] =
       table.store(in.bytes("extensible", size - end64_fixed_size, Use::carried));
   in.held_in(table.schema(), 0, end64_column::extensible);
@@ -126,10 +126,10 @@ Directory read_end64(Decoder& in, Table& table) {
              row[end64_column::disks]);
 
   in.under("End record");
-  in.expect("magic", end_magic, rule::end_record);
-  for (std::size_t at = 0; at < end_fields.size(); ++at) {
-    const std::uint64_t value = in.number(end_fields[at].name, end_fields[at].size, Use::derived);
-    const bool marked = value == marker_of(end_fields[at].size);
+  plain.magic.expect(in, rule::end_record);
+  for (std::size_t at = 0; at < values.size(); ++at) {
+    const std::uint64_t value = plain.shared[at].read(in, Use::derived);
+    const bool marked = value == marker_of(plain.shared[at].size);
     in.require(marked || value == values[at], rule::end_record,
                "expected {} as in the ZIP64 end record, found {}", values[at], value);
     if (marked) row[end64_column::marked] |= Cell{1} << at;
@@ -161,12 +161,12 @@ bool ends_with_end_record(ByteSpan suffix) {
   return false;
 }
 
-Directory read_end_records(Decoder& in, const Schemas& schemas, Table& archive) {
+Directory read_end_records(Decoder& in, const Layout& layout, Table& archive) {
   const EndPlace place = find_end_records(in);
   in.seek(place.wide.value_or(place.plain));
   Directory directory;
   if (place.wide) {
-    directory = read_end64(in, in.add_table(schemas.end64));
+    directory = read_end64(in, layout.end, in.add_table(layout.end64));
   } else {
     const bool whole = in.remaining() >= end_record_size;
     if (whole && follows_locator(in.all(), place.plain) &&
@@ -175,11 +175,11 @@ Directory read_end_records(Decoder& in, const Schemas& schemas, Table& archive) 
                       "expected a ZIP64 end record that ends at this locator, found none");
     }
     in.under("End record");
-    in.expect("magic", end_magic, rule::end_record);
+    layout.end.magic.expect(in, rule::end_record);
     EndValues values{};
-    directory = read_directory_fields(in, place.plain, /*wide=*/false, values);
+    directory = read_directory_fields(in, layout.end, place.plain, /*wide=*/false, values);
   }
-  const std::size_t comment = in.u16("comment_length", Use::derived);
+  const std::size_t comment = layout.end.comment_length.read(in, Use::derived);
   archive.add_row({archive.store(in.bytes("comment", comment, Use::carried))});
   in.held_in(archive.schema(), 0, 0);
   return directory;

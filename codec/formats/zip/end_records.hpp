@@ -23,7 +23,7 @@ bool starts_with_marker(ByteSpan bytes);
 bool ends_with_end_record(ByteSpan suffix);
 
 /// Finds and reads the end record, and ZIP64's if there is one. Stops at the archive's end.
-Directory read_end_records(Decoder& in, const Schemas& schemas, Table& archive);
+Directory read_end_records(Decoder& in, const Layout& layout, Table& archive);
 
 /// Refuses a file whose first bytes are neither a record nor the prefix of an archive.
 [[noreturn]] void refuse_magic(const Decoder& in);

@@ -84,9 +84,9 @@ Bytes with_other_check(const Node& node, std::string_view field) {
 
 }  // namespace
 
-Zip::Zip(const Spec& /*spec*/)
+Zip::Zip(const Spec& spec)
     : Format(zip::info()),
-      tables_{add_schema(member_schema()),
+      layout_{layout::coded_record<LocalHeader>(spec, "zip", "Local header"), layout::coded_record<CentralRecord>(spec, "zip", "Central record"), layout::coded_record<EndRecord>(spec, "zip", "End record"), add_schema(member_schema()),
               add_schema({.name = "zip_archive",
                           .file = "archive",
                           .columns = {Column::bytes("comment", longest_field)},
@@ -123,7 +123,7 @@ std::optional<Bytes> Zip::probe(Rule broken, const Node& node) const {
   if (broken == rule::method) return set("Central record", "method", 99);
   if (broken == rule::encrypted) return set("Central record", "central_flags", 1);
   // The rest change 32-bit fields, which are then not the ones that count.
-  if (node.content.find(tables_.wide.name) != nullptr) return std::nullopt;
+  if (node.content.find(layout_.wide.name) != nullptr) return std::nullopt;
   if (broken == rule::zip64) return set("Central record", "size", 0xFFFFFFFF);
   if (broken == rule::overlap) return set("Central record", "local_offset", node.length);
   return with_other_check(node, broken == rule::crc ? "crc" : "size");

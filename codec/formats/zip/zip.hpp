@@ -3,6 +3,7 @@
 #include <array>
 
 #include "codec/core/format.hpp"
+#include "codec/formats/zip/records.hpp"
 
 namespace tor::zip {
 
@@ -20,9 +21,6 @@ inline constexpr Rule crc = "zip.crc";
 inline constexpr Rule truncated = "zip.truncated";
 }  // namespace rule
 
-inline constexpr std::string_view local_magic = "PK\3\4";
-inline constexpr std::string_view central_magic = "PK\1\2";
-inline constexpr std::string_view end_magic = "PK\5\6";
 inline constexpr std::string_view descriptor_magic = "PK\7\10";
 inline constexpr std::string_view end64_magic = "PK\6\6";
 inline constexpr std::string_view locator_magic = "PK\6\7";
@@ -81,11 +79,15 @@ enum : std::size_t {
   version,
   extensible,
   disks,
-  marked,  ///< A bit for each of `end_fields`: the plain end record has the marker in its place.
+  marked,  ///< A bit for each of `EndRecord::shared`: the plain end record has the marker in its place.
 };
 }  // namespace end64_column
 
-struct Schemas {
+/// The records of the page, and the tables of rows.
+struct Layout {
+  LocalHeader local;
+  CentralRecord central;
+  EndRecord end;
   const Schema& members;
   const Schema& archive;
   const Schema& wide;
@@ -107,7 +109,7 @@ class Zip final : public Format {
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
 
  private:
-  Schemas tables_;
+  Layout layout_;
 };
 
 }  // namespace tor::zip

@@ -28,19 +28,9 @@ constexpr std::size_t wide_index(std::size_t check) {
   return 2 - check;
 }
 
-/// The fields that both end records have.
-struct EndField {
-  std::string_view name;
-  std::size_t size;
-  std::size_t wide_size;
-};
-inline constexpr std::array<EndField, 6> end_fields{{{"end_disk", 2, 4},
-                                                     {"directory_disk", 2, 4},
-                                                     {"disk_count", 2, 8},
-                                                     {"count", 2, 8},
-                                                     {"directory_size", 4, 8},
-                                                     {"directory_offset", 4, 8}}};
-using EndValues = std::array<std::uint64_t, end_fields.size()>;
+/// The sizes, in the ZIP64 end record, of the fields that both end records have.
+inline constexpr std::array<std::size_t, 6> end64_sizes{4, 4, 8, 8, 8, 8};
+using EndValues = std::array<std::uint64_t, end64_sizes.size()>;
 
 /// What a ZIP64 end record states as its size, if it has no extensible data.
 inline constexpr std::size_t end64_fixed_size = 44;

@@ -6,7 +6,7 @@
 
 #include "codec/base/text.hpp"
 #include "codec/formats/zone/layout.hpp"
-#include "codec/layout/record.hpp"
+#include "codec/layout/fixed_row.hpp"
 
 namespace tor::zone {
 namespace {
@@ -106,29 +106,27 @@ class FieldReader {
   }
 
   void read_numbers(Field& field, const std::string& kind, const std::string& stem) {
-    const std::size_t bracket = kind.find('[');
-    const std::string base = kind.substr(0, bracket);
-    static const std::set<std::string> bases{"u8",  "u16", "u32", "u64", "i8",
-                                             "i16", "i32", "i64", "f32", "f64"};
-    const std::uint64_t count =
-        bracket == kind.npos
-            ? 1
-            : parse_number(kind.substr(bracket + 1, kind.size() - bracket - 2)).value_or(0);
-    if (!bases.contains(base) || count == 0 || count > most_columns) {
-      expected("Kind",
-               "string, asset, array, shared array, embedded, type, or a number like u16, "
-               "i32 or f32[3]");
+    std::optional<layout::FlatType> type;
+    try {
+      type.emplace(kind, table_.big_endian);
+    } catch (const layout::SyntaxError&) {
+      type.reset();
     }
-    field.size = count * *parse_number(base.substr(1)) / 8;
-    field.countable = bracket == kind.npos && base[0] == 'u';
-    const PageTable alone{.file = table_.file,
-                          .columns = {"Offset", "Size", "Type", "Name"},
-                          .rows = {{row_->line, {"0", std::to_string(field.size), kind, stem}}}};
-    const Record numbers(alone);
+    const std::uint64_t count = type ? type->count().value_or(0) : 0;
+    if (count == 0 || count > most_columns || type->base != layout::FlatType::Base::number ||
+        !type->number.fills_word() || type->number.big_endian || !type->names.empty()) {
+      expected("Kind",
+               "string, asset, array, shared array, embedded, type, or a little-endian number "
+               "like u16, i32 or f32[3]");
+    }
+    const layout::NumberType& number = type->number;
+    field.size = count * number.size;
+    field.countable = !type->is_array() && !number.is_signed && !number.is_float;
     field.column = layout_.columns.size();
-    for (const RecordField& number : numbers.fields()) {
+    for (std::size_t at = 0; at < count; ++at) {
+      const Column column = number.column(type->is_array() ? fmt::format("{}_{}", stem, at) : stem);
       layout_.pieces.push_back(
-          {Kind::number, field.at + number.offset, number.size, add_column(number.column), &field});
+          {Kind::number, field.at + at * number.size, number.size, add_column(column), &field});
     }
   }
 
@@ -248,7 +246,7 @@ Operand find_operand(const Layouts& layouts, const Layout& own, std::string_view
     if (field.kind != Kind::embedded || field.repeat) break;
     layout = field.element;
   }
-  throw Expression::SyntaxError{
+  throw layout::SyntaxError{
       fmt::format("expected an unsigned field of {}, found \"{}\"", layout->name, name)};
 }
 
@@ -262,11 +260,22 @@ void read_counts(const Layouts& layouts, Layout& layout) {
   const PageTable& table = *layout.table;
   for (Field& field : layout.fields) {
     const auto parse = [&](std::string_view column) {
+      Count count;
+      const auto resolve = [&](const layout::Reference& named) {
+        if (named.aspect != layout::Aspect::value) {
+          throw layout::SyntaxError{"expected numbers and fields, found a function"};
+        }
+        count.operands.push_back(find_operand(layouts, layout, named.name));
+        return layout::Operand{.id = count.operands.size()};
+      };
+      const std::string_view text = table.cell(*field.row, column);
       try {
-        return Expression(table.cell(*field.row, column), [&](std::string_view name) {
-          return find_operand(layouts, layout, name);
-        });
-      } catch (const Expression::SyntaxError& error) {
+        if (text.find('"') != text.npos) {
+          throw layout::SyntaxError{"expected numbers and fields, found text"};
+        }
+        count.expression = {text, resolve, layout::Expression::Binding::as_in_c};
+        return count;
+      } catch (const layout::SyntaxError& error) {
         table.fail(*field.row, fmt::format("{}: {}", column, error.message));
       }
     };

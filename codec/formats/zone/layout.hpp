@@ -3,7 +3,7 @@
 #include <list>
 
 #include "codec/core/schema.hpp"
-#include "codec/formats/zone/expression.hpp"
+#include "codec/layout/expression.hpp"
 #include "codec/pages/spec.hpp"
 
 namespace tor::zone {
@@ -19,6 +19,21 @@ inline constexpr std::size_t path_column = 0;
 inline constexpr std::size_t element_column = 1;
 
 enum class Kind { number, type, string, asset, array, embedded, gap };
+
+struct Layout;
+
+/// An unsigned field that a count depends on.
+struct Operand {
+  const Layout* root = nullptr;  ///< Set if it lies in the open asset's root, not in this record.
+  std::size_t at = 0;
+  std::size_t size = 0;
+};
+
+/// A Count or Unless cell.
+struct Count {
+  layout::Expression expression;
+  std::vector<Operand> operands;  ///< One for each mention, in the order of the expression's own.
+};
 
 /// A row of a load-order table.
 struct Field {
@@ -38,8 +53,8 @@ struct Field {
   std::size_t align = 1;
   std::size_t block = main_block;
   bool shared = false;  ///< An array that may be a back reference.
-  Expression count;
-  Expression unless;
+  Count count;
+  Count unless;
 
   std::optional<std::size_t> repeat;  ///< Of an embedded record. Nothing for one with no index.
   std::size_t first_child = 0;        ///< Its place among the records embedded in its own.

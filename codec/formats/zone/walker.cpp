@@ -45,8 +45,8 @@ std::uint64_t Walker::fingerprint() {
   std::multimap<const Layout*, Operand> counts;
   for (const auto& [name, layout] : layouts_.records) {
     for (const Field* field : layout.steps) {
-      for (const Expression* expression : {&field->count, &field->unless}) {
-        for (const Operand& operand : expression->operands())
+      for (const Count* count : {&field->count, &field->unless}) {
+        for (const Operand& operand : count->operands)
           counts.emplace(operand.root != nullptr ? operand.root : &layout, operand);
       }
     }
@@ -131,7 +131,7 @@ void Walker::step(const Site& site, const Scope& scope) {
           site.owner.children + field.first_child, scope);
     return;
   }
-  if (!field.unless.empty() && evaluate(site, field.unless) != 0) return;
+  if (!field.unless.expression.empty() && evaluate(site, field.unless) != 0) return;
   const std::uint64_t pointer = load_le(body() + site.at(), pointer_size);
   if (field.kind == Kind::string) {
     load_string(site, pointer, scope);
@@ -231,18 +231,19 @@ void Walker::load_asset(const Site& site, std::uint64_t pointer, const Scope& sc
   memory_.release_temporary(temporary);
 }
 
-std::uint64_t Walker::evaluate(const Site& site, const Expression& expression) {
-  const auto value = expression.evaluate([&](const Operand& field) -> std::optional<std::uint64_t> {
+std::uint64_t Walker::evaluate(const Site& site, const Count& count) {
+  const auto value = count.expression.evaluate([&](std::size_t at) -> std::optional<layout::Value> {
+const Operand& field = count.operands[at];
     if (field.root != nullptr && field.root != root_.layout) return std::nullopt;
-    return load_le(body() + (field.root ? root_.at : site.owner.at) + field.at, field.size);
+    return layout::Value{load_le(body() + (field.root ? root_.at : site.owner.at) + field.at, field.size)};
   });
-  if (!value) {
+  if (!value || *value < 0 || *value > ~std::uint64_t{0}) {
     fail(site, rule::count,
          fmt::format("expected a value for {}, found an overflow, a division by zero or a field "
                      "of another asset",
-                     expression.text()));
+                     count.expression.text()));
   }
-  return *value;
+  return static_cast<std::uint64_t>(*value);
 }
 
 Address Walker::take(const Site& site, std::size_t block, std::size_t align, std::uint64_t size) {

@@ -103,7 +103,7 @@ class Walker {
 
   /// False for a back reference, which it resolves.
   bool follows(const Site& site, std::uint64_t pointer, Shape wanted);
-  std::uint64_t evaluate(const Site& site, const Expression& expression);
+  std::uint64_t evaluate(const Site& site, const Count& count);
   std::uint64_t stream_count(const Site& site);
   Address take(const Site& site, std::size_t block, std::size_t align, std::uint64_t size);
 
