@@ -43,9 +43,9 @@ class CodedRecord::Row {
   Row(CodedRecord& record, std::string_view name)
       : record_(record), table_(*record.table_), made_{name} {
     if (record.rows_ == table_.rows.size()) {
-      throw PageError(
-          table_.file, table_.rows.empty() ? table_.line : table_.rows.back().line,
-          fmt::format("expected a further row, \"{}\", which the {} codec reads", name, table_.page));
+      throw PageError(table_.file, table_.rows.empty() ? table_.line : table_.rows.back().line,
+                      fmt::format("expected a further row, \"{}\", which the {} codec reads", name,
+                                  table_.page));
     }
     row_ = &table_.rows[record.rows_++];
     if (table_.cell(*row_, "Name") != name) fail("Name", fmt::format("\"{}\" here", name));
@@ -65,16 +65,18 @@ class CodedRecord::Row {
     } catch (const SyntaxError& error) {
       table_.fail(*row_, "Type: " + error.message);
     }
-    if (!assumed.empty() && !same_type(*type_, FlatType(assumed, any_order && type_->number.big_endian))) fail_type(assumed);
+    if (!assumed.empty() &&
+        !same_type(*type_, FlatType(assumed, any_order && type_->number.big_endian)))
+      fail_type(assumed);
     made_.number = type_->number;
     made_.size = type_->is_bytes() ? type_->count().value_or(0) : type_->item_size();
   }
 
   void require_unsigned(std::size_t most_bits, bool as_array) const {
     if (is_unsigned(*type_, most_bits) && type_->is_array() == as_array) return;
-    fail("Type", fmt::format("{} of up to {} bits",
-                             as_array ? "an array of unsigned numbers" : "an unsigned number",
-                             most_bits));
+    fail("Type",
+         fmt::format("{} of up to {} bits",
+                     as_array ? "an array of unsigned numbers" : "an unsigned number", most_bits));
   }
 
   void require_raw() const {

@@ -48,8 +48,7 @@ struct CodedField {
 
   /// For a probe: the entry, with this value in the first such field.
   std::optional<Bytes> set_in(const Node& node, std::uint64_t value) const;
-
-  };
+};
 
 /// What a codec takes for granted of a row. A page that says otherwise does not load.
 struct Assumed {
@@ -58,7 +57,7 @@ struct Assumed {
   std::string_view offset;  ///< The words of an Offset that is neither a number nor `next`.
   std::string_view bytes;   ///< Those of a constant. If empty, the page chooses.
   bool usually = false;     ///< The codec keeps a departure from the constant.
-  bool any_order = false;  ///< The page still chooses the byte order of `type`.
+  bool any_order = false;   ///< The page still chooses the byte order of `type`.
 };
 
 /// Matches a record of a page, row by row, with the fields that a codec reads. Derive an aggregate

@@ -28,7 +28,8 @@ void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
     }
     if (Range* range = in.last_range()) {
       range->claim = field.claim;
-      if (field.column.type == Type::integer || field.column.type == Type::name) range->value = cell;
+      if (field.column.type == Type::integer || field.column.type == Type::name)
+        range->value = cell;
       in.held_in(table.schema(), row, column);
     }
     if (field.is_string) {
@@ -59,7 +60,7 @@ void Record::write(Writer& out, const Table& table, std::size_t row,
       std::ranges::copy(table.bytes(*cell++), at);
     } else {
       field.number.store(at, *cell++);
-}
+    }
   }
 }
 

@@ -29,7 +29,8 @@ Fit fit_of_rows(const Candidate& entry, const PageTable& table, std::size_t size
     return {1, fmt::format("the record is {}, the rows are {} in {}", counted(size, "byte"),
                            row_size, where)};
   }
-  return {2, fmt::format("\"{}\" has the same size, and is preferred for {}", chosen->heading, where)};
+  return {2,
+          fmt::format("\"{}\" has the same size, and is preferred for {}", chosen->heading, where)};
 }
 
 }  // namespace tor

@@ -50,7 +50,8 @@ PageTable with_evidence_of(const PageTable& driving, const PageTable& describing
   for (const PageRow& row : describing.rows) {
     if (row_named(driving, describing.cell(row, "Name")) != nullptr) continue;
     describing.fail(row, fmt::format("Name: the built-in table has no \"{}\". To change that, copy "
-                                     "it, with its Value column", describing.cell(row, "Name")));
+                                     "it, with its Value column",
+                                     describing.cell(row, "Name")));
   }
   PageTable table = describing;
   table.big_endian = driving.big_endian || describing.big_endian;

@@ -51,8 +51,8 @@ struct PageTable {
   std::vector<PageRow> rows;
   TableKind kind;
   bool outside = false;       ///< It came from --docs or an export, not from the program.
-  bool restated = false;  ///< It is outside, but drives the codec as the built-in one does.
-  bool added = false;  ///< It is outside, and replaces no built-in one.
+  bool restated = false;      ///< It is outside, but drives the codec as the built-in one does.
+  bool added = false;         ///< It is outside, and replaces no built-in one.
   bool big_endian = false;    ///< From the paragraph "Byte order: big".
   std::size_t padded_to = 0;  ///< From the paragraph "Padded in packs to: 16".
 

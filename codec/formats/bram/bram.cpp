@@ -15,15 +15,14 @@ std::uint16_t Entry::checksum_of(ByteSpan entry) const {
 
 Bram::Bram(const Spec& spec)
     : Format(bram::info()),
-header_fields_(layout::coded_record<Header>(spec, "bram", "Header")),
-entry_(layout::coded_record<Entry>(spec, "bram", "Entry")),
+      header_fields_(layout::coded_record<Header>(spec, "bram", "Header")),
+      entry_(layout::coded_record<Entry>(spec, "bram", "Entry")),
       slot_(spec.table("bram", "record", "Slot"), spec),
       header_(add_schema(
           {.name = "bram",
            .file = "header",
            .columns = {Column{"image_size", Type::integer, smallest_image, largest_image},
-                       header_fields_.memory_end.column(),
-                       Column{"reserved", Type::bytes, 8, 8}},
+                       header_fields_.memory_end.column(), Column{"reserved", Type::bytes, 8, 8}},
            .single = true})),
       entries_(add_schema({.name = "bram_entries",
                            .file = "entries",

@@ -16,9 +16,10 @@ std::size_t Bram::decode(Decoder& in) const {
   const auto memory_end = static_cast<Cell>(header_fields_.memory_end.read(in));
   in.held_in(header_, 0, header_column::memory_end);
   const std::size_t first_free = header_fields_.first_free.read(in, Use::derived);
-  in.require(first_free >= base_address + header_fields_.size() && first_free <= base_address + image_size,
-             rule::first_free, "expected an address from {:#x} to {:#x}, found {:#x}",
-             base_address + header_fields_.size(), base_address + image_size, first_free);
+  in.require(
+      first_free >= base_address + header_fields_.size() && first_free <= base_address + image_size,
+      rule::first_free, "expected an address from {:#x} to {:#x}, found {:#x}",
+      base_address + header_fields_.size(), base_address + image_size, first_free);
   const Cell reserved = header.store(header_fields_.reserved.read_bytes(in, Use::carried));
   in.held_in(header_, 0, header_column::reserved);
   header.add_row({static_cast<Cell>(image_size), memory_end, reserved});

@@ -74,7 +74,8 @@ void Bram::write_entry(Encoder& out, std::size_t row, std::size_t& next_slot) co
   }
   if (typed) out.u8("selected_slot", entry[entry_column::selected_slot], Use::typed);
   entry_.length.patch(out, start, out.size() - start);
-  entry_.checksum.patch(out, start + entry_.checksum.offset, entry_.checksum_of(ByteSpan(out.buffer()).subspan(start)));
+  entry_.checksum.patch(out, start + entry_.checksum.offset,
+                        entry_.checksum_of(ByteSpan(out.buffer()).subspan(start)));
 }
 
 }  // namespace tor::bram

@@ -30,7 +30,10 @@ bool holds_mode1_sector(ByteSpan bytes) {
   return false;
 }
 
-CdTrack::CdTrack(const Spec& spec) : Format(cdtrack::info()), fields_(layout::coded_record<SectorFields>(spec, "cdtrack", "Sector")), runs_(add_schema(run_schema())) {}
+CdTrack::CdTrack(const Spec& spec)
+    : Format(cdtrack::info()),
+      fields_(layout::coded_record<SectorFields>(spec, "cdtrack", "Sector")),
+      runs_(add_schema(run_schema())) {}
 
 Match CdTrack::recognise(const Candidate& candidate) const {
   return holds_mode1_sector(candidate.prefix) ? Match::by_content : Match::no;

@@ -38,7 +38,8 @@ struct SectorFields : layout::CodedRecord {
   layout::CodedField mode = constant("mode", {.type = "u8", .bytes = "\1"});
   layout::CodedField user_data = field("user_data", {"raw[2048]"});
   layout::CodedField edc = field("edc", {"u32"});
-  layout::CodedField reserved = constant("reserved", {.type = "raw[8]", .bytes = {"\0\0\0\0\0\0\0\0", 8}, .usually = true});
+  layout::CodedField reserved =
+      constant("reserved", {.type = "raw[8]", .bytes = {"\0\0\0\0\0\0\0\0", 8}, .usually = true});
   layout::CodedField parity_p = field("parity_p", {"raw[172]"});
   layout::CodedField parity_q = field("parity_q", {"raw[104]"});
 };

@@ -11,7 +11,8 @@ namespace {
 
 class TrackReader {
  public:
-  TrackReader(Decoder& in, const SectorFields& fields, Table& runs) : in_(in), fields_(fields), runs_(runs) {}
+  TrackReader(Decoder& in, const SectorFields& fields, Table& runs)
+      : in_(in), fields_(fields), runs_(runs) {}
 
   void read() {
     const std::size_t sectors = in_.remaining() / sector_size;

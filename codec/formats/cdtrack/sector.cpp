@@ -117,7 +117,8 @@ std::uint32_t edc(ByteSpan bytes) {
 }
 
 std::optional<std::int64_t> mode1_lba(const std::uint8_t* sector) {
-  if (!same_bytes({sector, sync_size}, as_bytes(sync_bytes)) || sector[header_size - 1] != 1) return std::nullopt;
+  if (!same_bytes({sector, sync_size}, as_bytes(sync_bytes)) || sector[header_size - 1] != 1)
+    return std::nullopt;
   std::int64_t frames = 0;
   const std::uint8_t* digits = sector + sync_size;
   for (const int limit : {100, 60, 75}) {

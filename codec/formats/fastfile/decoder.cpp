@@ -9,7 +9,8 @@ bool is_oodle(std::uint64_t codec) {
 
 class FileReader {
  public:
-  FileReader(Decoder& in, const Records& records, const Schema& schema) : in_(in), records_(records), fields_(records.header), header_(in.add_table(schema)) {}
+  FileReader(Decoder& in, const Records& records, const Schema& schema)
+      : in_(in), records_(records), fields_(records.header), header_(in.add_table(schema)) {}
 
   void read() {
     read_identity();
@@ -51,7 +52,7 @@ class FileReader {
     fields_.magic.expect(in_, rule::magic);
     fields_.header_version.expect_number(in_, rule::version);
     fields_.layout_version.expect_number(in_, rule::version);
-}
+  }
 
   void read_header() {
     in_.need("header", fields_.size() - in_.offset(), 1);
@@ -72,9 +73,9 @@ class FileReader {
     }
     body_size_ = fields_.body_size.read(in_, Use::derived);
     read_cell(column::preload_capacity, fields_.preload_capacity);
-    for (std::size_t block = 0; block < block_count; ++block) read_cell(column::block_0 + block, fields_.blocks.at(block));
-    header_[0][column::tail] =
-        header_.store(fields_.tail.read_bytes(in_, Use::carried));
+    for (std::size_t block = 0; block < block_count; ++block)
+      read_cell(column::block_0 + block, fields_.blocks.at(block));
+    header_[0][column::tail] = header_.store(fields_.tail.read_bytes(in_, Use::carried));
     in_.held_in(header_.schema(), 0, column::tail);
   }
 
@@ -99,7 +100,8 @@ class FileReader {
     in_.require(repeated == body_size_, rule::size, "expected the header's {}, found {}",
                 body_size_, repeated);
     const std::span<std::uint8_t> body = in_.allocate(body_size_);
-    in_.require(read_cell(column::chunk_size, records_.chunked.chunk_size) != 0, rule::chunk, "expected at least 1, found 0");
+    in_.require(read_cell(column::chunk_size, records_.chunked.chunk_size) != 0, rule::chunk,
+                "expected at least 1, found 0");
     const std::uint64_t codec = read_cell(column::codec, records_.chunked.codec);
     in_.require(!is_oodle(codec), rule::oodle,
                 "expected plain, zlib or LZ4 chunks, found the proprietary Oodle codec {}", codec);

@@ -19,7 +19,8 @@ void check_reservations(const Table& header, const Footprint& needed) {
   header.reject(0, first, "the zone outgrows its reservation: raise " + join(changes, ", and "));
 }
 
-void write_chunks(Encoder& out, const Records& records, ByteSpan body, std::size_t chunk_size, Cell codec) {
+void write_chunks(Encoder& out, const Records& records, ByteSpan body, std::size_t chunk_size,
+                  Cell codec) {
   const Chunk& chunk = records.chunk;
   records.chunked.chunked_size.write(out, body.size(), Use::derived);
   records.chunked.chunk_size.write(out, chunk_size, Use::typed);
@@ -28,7 +29,8 @@ void write_chunks(Encoder& out, const Records& records, ByteSpan body, std::size
     std::size_t plain = std::min(body.size() - done, chunk_size);
     const auto note = out.note(chunk.plain_length.name, body.size(), index);
     if (note) {
-      const std::size_t noted = note->size() == chunk.plain_length.size ? chunk.plain_length.load(note->data()) : 0;
+      const std::size_t noted =
+          note->size() == chunk.plain_length.size ? chunk.plain_length.load(note->data()) : 0;
       if (noted == 0 || noted > plain) {
         throw RowError{.message = fmt::format("the layout note plain_length {} does not fit its "
                                               "chunk; build with --normalize",
@@ -77,7 +79,7 @@ void Fastfile::encode(Encoder& out) const {
   out.zeros(fields.frame_size.size);
   fields.resident_hash.write(out, row[column::resident_hash], Use::typed);
   fields.always_loaded_size.write(out, always_loaded == null_cell ? body_size : always_loaded,
-          always_loaded == null_cell ? Use::derived : Use::typed);
+                                  always_loaded == null_cell ? Use::derived : Use::typed);
   fields.body_size.write(out, body_size, Use::derived);
   fields.preload_capacity.write(out, row[column::preload_capacity], Use::typed);
   for (std::size_t block = 0; block < block_count; ++block) {

@@ -8,8 +8,10 @@ namespace {
 
 std::vector<Column> header_columns(const Records& records) {
   const Header& header = records.header;
-  std::vector<Column> columns{header.compressed_flag.column(), header.transient_kind.column(),
-                              header.padding.column(), header.resident_hash.column(),
+  std::vector<Column> columns{header.compressed_flag.column(),
+                              header.transient_kind.column(),
+                              header.padding.column(),
+                              header.resident_hash.column(),
                               header.always_loaded_size.column().or_null(),
                               header.preload_capacity.column()};
   for (const layout::CodedField& block : header.blocks) columns.push_back(block.column());
@@ -50,12 +52,18 @@ std::optional<Bytes> with_blank_stream(const Node& node) {
 
 Fastfile::Fastfile(const Spec& spec)
     : Format(fastfile::info()),
-records_{layout::coded_record<Header>(spec, "fastfile", "Header"), layout::coded_record<Frame>(spec, "fastfile", "Frame"), layout::coded_record<ChunkedFrame>(spec, "fastfile", "Chunked frame"), layout::coded_record<Chunk>(spec, "fastfile", "Chunk")},
-      header_(add_schema(
-          {.name = "fastfile", .file = "header", .columns = header_columns(records_), .single = true})) {}
+      records_{layout::coded_record<Header>(spec, "fastfile", "Header"),
+               layout::coded_record<Frame>(spec, "fastfile", "Frame"),
+               layout::coded_record<ChunkedFrame>(spec, "fastfile", "Chunked frame"),
+               layout::coded_record<Chunk>(spec, "fastfile", "Chunk")},
+      header_(add_schema({.name = "fastfile",
+                          .file = "header",
+                          .columns = header_columns(records_),
+                          .single = true})) {}
 
 Match Fastfile::recognise(const Candidate& candidate) const {
-  if (has_magic(candidate.prefix, records_.header.magic.constant.substr(0, 4))) return Match::by_content;
+  if (has_magic(candidate.prefix, records_.header.magic.constant.substr(0, 4)))
+    return Match::by_content;
   const bool loose = candidate.parent == nullptr && path_ends_with(candidate.name, "*.ff");
   return loose ? Match::by_name : Match::no;
 }
@@ -66,7 +74,8 @@ std::optional<Bytes> Fastfile::probe(Rule broken, const Node& node) const {
   if (broken == rule::patch) return with_magic(node, patch_magic);
   if (broken == rule::version) return with_flipped(node, "layout_version");
   if (broken == rule::encrypted) return with_flipped(node, "encrypted");
-  if (broken == rule::size) return records_.header.frame_size.set_in(node, node.length - records_.header.size() - 1);
+  if (broken == rule::size)
+    return records_.header.frame_size.set_in(node, node.length - records_.header.size() - 1);
   if (broken == rule::frame) return with_field(node, "mode", 3);
   if (broken == rule::oodle) return records_.chunked.codec.set_in(node, 6);
   if (broken == rule::codec) return records_.chunked.codec.set_in(node, 0x12);

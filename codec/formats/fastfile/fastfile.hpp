@@ -66,7 +66,8 @@ struct Chunk : layout::CodedRecord {
   layout::CodedField stored_length = field("stored_length");
   layout::CodedField plain_length = field("plain_length");
   layout::CodedField cipher_counter = constant("cipher_counter", {"u32"});
-  layout::CodedField padding = field("chunk_padding", {"raw[]", "0 to 3", "after the stored bytes"});
+  layout::CodedField padding =
+      field("chunk_padding", {"raw[]", "0 to 3", "after the stored bytes"});
 };
 
 struct Records {

@@ -49,7 +49,8 @@ void FileTable::read_table(Decoder& in, OffsetUses& uses) const {
   const auto unknown = static_cast<Cell>(header_fields_.unknown_06.read(in));
   in.held_in(header_, 0, 0);
   const std::size_t list_offset = header_fields_.list_offset.read(in, Use::derived);
-  const std::size_t least = header_fields_.size() + titles_record_.size() + name_count * name_record_.size() +
+  const std::size_t least = header_fields_.size() + titles_record_.size() +
+                            name_count * name_record_.size() +
                             directory_count * directory_record_.size();
   in.require(list_offset >= least, rule::offset,
              "expected at least {}, where the directories end, found {}", least, list_offset);
@@ -166,9 +167,11 @@ std::vector<FileTable::Listed> FileTable::read_file_list(Decoder& in,
         listed.push_back({row, field, index_end + record_alignment * number});
         continue;
       }
-      files[row][file_column::block] = static_cast<Cell>(in.number(file_fields_.block.name, batch.kind.block_size));
+      files[row][file_column::block] =
+          static_cast<Cell>(in.number(file_fields_.block.name, batch.kind.block_size));
       in.held_in(files_, row, file_column::block);
-      files[row][file_column::size] = static_cast<Cell>(in.number(file_fields_.file_size.name, batch.kind.size_size));
+      files[row][file_column::size] =
+          static_cast<Cell>(in.number(file_fields_.file_size.name, batch.kind.size_size));
       in.held_in(files_, row, file_column::size);
     }
   }
@@ -212,9 +215,11 @@ void FileTable::read_records(Decoder& in, const std::vector<Listed>& listed, Tab
   in.under("Record");
   for (std::size_t at = 0; at < listed.size(); ++at) {
     const std::size_t row = listed[at].row;
-    if (stock) in.bytes(record_fields_.padding.name, records[at].offset - in.offset(), Use::derived);
+    if (stock)
+      in.bytes(record_fields_.padding.name, records[at].offset - in.offset(), Use::derived);
     in.seek(records[at].offset);
-    files[row][file_column::path] = files.store(in.bytes(record_fields_.path.name, records[at].size - 5));
+    files[row][file_column::path] =
+        files.store(in.bytes(record_fields_.path.name, records[at].size - 5));
     in.held_in(files_, row, file_column::path);
     record_fields_.terminator.read_bytes(in, Use::derived);
     files[row][file_column::size] = static_cast<Cell>(record_fields_.file_size.read(in));

@@ -145,18 +145,18 @@ void FileTable::encode(Encoder& out) const {
     const std::size_t offset = pieces.of[row] - list_offset;
     if (offset >> batch_offset_bits != 0) batches.reject(row, "", "the file list is too long");
     const auto patch = [&](const layout::CodedField& field, std::uint64_t value, Use use) {
-field.patch(out, at + field.offset, value, use);
-};
+      field.patch(out, at + field.offset, value, use);
+    };
     patch(batch_fields_.first_file_id, batches[row][batch_column::first_file_id], Use::typed);
     patch(batch_fields_.file_count, batches[row][batch_column::count], Use::typed);
-    patch(batch_fields_.offset_and_kind, offset | batches[row][batch_column::kind] << batch_offset_bits,
-              pieces.use);
+    patch(batch_fields_.offset_and_kind,
+          offset | batches[row][batch_column::kind] << batch_offset_bits, pieces.use);
   }
 
   const Offsets offsets = write_records(out, records);
   for (std::size_t at = 0; at < records.size(); ++at) {
     file_fields_.record.patch(out, pieces.of[records[at].batch] + records[at].at,
-              (offsets.of[at] - index_end) / record_alignment, offsets.use);
+                              (offsets.of[at] - index_end) / record_alignment, offsets.use);
   }
 }
 

@@ -44,18 +44,17 @@ std::optional<FileKind> FileKind::of(Cell kind) {
 
 FileTable::FileTable(const Spec& spec)
     : Format(filetable::info()),
-header_fields_(layout::coded_record<Header>(spec, "filetable", "Header")),
-batch_fields_(layout::coded_record<BatchFields>(spec, "filetable", "Batch")),
-file_fields_(layout::coded_record<FileFields>(spec, "filetable", "File")),
-record_fields_(layout::coded_record<RecordFields>(spec, "filetable", "Record")),
+      header_fields_(layout::coded_record<Header>(spec, "filetable", "Header")),
+      batch_fields_(layout::coded_record<BatchFields>(spec, "filetable", "Batch")),
+      file_fields_(layout::coded_record<FileFields>(spec, "filetable", "File")),
+      record_fields_(layout::coded_record<RecordFields>(spec, "filetable", "Record")),
       titles_record_(record_of(spec, "Titles", 52)),
       name_record_(record_of(spec, "Name", 8)),
       directory_record_(record_of(spec, "Directory", 24, {"id", "batch_count", "batch_offset"})),
-      header_(
-          add_schema({.name = "filetable_header",
-                      .file = "header",
-                      .columns = titles_record_.columns({header_fields_.unknown_06.column()}),
-                      .single = true})),
+      header_(add_schema({.name = "filetable_header",
+                          .file = "header",
+                          .columns = titles_record_.columns({header_fields_.unknown_06.column()}),
+                          .single = true})),
       names_(add_schema(
           {.name = "filetable_names", .file = "names", .columns = name_record_.columns()})),
       directories_(add_schema({.name = "filetable_directories",
@@ -81,7 +80,8 @@ Match FileTable::recognise(const Candidate& candidate) const {
   // The magic is short, so the constant word and the offsets must agree too.
   const ByteSpan head = candidate.prefix;
   const Header& fields = header_fields_;
-  if (head.size() >= fields.size() && starts_with(head, fields.magic.constant) && fields.unknown_06.load_from(head) == 4 &&
+  if (head.size() >= fields.size() && starts_with(head, fields.magic.constant) &&
+      fields.unknown_06.load_from(head) == 4 &&
       fields.list_offset.load_from(head) <= fields.index_end.load_from(head)) {
     return Match::by_content;
   }
@@ -92,7 +92,8 @@ Match FileTable::recognise(const Candidate& candidate) const {
 std::optional<Bytes> FileTable::probe(Rule broken, const Node& node) const {
   if (broken == rule::magic) return with_flipped(node, "magic");
   if (broken == rule::offset) return with_field(node, "list_offset", 0);
-  if (broken == rule::kind) return batch_fields_.offset_and_kind.set_in(node, 7U << batch_offset_bits);
+  if (broken == rule::kind)
+    return batch_fields_.offset_and_kind.set_in(node, 7U << batch_offset_bits);
   return cut_to(node, *find_range(node, "index_end")->value - 1);
 }
 

@@ -77,7 +77,8 @@ void Invk::encode(Encoder& out) const {
     out.padding("tail", 0, out.size());
   }
   for (std::size_t section = 0; section < pieces.size(); ++section) {
-    header_.section_offsets.patch(out, header_.offset_at(section), (*offsets)[section], offsets_use);
+    header_.section_offsets.patch(out, header_.offset_at(section), (*offsets)[section],
+                                  offsets_use);
   }
 }
 

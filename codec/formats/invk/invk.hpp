@@ -26,14 +26,17 @@ struct Header : layout::CodedRecord {
   layout::CodedField padding = constant("padding");
   layout::CodedField section_offsets = array("section_offsets", section_count);
 
-  std::size_t offset_at(std::size_t section) const { return size() + section_offsets.size * section; }
+  std::size_t offset_at(std::size_t section) const {
+    return size() + section_offsets.size * section;
+  }
 };
 
 /// The tuned loops of Bulk assume all of this, but for the bytes of the marker.
 struct Section : layout::CodedRecord {
   layout::CodedField child_count = field("child_count", {"u16"});
   layout::CodedField empty_marker = constant("empty_marker", {"raw[2]", "2 if empty"});
-  layout::CodedField terminator = constant("terminator", {.type = "raw[2]", .offset = "after each child", .bytes = task::terminator});
+  layout::CodedField terminator = constant(
+      "terminator", {.type = "raw[2]", .offset = "after each child", .bytes = task::terminator});
 };
 
 /// A row is its section, then task::column.

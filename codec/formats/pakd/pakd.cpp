@@ -28,7 +28,9 @@ std::size_t stock_padding(std::size_t length, bool carried) {
 
 class Pakd final : public Format {
  public:
-  explicit Pakd(const Spec& spec) : Format(pakd::info()), header_(Header::of(spec)),
+  explicit Pakd(const Spec& spec)
+      : Format(pakd::info()),
+        header_(Header::of(spec)),
         entries_(add_schema(
             {.name = "pakd",
              .file = "entries",
@@ -46,7 +48,8 @@ class Pakd final : public Format {
     const std::vector<std::size_t> offsets = read_offsets(in, count);
     const Table& entries = read_ids(in, count, offsets.front());
     const std::size_t header = in.offset();
-    in.padding(header_.header_padding.name, offsets.front() - header, stock_padding(header), header);
+    in.padding(header_.header_padding.name, offsets.front() - header, stock_padding(header),
+               header);
 
     for (std::size_t index = 0; index < count; ++index) {
       const std::size_t span = offsets[index + 1] - offsets[index];
@@ -54,8 +57,8 @@ class Pakd final : public Format {
       if (entries[index][id] != null_cell) entry.id = entries[index][id];
       const InnerResult inner = in.decode_inner(entry);
       in.inner("entry", inner.length);
-      in.padding(header_.padding.name, span - inner.length, stock_padding(inner.length, inner.carried),
-                 inner.length, index);
+      in.padding(header_.padding.name, span - inner.length,
+                 stock_padding(inner.length, inner.carried), inner.length, index);
     }
     return in.offset();
   }
@@ -102,7 +105,8 @@ class Pakd final : public Format {
     offsets.reserve(count + 1);
     std::size_t least = header_.end_at(count) + header_.end.size;
     for (std::size_t index = 0; index <= count; ++index) {
-      const std::size_t offset = (index < count ? header_.offsets : header_.end).read(in, Use::derived);
+      const std::size_t offset =
+          (index < count ? header_.offsets : header_.end).read(in, Use::derived);
       in.require(offset >= least, rule::offset, "expected at least {}, found {}", least, offset);
       in.require(offset <= in.all().size(), rule::truncated,
                  "expected at most the pack's size, {}, found {}", in.all().size(), offset);
@@ -114,11 +118,11 @@ class Pakd final : public Format {
   /// Nothing flags the id table: it is there if it fits and is not all zeros.
   const Table& read_ids(Decoder& in, std::size_t count, std::size_t first_entry) const {
     const std::size_t size = header_.ids.size * count;
-    const bool has_ids =
-        first_entry >= in.offset() + size && !all_zero(in.rest().first(size));
+    const bool has_ids = first_entry >= in.offset() + size && !all_zero(in.rest().first(size));
     Table& entries = in.add_table(entries_);
     for (std::size_t index = 0; index < count; ++index) {
-      entries.add_row({static_cast<Cell>(index), has_ids ? static_cast<Cell>(header_.ids.read(in)) : null_cell});
+      entries.add_row({static_cast<Cell>(index),
+                       has_ids ? static_cast<Cell>(header_.ids.read(in)) : null_cell});
       if (has_ids) in.held_in(entries_, index, id);
     }
     return entries;

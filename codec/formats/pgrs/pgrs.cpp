@@ -42,8 +42,8 @@ class Pgrs final : public Format {
  public:
   explicit Pgrs(const Spec& spec)
       : Format(pgrs::info()),
-fields_(layout::coded_record<Header>(spec, "pgrs", "Header")),
-outside_(outside_records(spec, "pgrs")),
+        fields_(layout::coded_record<Header>(spec, "pgrs", "Header")),
+        outside_(outside_records(spec, "pgrs")),
         header_(add_schema({.name = "pgrs_header",
                             .file = "header",
                             .columns = {fields_.row_size.column()},
@@ -110,8 +110,8 @@ outside_(outside_records(spec, "pgrs")),
     const bool described = layout != layouts_.end();
     const Table& rows = out.table(described ? *layout->second.schema : raw_);
     if (const std::uint64_t most = fields_.count.number.mask(); rows.size() > most) {
-rows.reject(most, "", fmt::format("an entry holds at most {} rows", most));
-}
+      rows.reject(most, "", fmt::format("an entry holds at most {} rows", most));
+    }
     fields_.magic.write_constant(out);
     fields_.row_size.write(out, out.table(header_)[0][0], Use::typed);
     fields_.count.write(out, rows.size(), Use::derived);
@@ -150,8 +150,9 @@ rows.reject(most, "", fmt::format("an entry holds at most {} rows", most));
     const auto layout = layouts_.find(size);
     for (const PageTable* table : outside_) {
       const auto known = sizes_.find(table);
-      in.report_fit(*table, fit_of_rows(in.candidate(), *table, known == sizes_.end() ? 0 : known->second, size,
-                                        layout == layouts_.end() ? nullptr : layout->second.table));
+      in.report_fit(*table,
+                    fit_of_rows(in.candidate(), *table, known == sizes_.end() ? 0 : known->second,
+                                size, layout == layouts_.end() ? nullptr : layout->second.table));
     }
   }
 

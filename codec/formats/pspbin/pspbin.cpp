@@ -23,12 +23,16 @@ bool has_archive_name(const Candidate& candidate) {
 }
 
 struct Gaps : layout::CodedRecord {
-  layout::CodedField padding = field("padding", {"raw[]", "varies", "after each file but the last"});
+  layout::CodedField padding =
+      field("padding", {"raw[]", "varies", "after each file but the last"});
 };
 
 class PspBin final : public Format {
  public:
-  explicit PspBin(const Spec& spec) : Format(pspbin::info()), pack_(pakd::Header::of(spec)), gaps_(layout::coded_record<Gaps>(spec, "pspbin", "Files")),
+  explicit PspBin(const Spec& spec)
+      : Format(pspbin::info()),
+        pack_(pakd::Header::of(spec)),
+        gaps_(layout::coded_record<Gaps>(spec, "pspbin", "Files")),
         files_(
             add_schema({.name = "pspbin",
                         .file = "files",
@@ -40,7 +44,8 @@ class PspBin final : public Format {
     const bool named = has_archive_name(candidate);
     const std::optional<std::uint64_t> first = stated_pack_size(pack_, candidate.prefix);
     if (!named && (!first || *first >= candidate.size)) return Match::no;
-    const auto packs = std::ranges::count(find_places(pack_, candidate.prefix), true, &Place::is_pack);
+    const auto packs =
+        std::ranges::count(find_places(pack_, candidate.prefix), true, &Place::is_pack);
     // A pack with a few more bytes is only a pack, and with no pack nothing would be verified.
     const bool holds_more = !first || candidate.size > round_up(*first, stock_alignment);
     return packs > 1 || (named && packs == 1 && holds_more) ? Match::by_content : Match::no;
@@ -66,7 +71,8 @@ class PspBin final : public Format {
                      static_cast<Cell>(inner.length)});
       in.inner("file", inner.length);
       const std::size_t spare = place.room - inner.length;
-      in.padding(gaps_.padding.name, spare, index + 1 < places.size() ? spare : 0, inner.length, index);
+      in.padding(gaps_.padding.name, spare, index + 1 < places.size() ? spare : 0, inner.length,
+                 index);
     }
     return in.offset();
   }
@@ -128,7 +134,7 @@ const FormatInfo& info() {
                                .rules = {rule::no_pack},
                                .truncated = rule::no_pack,
                                .holds = "*",
-.other_pages = {"pakd"},
+                               .other_pages = {"pakd"},
                                .load = load_format<PspBin>};
   return info;
 }

@@ -30,10 +30,14 @@ struct Header : layout::CodedRecord {
   layout::CodedField count = field("count", {"u16"});
   layout::CodedField padding = constant("padding", {.usually = true});
   layout::CodedField ids = field("ids", {"u16[]", "2 × count"});
-  layout::CodedField id_padding = constant("id_padding", {.type = "raw[2]", .size = "2 if count is odd", .usually = true});
+  layout::CodedField id_padding =
+      constant("id_padding", {.type = "raw[2]", .size = "2 if count is odd", .usually = true});
   layout::CodedField offsets = array("offsets", count);
-  layout::CodedField empty_marker = constant("empty_marker", {.type = "raw[2]", .size = "2 if count is 0", .bytes = filler, .usually = true});
-  layout::CodedField body_end = constant("terminator", {.type = "raw[2]", .offset = "after each body", .bytes = terminator});
+  layout::CodedField empty_marker =
+      constant("empty_marker",
+               {.type = "raw[2]", .size = "2 if count is 0", .bytes = filler, .usually = true});
+  layout::CodedField body_end =
+      constant("terminator", {.type = "raw[2]", .offset = "after each body", .bytes = terminator});
 };
 
 void read_filler(Decoder& in, const layout::CodedField& field, std::size_t count) {
@@ -85,7 +89,7 @@ class Task final : public Format {
  public:
   explicit Task(const Spec& spec)
       : Format(task::info()),
-header_(layout::coded_record<Header>(spec, "task", "Header")),
+        header_(layout::coded_record<Header>(spec, "task", "Header")),
         instructions_(spec, rule::opcode),
         rows_(add_schema({.name = "task",
                           .file = "rows",

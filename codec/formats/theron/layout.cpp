@@ -103,13 +103,15 @@ void read_images(const PageTable& table, Layout& layout) {
   }
 }
 
-Record fixed_record(const Spec& spec, const PageTable& table, std::size_t least_size, std::size_t most_size) {
+Record fixed_record(const Spec& spec, const PageTable& table, std::size_t least_size,
+                    std::size_t most_size) {
   Record record(table, spec);
   if (std::ranges::any_of(record.fields(), &RecordField::is_string)) {
     fail_table(table, "this record cannot hold string offsets");
   }
   // The codec follows references, and reads map headers, a word at a time.
-  if (std::ranges::any_of(record.fields(), [](const RecordField& field) { return field.number.big_endian; })) {
+  if (std::ranges::any_of(record.fields(),
+                          [](const RecordField& field) { return field.number.big_endian; })) {
     fail_table(table, "expected little-endian numbers, as the theron codec assumes");
   }
   if (record.size() < least_size || record.size() > most_size) {

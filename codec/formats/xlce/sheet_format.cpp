@@ -8,9 +8,9 @@ namespace tor::xlce {
 
 SheetFormat::SheetFormat(const FormatInfo& info, const Spec& spec)
     : Format(info),
-fields_(layout::coded_record<Header>(spec, info.name, "Header")),
-sheets_(read_sheets(spec, info.name)),
-outside_(outside_records(spec, info.name)),
+      fields_(layout::coded_record<Header>(spec, info.name, "Header")),
+      sheets_(read_sheets(spec, info.name)),
+      outside_(outside_records(spec, info.name)),
       header_(add_schema({.name = fmt::format("{}_header", info.name),
                           .file = "header",
                           .columns = {fields_.row_size.column()},
@@ -61,7 +61,8 @@ std::size_t SheetFormat::decode(Decoder& in) const {
   in.settle(sheet_setting, sheet != nullptr ? sheet->name : raw_.name);
   if (sheet == nullptr) {
     read_hex_rows(in, count, row_size);
-    carry_heap(in, end_of_undescribed_strings(in.all(), rows_offset, count, row_size, nullptr, big_endian));
+    carry_heap(in, end_of_undescribed_strings(in.all(), rows_offset, count, row_size, nullptr,
+                                              big_endian));
     return in.offset();
   }
   Table& rows = in.add_table(schema_of(*sheet));
@@ -72,8 +73,8 @@ std::size_t SheetFormat::decode(Decoder& in) const {
   for (std::size_t row = 0; row < count; ++row) {
     sheet->record.read(in, rows, {static_cast<Cell>(row)});
   }
-  carry_heap(in,
-             end_of_undescribed_strings(in.all(), rows_offset, count, row_size, &sheet->record, big_endian));
+  carry_heap(in, end_of_undescribed_strings(in.all(), rows_offset, count, row_size, &sheet->record,
+                                            big_endian));
   return in.offset();
 }
 

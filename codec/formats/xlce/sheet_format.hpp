@@ -33,7 +33,7 @@ class SheetFormat final : public Format {
   const Schema& schema_of(const Sheet& sheet) const { return *schemas_[&sheet - sheets_.data()]; }
   const Sheet* sheet_for(const Candidate& candidate, std::size_t row_size) const;
   void report_fits(Decoder& in, std::size_t row_size, const Sheet* chosen,
-std::string_view fault) const;
+                   std::string_view fault) const;
   void write_header(Encoder& out, std::size_t count, std::size_t row_size) const;
   void read_hex_rows(Decoder& in, std::size_t count, std::size_t row_size) const;
   void carry_heap(Decoder& in, std::size_t pointed_to) const;

@@ -93,7 +93,8 @@ std::string Sheet::first_place() const {
   std::vector<std::string> ids;
   ids.reserve(place.ids.size());
   for (const std::uint64_t id : place.ids) ids.push_back(std::to_string(id));
-  return place.path + join(place.entries, ", ") + (ids.empty() ? "" : " with id " + join(ids, ", "));
+  return place.path + join(place.entries, ", ") +
+         (ids.empty() ? "" : " with id " + join(ids, ", "));
 }
 
 const Sheet* choose_sheet(const std::vector<Sheet>& sheets, const Candidate& candidate,

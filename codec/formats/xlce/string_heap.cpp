@@ -25,7 +25,8 @@ bool holds_other_text(ByteSpan all, std::size_t heap, std::vector<Extent> string
 }
 
 /// The greatest value of a column of four bytes, if each is 0 or the start of a string; else 0.
-std::size_t last_pointer(ByteSpan all, std::size_t first, std::size_t row_size, std::size_t heap, bool big_endian) {
+std::size_t last_pointer(ByteSpan all, std::size_t first, std::size_t row_size, std::size_t heap,
+                         bool big_endian) {
   const layout::NumberType word{.size = 4, .bits = 32, .big_endian = big_endian};
   std::size_t last = 0;
   for (std::size_t at = first; at < heap; at += row_size) {
@@ -40,13 +41,14 @@ std::size_t last_pointer(ByteSpan all, std::size_t first, std::size_t row_size, 
 }  // namespace
 
 std::size_t end_of_undescribed_strings(ByteSpan all, std::size_t first_row, std::size_t count,
-                                       std::size_t row_size, const Record* record, bool big_endian) {
+                                       std::size_t row_size, const Record* record,
+                                       bool big_endian) {
   if (count == 0) return 0;
   std::size_t last = 0;
   const auto scan = [&](std::size_t start, std::size_t size) {
     for (std::size_t at = start; at + 4 <= start + size; ++at)
-      last =
-          std::max(last, last_pointer(all, first_row + at, row_size, first_row + count * row_size, big_endian));
+      last = std::max(last, last_pointer(all, first_row + at, row_size,
+                                         first_row + count * row_size, big_endian));
   };
   if (record == nullptr) {
     scan(0, row_size);
@@ -184,9 +186,8 @@ void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
   if (!placed) out.append(heap);
   for (std::size_t at = 0; at < pointers.size(); ++at) {
     const Pointer& pointer = pointers[at];
-    pointer.field->patch(out, pointer.at,
-              placed ? (*placed)[at] : start + pointer.string.offset,
-              placed ? Use::carried : Use::derived);
+    pointer.field->patch(out, pointer.at, placed ? (*placed)[at] : start + pointer.string.offset,
+                         placed ? Use::carried : Use::derived);
   }
 }
 

@@ -216,7 +216,8 @@ class ArchiveReader {
     read_local_checks(member, described);
     const std::size_t name_length = fields.name_length.read(in_, Use::derived);
     const std::size_t extra_length = fields.extra_length.read(in_, Use::derived);
-    const std::string_view local_name = as_text(in_.bytes(fields.name.name, name_length, Use::derived));
+    const std::string_view local_name =
+        as_text(in_.bytes(fields.name.name, name_length, Use::derived));
     in_.require(local_name == name(), rule::local_header,
                 "expected the name that the directory gives member {}, found another", row_);
     const std::size_t extra_offset = in_.offset();

@@ -19,7 +19,8 @@ struct Written {
 class ArchiveWriter {
  public:
   ArchiveWriter(Encoder& out, const Layout& layout)
-      : out_(out), layout_(layout),
+      : out_(out),
+        layout_(layout),
         members_(out.table(layout.members)),
         archive_(out.table(layout.archive)),
         wide_(out.content().find(layout.wide.name)),
@@ -111,14 +112,15 @@ class ArchiveWriter {
     constexpr std::size_t records = 1024;
     if (members_.size() == 1) out_.buffer().reserve(out_.size() + data.size() + records);
     const LocalHeader& fields = layout_.local;
-fields.magic.write_constant(out_);
+    fields.magic.write_constant(out_);
     write_cell(fields.version, row, column::version);
-write_cell(fields.flags, row, column::flags);
+    write_cell(fields.flags, row, column::flags);
     // The method and the name are typed in the directory, and repeated here.
     fields.method.write(out_, cells[column::method], Use::derived);
     write_cell(fields.time, row, column::time);
-write_cell(fields.date, row, column::date);
-    write_checks(fields.checks, written.checks, marked, described ? cells[column::blank_fields] : 0);
+    write_cell(fields.date, row, column::date);
+    write_checks(fields.checks, written.checks, marked,
+                 described ? cells[column::blank_fields] : 0);
     write_length(fields.name_length, row, column::name);
     write_length(fields.extra_length, row, column::extra);
     out_.bytes(bytes_of(row, column::name), Use::derived);
@@ -141,21 +143,22 @@ write_cell(fields.date, row, column::date);
   void write_central_record(std::size_t row, const Written& written) {
     const Cell marked = wide_bits(row, wide_column::central_marked);
     const CentralRecord& fields = layout_.central;
-fields.magic.write_constant(out_);
+    fields.magic.write_constant(out_);
     write_cell(fields.made_by, row, column::made_by);
-write_cell(fields.version, row, column::central_version);
-write_cell(fields.flags, row, column::central_flags);
-write_cell(fields.method, row, column::method);
-write_cell(fields.time, row, column::central_time);
-write_cell(fields.date, row, column::central_date);
+    write_cell(fields.version, row, column::central_version);
+    write_cell(fields.flags, row, column::central_flags);
+    write_cell(fields.method, row, column::method);
+    write_cell(fields.time, row, column::central_time);
+    write_cell(fields.date, row, column::central_date);
     write_checks(fields.checks, written.checks, marked);
     write_length(fields.name_length, row, column::name);
-write_length(fields.extra_length, row, column::central_extra);
-write_length(fields.comment_length, row, column::comment);
-write_cell(fields.disk, row, column::disk);
-write_cell(fields.internal_attributes, row, column::internal_attributes);
+    write_length(fields.extra_length, row, column::central_extra);
+    write_length(fields.comment_length, row, column::comment);
+    write_cell(fields.disk, row, column::disk);
+    write_cell(fields.internal_attributes, row, column::internal_attributes);
     write_cell(fields.external_attributes, row, column::external_attributes);
-    fields.local_offset.write(out_, has_bit(marked, 2) ? marker_of(4) : written.offset, Use::derived);
+    fields.local_offset.write(out_, has_bit(marked, 2) ? marker_of(4) : written.offset,
+                              Use::derived);
     out_.bytes(bytes_of(row, column::name), Use::typed);
     write_extra(row, column::central_extra, marked,
                 {written.checks[2], written.checks[1], written.offset});
@@ -169,8 +172,7 @@ write_cell(fields.internal_attributes, row, column::internal_attributes);
     layout_.end.magic.write_constant(out_);
     for (std::size_t at = 0; at < values.size(); ++at) {
       const layout::CodedField& field = layout_.end.shared[at];
-      field.write(out_, has_bit(marked, at) ? marker_of(field.size) : values[at],
-                  Use::derived);
+      field.write(out_, has_bit(marked, at) ? marker_of(field.size) : values[at], Use::derived);
     }
     const ByteSpan comment = archive_.bytes(archive_[0][0]);
     layout_.end.comment_length.write(out_, comment.size(), Use::derived);

@@ -66,10 +66,12 @@ EndPlace find_end_records(const Decoder& in) {
 }
 
 /// Reads and checks the fields that both end records have. The directory must end at `end`.
-Directory read_directory_fields(Decoder& in, const EndRecord& record, std::size_t end, bool wide, EndValues& values) {
+Directory read_directory_fields(Decoder& in, const EndRecord& record, std::size_t end, bool wide,
+                                EndValues& values) {
   const auto read = [&](std::size_t at) {
     const layout::CodedField& field = record.shared.at(at);
-    values.at(at) = wide ? in.number(field.name, end64_sizes.at(at), Use::derived) : field.read(in, Use::derived);
+    values.at(at) = wide ? in.number(field.name, end64_sizes.at(at), Use::derived)
+                         : field.read(in, Use::derived);
     in.require(wide || values.at(at) != marker_of(4), rule::zip64,
                "expected a 32-bit value, found ZIP64's marker, but no ZIP64 end record");
     return values.at(at);

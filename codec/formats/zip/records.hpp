@@ -21,7 +21,8 @@ struct LocalHeader : layout::CodedRecord {
   layout::CodedField method = field("method", {"u16"});
   layout::CodedField time = field("time", {"u16"});
   layout::CodedField date = field("date", {"u16"});
-  CheckFields checks{field("crc", {"u32"}), field("compressed_size", {"u32"}), field("size", {"u32"})};
+  CheckFields checks{field("crc", {"u32"}), field("compressed_size", {"u32"}),
+                     field("size", {"u32"})};
   layout::CodedField name_length = field("name_length", {"u16"});
   layout::CodedField extra_length = field("extra_length", {"u16"});
   layout::CodedField name = field("name", {"char[]", "name_length"});
@@ -35,7 +36,8 @@ struct CentralRecord : layout::CodedRecord {
   layout::CodedField method = field("method", {"u16"});
   layout::CodedField time = field("central_time", {"u16"});
   layout::CodedField date = field("central_date", {"u16"});
-  CheckFields checks{field("crc", {"u32"}), field("compressed_size", {"u32"}), field("size", {"u32"})};
+  CheckFields checks{field("crc", {"u32"}), field("compressed_size", {"u32"}),
+                     field("size", {"u32"})};
   layout::CodedField name_length = field("name_length", {"u16"});
   layout::CodedField extra_length = field("extra_length", {"u16"});
   layout::CodedField comment_length = field("comment_length", {"u16"});
@@ -53,8 +55,10 @@ struct EndRecord : layout::CodedRecord {
   std::array<layout::CodedField, 6> shared{
       constant("end_disk", {.type = "u16", .bytes = {"\0\0", 2}}),
       constant("directory_disk", {.type = "u16", .bytes = {"\0\0", 2}}),
-      field("disk_count", {"u16"}), field("count", {"u16"}),
-      field("directory_size", {"u32"}), field("directory_offset", {"u32"})};
+      field("disk_count", {"u16"}),
+      field("count", {"u16"}),
+      field("directory_size", {"u32"}),
+      field("directory_offset", {"u32"})};
   layout::CodedField comment_length = field("comment_length", {"u16"});
 };
 

@@ -86,12 +86,16 @@ Bytes with_other_check(const Node& node, std::string_view field) {
 
 Zip::Zip(const Spec& spec)
     : Format(zip::info()),
-      layout_{layout::coded_record<LocalHeader>(spec, "zip", "Local header"), layout::coded_record<CentralRecord>(spec, "zip", "Central record"), layout::coded_record<EndRecord>(spec, "zip", "End record"), add_schema(member_schema()),
+      layout_{layout::coded_record<LocalHeader>(spec, "zip", "Local header"),
+              layout::coded_record<CentralRecord>(spec, "zip", "Central record"),
+              layout::coded_record<EndRecord>(spec, "zip", "End record"),
+              add_schema(member_schema()),
               add_schema({.name = "zip_archive",
                           .file = "archive",
                           .columns = {Column::bytes("comment", longest_field)},
                           .single = true}),
-              add_schema(wide_schema()), add_schema(end64_schema())} {}
+              add_schema(wide_schema()),
+              add_schema(end64_schema())} {}
 
 Match Zip::recognise(const Candidate& candidate) const {
   if (starts_with_record(candidate.prefix) || starts_with_marker(candidate.prefix))

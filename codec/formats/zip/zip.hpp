@@ -79,7 +79,8 @@ enum : std::size_t {
   version,
   extensible,
   disks,
-  marked,  ///< A bit for each of `EndRecord::shared`: the plain end record has the marker in its place.
+  marked,  ///< A bit for each of `EndRecord::shared`: the plain end record has the marker in its
+           ///< place.
 };
 }  // namespace end64_column
 

@@ -233,9 +233,10 @@ void Walker::load_asset(const Site& site, std::uint64_t pointer, const Scope& sc
 
 std::uint64_t Walker::evaluate(const Site& site, const Count& count) {
   const auto value = count.expression.evaluate([&](std::size_t at) -> std::optional<layout::Value> {
-const Operand& field = count.operands[at];
+    const Operand& field = count.operands[at];
     if (field.root != nullptr && field.root != root_.layout) return std::nullopt;
-    return layout::Value{load_le(body() + (field.root ? root_.at : site.owner.at) + field.at, field.size)};
+    return layout::Value{
+        load_le(body() + (field.root ? root_.at : site.owner.at) + field.at, field.size)};
   });
   if (!value || *value < 0 || *value > ~std::uint64_t{0}) {
     fail(site, rule::count,
