@@ -49,6 +49,29 @@ void check_rows_survive(const Imported& imported, const Tree& decoded,
 
 }  // namespace
 
+std::vector<Problem> entries_in_trailers(const Imported& imported, const DecodeOptions& options) {
+  std::vector<const Node*> owners;
+  walk(imported.tree.root, [&](const Node& node, const Node*) {
+    const auto trailer = node.content.kept.find({KeptKind::note, std::string(trailer_note)});
+    if (trailer != node.content.kept.end() && node.is_layout_note(trailer->first, trailer->second))
+      owners.push_back(&node);
+  });
+  std::vector<Problem> problems;
+  const std::optional<Bytes> bytes =
+      owners.empty() ? std::nullopt : encode(imported.tree.root, {.cells_checked = true});
+  if (!bytes) return problems;
+  const Tree today = decode(*imported.registry, imported.name, *bytes, options);
+  for (const Node* owner : owners) {
+    const Node* now = today.root.find(owner->entry, owner->layer);
+    if (now == nullptr || now->format == owner->format || now->children.size() < 2) continue;
+    problems.push_back(imported.locate(
+        *owner, {.message = fmt::format("normalizing would drop its trailer, which holds the other "
+                                        "entries of a {}; export it again, or give --force",
+                                        now->format->name())}));
+  }
+  return problems;
+}
+
 CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool normalize) {
   CheckedBuild built{.problems = imported.problems};
   if (!built.problems.empty()) return built;

@@ -2,7 +2,11 @@
 //   TOR_FAIL_AT=N   the Nth call that changes a file fails, as on a full disk
 //   TOR_KILL_AT=N   the process is killed there instead, halfway through a write
 //   TOR_SHRINK=FILE FILE is emptied once the program has started to read it
+//   TOR_MEANWHILE=COMMAND runs when the output is staged, just before it is put in place
+//   TOR_SPELLING=NAME     the link NAME passes for another spelling of its target, as on a disk that
+//                         ignores letter case: it opens, but is not listed and is no link
 
+#include <dirent.h>
 #include <dlfcn.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -11,6 +15,7 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdlib>
+#include <cstring>
 
 namespace {
 
@@ -44,6 +49,13 @@ int forward(const char* name, Arguments... arguments) {
   return fails([] {}) ? -1 : real<int(Arguments...)>(name)(arguments...);
 }
 
+/// Where the name of TOR_SPELLING ends in `path`, or null.
+const char* after_spelling(const char* path) {
+  const char* const name = std::getenv("TOR_SPELLING");
+  const char* const found = name == nullptr ? nullptr : std::strstr(path, name);
+  return found == nullptr ? nullptr : found + std::strlen(name);
+}
+
 }  // namespace
 
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name): libc's own names are reserved.
@@ -72,11 +84,6 @@ int rename(const char* from, const char* to) noexcept {
   return forward("rename", from, to);
 }
 
-int renameat2(int from_folder, const char* from, int to_folder, const char* to,
-              unsigned flags) noexcept {
-  return forward("renameat2", from_folder, from, to_folder, to, flags);
-}
-
 int mkdir(const char* path, mode_t mode) noexcept {
   return forward("mkdir", path, mode);
 }
@@ -86,7 +93,26 @@ int fsync(int file) {
 }
 
 int syncfs(int file) noexcept {
+  const char* const command = std::getenv("TOR_MEANWHILE");
+  if (command != nullptr && std::system(command) != 0) std::abort();
   return forward("syncfs", file);
+}
+
+int lstat(const char* path, struct stat* status) noexcept {
+  const char* const rest = after_spelling(path);
+  if (rest != nullptr && *rest == '\0') return stat(path, status);
+  return real<decltype(lstat)>("lstat")(path, status);
+}
+
+char* realpath(const char* path, char* into) noexcept {
+  if (into == nullptr && after_spelling(path) != nullptr) return strdup(path);
+  return real<decltype(realpath)>("realpath")(path, into);
+}
+
+dirent* readdir(DIR* folder) {
+  auto* const next = real<dirent*(DIR*)>("readdir");
+  dirent* const item = next(folder);
+  return item != nullptr && after_spelling(item->d_name) != nullptr ? next(folder) : item;
 }
 }
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)

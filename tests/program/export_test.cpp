@@ -95,7 +95,11 @@ TEST_F(Edits, AMistakeIsReportedByFileAndLineAndNothingIsWritten) {
       {"\"step\":1,", "", ":2: rows.invalid, step: missing"},
       {"\"all_of\"", "null", ":1: rows.invalid, op: missing"},
       {"\"local_flag\"", "null", ":2: rows.invalid, op: missing"},
-      {"}\n", "},\n", ":1: rows.invalid: expected one whole JSON object"},
+{"}\n", "},\n", ":1: rows.invalid: expected one whole JSON object"},
+      {"\"value\":0", "\"value\":\"0\"", ":2: rows.invalid, value: expected a whole number in range, found \"0\", a number in quotes"},
+      {"}\n", "} // why\n", ":1: rows.invalid: expected one whole JSON object, found a comment"},
+      {"}\n", "}\nattack_turn_start,0,6\n", ":2: rows.invalid: expected one whole JSON object, found CSV"},
+      {"}\n", "}\n<<<<<<< HEAD\n", ":2: rows.invalid: expected one whole JSON object, found a merge conflict marker"},
   };
   for (const auto& [from, to, message] : cases) {
     write(rows, good);
@@ -180,6 +184,53 @@ TEST_F(Edits, ReadBackFailsForAFileThatTheExportLacks) {
   const Ran ran = tor("read-back in --rows rows --json");
   EXPECT_THAT(ran.problems("entry"), ElementsAre("b.dat"));
   EXPECT_EQ(ran.json()["formats"]["invk"]["identical"].count(), 1U);
+}
+
+TEST_F(Edits, CarriedBytesThatGitChangedAreNamedOrRefused) {
+  write("in/a.dat", fixtures::game_file(fixtures::pakd({invk.bytes(), "one\ntwo\n"})));
+  tor_ok("export in --out rows");
+  EXPECT_THAT(read("rows/.gitattributes"), HasSubstr("\n*.bin binary\n"));
+  const std::string carried = "rows/a.dat/1.raw/data.bin";
+  edit(carried, "one\ntwo\n", "one\r\ntwo\r\n");
+  EXPECT_THAT(tor_ok("build rows --out out").err,
+              HasSubstr(carried + ": these carried bytes are not those that were exported; only "
+                                  "their line ends differ"));
+  write(carried, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 8\n");
+  const Ran ran = tor("build rows --out pointer --force");
+  EXPECT_EQ(ran.code, 1);
+  EXPECT_THAT(ran.out, ::testing::AllOf(HasSubstr(carried), HasSubstr("LFS pointer")));
+  EXPECT_FALSE(has("pointer"));
+
+  write("rows/.gitattributes", "* text=auto\n");
+  EXPECT_THAT(tor_ok("export in --out rows --force").err, HasSubstr("add the line"));
+  EXPECT_EQ(read("rows/.gitattributes"), "* text=auto\n");
+}
+
+TEST_F(Edits, ALostManifestIsNamedAndTheRestIsBuilt) {
+  write("in/b.dat", read("in/a.dat"));
+  tor_ok("export in --out rows");
+  fs::remove(dir / "rows/a.dat/manifest.json");
+  EXPECT_THAT(tor_ok("build rows --out out").err, HasSubstr(rows + ": no manifest.json lists"));
+  EXPECT_TRUE(has("out/b.dat"));
+}
+
+TEST_F(Edits, TheLongestNameStopsNothing) {
+  write("in/" + std::string(255, 'n'), invk.bytes());
+  write("in/" + std::string(254, 'n'), invk.bytes());
+  tor_ok("export in --out rows");
+  tor_ok("build rows --out out");
+  EXPECT_TRUE(snapshot("out") == snapshot("in"));
+  tor_ok("accept in --golden golden");
+  tor_ok("gate in --golden golden");
+}
+
+TEST_F(Edits, ABadManifestGivesItsLine) {
+  const std::string manifest = "rows/a.dat/manifest.json";
+  edit(manifest, "\"format_version\": 1", "\"format_version\": \"1\"");
+  EXPECT_THAT(tor("build rows --out out").err, HasSubstr(manifest + ":2: "));
+  edit(manifest, "\"1\",\n", "1,\n=======\n");
+  EXPECT_THAT(tor("build rows --out out").err,
+              ::testing::AllOf(HasSubstr(manifest + ":3: "), HasSubstr("conflict marker")));
 }
 
 TEST_F(Edits, ANewerFormatVersionIsRefused) {

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "fixtures/generator/tactics_ogre/invk.hpp"
+#include "harness/store/folder_lock.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {
@@ -11,7 +12,6 @@ const std::string preload = "LD_PRELOAD=" + quoted_path(binary_dir / "libinject-
 struct Writing {
   const char* name;
   const char* arguments;
-  bool as_a_whole;  ///< The folder is replaced in one step, rather than each file.
 };
 
 class Faults : public ProgramTest, public ::testing::WithParamInterface<Writing> {
@@ -31,9 +31,9 @@ class Faults : public ProgramTest, public ::testing::WithParamInterface<Writing>
                           GetParam().arguments));
   }
 
-  /// What a reader would find. A killed run can leave a hidden scratch folder, which the next
-  /// removes.
+  /// What the next run would find. A killed run can leave a hidden stage, which that removes.
   Files visible() const {
+    const FolderLock finishes_commit = FolderLock::for_reading(dir / "out");
     Files files = snapshot("out");
     std::erase_if(files, [](const auto& file) { return is_scratch_name(file.first); });
     return files;
@@ -56,15 +56,7 @@ class Faults : public ProgramTest, public ::testing::WithParamInterface<Writing>
       ASSERT_TRUE(ran.code == 137 ||
                   (ran.code == 2 && ran.err.find("No space left") != ran.err.npos))
           << ran;
-      if (GetParam().as_a_whole) {
-        EXPECT_TRUE(found == old_files || found == new_files);
-      }
-      for (const auto& [path, bytes] : old_files) EXPECT_TRUE(found.contains(path)) << path;
-      for (const auto& [path, bytes] : found) {
-        EXPECT_TRUE(bytes == new_files.at(path) ||
-                    (old_files.contains(path) && bytes == old_files.at(path)))
-            << path;
-      }
+      EXPECT_TRUE(found == old_files || (ran.code == 137 && found == new_files));
     }
   }
 };
@@ -85,13 +77,121 @@ TEST_P(Faults, LeaveTheOldOutputOrTheNewWhole) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Faults,
-                         ::testing::Values(Writing{"export", "export in --out out", true},
-                                           Writing{"export_in_pieces", "export long --out out",
-                                                   true},
-                                           Writing{"accept", "accept in --golden out", true},
-                                           Writing{"report", "report in --out out --force", true},
-                                           Writing{"build", "build rows --out out", false}),
+                         ::testing::Values(Writing{"export", "export in --out out"},
+                                           Writing{"export_in_pieces", "export long --out out"},
+                                           Writing{"accept", "accept in --golden out"},
+                                           Writing{"report", "report in --out out --force"},
+                                           Writing{"build", "build rows --out out"}),
                          [](const auto& writing) { return writing.param.name; });
+
+/// Output folders that people and other runs use too. `out` starts as the output for `old`.
+class SharedFolder : public ProgramTest {
+ protected:
+  SharedFolder() {
+    fixtures::Random random(3);
+    for (const char* name : {"old/a.invk", "old/b.invk", "new/a.invk", "new/b.invk"})
+      write(name, fixtures::arbitrary_invk(random, 2).bytes());
+  }
+
+  /// The pause lets the disk's clock move on.
+  Ran tor_during(const std::string& command, const std::string& arguments) const {
+    return sh(fmt::format("TOR_MEANWHILE={} {} tor {}",
+                          quoted_path("unset LD_PRELOAD; sleep 0.02; " + command), preload,
+                          arguments));
+  }
+
+  /// Starts both while the folder is locked, and unlocks it once each has said that it waits.
+  void run_together(const std::string& first, const std::string& second) const {
+    const Ran ran = sh(fmt::format(
+        "mkdir -p out; exec 9<out; flock 9; tor {} 9<&- 2>a.log & a=$!; tor {} 9<&- 2>b.log & b=$!;"
+        "timeout 60 sh -c 'until grep -q waiting a.log && grep -q waiting b.log; do sleep 0.02; "
+        "done'; said=$?; exec 9<&-; wait $a && wait $b && test $said = 0",
+        first, second));
+    EXPECT_EQ(ran.code, 0) << ran << read("a.log") << read("b.log");
+  }
+};
+
+TEST_F(SharedFolder, RunsTakeTurnsAndSaySo) {
+  tor_ok("accept old --golden out");
+  run_together("accept new --only a.invk --golden out", "accept new --only b.invk --golden out");
+  tor_ok("gate new --golden out");
+
+  remove_all(dir / "out");
+  run_together("export new/a.invk --out out", "export new/b.invk --out out");
+  tor_ok("export new --out whole");
+  EXPECT_TRUE(snapshot("out") == snapshot("whole"));
+
+  remove_all(dir / "out");
+  run_together("report old --review one --out out", "report new --review two --out out");
+  EXPECT_EQ(snapshot("out").size(), 6U);
+}
+
+TEST_F(SharedFolder, OnlyTorsOwnFilesAreTouched) {
+  for (const auto& [command, inside] :
+       std::map<std::string, std::string>{{"export --out", "out/a.invk"},
+                                          {"accept --golden", "out/files/a.invk"}}) {
+    remove_all(dir / "out");
+    tor_ok(command + " out old");
+    write(inside + "/before.txt", "mine");
+    const std::string describe = fmt::format("stat -c '%i %a' out {}", inside);
+    const Ran folders = sh(fmt::format("chmod 750 {} && {}", inside, describe));
+    const Ran ran = tor_during("echo mine >" + inside + "/during.txt", command + " out new");
+    EXPECT_EQ(ran.code, 0) << ran;
+    EXPECT_EQ(sh(describe).out, folders.out);
+    EXPECT_TRUE(has(inside + "/before.txt") && has(inside + "/during.txt")) << command;
+  }
+  EXPECT_THAT(tor_ok("accept new --golden out --hashes-only").err, HasSubstr("before.txt"));
+  EXPECT_EQ(snapshot("out/files").size(), 2U);
+}
+
+TEST_F(SharedFolder, AnEditDuringARunStopsIt) {
+  tor_ok("export old --out out");
+  auto expected = snapshot("out");
+  expected["b.invk/rows.jsonl"] += '\n';
+  const Ran ran = tor_during("echo >>out/b.invk/rows.jsonl", "export new --out out --force");
+  EXPECT_EQ(ran.code, 2);
+  EXPECT_THAT(ran.err, HasSubstr("out/b.invk/rows.jsonl was changed during this run"));
+  EXPECT_TRUE(snapshot("out") == expected);
+}
+
+TEST_F(SharedFolder, TheNextRunFinishesAKilledOneAndKeepsLaterEdits) {
+  tor_ok("export old --out out");
+  for (int call = 1; !has("out/.tor-scratch-stage/journal"); ++call) {
+    ASSERT_EQ(sh(fmt::format("TOR_KILL_AT={} {} tor export new --out out", call, preload)).code,
+              137);
+  }
+  write("out/b.invk/rows.jsonl", read("out/b.invk/rows.jsonl") + '\n');
+  const Ran ran = tor_ok("build out --out built");
+  EXPECT_THAT(ran.err, HasSubstr("finishing what an interrupted run began"));
+  EXPECT_THAT(ran.err, HasSubstr("b.invk/rows.jsonl: it was changed after the run"));
+  EXPECT_TRUE(read("built/a.invk") == read("new/a.invk"));
+  EXPECT_TRUE(read("built/b.invk") == read("old/b.invk"));
+  EXPECT_FALSE(has("out/.tor-scratch-stage"));
+}
+
+TEST_F(SharedFolder, AClosedStreamSendsNothingIntoTheOutput) {
+  tor_ok("export new --out whole");
+  tor_ok("export new --out out --verbose 2>&- <&-");
+  EXPECT_TRUE(snapshot("out") == snapshot("whole"));
+  EXPECT_EQ(tor("export new --out mute --verbose >&- 2>&-").code, 2);
+  EXPECT_TRUE(snapshot("mute") == snapshot("whole"));
+}
+
+TEST_F(SharedFolder, ASourceIsKnownUnderAnotherSpelling) {
+  create_directory_symlink("old", dir / "OLD-folded");
+  const auto folding = [&](const std::string& arguments) {
+    return sh("TOR_SPELLING=OLD-folded " + preload + " tor " + arguments);
+  };
+  const auto before = snapshot("old");
+  tor_ok("export old --out rows");
+  ASSERT_EQ(folding("export OLD-folded --out typed").code, 0);
+  for (const char* rows : {"rows/a.invk/rows.jsonl", "typed/a.invk/rows.jsonl"}) write(rows, "");
+  for (const char* arguments : {"build rows --out OLD-folded", "build typed --out old",
+                                "export old --out OLD-folded", "accept old --golden OLD-folded"}) {
+    EXPECT_THAT(folding(arguments).err, HasSubstr("must not be overwritten")) << arguments;
+    EXPECT_TRUE(snapshot("old") == before) << arguments;
+  }
+}
 
 using Shrinking = ProgramTest;
 

@@ -88,6 +88,14 @@ TEST_F(Hostile, AHugeDocumentIsRefusedByName) {
   }
 }
 
+TEST_F(Hostile, ADocumentOfTinyValuesIsReadUnderAMemoryCap) {
+  // A tree of these would take over 200 MB.
+  sh("{ printf '['; yes 0, | head -n 2000000 | tr -d '\\n'; printf '0]'; } >report.json");
+  const Ran ran = sh((memory_cap.empty() ? "" : "ulimit -d 100000; ") +
+                     std::string("tor report --check report.json --jobs 1"));
+  EXPECT_THAT(ran.out + ran.err, HasSubstr("is missing"));
+}
+
 TEST_F(Hostile, AnArchivesNamesAreNeverPaths) {
   write("in/mod.zip", fixtures::zip({{"../../escaped", "x"}, {(dir / "absolute").string(), "y"}}));
   tor_ok("export in --out out/rows");

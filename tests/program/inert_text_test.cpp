@@ -53,7 +53,7 @@ TEST_F(InertText, JsonKeepsItsValues) {
   const std::string text = "##[error]\x1b\xC2\x9B\xE2\x80\xAE\n::warning::";
   const Ran ran = tor_ok("query --json " + quoted_path("select '" + text + "' v") + " Data");
   expect_inert(ran);
-  EXPECT_EQ(ran.json()["rows"].array().at(0)["v"].string(), text);
+  EXPECT_EQ(ran.json()["rows"].array()[0]["v"].string(), text);
 }
 
 TEST_F(InertText, CsvStartsNoFormulaUnlessVerbatim) {

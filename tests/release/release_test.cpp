@@ -34,6 +34,19 @@ TEST_F(Release, ItsExportCanStillBeEdited) {
   EXPECT_TRUE(read("built/0384.BIN").substr(0x8000) == read("sources/0384.BIN").substr(0x8000));
 }
 
+TEST_F(Release, NormalizingCannotDropTheFilesThatItKeptAsATrailer) {
+  const Ran ran = tor("build export --out built --normalize --json");
+  EXPECT_EQ(ran.code, 1) << ran;
+  EXPECT_THAT(ran.problems("entry"), ElementsAre("0384.BIN"));
+  EXPECT_FALSE(has("built"));
+  EXPECT_THAT(tor_ok("build export --out built --normalize --force").err,
+              HasSubstr("0384.BIN: normalizing dropped the layout note \"trailer\""));
+
+  tor_ok("export sources/0384.BIN --out export");
+  tor_ok("build export --out again --normalize");
+  EXPECT_TRUE(read("again/0384.BIN") == read("sources/0384.BIN"));
+}
+
 TEST_F(Release, ItsReportIsStaleButSoundAndCanBeComparedWith) {
   drop_the_refused_source();
   const Ran checked = tor("report --json --check " + report);

@@ -28,7 +28,7 @@ Command build_command() {
            {"--changed-only", "", "Write only the files that differ from their sources"},
            {"--game", "DIR", "The game folder whose file table to update, if the export has none"},
            {"--normalize", "", "Write stock layout, dropping every layout note"},
-           {"--force", "", "Build even if an edit would break the game"}},
+           {"--force", "", "Build even if that would break the game"}},
           {"tor build data/game --out rebuilt", "tor build data/game --out mod --changed-only"},
           [](const Workspace& workspace, const Given& given) {
             return build(workspace, {*given.path("DIR"), *given.path("--out"), given.path("--game"),
