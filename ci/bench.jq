@@ -36,6 +36,8 @@ runs as $r
     row("dense: read-back --jobs 1 / floor"; ratio("dense/read-back"; "dense/floor"); "<="; 25),
     (("dense", "dense-10", "huge") as $c
      | row("\($c): peak MB of round-trip --jobs 2"; $r["\($c)/round-trip 2"].peak; "<="; 100)),
+    row("twins: round-trip by a page / by the invk codec"; ratio("twins/cond"; "twins/invk"); "<="; 2.5),
+    row("freedoom1.wad: peak MB of round-trip"; $r["freedoom1/round-trip"].peak; "<="; 150),
     (($r | keys[] | select(test("^(files|entry)-10/"))) as $name
      | row("\($name): time / that of a tenth"; ratio($name; $name | sub("-10/"; "-1/")); "<="; 11)),
     row("commands that should have succeeded, but did not";

@@ -2,7 +2,7 @@ find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
-add_library(torfuzz STATIC fuzz/targets.cpp)
+add_library(torfuzz STATIC fuzz/targets.cpp fuzz/generated_page.cpp)
 tor_configure(torfuzz)
 target_link_libraries(torfuzz PUBLIC torharness torfixtures)
 if(TOR_FUZZ)

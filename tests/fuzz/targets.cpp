@@ -14,6 +14,7 @@
 #include "harness/store/source_lock.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "tests/fuzz/generated_page.hpp"
 
 namespace tor::fuzz {
 namespace {
@@ -180,8 +181,12 @@ std::string load_alone(const FormatInfo& format, std::string_view text) {
   for (const FormatInfo* other : built_in_formats())
     kinds.insert(kinds.end(), other->tables.begin(), other->tables.end());
   const std::string name(format.name);
-  const Spec spec(pages, {{name, name, std::string(text)}}, kinds);
-  format.load(spec);
+  std::vector<std::string_view> coded = format.other_pages;
+  if (format.load != nullptr) coded.push_back(format.name);
+  const Spec spec(pages, {{name, name, std::string(text)}}, kinds, coded);
+  std::vector<std::string> warnings;
+  load_page_formats(spec, warnings);
+  if (format.load != nullptr) format.load(spec);
   return spec.codec_tables(name);
 }
 
@@ -214,15 +219,67 @@ void run_page(std::string_view input) {
   });
 }
 
+/// A row that is dropped or doubled gives a file that reads back, or a reason why not.
+void check_edits(const Registry& registry, const std::string& name, const Node& root,
+                 const DecodeOptions& options) {
+  Stored stored(root);
+  for (auto& [path, part] : stored.parts) {
+    if (!path.ends_with(".jsonl") || part.empty()) continue;
+    const std::string whole(as_text(part));
+    const std::size_t second = whole.find('\n') + 1;
+    for (const std::string& edited : {whole.substr(second), whole + whole.substr(0, second)}) {
+      part = Bytes(as_bytes(edited));
+      const BuiltFile built = build_file(stored.import(registry, name), options, false);
+      require(built.bytes.has_value() == built.problems.empty(), "a build failed without saying why");
+      if (built.decoded) check_tree(registry, name, *built.decoded, options);
+    }
+    part = Bytes(as_bytes(whole));
+  }
+}
+
+/// The input is a page of a new format, then a NUL, then an entry.
+void run_layout(std::string_view input) {
+  const std::size_t end = input.find('\0');
+  const Registry* registry = end == input.npos ? nullptr : registry_with(input.substr(0, end));
+  if (registry == nullptr) return;
+  const Bytes bytes(as_bytes(input.substr(end + 1)));
+  const Node guide{.format = registry->find(generated_name)};
+  const DecodeOptions options{.limits = fuzz_limits, .ranges = bytes.size() % 2 != 0, .guide = &guide};
+  const std::string name = "made.bin";
+  const Tree tree = decode(*registry, name, bytes, options);
+  check_tree(*registry, name, tree, options);
+  if (tree.root.holds_refusal()) return;
+  const std::vector<Rule>& rules = guide.format->info().rules;
+  if (options.ranges) run_probe(*registry, name, tree.root, rules[bytes.size() / 2 % rules.size()], options);
+  check_edits(*registry, name, tree.root, {.limits = fuzz_limits});
+}
+
+std::vector<std::string> layout_seeds() {
+  constexpr std::size_t wanted = 20;
+  std::vector<std::string> all;
+  for (fixtures::Random random(13); all.size() < wanted;) {
+    const std::string page = generate_page(random);
+    if (const Registry* registry = registry_with(page)) all.push_back(page + '\0' + search_entry(*registry, random));
+  }
+  for (const PageText& page : built_in_pages()) {
+    if (std::ranges::count(built_in().spec().format_pages(), page.name) == 0) continue;
+    for_each_entry(page.name, [&](const std::string&, const Node& node) {
+      all.push_back(built_in().spec().codec_tables(page.name) + '\0' + std::string(as_text(node.source)));
+    });
+  }
+  return all;
+}
+
 }  // namespace
 
 std::vector<std::string> targets() {
   std::vector<std::string> names = built_in().names();
-  names.insert(names.end(), {"rows", "manifest", "goldens", "pages"});
+  names.insert(names.end(), {"rows", "manifest", "goldens", "pages", "layouts"});
   return names;
 }
 
 std::vector<std::string> seeds(const std::string& target) {
+  if (target == "layouts") return layout_seeds();
   std::vector<std::string> all;
   const auto add = [&](const std::string& head, ByteSpan bytes) {
     all.push_back(head + std::string(as_text(bytes)));
@@ -264,6 +321,7 @@ void run(const std::string& target, std::string_view input) {
   if (target == "rows" || target == "manifest") return run_export(target == "rows", input);
   if (target == "goldens") return run_goldens(input);
   if (target == "pages") return run_page(input);
+  if (target == "layouts") return run_layout(input);
   run_format(target, input);
 }
 
