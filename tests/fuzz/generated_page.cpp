@@ -78,7 +78,9 @@ class PageMaker {
   Cells content(bool is_last) {
     const std::string item = one_in(3) ? number_type() : heading();
     const std::vector<std::function<Cells()>> forms{
-        [&] { return Cells{"", pick({"cstr", "raw[2]", "char[3]", "f32", "u8[2]", "u8 as Names"})}; },
+        [&] {
+          return Cells{"", pick({"cstr", "raw[2]", "char[3]", "f32", "u8[2]", "u8 as Names"})};
+        },
         [&] { return Cells{"", pick({"char", "raw", item, item}) + '[' + measure() + ']'}; },
         [&] { return Cells{measure(), pick({"char[]", "raw[]", "u8[]", "entry", item + "[]"})}; },
         [&] { return Cells{"", item + "[] until " + pick({"00", "FF", "01 00"})}; },
@@ -97,24 +99,27 @@ class PageMaker {
   std::string row(std::size_t index) {
     const std::string name = fmt::format("f{}_{}", record_, index);
     if (index == 0 || one_in(3)) {
-      const std::string text = fmt::format(
-          "| next | | {}{} | {} | {} |\n", one_in(2) ? "u8" : number_type(),
-          index > 0 && one_in(6) ? " if " + test() : "", name, index > 0 && one_in(3) ? value() : "");
+      const std::string text =
+          fmt::format("| next | | {}{} | {} | {} |\n", one_in(2) ? "u8" : number_type(),
+                      index > 0 && one_in(6) ? " if " + test() : "", name,
+                      index > 0 && one_in(3) ? value() : "");
       numbers_.push_back(name);
       return text;
     }
     if (one_in(12)) {
       numbers_.push_back(name);
-      return fmt::format("| next | 1 | u8:0..1 | {0} | |\n| next | 1 | u8:2..7 | {0}_high | |\n", name);
+      return fmt::format("| next | 1 | u8:0..1 | {0} | |\n| next | 1 | u8:2..7 | {0}_high | |\n",
+                         name);
     }
     if (one_in(12)) {
-      return fmt::format("| next | | u8[{1}] | {0}_at | |\n| at 6 × {0}_at + 20 | | {2}[{1}] | {0} | |\n",
-                         name, operand(), heading());
+      return fmt::format(
+          "| next | | u8[{1}] | {0}_at | |\n| at 6 × {0}_at + 20 | | {2}[{1}] | {0} | |\n", name,
+          operand(), heading());
     }
     const Cells cells = content(index + 1 == row_count_);
-    const std::string offset =
-        one_in(6) ? fmt::format("at {} × {} + {}", random_.between(1, 9), operand(), random_.between(8, 40))
-                  : "next";
+    const std::string offset = one_in(6) ? fmt::format("at {} × {} + {}", random_.between(1, 9),
+                                                       operand(), random_.between(8, 40))
+                                         : "next";
     return fmt::format("| {} | {} | {}{} | {} | |\n", offset, cells.size, cells.type,
                        one_in(5) ? " if " + test() : "", name);
   }
@@ -140,7 +145,10 @@ class PageMaker {
 
 char likely_byte(Random& random) {
   const std::uint64_t kind = random.below(16);
-  return static_cast<char>(kind < 6 ? 0 : kind < 14 ? random.between(1, 3) : kind == 14 ? 0xFF : random.below(256));
+  return static_cast<char>(kind < 6     ? 0
+                           : kind < 14  ? random.between(1, 3)
+                           : kind == 14 ? 0xFF
+                                        : random.below(256));
 }
 
 }  // namespace
@@ -174,8 +182,10 @@ fixtures::Blob search_entry(const Registry& registry, Random& random) {
     const Tree tree = decode(registry, "made.bin", as_bytes(bytes), {.guide = &guide});
     if (tree.root.refusals.empty()) break;
     // The cause mostly lies at the place of the refusal, or just before it.
-    const std::size_t place = std::clamp<std::size_t>(tree.root.refusals.front().offset, magic_size, bytes.size() - 1);
-    const std::size_t at = place - random.below(std::min<std::size_t>(place - magic_size, random.below(3) * 8) + 1);
+    const std::size_t place =
+        std::clamp<std::size_t>(tree.root.refusals.front().offset, magic_size, bytes.size() - 1);
+    const std::size_t at =
+        place - random.below(std::min<std::size_t>(place - magic_size, random.below(3) * 8) + 1);
     bytes[at] = random.below(2) == 0 ? '\0' : likely_byte(random);
   }
   return bytes;

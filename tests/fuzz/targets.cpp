@@ -15,16 +15,10 @@
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "tests/fuzz/generated_page.hpp"
+#include "tests/fuzz/stored.hpp"
 
 namespace tor::fuzz {
 namespace {
-
-/// Low, so that a bomb is refused before it slows the search.
-constexpr Limits fuzz_limits{.file_size = 1 << 24,
-                             .inflated = 1 << 23,
-                             .expansion = 1 << 24,
-                             .row_memory = 1 << 24,
-                             .entries = 1000};
 
 const Registry& built_in() {
   static const Registry registry;
@@ -34,27 +28,6 @@ const Registry& built_in() {
 void require(bool holds, const char* broken_promise) {
   if (!holds) throw std::logic_error(broken_promise);
 }
-
-/// A tree as an export holds it.
-struct Stored {
-  std::map<std::string, Bytes> parts;
-  Json layers;
-
-  explicit Stored(const Node& root)
-      : layers(
-            write_layers(root, {}, [&](const Node&, const std::string& path, const Pieces& pieces) {
-              parts[path] = joined(pieces);
-            })) {}
-
-  Imported import(const Registry& registry, const std::string& name) const {
-    return read_layers(registry, layers, name, name, {.limits = fuzz_limits},
-                       [&](const std::string& path) {
-                         if (!parts.contains(path)) throw Failure("no such part");
-                         // Small pieces put their seams everywhere.
-                         return pieces_of(parts.at(path), 1 + parts.at(path).size() % 1000);
-                       });
-  }
-};
 
 struct Fixture {
   DecodeOptions options;
@@ -229,8 +202,9 @@ void check_edits(const Registry& registry, const std::string& name, const Node& 
     const std::size_t second = whole.find('\n') + 1;
     for (const std::string& edited : {whole.substr(second), whole + whole.substr(0, second)}) {
       part = Bytes(as_bytes(edited));
-      const BuiltFile built = build_file(stored.import(registry, name), options, false);
-      require(built.bytes.has_value() == built.problems.empty(), "a build failed without saying why");
+      const auto built = build_file(stored.import(registry, name), options, false);
+      require(built.bytes.has_value() == built.problems.empty(),
+              "a build failed without saying why");
       if (built.decoded) check_tree(registry, name, *built.decoded, options);
     }
     part = Bytes(as_bytes(whole));
@@ -244,13 +218,15 @@ void run_layout(std::string_view input) {
   if (registry == nullptr) return;
   const Bytes bytes(as_bytes(input.substr(end + 1)));
   const Node guide{.format = registry->find(generated_name)};
-  const DecodeOptions options{.limits = fuzz_limits, .ranges = bytes.size() % 2 != 0, .guide = &guide};
+  const DecodeOptions options{
+      .limits = fuzz_limits, .ranges = bytes.size() % 2 != 0, .guide = &guide};
   const std::string name = "made.bin";
   const Tree tree = decode(*registry, name, bytes, options);
   check_tree(*registry, name, tree, options);
   if (tree.root.holds_refusal()) return;
   const std::vector<Rule>& rules = guide.format->info().rules;
-  if (options.ranges) run_probe(*registry, name, tree.root, rules[bytes.size() / 2 % rules.size()], options);
+  if (options.ranges)
+    run_probe(*registry, name, tree.root, rules[bytes.size() / 2 % rules.size()], options);
   check_edits(*registry, name, tree.root, {.limits = fuzz_limits});
 }
 
@@ -259,12 +235,14 @@ std::vector<std::string> layout_seeds() {
   std::vector<std::string> all;
   for (fixtures::Random random(13); all.size() < wanted;) {
     const std::string page = generate_page(random);
-    if (const Registry* registry = registry_with(page)) all.push_back(page + '\0' + search_entry(*registry, random));
+    if (const Registry* registry = registry_with(page))
+      all.push_back(page + '\0' + search_entry(*registry, random));
   }
   for (const PageText& page : built_in_pages()) {
     if (std::ranges::count(built_in().spec().format_pages(), page.name) == 0) continue;
     for_each_entry(page.name, [&](const std::string&, const Node& node) {
-      all.push_back(built_in().spec().codec_tables(page.name) + '\0' + std::string(as_text(node.source)));
+      all.push_back(built_in().spec().codec_tables(page.name) + '\0' +
+                    std::string(as_text(node.source)));
     });
   }
   return all;

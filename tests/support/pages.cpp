@@ -1,0 +1,77 @@
+#include "tests/support/pages.hpp"
+
+#include <fmt/core.h>
+
+#include "codec/base/text.hpp"
+#include "harness/store/build_file.hpp"
+#include "tests/fuzz/stored.hpp"
+
+namespace tor::test {
+
+PageText brief_page(std::string_view text) {
+  static const std::map<char, std::string_view> headers{
+      {'#', "| Offset | Size | Type | Name | Value | Rule |\n|---|---|---|---|---|---|"},
+      {'?', "| Case | Type |\n|---|---|"},
+      {'=', "| Number | Name |\n|---|---|"}};
+  std::string page = "# t\n";
+  while (!text.empty()) {
+    std::string line(trim(take_line(text)));
+    if (line.empty()) continue;
+    if (headers.contains(line[0])) {
+      page += fmt::format("\n## {}\n\n{}\n", line.substr(1), headers.at(line[0]));
+    } else if (line.starts_with("Byte order")) {
+      page += '\n' + line + '\n';
+    } else {
+      page += '|' + join(split(line, '~'), "|") + "|\n";
+    }
+  }
+  return {"t", "t.md", page};
+}
+
+Blob blob_of(std::string_view text) {
+  Blob bytes;
+  bool quoted = false;
+  for (const std::string_view part : split(text, '\'')) {
+    bytes += quoted || trim(part).empty() ? (quoted ? Blob(part) : Blob())
+                                          : Blob(as_text(from_hex(trim(part)).value()));
+    quoted = !quoted;
+  }
+  return bytes;
+}
+
+Tree BriefFormat::read(std::string_view bytes, DecodeOptions options) const {
+  const Node guide{.format = registry_.find("t")};
+  options.guide = &guide;
+  return decode_blob(blob_of(bytes), options, "test.bin", registry_);
+}
+
+std::string BriefFormat::rows(std::string_view bytes) const {
+  const Tree tree = read(bytes);
+  if (tree.root.holds_refusal()) return refusal(bytes);
+  EXPECT_EQ(encode_blob(tree), blob_of(bytes));
+  std::string text;
+  for (const Table& table : tree.root.content.tables) {
+    std::string lines = rows_text(table);
+    std::erase(lines, '\n');
+    std::erase(lines, '"');
+    if (!lines.empty() && lines != "{row:0}") text += table.schema().file + ' ' + lines + '\n';
+  }
+  return text;
+}
+
+std::string BriefFormat::refusal(std::string_view bytes) const {
+  const Refusal found = first_refusal(read(bytes));
+  return fmt::format("{} at {}, {}: {}", found.rule, found.offset, found.field, found.message);
+}
+
+std::string BriefFormat::edited(std::string_view bytes, const std::string& file,
+                                const std::string& from, const std::string& to) const {
+  const Tree tree = read(bytes);
+  fuzz::Stored stored(tree.root);
+  std::string text(as_text(stored.parts.at(file)));
+  stored.parts[file] = Bytes(as_bytes(text.replace(text.find(from), from.size(), to)));
+  const auto built = build_file(stored.import(registry_, "test.bin"), {}, false);
+  return built.bytes ? Blob(as_text(*built.bytes)) : built.problems.front().message;
+}
+
+}  // namespace tor::test
