@@ -49,7 +49,7 @@ TEST_F(PageFormats, InvksCodecAndAPageGiveTheSameSteps) {
     return tor_ok(fmt::format("query '{}' twins --docs docs --csv", sql)).out;
   };
   const std::string by_codec = rows(
-      "select section_number section, child, id, opcode_number opcode, target, cmp_number cmp, "
+      "select section_index section, child, id, opcode_number opcode, target, cmp_number cmp, "
       "value, extra from invk order by child, step");
   EXPECT_GT(std::ranges::count(by_codec, '\n'), 1000);
   EXPECT_EQ(by_codec,

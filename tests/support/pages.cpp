@@ -22,7 +22,8 @@ PageText brief_page(std::string_view text) {
     } else if (line.starts_with("Byte order")) {
       page += '\n' + line + '\n';
     } else {
-      page += '|' + join(split(line, '~'), "|") + "|\n";
+      std::ranges::replace(line, '~', '|');
+      page += '|' + line + "|\n";
     }
   }
   return {"t", "t.md", page};
@@ -32,8 +33,7 @@ Blob blob_of(std::string_view text) {
   Blob bytes;
   bool quoted = false;
   for (const std::string_view part : split(text, '\'')) {
-    bytes += quoted || trim(part).empty() ? (quoted ? Blob(part) : Blob())
-                                          : Blob(as_text(from_hex(trim(part)).value()));
+    bytes += quoted ? Blob(part) : Blob(as_text(from_hex(trim(part)).value()));
     quoted = !quoted;
   }
   return bytes;
