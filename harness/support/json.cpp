@@ -92,6 +92,7 @@ void Json::dump_to(std::string& out, int expanded_levels, int depth, std::size_t
 
 Json& Json::set(std::string_view key, Json value) {
   if (is_null()) value_ = Object();
+  if (std::holds_alternative<SharedObject>(value_)) value_ = Object(object());
   auto& fields = std::get<Object>(value_);
   const auto found = std::ranges::find(fields, key, &Object::value_type::first);
   if (found == fields.end()) {
@@ -136,6 +137,7 @@ void Json::fail(std::string message) const {
 }
 
 bool Json::operator==(const Json& other) const {
+  if (is_object() && other.is_object()) return object() == other.object();
   if (!is_array() || !other.is_array()) return value_ == other.value_;
   return array().size() == other.array().size() && std::ranges::equal(array(), other.array());
 }
@@ -168,7 +170,8 @@ Json::Items Json::array() const {
 }
 
 const Json::Object& Json::object() const {
-  return as<Object>("an object");
+  const auto* parsed = std::get_if<SharedObject>(&value_);
+  return parsed != nullptr ? **parsed : as<Object>("an object");
 }
 
 void Json::require_version(std::int64_t newest) const {

@@ -59,7 +59,9 @@ class Json {
   /// Null if this is not an object, or lacks the key.
   const Json* find(std::string_view key) const;
   bool is_null() const { return value_.index() == 0; }
-  bool is_object() const { return std::holds_alternative<Object>(value_); }
+  bool is_object() const {
+    return std::holds_alternative<Object>(value_) || std::holds_alternative<SharedObject>(value_);
+  }
   bool is_string() const { return std::holds_alternative<std::string>(value_); }
   bool is_array() const {
     return std::holds_alternative<Array>(value_) || std::holds_alternative<ItemStarts>(value_);
@@ -89,13 +91,17 @@ class Json {
   /// A parsed list: the offset in `text_` of each item, and then of the list's end.
   using ItemStarts = std::shared_ptr<const std::vector<std::uint32_t>>;
 
+  /// A parsed object, so that a copy of part of a document costs nothing.
+  using SharedObject = std::shared_ptr<const Object>;
+
   template <class T>
   const T& as(std::string_view expected) const;
   [[noreturn]] void fail_expecting(std::string_view expected) const;
   Json parse_item(std::size_t index) const;
   void dump_to(std::string& out, int expanded_levels, int depth, std::size_t enough) const;
 
-  std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object, ItemStarts>
+  std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object, ItemStarts,
+               SharedObject>
       value_;
   std::shared_ptr<const std::string> text_;  ///< The whole document, if this was parsed.
   std::uint32_t offset_ = 0;

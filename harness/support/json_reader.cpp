@@ -21,7 +21,9 @@ class JsonReader {
 
   /// simdjson checks only what it is asked for, so this asks for everything once.
   void check() {
+    const Type type = got(document_.type());
     check_value(document_, 0);
+    if (type != Type::array && type != Type::object) return;
     if (document_.current_location().error() == simdjson::SUCCESS) fail(simdjson::TRAILING_CONTENT);
   }
 
@@ -78,10 +80,10 @@ class JsonReader {
     return std::move(result).value_unsafe();
   }
 
-  /// A key costs 100 bytes, and a list as much again. Real documents have one in 30 bytes of text.
-  void count_held(std::size_t& held) {
-    const std::size_t most = 50'000 + text_->size() / 20;
-    if (++held <= most) return;
+  /// A key, list or object costs some 100 bytes. Large real documents have one in 40 bytes of text.
+  void count_held() {
+    const std::size_t most = 50'000 + text_->size() / 32;
+    if (++held_ <= most) return;
     fail_at(place(), fmt::format("expected at most {} keys in a text of this size", most));
   }
 
@@ -93,8 +95,8 @@ class JsonReader {
       return;
     }
     if (depth == deepest) fail(simdjson::DEPTH_ERROR);
+    count_held();
     if (type == Type::array) {
-      count_held(held_);
       const std::size_t held_outside = held_;
       for (auto next : got(value.get_array())) {
         auto item = got(next);
@@ -109,13 +111,22 @@ class JsonReader {
       const char* const at = field.key().raw();
       const std::string_view key = got(field.unescaped_key());
       if (!seen.insert(key).second) fail_at(at, fmt::format("\"{:.60}\" is repeated", key));
-      count_held(held_);
+      count_held();
       check_value(field.value(), depth + 1);
     }
   }
 
-  template <class Value>
-  Json read_scalar(Value& value, Type type) {
+  /// Alone in a text, the on-demand parser would take `nullx` and refuse a padded `false`.
+  Json read_scalar(simdjson::ondemand::document& /*whole*/, Type /*type*/) {
+    simdjson::dom::parser parser;
+    const simdjson::dom::element value = got(parser.parse(span_.data(), span_.size(), false));
+    if (value.is_string()) return got(value.get_string());
+    if (value.is_bool()) return got(value.get_bool());
+    if (value.is_int64()) return got(value.get_int64());
+    return value.is_null() ? Json() : Json(got(value.get_double()));
+  }
+
+  Json read_scalar(simdjson::ondemand::value& value, Type type) {
     if (type == Type::string) return got(value.get_string());
     if (type == Type::boolean) return got(value.get_bool());
     if (type == Type::null) {
@@ -150,7 +161,7 @@ class JsonReader {
         const std::string_view key = got(field.unescaped_key());
         fields.emplace_back(key, read_value(field.value(), own_key));
       }
-      json = std::move(fields);
+      json.value_ = std::make_shared<const Json::Object>(std::move(fields));
     } else {
       json = read_scalar(value, type);
     }
@@ -164,7 +175,7 @@ class JsonReader {
   std::string_view span_;
   simdjson::ondemand::parser parser_;
   simdjson::ondemand::document document_;
-  std::size_t held_ = 0;  ///< The keys and lists that are in memory while this value is.
+  std::size_t held_ = 0;  ///< The keys, lists and objects that are in memory while this value is.
 };
 
 Json Json::parse(std::string_view text) {

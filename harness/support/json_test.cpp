@@ -39,6 +39,12 @@ TEST(Json, AParsedListEqualsABuiltOne) {
   EXPECT_FALSE(Json::parse("[1]") == Json::parse("[1,1]"));
 }
 
+TEST(Json, SettingAKeyOfACopyLeavesTheOriginal) {
+  const Json parsed = Json::parse(R"({"a":1})");
+  EXPECT_TRUE(Json(parsed).set("b", 2) == Json::parse(R"({"a":1,"b":2})"));
+  EXPECT_EQ(parsed.dump(), R"({"a":1})");
+}
+
 TEST(Json, BadTextGivesItsLine) {
   for (const char* bad : {"1 2", "tru", "nul", "nullx", "01", "1.", "-", "1e999", "\"a", "\"\xFF\"",
                           "\"\\q\"", "\"\t\"", "{\"a\" 1}", "{\"a\":1,}", "[1,]", "[1}", "x"}) {

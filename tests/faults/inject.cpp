@@ -3,7 +3,8 @@
 //   TOR_KILL_AT=N   the process is killed there instead, halfway through a write
 //   TOR_SHRINK=FILE FILE is emptied once the program has started to read it
 //   TOR_MEANWHILE=COMMAND runs when the output is staged, just before it is put in place
-//   TOR_SPELLING=NAME     the link NAME passes for another spelling of its target, as on a disk that
+//   TOR_SPELLING=NAME     the link NAME passes for another spelling of its target, as on a disk
+//   that
 //                         ignores letter case: it opens, but is not listed and is no link
 
 #include <dirent.h>
@@ -29,10 +30,15 @@ bool is_at(const char* variable, long call) {
   return value != nullptr && std::strtol(value, nullptr, 10) == call;
 }
 
+/// Outside the template, each of whose forms would keep a count of its own.
+long next_call() {
+  static std::atomic<long> calls = 0;
+  return ++calls;
+}
+
 template <class Before>
 bool fails(const Before& before_dying) {
-  static std::atomic<long> calls = 0;
-  const long call = ++calls;
+  const long call = next_call();
   if (is_at("TOR_KILL_AT", call)) {
     before_dying();
     kill(getpid(), SIGKILL);

@@ -95,11 +95,15 @@ TEST_F(Edits, AMistakeIsReportedByFileAndLineAndNothingIsWritten) {
       {"\"step\":1,", "", ":2: rows.invalid, step: missing"},
       {"\"all_of\"", "null", ":1: rows.invalid, op: missing"},
       {"\"local_flag\"", "null", ":2: rows.invalid, op: missing"},
-{"}\n", "},\n", ":1: rows.invalid: expected one whole JSON object"},
-      {"\"value\":0", "\"value\":\"0\"", ":2: rows.invalid, value: expected a whole number in range, found \"0\", a number in quotes"},
+      {"}\n", "},\n", ":1: rows.invalid: expected one whole JSON object"},
+      {"\"value\":0", "\"value\":\"0\"",
+       ":2: rows.invalid, value: expected a whole number in range, found \"0\", a number in "
+       "quotes"},
       {"}\n", "} // why\n", ":1: rows.invalid: expected one whole JSON object, found a comment"},
-      {"}\n", "}\nattack_turn_start,0,6\n", ":2: rows.invalid: expected one whole JSON object, found CSV"},
-      {"}\n", "}\n<<<<<<< HEAD\n", ":2: rows.invalid: expected one whole JSON object, found a merge conflict marker"},
+      {"}\n", "}\nattack_turn_start,0,6\n",
+       ":2: rows.invalid: expected one whole JSON object, found CSV"},
+      {"}\n", "}\n<<<<<<< HEAD\n",
+       ":2: rows.invalid: expected one whole JSON object, found a merge conflict marker"},
   };
   for (const auto& [from, to, message] : cases) {
     write(rows, good);

@@ -12,6 +12,7 @@ const std::string preload = "LD_PRELOAD=" + quoted_path(binary_dir / "libinject-
 struct Writing {
   const char* name;
   const char* arguments;
+  bool also_afresh = false;  ///< They share one writer, so one is enough for a new folder.
 };
 
 class Faults : public ProgramTest, public ::testing::WithParamInterface<Writing> {
@@ -71,13 +72,13 @@ TEST_P(Faults, LeaveTheOldOutputOrTheNewWhole) {
   ASSERT_TRUE(old_files != new_files);
   for (const char* variable : {"TOR_FAIL_AT", "TOR_KILL_AT"}) {
     break_every_call(variable, old_files, new_files);
-    break_every_call(variable, {}, new_files);
+    if (GetParam().also_afresh) break_every_call(variable, {}, new_files);
   }
   EXPECT_EQ(sh("find . -name '.tor-scratch*'").out, "");
 }
 
 INSTANTIATE_TEST_SUITE_P(, Faults,
-                         ::testing::Values(Writing{"export", "export in --out out"},
+                         ::testing::Values(Writing{"export", "export in --out out", true},
                                            Writing{"export_in_pieces", "export long --out out"},
                                            Writing{"accept", "accept in --golden out"},
                                            Writing{"report", "report in --out out --force"},
@@ -128,8 +129,8 @@ TEST_F(SharedFolder, RunsTakeTurnsAndSaySo) {
 
 TEST_F(SharedFolder, OnlyTorsOwnFilesAreTouched) {
   for (const auto& [command, inside] :
-       std::map<std::string, std::string>{{"export --out", "out/a.invk"},
-                                          {"accept --golden", "out/files/a.invk"}}) {
+       {std::pair<std::string, std::string>("export --out", "out/a.invk"),
+        {"accept --golden", "out/files/a.invk"}}) {
     remove_all(dir / "out");
     tor_ok(command + " out old");
     write(inside + "/before.txt", "mine");

@@ -177,7 +177,7 @@ TEST_F(Modding, AnOutsidePageDescribesRowsWhoseOddValuesSurviveTheJson) {
             "\n");
   EXPECT_THAT(read("rows/x.pack/1.pgrs/rows.jsonl"), HasSubstr(R"("last":-1})"));
   tor_ok("build rows --out same");
-EXPECT_EQ(read("same/x.pack"), read("in/x.pack"));
+  EXPECT_EQ(read("same/x.pack"), read("in/x.pack"));
 
   // As jq writes -0.0.
   edit("rows/x.pack/0.xlce/rows.jsonl", R"("nan:0x7fa00001")", "-0");

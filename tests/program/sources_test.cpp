@@ -125,7 +125,7 @@ TEST_F(Sources, AnExportIsReadAsTheFilesThatItBuilds) {
 
 TEST_F(Sources, AnEntryWorksWhereAFileDoes) {
   const Blob entry = fixtures::Invk().bytes();
-  write("in/a.pack", fixtures::pakd({"invk, but damaged", entry}));
+  write("in/a.pack", fixtures::pakd({entry.substr(0, 20), entry}));
   write("loose.invk", entry);
   EXPECT_EQ(tor("round-trip in/a.pack").code, 1);
   tor_ok("round-trip in/a.pack#1 --expect invk=1");

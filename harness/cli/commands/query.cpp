@@ -28,7 +28,8 @@ Command query_command() {
           {"tor query \"select name from sqlite_schema\" Data",
            "tor query \"select * from sections\" Data --csv"},
           [](const Workspace& workspace, const Given& given) {
-            return sql::query(with_tables_of_exports(workspace, given.paths()), *given.value("SQL"), given.paths(), style_of(given));
+            return sql::query(with_tables_of_exports(workspace, given.paths()), *given.value("SQL"),
+                              given.paths(), style_of(given));
           }};
 }
 

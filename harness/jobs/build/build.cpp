@@ -87,7 +87,7 @@ class Builder {
       }
       if (made.built.bytes && made.output.changed) report_new(file, manifest, imported, near, made);
     }
-if (made.built.bytes && options_.normalize && !options_.force)
+    if (made.built.bytes && options_.normalize && !options_.force)
       append(made.output.problems, entries_in_trailers(imported, decoding_of(file)));
     return write_if(!options_.changed_only, std::move(made));
   }

@@ -1,4 +1,5 @@
 #include <fmt/core.h>
+#include <sqlite3.h>
 
 #include <set>
 
@@ -144,7 +145,7 @@ TEST(QueryDatabase, JoinsFindWhatTestingEveryPairFinds) {
   const sql::Catalog catalog(registry());
   const Tree tree = decode_blob(fixtures::all().files.at("Data/event/event_data.dat"));
   for (const char* condition :
-       {"b.id = a.id and b.entry = a.entry", "b.target is a.target", "b.target = a.value + 0.0",
+       {"b.id = a.id and b.entry = a.entry", "b.target is a.target", "b.id = a.step + 0.0",
         "b.id = cast(a.step as text)", "b.op = upper(a.op) collate nocase",
         "b.op = a.op || ' ' collate rtrim", "b.entry > a.entry",
         "b.entry between a.file and a.entry", "b.id = a.step or b.step = a.id",
@@ -166,16 +167,14 @@ TEST(QueryDatabase, JoinsFindWhatTestingEveryPairFinds) {
 TEST(QueryDatabase, JoinsTakeStepsInProportionToTheirRows) {
   const sql::Catalog catalog(registry());
   fixtures::Random random(1);
-  const Tree tree = decode_blob(fixtures::arbitrary_invk(random, 4000).bytes());
+  const Tree tree = decode_blob(fixtures::arbitrary_invk(random, 200).bytes());
   sql::Database database(catalog);
   const sql::Query joined =
       database.prepare("select 1 from invk a join invk b using (entry, section, id, step)");
-  const sql::Query every_pair =
-      database.prepare("select 1 from invk a, invk b where a.id + b.id < -1");
   database.add(0, "x", tree.root);
-  const sql::SelectOptions bounded{.most_rows = 0, .bounded = true};
-  EXPECT_GE(database.select(joined, bounded).count, 4000U);
-  EXPECT_THROW(database.select(every_pair, bounded), sql::Error);
+  const std::uint64_t rows = database.select(joined).count;
+  EXPECT_GE(rows, 200U);
+  EXPECT_LT(sqlite3_stmt_status(joined.statement.get(), SQLITE_STMTSTATUS_VM_STEP, 0), 100 * rows);
 }
 
 class DuckDb : public Query {
