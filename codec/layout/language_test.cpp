@@ -220,6 +220,18 @@ TEST(PageLanguage, ARefusalGivesPathOffsetExpectedAndFound) {
   EXPECT_THAT(format.refusal("01 01 09 00"), HasSubstr("t.truncated at 3, items[0].body"));
 }
 
+TEST(PageLanguage, TheRootsRecordCanLieInsideItself) {
+  const BriefFormat format("#Node\n0~1~u8~label\n1~1~u8~count\n2~~Node[count]~children");
+  EXPECT_EQ(format.rows("07 02 08 01 09 00 0A 00"),
+            "node {row:0,label:7}\ninner_node {row:0,node:0,inner_node:null,label:8}"
+            "{row:1,node:null,inner_node:0,label:9}{row:2,node:0,inner_node:null,label:10}\n");
+}
+
+TEST(PageLanguage, TwoPipesAreAnEmptyCell) {
+  const PageText page{"t", "t.md", "|Offset|Size|Type|Name|Value|\n|-|-|-|-|-|\n|||u8|n||\n"};
+  EXPECT_EQ(Registry({page}).find("t")->schemas().front().columns.front().name, "n");
+}
+
 TEST(PageLimits, HugeCountsEndlessRecursionAndEmptyItemsAreRefused) {
   const std::string huge = "FF FF FF FF FF FF FF 7F";
   EXPECT_THAT(BriefFormat("#Root\n0~8~u64~n\n8~~Item[n]~items\n#Item\n0~1~u8~x").refusal(huge),
@@ -260,7 +272,7 @@ TEST(PageErrors, TwoPagesCannotClaimTheSameBytes) {
               HasSubstr("claims the same bytes"));
 }
 
-TEST(PageCells, EntitiesAndInlineHtmlReadAsGitHubShowsThem) {
+TEST(PageLanguage, EntitiesAndInlineHtmlReadAsGitHubShowsThem) {
   const BriefFormat format(R"(#Root
     0~1~<code>u8</code>~<b>n</b><!-- a count -->
     1~n &times; 2~raw&#91;&#93;~data)");

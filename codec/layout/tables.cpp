@@ -96,7 +96,8 @@ class TableLayout {
     const PageTable* source = field.record->table;
     // Items that are not records get the name of their array.
     const std::string path =
-        source != nullptr
+        &field == plan_.root ? "root"
+        : source != nullptr
             ? ""
             : fmt::format("{} {}{} {}", parent.table, parent.prefix, field.name, field.row->line);
     const auto [known, added] = by_source_.try_emplace({source, path}, tables_.size());
@@ -104,8 +105,8 @@ class TableLayout {
     if (tables_.size() == most_tables)
       field.fail("Type", fmt::format("the page has over {} tables", most_tables));
     std::string heading = snake_case(source != nullptr ? source->heading : field.name);
-    const std::string outer =
-        source != nullptr ? source->page : parent.prefix + tables_[parent.table].heading;
+    const std::string outer = source == plan_.root->table ? "inner"
+        : source != nullptr ? source->page : parent.prefix + tables_[parent.table].heading;
     if (is_taken(heading, source)) heading = snake_case(outer + ' ' + heading);
     for (const std::string stem = heading; is_taken(heading, source);) {
       heading = fmt::format("{}_{}", stem, ++repeats_[stem] + 1);
@@ -291,8 +292,7 @@ class TableLayout {
     if (columns.size() == draft.sockets.size()) return;
     table.field_column = schema.columns.size();
     schema.columns.push_back(Column::named(claim("field", taken), fields));
-    // The root's own row hangs from nothing.
-    schema.columns.back().nullable = &table == plan_.tables.data();
+    
   }
 
   static void gather_columns(Field& field) {

@@ -170,8 +170,8 @@ class TableCollector {
   PageRow row_;
 };
 
-/// GitHub takes a table with fewer than three dashes to a column, or with no blank line before it.
-/// md4c takes neither. The blank line is added as a CR, so that line numbers stay as they were.
+/// GitHub takes a table with fewer than three dashes to a column, with no blank line before it, or
+/// with `||` for an empty cell. md4c takes none of these. The blank line is added as a CR, so that line numbers stay as they were.
 std::string with_tables_as_github_reads_them(std::string_view text) {
   std::string source;
   std::size_t line_start = 0;
@@ -183,7 +183,12 @@ std::string with_tables_as_github_reads_them(std::string_view text) {
     in_table = underline || (in_table && line.find('|') != line.npos);
     if (underline) source.insert(line_start, "\r");
     line_start = source.size();
-    for (const char letter : line) source.append(underline && letter == '-' ? 3 : 1, letter);
+    bool in_code = false;
+    for (const char letter : line) {
+      if (letter == '`') in_code = !in_code;
+      if (in_table && !in_code && letter == '|' && source.ends_with('|')) source += ' ';
+      source.append(underline && letter == '-' ? 3 : 1, letter);
+    }
     source += '\n';
   }
   return source;

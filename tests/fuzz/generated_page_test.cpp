@@ -28,7 +28,10 @@ TEST(GeneratedPages, RebuildWhateverTheyAccept) {
       const Tree tree = decode_blob(bytes, {.ranges = true}, "made.bin", *with);
       if (tree.root.holds_refusal() || tree.root.format->name() != fuzz::generated_name) continue;
       ++accepted;
-      expect_honest_counts(tree.root);
+      // Only the writer knows that it copies the offset of an empty piece.
+      const Tally written = expect_every_byte_declared(tree.root).tally;
+      EXPECT_EQ(written.typed, tree.root.tally.typed);
+      EXPECT_LE(written.derived, tree.root.tally.derived);
       ASSERT_FALSE(HasFailure());
     }
   }

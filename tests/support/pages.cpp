@@ -31,10 +31,10 @@ PageText brief_page(std::string_view text) {
 
 Blob blob_of(std::string_view text) {
   Blob bytes;
-  bool quoted = false;
-  for (const std::string_view part : split(text, '\'')) {
-    bytes += quoted ? Blob(part) : Blob(as_text(from_hex(trim(part)).value()));
-    quoted = !quoted;
+  for (bool quoted = false; !text.empty(); quoted = !quoted) {
+    const std::string_view part = text.substr(0, text.find('\''));
+    bytes += quoted ? Blob(part) : Blob(as_text(from_hex(part).value()));
+    text.remove_prefix(std::min(text.size(), part.size() + 1));
   }
   return bytes;
 }
