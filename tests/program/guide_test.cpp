@@ -1,4 +1,4 @@
-// Runs docs/modding.md. In a `console` block each "$ " line is a command, and the lines after it
+// Runs the guides. In a `console` block each "$ " line is a command, and the lines after it
 // must appear in its output, in order; "..." stands for text left out. A command must succeed
 // unless it ends in "# exits 1". A block marked `markdown PATH` is saved at that path.
 
@@ -8,10 +8,10 @@
 namespace tor::test {
 namespace {
 
-using ModdingGuide = ProgramTest;
+class Guide : public ProgramTest, public ::testing::WithParamInterface<std::string> {};
 
-TEST_F(ModdingGuide, ItsCommandsPrintWhatItShows) {
-  const std::string guide = read(source_dir / "docs/modding.md");
+TEST_P(Guide, ItsCommandsPrintWhatItShows) {
+  const std::string guide = read(source_dir / "docs" / GetParam());
   std::size_t commands = 0;
   std::string block;
   std::string saved;
@@ -40,6 +40,8 @@ TEST_F(ModdingGuide, ItsCommandsPrintWhatItShows) {
   }
   EXPECT_GE(commands, 10U);
 }
+
+INSTANTIATE_TEST_SUITE_P(, Guide, ::testing::Values("modding.md", "adding-a-format.md"));
 
 }  // namespace
 }  // namespace tor::test
