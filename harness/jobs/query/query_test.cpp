@@ -280,6 +280,7 @@ TEST_F(DuckDb, ReadsLongCellsFromBesideTheRows) {
 |---|---|---|---|---|
 | 0 | 4 | raw[4] | `magic` | `"BAG!"` |
 | 4 | rest | Item[] | `items` | |
+
 ## Item
 | Offset | Size | Type | Name |
 |---|---|---|---|
