@@ -34,7 +34,7 @@ TEST(PageLanguage, FixedTextDropsItsNulsAndCountedTextKeepsThem) {
   EXPECT_EQ(format.rows(bytes), "root {fixed:ab,counted:c\\u0000,ended:de,more:0102}\n");
   EXPECT_EQ(format.edited(bytes, "root.json", "c\\u0000", "long"),
             blob_of("'ab' 00 00 04 'long' 'de' 00 01 02"));
-  EXPECT_THAT(format.edited(bytes, "root.json", "de", "d\\u0000e"), HasSubstr("would end it"));
+  EXPECT_THAT(format.edited(bytes, "root.json", "de\"", "d\\u0000e\""), HasSubstr("would end it"));
 }
 
 TEST(PageLanguage, ALinearCountIsDerivedAndAnyOtherIsChecked) {
@@ -258,7 +258,7 @@ TEST(PageErrors, GiveTheFileLineCauseAndNearestSpelling) {
       {"2~1~u8~n", "leaves a gap"},          {"1~4~u16~n", "is 2 bytes, not 4"},
       {"1~1~u8~Count", "is repeated"},       {"1~~Root~again", "holds itself"},
       {"1~1~u8~n~n + 1", "itself"},          {"1~1~u8:0..3~n", "bit 4"},
-      {"1~~nothing[]~items", "no bytes"},    {"1~~Item[later]~items\nnext~1~u8~later", "later"},
+      {"1~~raw[0][]~items", "no bytes"},    {"1~~Item[later]~items\nnext~1~u8~later", "later"},
   };
   for (const auto& [rows, cause] : faults) {
     EXPECT_THAT(error(rows), ::testing::StartsWith("t.md:8: ")) << rows;

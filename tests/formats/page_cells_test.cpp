@@ -1,4 +1,4 @@
-// No cell of a built-in record is ignored: a changed one changes the result, or is a page error.
+// No C++ codec ignores a cell of its records: a changed one changes the result, or is a page error.
 
 #include <fmt/core.h>
 
@@ -56,28 +56,28 @@ class PageCells : public ::testing::TestWithParam<std::string> {
     return const_cast<PageTable&>(table);  // NOLINT(cppcoreguidelines-pro-type-const-cast)
   }
 
-  std::unique_ptr<Format> load() const {
-    if (info_.load != nullptr) return info_.load(*spec_);
-    std::vector<std::string> warnings;
-    return std::move(load_page_formats(*spec_, warnings).at(0));
-  }
+  std::unique_ptr<Format> load() const { return info_.load(*spec_); }
 
   /// Sheets do not depend on each other, and each takes time to load.
   void hide_sheets_but(const PageTable& shown) const {
     for (const PageTable& table : spec_->tables()) {
-      if (GetParam() != "xlce") break;
+      if (GetParam() != "xlce" || table.kind.name != "record") continue;
       const bool hidden = table.heading != shown.heading && table.heading != "Header";
       editable(table).page = hidden ? "hidden" : GetParam();
     }
   }
 
   /// What becomes of the fixtures' entries of this format.
-  std::string results_of(const Format& format) {
+  std::string results_of(std::unique_ptr<Format> format) {
     if (entries_.empty()) gather_entries();
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-const-cast)
+    auto& formats = const_cast<std::vector<std::unique_ptr<Format>>&>(altered_.formats());
+    std::unique_ptr<Format>& slot = *std::ranges::find(formats, GetParam(), &Format::name);
+    slot = std::move(format);
     std::string text;
     for (const Blob& entry : entries_) {
-      const Node guide{.format = &format};
-      const Tree tree = decode_blob(entry, {.guide = &guide});
+      const Node guide{.format = slot.get()};
+      const Tree tree = decode_blob(entry, {.guide = &guide}, "test.bin", altered_);
       text += fmt::format("{} {} {}", first_refusal(tree).rule, tree.root.tally.typed,
                           tree.root.tally.derived);
       if (!tree.root.refusals.empty()) text += ' ' + tree.root.refusals.front().field;
@@ -87,10 +87,10 @@ class PageCells : public ::testing::TestWithParam<std::string> {
   }
 
   /// The error, or a note that something else changed; empty if nothing did.
-  std::string effect_on(const Format& stock, const std::string& shape) {
+  std::string effect_on(const std::string& shape, const std::string& results) {
     try {
-      const std::unique_ptr<Format> changed = load();
-      const bool same = shape_of(*changed) == shape && results_of(*changed) == results_of(stock);
+      std::unique_ptr<Format> changed = load();
+      const bool same = shape_of(*changed) == shape && results_of(std::move(changed)) == results;
       return same ? "" : "another result";
     } catch (const PageError& error) {
       EXPECT_THAT(error.what(), HasSubstr(GetParam() + ".md:"));
@@ -116,6 +116,7 @@ class PageCells : public ::testing::TestWithParam<std::string> {
   }
 
   std::vector<Blob> entries_;
+  Registry altered_;
 };
 
 TEST_P(PageCells, EachChangesTheResultOrIsAnError) {
@@ -124,15 +125,16 @@ TEST_P(PageCells, EachChangesTheResultOrIsAnError) {
     hide_sheets_but(table);
     if (!table.has("Value")) table.columns.emplace_back("Value");
     for (PageRow& row : table.rows) row.cells.resize(table.columns.size());
-    const Format& stock = *registry().find(GetParam());
     const std::string shape = shape_of(*load());
+    const std::string results = results_of(load());
+    ASSERT_EQ(effect_on(shape, results), "");
     for (const std::string_view column : {"Offset", "Size", "Type", "Name", "Value"}) {
       const std::size_t at = std::ranges::find(table.columns, column) - table.columns.begin();
       for (PageRow& row : table.rows) {
         const std::string own = row.cells[at];
         for (const std::string& other : changes_of(column, own)) {
           row.cells[at] = other;
-          EXPECT_NE(effect_on(stock, shape), "")
+          EXPECT_NE(effect_on(shape, results), "")
               << table.file << ':' << row.line << ": " << column << " = " << other;
         }
         row.cells[at] = own;
@@ -144,7 +146,7 @@ TEST_P(PageCells, EachChangesTheResultOrIsAnError) {
 std::vector<std::string> formats_with_records() {
   std::vector<std::string> names = registry().names();
   std::erase_if(names,
-                [](auto& name) { return registry().spec().find(name, "record") == nullptr; });
+                [](auto& name) { return registry().spec().find(name, "record") == nullptr || registry().find(name)->info().load == nullptr; });
   return names;
 }
 

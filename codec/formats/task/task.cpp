@@ -33,9 +33,6 @@ struct Header : layout::CodedRecord {
   layout::CodedField id_padding =
       constant("id_padding", {.type = "raw[2]", .size = "2 if count is odd", .usually = true});
   layout::CodedField offsets = array("offsets", count);
-  layout::CodedField empty_marker =
-      constant("empty_marker",
-               {.type = "raw[2]", .size = "2 if count is 0", .bytes = filler, .usually = true});
   layout::CodedField body_end =
       constant("terminator", {.type = "raw[2]", .offset = "after each body", .bytes = terminator});
 };

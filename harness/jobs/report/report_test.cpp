@@ -47,12 +47,13 @@ class Report : public ProgramTest {
   }
 };
 
-TEST_F(Report, FailsWhenAPageGivesAnotherLayoutThanWasRead) {
+TEST_F(Report, IsNotWrittenForAPageThatGivesAnotherLayoutThanTheCodecReads) {
   write_page("| `0x06` | 2 | raw[2] |", "| `0x06` | 6 | raw[6] |");
   edit("docs/formats/invk.md", "| `0x08` |", "| `0x0C` |");
-  EXPECT_EQ(report("Data/event/event_data.dat --docs docs").code, 1);
-  EXPECT_THAT(markdown(),
-              ::testing::AllOf(HasSubstr("Header: padding"), HasSubstr("Header: section_offsets")));
+  const Ran ran = report("Data/event/event_data.dat --docs docs");
+  EXPECT_EQ(ran.code, 2);
+  EXPECT_THAT(ran.err, HasSubstr("docs/formats/invk.md:"));
+  EXPECT_FALSE(has("reports"));
 }
 
 TEST_F(Report, NamesWhatWasOnlyCarriedOrReused) {
