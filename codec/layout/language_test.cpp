@@ -258,7 +258,7 @@ TEST(PageErrors, GiveTheFileLineCauseAndNearestSpelling) {
       {"2~1~u8~n", "leaves a gap"},          {"1~4~u16~n", "is 2 bytes, not 4"},
       {"1~1~u8~Count", "is repeated"},       {"1~~Root~again", "holds itself"},
       {"1~1~u8~n~n + 1", "itself"},          {"1~1~u8:0..3~n", "bit 4"},
-      {"1~~raw[0][]~items", "no bytes"},    {"1~~Item[later]~items\nnext~1~u8~later", "later"},
+      {"1~~raw[0][]~items", "no bytes"},     {"1~~Item[later]~items\nnext~1~u8~later", "later"},
   };
   for (const auto& [rows, cause] : faults) {
     EXPECT_THAT(error(rows), ::testing::StartsWith("t.md:8: ")) << rows;

@@ -94,8 +94,8 @@ void find_entries(Plan& plan) {
   const auto is_entry = [](const Field& field) { return field.kind == Kind::entry; };
   const auto first = std::ranges::find_if(plan.fields, is_entry);
   plan.holds_entries = first != plan.fields.end();
-  plan.has_lone_entry = std::ranges::count_if(plan.fields, is_entry) == 1 &&
-                        is_certain_in(*first, *plan.root);
+  plan.has_lone_entry =
+      std::ranges::count_if(plan.fields, is_entry) == 1 && is_certain_in(*first, *plan.root);
 }
 
 /// A field that is absent forgets its variables, and a record that recurs sets its own aside.

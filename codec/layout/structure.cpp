@@ -145,7 +145,8 @@ void StructureBuilder::open_record(Field& field, const PageTable& table, Kind ki
   field.kind = kind;
   for (Scope* around = field.scope; around != nullptr; around = around->opener->scope) {
     // The root has a table of one row, so its record is compiled again for any other use.
-    if (around->table != &table || around->opener->kind != kind || around->opener == plan_.root) continue;
+    if (around->table != &table || around->opener->kind != kind || around->opener == plan_.root)
+      continue;
     if (kind == Kind::row) {
       field.record = around;
       field.recurs = true;

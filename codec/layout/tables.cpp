@@ -106,7 +106,8 @@ class TableLayout {
       field.fail("Type", fmt::format("the page has over {} tables", most_tables));
     std::string heading = snake_case(source != nullptr ? source->heading : field.name);
     const std::string outer = source == plan_.root->table ? "inner"
-        : source != nullptr ? source->page : parent.prefix + tables_[parent.table].heading;
+                              : source != nullptr         ? source->page
+                                                  : parent.prefix + tables_[parent.table].heading;
     if (is_taken(heading, source)) heading = snake_case(outer + ' ' + heading);
     for (const std::string stem = heading; is_taken(heading, source);) {
       heading = fmt::format("{}_{}", stem, ++repeats_[stem] + 1);
@@ -292,7 +293,6 @@ class TableLayout {
     if (columns.size() == draft.sockets.size()) return;
     table.field_column = schema.columns.size();
     schema.columns.push_back(Column::named(claim("field", taken), fields));
-    
   }
 
   static void gather_columns(Field& field) {

@@ -171,7 +171,8 @@ class TableCollector {
 };
 
 /// GitHub takes a table with fewer than three dashes to a column, with no blank line before it, or
-/// with `||` for an empty cell. md4c takes none of these. The blank line is added as a CR, so that line numbers stay as they were.
+/// with `||` for an empty cell. md4c takes none of these. The blank line is added as a CR, so that
+/// line numbers stay as they were.
 std::string with_tables_as_github_reads_them(std::string_view text) {
   std::string source;
   std::size_t line_start = 0;

@@ -61,7 +61,7 @@ class PageCells : public ::testing::TestWithParam<std::string> {
   /// Sheets do not depend on each other, and each takes time to load.
   void hide_sheets_but(const PageTable& shown) const {
     for (const PageTable& table : spec_->tables()) {
-      if (GetParam() != "xlce" || table.kind.name != "record") continue;
+      if (GetParam() != "xlce" || table.kind.name == "names") continue;
       const bool hidden = table.heading != shown.heading && table.heading != "Header";
       editable(table).page = hidden ? "hidden" : GetParam();
     }
@@ -145,8 +145,10 @@ TEST_P(PageCells, EachChangesTheResultOrIsAnError) {
 
 std::vector<std::string> formats_with_records() {
   std::vector<std::string> names = registry().names();
-  std::erase_if(names,
-                [](auto& name) { return registry().spec().find(name, "record") == nullptr || registry().find(name)->info().load == nullptr; });
+  std::erase_if(names, [](auto& name) {
+    return registry().spec().find(name, "record") == nullptr ||
+           registry().find(name)->info().load == nullptr;
+  });
   return names;
 }
 

@@ -49,13 +49,15 @@ TEST_F(PageFormats, InvksCodecAndAPageGiveTheSameSteps) {
     return tor_ok(fmt::format("query \"{}\" twins --docs docs --csv", sql)).out;
   };
   const std::string by_codec = rows(
-      "select section_index section, child, id, opcode, target, case cmp when '==' then 0 when '!=' then 1 when '<' then 2 when '<=' then 3 when '>' then 4 when '>=' then 5 else cmp end cmp, "
+      "select section_index section, child, id, opcode, target, case cmp when '==' then 0 when "
+      "'!=' then 1 when '<' then 2 when '<=' then 3 when '>' then 4 when '>=' then 5 else cmp end "
+      "cmp, "
       "value, extra from invk order by child, step");
   EXPECT_GT(std::ranges::count(by_codec, '\n'), 1000);
   EXPECT_TRUE(by_codec ==
-            rows("select section, child, id, opcode, target, cmp, value, extra from cond_step s "
-                 "join cond_child c on c.row = s.child left join (" +
-                 operands + ") o on o.step = s.row order by s.row"));
+              rows("select section, child, id, opcode, target, cmp, value, extra from cond_step s "
+                   "join cond_child c on c.row = s.child left join (" +
+                   operands + ") o on o.step = s.row order by s.row"));
 }
 
 TEST(Cond, RefusesWhatInvksCodecRefuses) {

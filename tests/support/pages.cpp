@@ -71,7 +71,8 @@ std::string BriefFormat::edited(std::string_view bytes, const std::string& file,
   std::string text(as_text(stored.parts.at(file)));
   stored.parts[file] = Bytes(as_bytes(text.replace(text.find(from), from.size(), to)));
   const auto built = build_file(stored.import(registry_, "test.bin"), {}, false);
-  return built.bytes ? Blob(as_text(*built.bytes)) : built.problems.front().field + ": " + built.problems.front().message;
+  return built.bytes ? Blob(as_text(*built.bytes))
+                     : built.problems.front().field + ": " + built.problems.front().message;
 }
 
 }  // namespace tor::test
