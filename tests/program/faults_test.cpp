@@ -124,7 +124,8 @@ TEST_F(SharedFolder, RunsTakeTurnsAndSaySo) {
 
   remove_all(dir / "out");
   run_together("report old --review one --out out", "report new --review two --out out");
-  EXPECT_EQ(snapshot("out").size(), 6U);
+  EXPECT_EQ(snapshot("out").size(), 7U);
+  EXPECT_THAT(read("out/index.md"), ::testing::AllOf(HasSubstr("[one]"), HasSubstr("[two]")));
 }
 
 TEST_F(SharedFolder, OnlyTorsOwnFilesAreTouched) {

@@ -52,6 +52,8 @@ TEST_F(Release, ItsReportIsStaleButSoundAndCanBeComparedWith) {
   const Ran checked = tor("report --json --check " + report);
   EXPECT_EQ(checked.code, 1) << checked;
   EXPECT_THAT(checked.problems("verdict"), AllOf(Not(IsEmpty()), Each("stale")));
+  EXPECT_THAT(checked.problems("message"), Each(Not(HasSubstr("theron"))));
+  EXPECT_THAT(checked.json()["remarks"].dump(), HasSubstr("were NOT checked"));
 
   const Ran verified = tor("report sources --json --verify " + report);
   EXPECT_EQ(verified.code, 1) << verified;
@@ -61,6 +63,11 @@ TEST_F(Release, ItsReportIsStaleButSoundAndCanBeComparedWith) {
   const Json written = tor_ok("report sources --json --out new --since " + report).json();
   EXPECT_THAT(read(written["written"].array().front().string()),
               HasSubstr("Changes since release of 2026-12-26"));
+  EXPECT_THAT(tor_ok("report --compare " + report + " new/*.json").out,
+              AllOf(HasSubstr("1 fact dropped (Section 14 is used only"), HasSubstr("were NOT checked")));
+
+  edit(report, R"("not run")", R"("passed")");
+  EXPECT_THAT(tor("report --json --check " + report).problems("verdict"), Contains("edited"));
 }
 
 /// Runs with the full golden set, and with the one of hashes only.

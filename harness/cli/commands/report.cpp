@@ -15,11 +15,19 @@ void refuse_beside(const Given& given, std::string_view mode,
 }
 
 Outcome run_report(const Workspace& workspace, const Given& given) {
-  for (const std::string_view mode : {"--verify", "--check"}) {
+  for (const std::string_view mode : {"--verify", "--check", "--compare"}) {
     refuse_beside(given, mode,
                   {"--out", "--review", "--reviewer", "--since", "--include-content", "--force"});
   }
   refuse_beside(given, "--check", {"PATH", "--verify", "--golden", "--executable"});
+  refuse_beside(given, "--compare", {"--verify", "--check", "--golden", "--executable", "--expect"});
+  if (given.has("--compare")) {
+    const std::vector<fs::path> files = given.paths();
+    if (files.size() != 2) {
+      throw Failure("tor report --compare: expected the JSON of 2 reports, found {}", files.size());
+    }
+    return report::compare_reports(files[0], files[1]);
+  }
   const report::Inputs inputs{given.paths(), expectations(workspace, given), given.path("--golden"),
                               given.path("--executable")};
   if (const auto file = given.path("--check")) {
@@ -30,7 +38,7 @@ Outcome run_report(const Workspace& workspace, const Given& given) {
     return report::verify_report(workspace, inputs, *file);
   return report::write_report(
       workspace, inputs,
-      {given.path("--out").value_or("reports"), given.value("--review").value_or("unnumbered"),
+      {given.path("--out").value_or("reports"), given.value("--review").value_or(report::unnumbered),
        given.value("--reviewer").value_or(""), given.words, given.path("--since"),
        given.has("--include-content"), given.has("--force")});
 }
@@ -41,7 +49,7 @@ Command report_command() {
   Argument paths = paths_argument();
   paths.required = false;
   return {"report",
-          "Write a confirmation report, run one again, or see whether one is stale",
+          "Write a confirmation report, check one, or compare two",
           {paths,
            {"--out", "DIR", "Where to write the .md, .html and .json (default: reports)"},
            {"--review", "ID", "The review's name, such as R36 (default: unnumbered)"},
@@ -53,10 +61,12 @@ Command report_command() {
            {"--force", "", "Overwrite a report of the same date and name"},
            {"--verify", "FILE", "Run this report's checks again, and compare the results"},
            {"--check", "FILE", "With no data: is this a passing report of this codec and tables?"},
+           {"--compare", "", "With no data: say what changed between two reports, given as PATH"},
            expect_argument()},
           {"tor report Data --out reports --review R36",
            "tor report Data --verify reports/2026-10-13-R36.json",
-           "tor report --check reports/2026-10-13-R36.json"},
+           "tor report --check reports/2026-10-13-R36.json",
+           "tor report --compare reports/2026-10-13-R36.json reports/2026-10-20-R37.json"},
           run_report};
 }
 

@@ -43,19 +43,12 @@ bool is_item_of(std::string_view field, const std::string& name) {
   return field.starts_with(name + '_') && parse_number(field.substr(name.size() + 1));
 }
 
-/// Whether a row that only documents gives its field another size, or in a header another offset,
-/// than the decoder read. A row that drives the decoder names itself in `claim`, and cannot.
-bool contradicts(const Range& range, const Claim& claim, bool is_first) {
-  const PageTable& table = *claim.table;
-  if (table.kind.name != "record" || !range.claim.empty() || range.size == 0) return false;
-  const auto size = parse_number(table.cell(*claim.row, "Size"));
-  const auto offset = parse_number(table.cell(*claim.row, "Offset"));
-  const std::string_view type = table.cell(*claim.row, "Type");
-  const bool read_by_item = type.find('[') != type.npos && range.value;
-  const bool whole_header =
-      table.heading == "Header" && table.cell(table.rows.front(), "Name") == "magic";
-  return (size && !read_by_item && *size != range.size) ||
-         (whole_header && is_first && offset && *offset != range.offset);
+/// "section 13" for a row of a numbered list. An offset is no such number: it moves.
+std::string numbered_row(const Claim& claim) {
+  const std::string& column = claim.table->columns.front();
+  const std::string_view number = claim.table->cell(*claim.row, column);
+  if (column == "Offset" || number == claim.name || !parse_number(number)) return {};
+  return fmt::format("{} {}", lower(column), number);
 }
 
 }  // namespace
@@ -91,7 +84,8 @@ const Claim* ClaimIndex::find(const Format& format, const Range& range) const {
 }
 
 void ClaimEvidence::Field::add(const Field& other) {
-  count += other.count;
+  numbers += other.numbers;
+  spans += other.spans;
   if (!other.range) return;
   const auto [least, most] = range.value_or(*other.range);
   range = {std::min(least, other.range->first), std::max(most, other.range->second)};
@@ -100,8 +94,7 @@ void ClaimEvidence::Field::add(const Field& other) {
 void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
   auto& bytes = bytes_[node.format];
   std::vector<bool> counted(node.ranges.empty() ? 0 : node.length);
-  std::unordered_set<const Claim*> met;
-  for (const Range& range : node.ranges) {
+for (const Range& range : node.ranges) {
     const Claim* claim = index.find(*node.format, range);
     const std::size_t end = std::min(range.offset + range.size, counted.size());
     for (std::size_t at = range.offset; range.use != Use::carried && at < end; ++at) {
@@ -109,35 +102,51 @@ void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
       counted[at] = true;
     }
     if (claim == nullptr) continue;
-    if (contradicts(range, *claim, met.insert(claim).second)) contradicted_.insert(claim);
-    Field seen{1};
-    if (const auto value = value_of(node, range, *claim)) seen.range = {*value, *value};
-    fields_[claim][range.field].add(seen);
+    Field field;
+    ++(range.value ? field.numbers : field.spans);
+    if (const auto value = value_of(node, range, *claim)) field.range = {*value, *value};
+    Reads& reads = reads_[claim];
+    reads.fields[range.field].add(field);
+    reads.formats.insert(node.format->name());
+    reads.rebuilt = reads.rebuilt || range.use != Use::carried;
   }
 }
 
+void ClaimEvidence::add_other_bytes(const Claim& claim, bool refused) {
+  bool& all = refuses_others_.try_emplace(&claim, true).first->second;
+  all = all && refused;
+}
+
 void ClaimEvidence::add(const ClaimEvidence& other) {
-  contradicted_.insert(other.contradicted_.begin(), other.contradicted_.end());
-  for (const auto& [claim, fields] : other.fields_) {
-    for (const auto& [name, field] : fields) fields_[claim][name].add(field);
+  for (const auto& [claim, refused] : other.refuses_others_) add_other_bytes(*claim, refused);
+  for (const auto& [claim, more] : other.reads_) {
+    Reads& reads = reads_[claim];
+    for (const auto& [name, field] : more.fields) reads.fields[name].add(field);
+    reads.formats.insert(more.formats.begin(), more.formats.end());
+    reads.rebuilt = reads.rebuilt || more.rebuilt;
   }
   for (const auto& [format, bytes] : other.bytes_) {
     for (std::size_t at = 0; at < bytes.size(); ++at) bytes_[format][at] += bytes[at];
   }
 }
 
-void ClaimEvidence::describe(const Claim& claim, const Fields& fields, ClaimResult& result) {
-  // Each occurrence reads each of the claim's fields once.
+void ClaimEvidence::describe(const Claim& claim, const Reads& reads, ClaimResult& result) {
+  // Each occurrence reads each of the claim's fields once, or once as a number and once as the
+  // bytes that the number points to or counts.
   std::uint64_t occurrences = 0;
   Fields shown;
-  for (const auto& [name, field] : fields) {
-    occurrences = std::max(occurrences, field.count);
+  for (const auto& [name, field] : reads.fields) {
+    occurrences = std::max({occurrences, field.numbers, field.spans});
     if (field.range) shown[is_item_of(name, claim.name) ? claim.name : name].add(field);
   }
   for (const auto& [name, field] : shown) {
     result.values.add(name, {bound_of(field.range->first), bound_of(field.range->second)});
   }
   result.occurrences = occurrences;
+  result.only_carried = !reads.rebuilt;
+  if (reads.formats.size() > 1 || !reads.formats.contains(claim.table->page)) {
+    result.read_by = std::vector<std::string>(reads.formats.begin(), reads.formats.end());
+  }
 }
 
 NamedList<NamedList<ClaimResult>> ClaimEvidence::results(const Spec& spec, const PageSet& pages,
@@ -147,12 +156,14 @@ NamedList<NamedList<ClaimResult>> ClaimEvidence::results(const Spec& spec, const
   for (const Claim& claim : spec.claims()) {
     if (!pages.contains(claim.table->page)) continue;
     ClaimResult result{.confidence = std::string(name_of(claim.confidence)), .build = claim.build};
-    if (const auto seen = fields_.find(&claim); seen != fields_.end()) {
+    if (const auto seen = reads_.find(&claim); seen != reads_.end()) {
       describe(claim, seen->second, result);
     } else if (claim.table->kind.name != "claims") {
       // No field stands for a sentence, so a run can neither see nor miss one.
       result.occurrences = 0;
     }
+    result.row = numbered_row(claim);
+    result.refuses_others = tried_other_bytes(claim) && refuses_others_.at(&claim);
     if (!claim.build.empty()) result.same_build = builds.contains(claim.build);
     result.open = claim.confidence == Confidence::hold || claim.qualified();
     if (result.open) result.reason = claim.note;
@@ -163,17 +174,6 @@ NamedList<NamedList<ClaimResult>> ClaimEvidence::results(const Spec& spec, const
   NamedList<NamedList<ClaimResult>> all;
   for (const std::string& id : order) all.add(id, std::move(tables[id]));
   return all;
-}
-
-std::vector<Problem> ClaimEvidence::contradictions(const Spec& spec) const {
-  std::vector<Problem> problems;
-  for (const Claim& claim : spec.claims()) {
-    if (!contradicted_.contains(&claim)) continue;
-    problems.push_back({.verdict = "page_contradicted",
-                        .message = "it was read at another offset or size than the page gives",
-                        .field = fmt::format("{}: {}", table_id(*claim.table), claim.name)});
-  }
-  return problems;
 }
 
 NamedList<std::uint64_t> ClaimEvidence::bytes_by_grade(const Format& format) const {

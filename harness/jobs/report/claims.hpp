@@ -2,10 +2,8 @@
 
 #include <array>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "harness/jobs/report/pages.hpp"
-#include "harness/support/outcome.hpp"
 
 namespace tor::report {
 
@@ -41,15 +39,17 @@ class ClaimEvidence {
   NamedList<NamedList<ClaimResult>> results(const Spec& spec, const PageSet& pages,
                                             const PageSet& builds) const;
 
-  /// A problem for each row whose layout is not the one that was read.
-  std::vector<Problem> contradictions(const Spec& spec) const;
+  /// Records whether the decoder refused a copy that had other bytes in place of a constant.
+  void add_other_bytes(const Claim& claim, bool refused);
+  bool tried_other_bytes(const Claim& claim) const { return refuses_others_.contains(&claim); }
 
   /// A format's typed and derived bytes, by the grade of their claims.
   NamedList<std::uint64_t> bytes_by_grade(const Format& format) const;
 
  private:
   struct Field {
-    std::uint64_t count = 0;
+    std::uint64_t numbers = 0;  ///< How often it was read as a number.
+    std::uint64_t spans = 0;    ///< How often as bytes or text.
     // Wide enough for every i64, u64 and double.
     std::optional<std::pair<long double, long double>> range;
 
@@ -57,10 +57,16 @@ class ClaimEvidence {
   };
   using Fields = std::map<std::string, Field, std::less<>>;
 
-  static void describe(const Claim& claim, const Fields& fields, ClaimResult& result);
+  struct Reads {
+    Fields fields;
+    std::set<std::string_view> formats;
+    bool rebuilt = false;  ///< Some of it was not just carried.
+  };
 
-  std::unordered_map<const Claim*, Fields> fields_;
-  std::unordered_set<const Claim*> contradicted_;
+  static void describe(const Claim& claim, const Reads& reads, ClaimResult& result);
+
+  std::unordered_map<const Claim*, Reads> reads_;
+  std::unordered_map<const Claim*, bool> refuses_others_;
   std::map<const Format*, std::array<std::uint64_t, grade_names.size()>> bytes_;
 };
 

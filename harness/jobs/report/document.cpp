@@ -60,7 +60,7 @@ Section basis_section(const Report& report) {
   Grid run{{"Item", "Value"},
            {{"Command", code_text(about.command)},
             {"Tool", fmt::format("tor {}, commit {}", about.version, about.commit)},
-            {"Codec sources", code_text(report.codec_sha256)},
+            {"Code that judged it", code_text(report.codec_sha256)},
             {"Tables and facts", code_text(results.tables_sha256)}}};
   if (!about.outside_tables.empty()) {
     run.rows.push_back({"Tables from --docs", join(about.outside_tables, "; ")});
@@ -260,13 +260,10 @@ Section unchecked_section(const Results& results) {
 
 Section since_section(const Since& since) {
   Section section{fmt::format("Changes since {} of {}", since.review, since.date)};
-  Grid grid{{"What", "Before", "Now"}};
-  for (const Since::Item& change : since.changes) {
-    grid.rows.push_back({change.what, code_text(change.before), code_text(change.after)});
-  }
-  if (grid.rows.empty())
+  if (since.words.empty()) {
     section.blocks.emplace_back(Paragraph{"No source, table or result changed."});
-  add_capped(std::move(grid), &Grid::rows, section);
+  }
+  add_capped(Bullets{since.words}, &Bullets::items, section);
   return section;
 }
 
@@ -288,35 +285,40 @@ void drop_empty_parts(Section& section) {
 
 }  // namespace
 
-Document compose(const Report& report) {
+Document compose(const Report& report, const std::string& json_sha256) {
   const About& about = report.about;
   const Results& results = report.results;
   const Report::Tests tests = report.tests();
   Document document{
       .title = "Confirmation report " + about.review,
       .byline = about.date + (about.reviewer ? ", by " + *about.reviewer : ""),
-      .passed = tests.failed.empty(),
-      .verdict = fmt::format("{} files came back byte-identical. {} passed and {} failed.",
-                             identical_of(results.files.round_trip),
-                             counted(tests.passed.size(), "check"), tests.failed.size()),
+      .stamp = std::string(report.verdict()),
+      .verdict = fmt::format("{} came back byte-identical. {} passed{} and {} failed.",
+                             headline_counts(results), counted(tests.passed.size(), "check"),
+                             tests.warned.empty() ? "" : fmt::format(", {} warned", tests.warned.size()),
+                             tests.failed.size()),
       .status = results.provenance.status,
       .provenance = provenance_sentence(results),
-      .method = about.method};
+      .method = about.method,
+      .json_name = report.stem() + ".json",
+      .json_sha256 = json_sha256,
+      .verify_command = about.verify_command};
   if (about.include_content) {
     document.provenance += " This report quotes its sources' content: do not post it publicly.";
   }
   std::vector<Section>& sections = document.sections;
-  if (!document.passed) sections.push_back(problems_section(report));
+  if (!tests.failed.empty()) sections.push_back(problems_section(report));
   if (about.since) sections.push_back(since_section(*about.since));
   sections.push_back(results_section(results));
+  sections.push_back(facts_section(results.facts));
+  sections.push_back(unchecked_section(results));
   if (!results.carried.empty()) sections.push_back(carried_section(results.carried));
   sections.push_back({"Byte maps", {Figure::byte_maps}, true});
   sections.push_back(basis_section(report));
   sections.push_back(provenance_section(results));
   sections.push_back(probes_section(results));
-  sections.push_back(facts_section(results.facts));
   add_claim_sections(results, sections);
-  sections.push_back(unchecked_section(results));
+  sections.push_back(citations_section(report, json_sha256));
   for (Section& section : sections) drop_empty_parts(section);
   return document;
 }

@@ -1,6 +1,8 @@
 #pragma once
 
-#include "harness/jobs/report/pictures.hpp"
+#include <set>
+
+#include "harness/jobs/report/model.hpp"
 
 /// What the Markdown and the HTML both say, so that they cannot disagree. All text is plain.
 namespace tor::report {
@@ -43,7 +45,13 @@ struct Grid {
 /// Drawings that only the HTML has.
 enum class Figure { coverage, byte_maps };
 
-using Block = std::variant<Paragraph, Bullets, Grid, Figure>;
+/// Lines of Markdown to copy as they are.
+struct Paste {
+  std::string title;
+  std::vector<std::string> lines;
+};
+
+using Block = std::variant<Paragraph, Bullets, Grid, Figure, Paste>;
 
 struct Section {
   std::string title;
@@ -54,21 +62,27 @@ struct Section {
 struct Document {
   std::string title;
   std::string byline;
-  bool passed = false;
-  std::string verdict;     ///< The sentence after PASSED or FAILED.
+  std::string stamp;       ///< PASSED, WARNED or FAILED.
+  std::string verdict;     ///< The sentence after it.
   std::string status;      ///< synthetic, identified or unidentified.
   std::string provenance;  ///< The sentence about that.
   std::string method;      ///< Markdown.
+  std::string json_name;
+  std::string json_sha256;
+  std::string verify_command;
   std::vector<Section> sections;
 };
 
-Document compose(const Report& report);
+Document compose(const Report& report, const std::string& json_sha256);
+
+/// For each page that the run met, what to paste into it.
+Section citations_section(const Report& report, const std::string& json_sha256);
 
 /// The sections on the pages' claims, holds and superseded names.
 void add_claim_sections(const Results& results, std::vector<Section>& sections);
 
 std::string render_markdown(const Document& document);
-std::string render_html(const Document& document, const Report& report, const Pictures& pictures);
+std::string render_html(const Document& document, const Report& report);
 
 inline Text number_text(std::uint64_t number) {
   return {std::to_string(number), Look::number};

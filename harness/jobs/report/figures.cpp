@@ -3,13 +3,11 @@
 #include <fmt/core.h>
 
 #include "codec/base/text.hpp"
+#include "harness/jobs/report/claims.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor::report {
 namespace {
-
-/// Of all maps together, which keeps the page to a few megabytes.
-constexpr std::size_t most_stretches = 40'000;
 
 std::string legend_html(const std::vector<std::string_view>& keys) {
   std::string html = "<p class=\"legend\">";
@@ -33,27 +31,38 @@ std::size_t shade_of(std::string_view field) {
   return sum % 3;
 }
 
-std::string stretch_html(const Stretch& stretch) {
-  if (stretch.size == 0) {
-    return fmt::format(R"(<i class="inner" style="--w:{}" title="an inner layer's bytes"></i>)",
-                       stretch.cells);
+/// In a map's units, of which one is the gap after each run.
+constexpr std::uint64_t cell_width = 5;
+
+/// One path for all of a field's runs, which takes a tenth of the room of an element for each.
+std::string field_svg(const MappedField& field) {
+  std::string path;
+  for (std::size_t at = 0; at + 1 < field.runs.size(); at += 2) {
+    path += fmt::format("M{} {}h{}", field.runs[at] % Picture::columns * cell_width,
+                        field.runs[at] / Picture::columns, field.runs[at + 1] * cell_width - 1);
   }
-  const std::string_view grade = grade_names.at(stretch.grade);
-  return fmt::format(R"(<i class="{} s{}" style="--w:{}" title="{} at {}, {}, {}, {}"></i>)",
-                     stretch.use == Use::carried ? "carried" : grade, shade_of(stretch.field),
-                     stretch.cells, escape_xml(stretch.field + stretch.content), stretch.offset,
-                     counted(stretch.size, "byte"), name_of(stretch.use), grade);
+  return fmt::format(R"(<path class="{} s{}" d="{}"><title>{} {}at {}, {}, {}, {}</title></path>)",
+                     field.use == name_of(Use::carried) ? field.use : escape_xml(field.grade),
+                     shade_of(field.name.substr(0, field.name.find(' '))), path,
+                     escape_xml(field.name), field.runs.size() > 2 ? "first " : "", field.offset,
+                     counted(field.size, "byte"), escape_xml(field.use), escape_xml(field.grade));
 }
 
 std::string picture_html(const Picture& picture) {
+  constexpr std::uint64_t row_pixels = 11;
+  const std::uint64_t cells =
+      (std::max<std::uint64_t>(picture.size, 1) - 1) / std::max<std::uint64_t>(picture.bytes_per_cell, 1) + 1;
+  const std::uint64_t rows = (cells + Picture::columns - 1) / Picture::columns;
   std::string html = fmt::format(
       "<figure{}><figcaption><code>{}</code><span>{}{}</span></figcaption>"
-      "<div class=\"map\" role=\"img\" aria-label=\"Byte map\">",
+      R"(<svg class="map" aria-label="Byte map" viewBox="0 -.5 {} {}" height="{}" )"
+      R"(preserveAspectRatio="none">)",
       picture.view.empty() ? "" : " class=\"wide\"", escape_xml(picture.entry),
       counted(picture.size, "byte"),
-      picture.bytes_per_cell > 1 ? fmt::format(", {} to a cell", picture.bytes_per_cell) : "");
-  for (const Stretch& stretch : picture.stretches) html += stretch_html(stretch);
-  html += "</div>";
+      picture.bytes_per_cell > 1 ? fmt::format(", {} to a cell", picture.bytes_per_cell) : "",
+      Picture::columns * cell_width, rows, rows * row_pixels);
+  for (const MappedField& field : picture.fields) html += field_svg(field);
+  html += "</svg>";
   if (!picture.view.empty()) {
     html += "<pre>";
     for (const std::string& line : picture.view) html += escape_xml(line) + '\n';
@@ -90,37 +99,28 @@ std::string coverage_html(const Results& results) {
          legend_html({grade_names.begin(), grade_names.end()}) + "</div>\n";
 }
 
-std::string byte_maps_html(const NamedList<FormatResult>& formats, const Pictures& pictures) {
-  if (pictures.by_format().empty()) return "<p>No entry was accepted.</p>\n";
+std::string byte_maps_html(const Report& report) {
+  if (report.byte_maps.empty()) return "<p>No entry was accepted.</p>\n";
   std::vector<std::string_view> keys(grade_names.begin(), grade_names.end());
-  keys.insert(keys.end(), {"carried", "inner"});
+  keys.emplace_back("carried");
+  const std::string lead = lead_format(report.results);
   std::string html =
       "<p>Each block is a field. Its colour is the confidence that the page states, and its shade "
       "tells it from other fields. Point at one for its name. A cell of several bytes shows its "
-      "largest decoded field.</p>" +
+      "largest decoded field, and an inner layer's bytes are left blank.</p>" +
       legend_html(keys);
-  std::string containers;
-  for (const auto& [name, format] : formats) {
-    const auto found = pictures.by_format().find(name);
-    if (found == pictures.by_format().end()) continue;
-    std::string maps;
-    std::size_t shown = 0;
-    std::size_t stretches = 0;
-    for (const auto& [place, picture] : found->second.first) {
-      if (stretches > most_stretches / pictures.by_format().size()) break;
-      maps += picture_html(picture);
-      stretches += picture.stretches.size() + picture.view.size();
-      ++shown;
-    }
-    const bool container = format.container;
-    (container ? containers : html) += fmt::format(
+  std::string others;
+  for (const auto& [name, maps] : report.byte_maps) {
+    std::string figures;
+    for (const Picture& picture : maps.first) figures += picture_html(picture);
+    (name == lead ? html : others) += fmt::format(
         "<details{}><summary><b>{}</b><span>{}{}</span></summary><div class=\"maps\">\n{}</div>"
         "</details>\n",
-        container ? "" : " open", escape_xml(name),
-        shown < found->second.total ? fmt::format("the first {} of ", shown) : "",
-        counted(found->second.total, "entry", "entries"), maps);
+        name == lead ? " open" : "", escape_xml(name),
+        maps.first.size() < maps.total ? fmt::format("the first {} of ", maps.first.size()) : "",
+        counted(maps.total, "entry", "entries"), figures);
   }
-  return html + containers;
+  return html + others;
 }
 
 }  // namespace tor::report

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/jobs/report/pictures.hpp"
+#include "harness/jobs/report/model.hpp"
 
 /// The drawings of the HTML form.
 namespace tor::report {
@@ -11,6 +11,6 @@ std::string bar_html(const std::vector<std::pair<std::string, std::uint64_t>>& p
 /// For each format, its bytes by use and by the confidence of their claims.
 std::string coverage_html(const Results& results);
 
-std::string byte_maps_html(const NamedList<FormatResult>& formats, const Pictures& pictures);
+std::string byte_maps_html(const Report& report);
 
 }  // namespace tor::report

@@ -22,7 +22,16 @@ std::string html_cell(const Text& cell) {
 
 std::string html_table(const Grid& grid) {
   std::vector<std::string_view> classes;
-  std::string html = "<div class=\"scroll\"><table><thead><tr>";
+  // On a narrow screen the rows of a wide table become cards, whose labels the style takes from here.
+  constexpr std::size_t most_plain_columns = 3;
+  std::string labels;
+  for (std::size_t at = 1; at < grid.columns.size(); ++at) {
+    labels += fmt::format("--h{}:'{}';", at + 1, grid.columns[at]);
+  }
+  std::string html = fmt::format("<div class=\"scroll\"><table{}><thead><tr>",
+                                 grid.columns.size() > most_plain_columns
+                                     ? fmt::format(R"( class="cards" style="{}")", labels)
+                                     : "");
   for (std::size_t at = 0; at < grid.columns.size(); ++at) {
     classes.emplace_back(grid.is_numeric(at) ? " class=\"number\"" : "");
     html += fmt::format("<th{}>{}</th>", classes[at], escape_xml(grid.columns[at]));
@@ -39,8 +48,7 @@ std::string html_table(const Grid& grid) {
 }
 
 struct HtmlBlock {
-  const Results& results;
-  const Pictures& pictures;
+  const Report& report;
   bool folded = false;  ///< The section has too many rows to show them all at first.
 
   std::string operator()(const Paragraph& paragraph) const {
@@ -63,8 +71,13 @@ struct HtmlBlock {
   }
 
   std::string operator()(Figure figure) const {
-    return figure == Figure::coverage ? coverage_html(results)
-                                      : byte_maps_html(results.formats, pictures);
+    return figure == Figure::coverage ? coverage_html(report.results) : byte_maps_html(report);
+  }
+
+  std::string operator()(const Paste& paste) const {
+    std::string html = "<h3>" + escape_xml(paste.title) + "</h3><div class=\"method\">";
+    for (const std::string& line : paste.lines) html += escape_xml(line) + '\n';
+    return html + "</div>\n";
   }
 };
 
@@ -85,17 +98,13 @@ std::string tiles_html(const Results& results) {
                                      : "bad",
                        good, all, what);
   };
-  std::uint64_t identical = 0;
-  std::uint64_t entries = 0;
-  for (const auto& [name, format] : results.formats) {
-    if (format.container) continue;
-    identical += format.round_trip.identical;
-    entries += format.round_trip.total;
-  }
+  const std::string lead = lead_format(results);
+  const FormatResult* format = results.formats.find(lead);
+  const RebuildCounts entries = format != nullptr ? format->round_trip : RebuildCounts();
   const RebuildCounts& files = results.files.round_trip;
   const ProbeCounts probes(results.probes);
   const std::size_t held = count_facts(results.facts, FactResult::holds);
-  return "<div class=\"tiles\">" + tile(identical, entries, "entries identical") +
+  return "<div class=\"tiles\">" + tile(entries.identical, entries.total, escape_xml(lead) + " entries identical") +
          tile(files.identical, files.total, "files identical") +
          tile(probes.held, probes.held + probes.failed, "probed rules refuse") +
          tile(held, held + count_facts(results.facts, FactResult::failed), "tested facts hold") +
@@ -104,7 +113,7 @@ std::string tiles_html(const Results& results) {
 
 }  // namespace
 
-std::string render_html(const Document& document, const Report& report, const Pictures& pictures) {
+std::string render_html(const Document& document, const Report& report) {
   std::string links;
   std::string sections;
   std::size_t number = 0;
@@ -112,7 +121,7 @@ std::string render_html(const Document& document, const Report& report, const Pi
     const std::string title = escape_xml(section.title);
     links += fmt::format("<a href=\"#s{}\">{}</a>", ++number, title);
     sections += fmt::format("<section id=\"s{}\"><h2>{}</h2>\n", number, title);
-    const HtmlBlock render{report.results, pictures, has_many_rows(section)};
+    const HtmlBlock render{report, has_many_rows(section)};
     for (const Block& block : section.blocks) sections += std::visit(render, block);
     sections += "</section>\n";
   }
@@ -126,14 +135,18 @@ std::string render_html(const Document& document, const Report& report, const Pi
 <body><main>
 <header><span class="stamp {look}">{stamp}</span><div><h1>{title}</h1><p>{byline}. {verdict}</p></div></header>
 <p class="notice {status}">{provenance}</p>
-{tiles}<nav>{links}</nav>
-<section><h2>Method</h2><p>Markdown for a format page's Method line. A click selects it.</p>
+{tiles}<p class="seal">Rendered from <code>{json}</code>, whose SHA-256 is <code>{hash}</code>.
+To verify it and this page: <code class="command">{verify}</code></p>
+<nav>{links}</nav>
+<section><h2>Method</h2><p>The whole run in one line of Markdown. A click selects it.</p>
 <div class="method">{method}</div></section>
 {sections}</main></body></html>
 )",
       fmt::arg("title", escape_xml(document.title)),
-      fmt::arg("stamp", document.passed ? "PASSED" : "FAILED"),
-      fmt::arg("look", document.passed ? "good" : "bad"), fmt::arg("style", style_sheet),
+      fmt::arg("stamp", document.stamp),
+      fmt::arg("look", document.stamp == "PASSED" ? "good" : document.stamp == "WARNED" ? "warn" : "bad"),
+      fmt::arg("json", escape_xml(document.json_name)), fmt::arg("hash", document.json_sha256),
+      fmt::arg("verify", escape_xml(document.verify_command)), fmt::arg("style", style_sheet),
       fmt::arg("byline", escape_xml(document.byline)),
       fmt::arg("verdict", escape_xml(document.verdict)), fmt::arg("status", document.status),
       fmt::arg("provenance", escape_xml(document.provenance)),

@@ -77,4 +77,21 @@ std::string public_command(const std::vector<std::string>& words) {
   return line;
 }
 
+std::string verify_command(const std::vector<std::string>& words, const fs::path& json) {
+  const PageSet for_writing{"--out", "--review", "--reviewer", "--since"};
+  const auto end_of_flags = std::ranges::find(words, "--");
+  std::vector<std::string> kept;
+  for (auto word = words.begin(); word < end_of_flags; ++word) {
+    if (for_writing.contains(*word) && word + 1 < end_of_flags) {
+      ++word;
+    } else if (*word != "--include-content" &&
+               !for_writing.contains(word->substr(0, word->find('=')))) {
+      kept.push_back(*word);
+    }
+  }
+  kept.insert(kept.end(), {"--verify", json.generic_string()});
+  kept.insert(kept.end(), end_of_flags, words.end());
+  return public_command(kept);
+}
+
 }  // namespace tor::report

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "codec/base/text.hpp"
 #include "harness/jobs/report/document.hpp"
 #include "harness/jobs/report/summary.hpp"
 #include "harness/support/escape.hpp"
@@ -43,6 +44,11 @@ struct MarkdownBlock {
     return text;
   }
 
+  std::string operator()(const Paste& paste) const {
+    return fmt::format("\n### {}\n\n```markdown\n{}\n```\n", escape_markdown(paste.title),
+                       join(paste.lines, "\n"));
+  }
+
   std::string operator()(Figure /*figure*/) const { return {}; }
 };
 
@@ -50,9 +56,12 @@ struct MarkdownBlock {
 
 std::string render_markdown(const Document& document) {
   std::string text = fmt::format(
-      "# {}: {}\n\n**{}.** {}\n\n> **{}**\n\n## Method\n\n{}\n", escape_markdown(document.title),
-      document.passed ? "PASSED" : "FAILED", document.passed ? "Passed" : "Failed",
-      escape_markdown(document.verdict), escape_markdown(document.provenance), document.method);
+      "# {}: {}\n\n**{}.** {}\n\n> **{}**\n\nRendered from {}, whose SHA-256 is `{}`. To verify it "
+      "and this page:\n\n    {}\n\n## Method\n\n{}\n",
+      escape_markdown(document.title), document.stamp,
+      document.stamp.front() + lower(document.stamp.substr(1)), escape_markdown(document.verdict),
+      escape_markdown(document.provenance), markdown_code(document.json_name), document.json_sha256,
+      printable(document.verify_command), document.method);
   for (const Section& section : document.sections) {
     if (section.html_only) continue;
     text += "\n## " + escape_markdown(section.title) + '\n';

@@ -1,5 +1,7 @@
 #include "harness/jobs/report/model.hpp"
 
+#include <tuple>
+
 namespace tor::report {
 
 Report::Tests Report::tests() const {
@@ -21,14 +23,14 @@ Report::Tests Report::tests() const {
 
   for (const auto& [rule, probes] : results.probes) {
     if (probes.tried == 0) {
-      tests.warned.push_back("probe: " + rule);
+      tests.untried.push_back("probe: " + rule);
     } else {
       add(probes.held(), "probe: " + rule);
     }
   }
   for (const auto& [sentence, fact] : results.facts) {
     if (fact.result == FactResult::not_tested) {
-      tests.warned.push_back("fact: " + sentence);
+      tests.untried.push_back("fact: " + sentence);
     } else {
       add(fact.result == FactResult::holds && fact.counter_examples == 0, "fact: " + sentence);
     }
@@ -38,6 +40,20 @@ Report::Tests Report::tests() const {
   }
   if (!results.problems.empty()) add(false, "no problems");
   return tests;
+}
+
+std::string_view Report::verdict() const {
+  const Tests all = tests();
+  return !all.failed.empty() ? "FAILED" : !all.warned.empty() ? "WARNED" : "PASSED";
+}
+
+std::string lead_format(const Results& results) {
+  const auto rank = [&](const auto& format) {
+    return std::tuple(format.first != results.options.only_format,
+                      results.expected.find(format.first) == nullptr, format.second.container);
+  };
+  const auto lead = std::ranges::min_element(results.formats, {}, rank);
+  return lead == results.formats.end() ? "" : lead->first;
 }
 
 }  // namespace tor::report

@@ -126,6 +126,10 @@ struct ClaimResult {
   std::optional<bool> same_build;            ///< With a build: whether the sources are of it.
   bool open = false;                         ///< A hold, or a name that keeps a doubt.
   std::optional<std::string> reason;         ///< Why it is open.
+  std::string row;                   ///< "section 13", if a number outlives its name.
+  std::vector<std::string> read_by;  ///< The formats that read it, unless just its page's own did.
+  bool only_carried = false;         ///< Its bytes were copied, which is no evidence.
+  bool refuses_others = false;       ///< It is a constant, and a copy with other bytes was refused.
 };
 
 struct Superseded {
@@ -156,7 +160,7 @@ struct ReportedProblem {
 struct Results {
   NamedList<SourceResult> sources;
   std::string tables_sha256;
-  NamedList<std::string> tables;  ///< Their hashes.
+  NamedList<std::string> tables;  ///< The hashes of those on the pages that the run met.
   DecodeOptions options;          ///< Only the format and the settings are stored.
   NamedList<std::uint64_t> expected;
   Provenance provenance;
@@ -188,7 +192,8 @@ struct Since {
 
   std::string review;
   std::string date;
-  std::vector<Item> changes;
+  std::vector<Item> changes;       ///< Value by value, for scripts.
+  std::vector<std::string> words;  ///< For people.
 };
 
 /// Who, when and how: none of it changes a result.
@@ -203,21 +208,74 @@ struct About {
   bool include_content = false;
   std::string method;
   std::optional<Since> since;
+  std::string verify_command;
+};
+
+/// The cells of a byte map that belong to one field, however often the entry has it.
+struct MappedField {
+  std::string name;  ///< With its value and claim, if content was asked for.
+  std::string use;
+  std::string grade;
+  std::uint64_t offset = 0;  ///< Of the first.
+  std::uint64_t size = 0;    ///< Of the first.
+  std::vector<std::uint64_t> runs;  ///< The first cell and the length of each run within a row.
+};
+
+/// What the HTML shows of one layer of one entry.
+struct Picture {
+  static constexpr std::size_t columns = 64;
+  static constexpr std::size_t most_cells = 12 * columns;
+
+  std::string entry;
+  std::uint64_t size = 0;
+  std::uint64_t bytes_per_cell = 1;
+  std::vector<MappedField> fields;
+  std::vector<std::string> view;  ///< From Format::view(), if content was asked for.
+};
+
+struct ByteMaps {
+  std::uint64_t total = 0;  ///< How many entries could have had one.
+  std::vector<Picture> first;
+};
+
+/// What ties the Markdown and the HTML to the JSON when another program has rendered them.
+struct FormHashes {
+  std::string program_sha256;
+  std::string markdown_sha256;  ///< With a placeholder for the JSON's hash, as is the next.
+  std::string html_sha256;
 };
 
 struct Report {
   About about;
   std::string codec_sha256;
   Results results;
+  NamedList<std::string> code;    ///< By folder: the hashes that `codec_sha256` sums up.
+  NamedList<ByteMaps> byte_maps;  ///< By format.
+  FormHashes forms;
 
   /// The names of its checks, by how they went.
   struct Tests {
     std::vector<std::string> passed;
-    std::vector<std::string> warned;  ///< Those that there was nothing to try on, and the like.
+    std::vector<std::string> warned;
     std::vector<std::string> failed;
+    std::vector<std::string> untried;  ///< There was nothing to try them on.
   };
   Tests tests() const;
   bool passed() const { return tests().failed.empty(); }
+
+  /// PASSED, WARNED or FAILED.
+  std::string_view verdict() const;
+
+  /// Whether it is as release 0.1.0 wrote them: with the tables of every page, one hash for all of
+  /// codec/, no seal on `about`, and nothing to check its Markdown and HTML by.
+  bool is_early() const { return code.empty(); }
+
+  /// "2026-10-13-R36", the name of its files.
+  std::string stem() const { return about.date + '-' + about.review; }
 };
+
+/// The format under review: that of --format, or else the first with an --expect, or else the first
+/// that is no container. Empty if the run met none.
+std::string lead_format(const Results& results);
 
 }  // namespace tor::report

@@ -98,7 +98,11 @@ template <> constexpr auto keys_of<ClaimResult> = std::tuple(
     Key("build", &ClaimResult::build, if_any),
     Key("same_build", &ClaimResult::same_build, if_any),
     Key("open", &ClaimResult::open, if_any),
-    Key(prose_key, &ClaimResult::reason, if_any));
+    Key(prose_key, &ClaimResult::reason, if_any),
+    Key("row", &ClaimResult::row, if_any),
+    Key("read_by", &ClaimResult::read_by, if_any),
+    Key("only_carried", &ClaimResult::only_carried, if_any),
+    Key("refuses_others", &ClaimResult::refuses_others, if_any));
 template <> constexpr auto keys_of<Superseded> = std::tuple(
     Key("page", &Superseded::page),
     Key("old", &Superseded::old),
@@ -146,7 +150,8 @@ template <> constexpr auto keys_of<Since::Item> = std::tuple(
 template <> constexpr auto keys_of<Since> = std::tuple(
     Key("review", &Since::review),
     Key("date", &Since::date),
-    Key("changes", &Since::changes));
+    Key("changes", &Since::changes),
+    Key("words", &Since::words, newer));
 template <> constexpr auto keys_of<About> = std::tuple(
     Key("review", &About::review),
     Key("reviewer", &About::reviewer),
@@ -157,7 +162,26 @@ template <> constexpr auto keys_of<About> = std::tuple(
     Key("outside_tables", &About::outside_tables),
     Key("include_content", &About::include_content),
     Key("method", &About::method),
-    Key("since", &About::since, if_any));
+    Key("since", &About::since, if_any),
+    Key("verify_command", &About::verify_command, newer));
+template <> constexpr auto keys_of<Picture> = std::tuple(
+    Key("entry", &Picture::entry),
+    Key("size", &Picture::size),
+    Key("bytes_per_cell", &Picture::bytes_per_cell),
+    Key("fields", &Picture::fields),
+    Key("view", &Picture::view, if_any));
+template <> constexpr auto keys_of<ByteMaps> = std::tuple(
+    Key("total", &ByteMaps::total),
+    Key("first", &ByteMaps::first));
+template <> constexpr auto keys_of<FormHashes> = std::tuple(
+    Key("program_sha256", &FormHashes::program_sha256),
+    Key("markdown_sha256", &FormHashes::markdown_sha256),
+    Key("html_sha256", &FormHashes::html_sha256));
+/// Those that lie beside `about` and the results, and that early reports lack.
+template <> constexpr auto keys_of<Report> = std::tuple(
+    Key("code", &Report::code),
+    Key("forms", &Report::forms),
+    Key("byte_maps", &Report::byte_maps));
 // clang-format on
 
 template <class Struct>
@@ -196,6 +220,18 @@ struct JsonForm {
     };
     if (json.array().size() != 2) throw Json::Error{"expected a least and a greatest value"};
     range = {bound(json.array().front()), bound(json.array().back())};
+  }
+
+  // A list, because keys would take more room than the values.
+  static Json write(const MappedField& field) {
+    return Json::Array{field.name,   field.use,  field.grade,
+                       field.offset, field.size, write(field.runs)};
+  }
+  static void read(const Json& json, MappedField& field) {
+    const Json::Items items = json.array();
+    field = {items[0].string(), items[1].string(), items[2].string(), items[3].count(),
+             items[4].count()};
+    read(items[5], field.runs);
   }
 
   static Json write(const CarriedPart& part) { return part.json(); }
@@ -295,6 +331,18 @@ Json json_of(const Provenance& provenance) {
 
 Json json_of(const NamedList<std::string>& texts) {
   return JsonForm::write(texts);
+}
+
+Json json_of(const NamedList<ByteMaps>& maps) {
+  return JsonForm::write(maps);
+}
+
+Json additions_of(const Report& report) {
+  return JsonForm::write(report);
+}
+
+void read_additions(const Json& json, Report& report) {
+  JsonForm::read(json, report);
 }
 
 About read_about(const Json& json) {

@@ -8,8 +8,13 @@ Json json_of(const About& about);
 Json json_of(const Results& results);
 Json json_of(const Provenance& provenance);
 Json json_of(const NamedList<std::string>& texts);
+Json json_of(const NamedList<ByteMaps>& maps);
+
+/// The keys that early reports lack: the code's hashes, the forms' hashes and the byte maps.
+Json additions_of(const Report& report);
 
 // These throw Json::Error.
+void read_additions(const Json& json, Report& report);
 About read_about(const Json& json);
 Results read_results(const Json& json);
 

@@ -28,31 +28,37 @@ std::vector<std::optional<std::size_t>> owners_of_cells(const Node& node, std::s
   return owners;
 }
 
-Stretch stretch_of(const ClaimIndex& index, const Node& node, const Range& range,
-                   bool with_content) {
+MappedField mapped_field(const ClaimIndex& index, const Node& node, const Range& range,
+                         bool with_content) {
   const Claim* claim = index.find(*node.format, range);
-  Stretch stretch{0, range.offset, range.size, range.field, grade_of(claim), range.use};
+  MappedField field{range.field, std::string(name_of(range.use)),
+                    std::string(grade_names.at(grade_of(claim))), range.offset, range.size};
   // The claims in their order would spell out the content, as when each is an opcode.
   if (with_content) {
-    if (range.value) stretch.content = fmt::format(" = {}", *range.value);
-    if (claim != nullptr && claim->name != range.field) stretch.content += " in " + claim->name;
+    if (range.value) field.name += fmt::format(" = {}", *range.value);
+    if (claim != nullptr && claim->name != range.field) field.name += " in " + claim->name;
   }
-  return stretch;
+  return field;
 }
 
 Picture draw(const ClaimIndex& index, const Node& node, bool with_content) {
   Picture picture{.size = node.length};
   while (picture.size > picture.bytes_per_cell * Picture::most_cells) picture.bytes_per_cell *= 2;
-  std::optional<std::size_t> previous;
-  std::size_t cell = 0;
-  for (const std::optional<std::size_t>& owner :
-       owners_of_cells(node, picture.size, picture.bytes_per_cell)) {
-    if (cell++ % Picture::columns == 0 || owner != previous) {
-      picture.stretches.push_back(owner ? stretch_of(index, node, node.ranges[*owner], with_content)
-                                        : Stretch());
+  const auto owners = owners_of_cells(node, picture.size, picture.bytes_per_cell);
+  std::map<std::array<std::string, 3>, std::size_t> places;
+  std::size_t place = 0;
+  for (std::size_t cell = 0; cell < owners.size(); ++cell) {
+    const std::optional<std::size_t> owner = owners[cell];
+    if (!owner) continue;
+    if (cell % Picture::columns == 0 || owner != owners[cell - 1]) {
+      MappedField field = mapped_field(index, node, node.ranges[*owner], with_content);
+      const std::array key{field.name, field.use, field.grade};
+      place = places.emplace(key, picture.fields.size()).first->second;
+      if (place == picture.fields.size()) picture.fields.push_back(std::move(field));
+      picture.fields[place].runs.push_back(cell);
+      picture.fields[place].runs.push_back(0);
     }
-    ++picture.stretches.back().cells;
-    previous = owner;
+    ++picture.fields[place].runs.back();
   }
   return picture;
 }
@@ -85,6 +91,26 @@ void Pictures::add(Pictures other) {
       pictures.first.erase(std::prev(pictures.first.end()));
     }
   }
+}
+
+NamedList<ByteMaps> Pictures::chosen(const Results& results, bool with_content) && {
+  // In fields and lines of views. They keep a report for posting to a few hundred kilobytes.
+  constexpr std::size_t large_share = 5000;
+  constexpr std::size_t small_share = 50;
+  const std::string lead = lead_format(results);
+  NamedList<ByteMaps> all;
+  for (const auto& [name, format] : results.formats) {
+    const auto found = formats_.find(name);
+    if (found == formats_.end()) continue;
+    ByteMaps& maps = all.add(name, {found->second.total});
+    std::size_t spent = 0;
+    for (auto& [place, picture] : found->second.first) {
+      if (spent >= (name == lead || with_content ? large_share : small_share)) break;
+      spent += std::max<std::size_t>(picture.fields.size() + picture.view.size(), 5);
+      maps.first.push_back(std::move(picture));
+    }
+  }
+  return all;
 }
 
 }  // namespace tor::report

@@ -2,9 +2,41 @@
 
 #include <fmt/core.h>
 
+#include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"
 
 namespace tor::report {
+namespace {
+
+/// Whether its Value is a literal, rather than something to work out.
+bool states_constant(const Claim& claim) {
+  const std::string_view value = claim.table->cell(*claim.row, "Value");
+  return claim.table->kind.name == "record" && !value.empty() &&
+         (value.starts_with('"') || parse_number(value) || from_hex(value));
+}
+
+}  // namespace
+
+void try_constants(const Registry& registry, DecodeOptions options, const std::string& file,
+                   const Node& node, const ClaimIndex& index, ClaimEvidence& evidence) {
+  // Each trial decodes the entry again.
+  constexpr std::size_t most_trials = 16;
+  Node guide{.format = node.format};
+  guide.content.settings = node.content.settings;
+  options.guide = &guide;
+  options.ranges = false;
+  std::size_t trials = 0;
+  for (const Range& range : node.ranges) {
+    if (range.use != Use::derived || range.size == 0 || range.offset >= node.length) continue;
+    const Claim* claim = index.find(*node.format, range);
+    if (claim == nullptr || evidence.tried_other_bytes(*claim) || !states_constant(*claim)) continue;
+    const Bytes damaged = with_number(node, range.offset, 1, node.source[range.offset] ^ 0x40U);
+    const Tree tree = decode(registry, file, damaged, options);
+    const auto& refusals = tree.root.refusals;
+    evidence.add_other_bytes(*claim, !refusals.empty() && refusals.front().field == range.field);
+    if (++trials == most_trials) return;
+  }
+}
 
 void Probes::Tried::add(const Tried& other) {
   entries += other.entries;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "codec/core/decode.hpp"
-#include "harness/jobs/report/pages.hpp"
+#include "harness/jobs/report/claims.hpp"
 #include "harness/support/outcome.hpp"
 
 namespace tor::report {
@@ -32,5 +32,10 @@ class Probes {
 
   std::map<std::pair<const Format*, Rule>, Tried> rules_;
 };
+
+/// Changes each constant of an accepted entry that `evidence` has no trial of, and records whether
+/// the decoder refuses that field. The node must have its ranges.
+void try_constants(const Registry& registry, DecodeOptions options, const std::string& file,
+                   const Node& node, const ClaimIndex& index, ClaimEvidence& evidence);
 
 }  // namespace tor::report

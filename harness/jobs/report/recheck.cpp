@@ -1,5 +1,6 @@
 #include "codec/base/text.hpp"
-#include "harness/jobs/report/changes.hpp"
+#include "harness/jobs/report/comparison.hpp"
+#include "harness/jobs/report/forms.hpp"
 #include "harness/jobs/report/inputs.hpp"
 #include "harness/jobs/report/model_json.hpp"
 #include "harness/jobs/report/statement.hpp"
@@ -10,7 +11,6 @@ namespace tor::report {
 namespace {
 
 constexpr std::string_view stale = "stale";
-constexpr std::string_view edited = "edited";
 constexpr std::string_view failing = "failing";
 
 void add_changes(const std::vector<Change>& found, std::string_view kind, std::string_view other,
@@ -26,12 +26,84 @@ void add_changes(const std::vector<Change>& found, std::string_view kind, std::s
   }
 }
 
-/// What can be told from the file alone: that it passed, and that its parts agree.
-void require_sound(const StoredReport& stored, Outcome& outcome) {
-  add_changes(changes(stored.statement, stored.unedited), edited, "its results give", outcome);
+void require_unedited(const StoredReport& stored, const fs::path& file, Outcome& outcome) {
+  const std::size_t first = outcome.problems.size();
+  add_changes(stored.edits, edited, "its other fields give", outcome);
+  for (Problem& problem : std::span(outcome.problems).subspan(first)) problem.file = file.string();
+  if (stored.edits.empty()) check_forms(stored, file, outcome);
+}
+
+/// What can be told from the files alone: that it passed, and that its parts and forms agree.
+void require_sound(const StoredReport& stored, const fs::path& file, Outcome& outcome) {
+  require_unedited(stored, file, outcome);
   if (!stored.report.passed()) {
     outcome.problems.push_back(
         {"", failing, "it is a failed report: " + join(stored.report.tests().failed, "; ")});
+  }
+}
+
+/// An early report has the hashes of every page's tables, of which only these bear on it.
+NamedList<std::string> recorded_tables(const Report& report, const PageSet& pages) {
+  NamedList<std::string> tables;
+  for (const auto& [id, hash] : report.results.tables) {
+    if (!report.is_early() || pages.contains(page_of(id))) tables.add(id, hash);
+  }
+  return tables;
+}
+
+/// Adds a problem if the report rests on tables from --docs that this run lacks, which would
+/// otherwise show as a long list of differences.
+bool require_docs(const Registry& registry, const Report& report, std::string_view kind,
+                  Outcome& outcome) {
+  const PageSet pages = pages_met(registry, report.results);
+  const NamedList<std::string> then = recorded_tables(report, pages);
+  const NamedList<std::string> now = table_hashes(registry.spec(), pages);
+  PageSet given;
+  for (const PageTable& table : registry.spec().tables()) {
+    if (table.outside) given.insert(table.page);
+  }
+  PageSet lacking;
+  for (const std::string& id : report.about.outside_tables) {
+    const std::string* was = then.find(id);
+    const std::string* is = now.find(id);
+    if (was != nullptr && (is == nullptr || *is != *was) && !given.contains(page_of(id))) {
+      lacking.emplace(page_of(id));
+    }
+  }
+  if (lacking.empty()) return true;
+  outcome.problems.push_back(
+      {"", kind,
+       fmt::format("the report was made with --docs for {}, and this run was not; give the same "
+                   "pages as in: {}",
+                   join({lacking.begin(), lacking.end()}, ", "), report.about.command)});
+  return false;
+}
+
+/// Leaves out of both what an early report could not have recorded in the same way.
+void align_with_early(const Report& report, const PageSet& pages, Json& recorded, Results& run) {
+  const NamedList<std::string> tables = recorded_tables(report, pages);
+  recorded.set("tables", json_of(tables)).set("tables_sha256", hash_of_all(tables));
+  NamedList<NamedList<ClaimResult>> all;
+  for (const auto& [table, claims] : run.claims) {
+    NamedList<ClaimResult>& bare = all.add(table, {});
+    for (const auto& [name, claim] : claims) {
+      bare.add(name, {claim.confidence, claim.occurrences, claim.values, claim.build,
+                      claim.same_build, claim.open, claim.reason});
+    }
+  }
+  run.claims = std::move(all);
+}
+
+void require_same_maps(const Report& stored, const Survey& run, Outcome& outcome) {
+  if (stored.is_early() || !outcome.ok()) return;
+  const std::vector<Change> found =
+      changes(json_of(stored.byte_maps), Json::parse(json_of(run.byte_maps).dump()));
+  if (found.empty()) return;
+  const std::string text = "the byte maps are not those of this run, as at " + found[0].place();
+  if (stored.forms.program_sha256 == build_info.program_sha256) {
+    outcome.problems.push_back({"", verdict::different, text});
+  } else {
+    outcome.body.push_back("note: " + text + "; another program drew them");
   }
 }
 
@@ -83,13 +155,10 @@ void note_circumstances(const Report& stored, bool same_prose, Outcome& outcome)
   note("date", stored.about.date, report_date());
   note("version", stored.about.version, build_info.version);
   note("commit", stored.about.commit, build_info.commit);
-  note("codec hash", stored.codec_sha256, build_info.codec_sha256);
-  if (!outcome.ok()) return;
-  if (!same_prose) outcome.body.emplace_back("note: the pages' prose has changed");
-  if (stored.about.method != method_paragraph(stored)) {
-    outcome.body.push_back("note: the Method paragraph is not the one that its results give: " +
-                           method_paragraph(stored));
+  if (!stored.is_early()) {
+    note("code hash", stored.codec_sha256, hash_of_all(code_hashes(stored.results)));
   }
+  if (outcome.ok() && !same_prose) outcome.body.emplace_back("note: the pages' prose has changed");
 }
 
 void conclude(const Report& report, const fs::path& file, std::string_view holds,
@@ -97,6 +166,7 @@ void conclude(const Report& report, const fs::path& file, std::string_view holds
   if (outcome.ok()) outcome.summary = summary_sentences(report);
   outcome.summary.push_back(fmt::format("{} {}", file.string(), outcome.ok() ? holds : fails));
   outcome.json.set("report", file.generic_string())
+      .set("result", report.verdict())
       .set("provenance", json_of(report.results.provenance))
       .set("remarks", outcome.body);
 }
@@ -106,23 +176,33 @@ void conclude(const Report& report, const fs::path& file, std::string_view holds
 Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs::path& file) {
   const StoredReport stored = read_report(file);
   const Results& recorded = stored.report.results;
+  if (Outcome lacking;
+      !require_docs(*workspace.registry, stored.report, verdict::different, lacking)) {
+    conclude(stored.report, file, "", "was not run again", lacking);
+    return lacking;
+  }
   Workspace rerun = workspace;
   rerun.decoding = with_recorded_options(workspace.decoding, options_json(recorded.options));
   const Corpus corpus = scan_sources(rerun, inputs);
   SurveyOptions options = survey_options(inputs);
   options.expected.assign(recorded.expected.begin(), recorded.expected.end());
+  options.include_content = stored.report.about.include_content;
   std::vector<std::string> notes;
   adopt_origin(recorded.provenance, corpus, options, notes);
 
   Survey run = survey(rerun, corpus, std::move(options));
   Outcome outcome = std::move(run.outcome);
   outcome.body = std::move(notes);
-  const Json results = json_of(run.results);
-  add_changes(changes(comparable(stored.results), comparable(results)), verdict::different,
-              "this run", outcome);
-  require_sound(stored, outcome);
+  Json then = Json::Object(stored.results.object());
+  if (stored.report.is_early()) {
+    align_with_early(stored.report, pages_met(*workspace.registry, recorded), then, run.results);
+  }
+  const Json now = json_of(run.results);
+  add_changes(changes(comparable(then), comparable(now)), verdict::different, "this run", outcome);
+  require_same_maps(stored.report, run, outcome);
+  require_sound(stored, file, outcome);
   require_expected(stored.report, inputs.expected, outcome);
-  note_circumstances(stored.report, changes(stored.results, results).empty(), outcome);
+  note_circumstances(stored.report, changes(then, now).empty(), outcome);
   conclude(stored.report, file, "holds: this run gave the same results", "does not hold", outcome);
   return outcome;
 }
@@ -131,21 +211,47 @@ Outcome check_report(const Workspace& workspace, const Expectations& expected,
                      const fs::path& file) {
   const StoredReport stored = read_report(file);
   const Report& report = stored.report;
-  const NamedList<std::string> tables = table_hashes(workspace.registry->spec());
-  const auto made_with = [](std::string_view codec, const NamedList<std::string>& hashes,
-                            std::string_view all) {
-    return Json::Object{{"codec sources", codec}, {"tables", json_of(hashes)}, {"all tables", all}};
-  };
+  const Registry& registry = *workspace.registry;
   Outcome outcome;
-  add_changes(
-      changes(made_with(report.codec_sha256, report.results.tables, report.results.tables_sha256),
-              made_with(build_info.codec_sha256, tables, hash_of_all(tables))),
-      stale, "this program", outcome);
-  require_sound(stored, outcome);
+  if (require_docs(registry, report, stale, outcome)) {
+    const auto basis = [](const NamedList<std::string>& code, const NamedList<std::string>& tables) {
+      return Json::Object{{"code", json_of(code)}, {"tables", json_of(tables)}};
+    };
+    if (report.is_early()) {
+      outcome.problems.push_back(
+          {"", stale, "an earlier program made it, and kept no hash of the code that judged it"});
+    }
+    const PageSet pages = pages_met(registry, report.results);
+    add_changes(changes(basis(report.code, recorded_tables(report, pages)),
+                        basis(report.is_early() ? report.code : code_hashes(report.results),
+                              table_hashes(registry.spec(), pages))),
+                stale, "this program", outcome);
+  }
+  require_sound(stored, file, outcome);
   require_expected(report, expected, outcome);
   conclude(report, file, "is a passing report, made with this codec and these tables",
            "does not vouch for this program; someone who has the files must make a fresh report",
            outcome);
+  return outcome;
+}
+
+Outcome compare_reports(const fs::path& earlier, const fs::path& later) {
+  const StoredReport before = read_report(earlier);
+  const StoredReport after = read_report(later);
+  const auto title = [](const About& about) { return about.review + " of " + about.date; };
+  Outcome outcome;
+  require_unedited(before, earlier, outcome);
+  require_unedited(after, later, outcome);
+  outcome.json.set("remarks", outcome.body);
+  Json::Array items;
+  for (const Difference& difference : differences(before.report, after.report)) {
+    outcome.body.push_back(difference.text());
+    items.emplace_back(Json::Object{{"what", difference.what}, {"names", difference.names}});
+  }
+  outcome.summary.push_back(fmt::format(
+      "From {} to {}: {}", title(before.report.about), title(after.report.about),
+      items.empty() ? "no source, table or result changed" : counted(items.size(), "change")));
+  outcome.json.set("changes", std::move(items));
   return outcome;
 }
 

@@ -4,6 +4,9 @@
 
 namespace tor::report {
 
+/// The name of a review that was given none, which any number of reports can have.
+inline constexpr const char* unnumbered = "unnumbered";
+
 /// What to run on, and what to check its origin against.
 struct Inputs {
   std::vector<fs::path> paths;
@@ -28,7 +31,10 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs, const Wri
 /// Runs a stored report's checks again. It holds if it passed and every result is the same.
 Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs::path& file);
 
-/// Needs no data. It holds if the report passed, and was made by this codec with these tables.
+/// Needs no data. Says in words what changed, and fails only if a report was edited.
+Outcome compare_reports(const fs::path& earlier, const fs::path& later);
+
+/// Needs no data. It holds if the report passed, and its formats have the same code and tables here.
 Outcome check_report(const Workspace& workspace, const Expectations& expected,
                      const fs::path& file);
 

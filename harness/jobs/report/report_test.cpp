@@ -77,7 +77,10 @@ TEST_F(Report, ALockedFileThatIsMissingIsNoMatch) {
   tor_ok("accept Data/event/chapter --golden g --hashes-only");
   fs::remove(dir / "Data/event/chapter/chapter_1.dat");
   report("Data/event/chapter --golden g");
-  EXPECT_THAT(markdown(), ::testing::AllOf(HasSubstr("DO NOT match"),
+  EXPECT_EQ(statement()["predicate"]["result"], "WARNED");
+  EXPECT_EQ(statement()["predicate"]["warnedTests"].dump(), R"(["golden lock"])");
+  EXPECT_EQ(tor("report --check " + json_file).code, 0);
+  EXPECT_THAT(markdown(), ::testing::AllOf(HasSubstr("R36: WARNED"), HasSubstr("DO NOT match"),
                                            HasSubstr("chapter_1.dat, which is missing")));
 }
 
@@ -92,14 +95,20 @@ TEST_F(Report, StatesWhatTheRunDid) {
     EXPECT_EQ(subject["digest"]["sha256"], sha256(read("Data/" + subject["name"].string())));
   }
   const std::string text = markdown();
-  EXPECT_TRUE(text.starts_with("# Confirmation report R36: PASSED"));
+  EXPECT_TRUE(text.starts_with("# Confirmation report R36: PASSED\n\n**Passed.** 21/21 invk "));
+  const std::string page = html();
+  EXPECT_LT(page.size(), 250'000U);
+  EXPECT_NE(page.find(R"(<div class="tiles"><div><b class="good">21/21</b>invk )"), page.npos);
+  EXPECT_LT(page.find("<h2>Facts"), page.find("<h2>Not checked"));
+  EXPECT_LT(page.find("<h2>Not checked"), page.find("<h2>Byte maps"));
   for (const char* said :
        {"Review R36 by Ann, 2026-10-13: `tor report --review R36 Data --reviewer Ann`",
         "21/21 invk entries", "UNIDENTIFIED", "`WarrenReport/WarrenReport.dat#11-#19`",
         "`event/event_data.dat#7, #11, #16`", "| invk | 21/21 | 21/21 |", "zlib level 6",
         "| `invk.padding` | 21/21 |", "| `section_count` | confirmed | 21 | 16 |",
         "| `section_8` | unresolved | never seen |", "Gibbed: neutral. Asvel: chaotic.",
-        "edited entry. | not run |"}) {
+        "edited entry. | not run |",
+        "| Header: padding | The round trip (21/21; R36: the decode refuses other bytes) |"}) {
     EXPECT_THAT(text, HasSubstr(said));
   }
 }
@@ -128,7 +137,7 @@ TEST_F(Report, CountsEachClaimAsTheGeneratorWroteIt) {
 TEST_F(Report, IsTheSameBytesAgainAndOverwritesOnlyWhenForced) {
   ASSERT_EQ(report(". --jobs 1").code, 0);
   const auto first = snapshot("reports");
-  EXPECT_EQ(first.size(), 3U);
+  EXPECT_EQ(first.size(), 4U);
   ASSERT_EQ(report(". --jobs 5").code, 0);
   EXPECT_TRUE(snapshot("reports") == first);
   const Ran again = sh("SOURCE_DATE_EPOCH=1791925200 tor report Data --review R36");
@@ -170,6 +179,7 @@ TEST_F(Report, HoldsNoPrivatePathAndKeepsNamesAsText) {
             0);
   for (const auto& [name, text] : snapshot("reports")) {
     EXPECT_EQ(text.find(dir.parent_path().string()), text.npos) << name;
+    if (name == "index.md") continue;
     EXPECT_THAT(text, HasSubstr(".../private --out=reports"));
   }
   EXPECT_THAT(markdown(), HasSubstr(R"(| \<b\>\|\`x\`\\xff.invk |)"));
@@ -261,10 +271,9 @@ TEST_F(Report, VerifyNamesTheSourceTableOrResultThatDiffers) {
   ASSERT_EQ(report().code, 0);
   const std::string original = read(json_file);
   write_page("Nothing was tried in the game.", details()["about"]["method"].string());
-  edit(json_file, R"("commit": ")", R"("commit": "other)");
-  const Ran noted = verify("Data --docs docs");
+  const Ran noted = sh("SOURCE_DATE_EPOCH=0 tor report Data --docs docs --verify " + json_file);
   EXPECT_EQ(noted.code, 0) << noted;
-  EXPECT_THAT(noted.out, HasSubstr("note: the report's commit is other"));
+  EXPECT_THAT(noted.out, HasSubstr("note: the report's date is 2026-10-13"));
   EXPECT_EQ(tor("report --docs docs --expect invk=21 --check " + json_file).code, 0);
   EXPECT_EQ(tor("report --expect invk=22 --check " + json_file).code, 1);
 
@@ -291,7 +300,7 @@ TEST_F(Report, VerifyNamesTheSourceTableOrResultThatDiffers) {
   EXPECT_THAT(verify().out, HasSubstr("source event/chapter/chapter_1.dat, sha256"));
   ASSERT_EQ(tor("report Data --out later --since " + json_file).code, 0);
   EXPECT_THAT(sh("cat later/*.md").out,
-              HasSubstr("| source event/chapter/chapter_1.dat, sha256 |"));
+              HasSubstr("- 1 source changed (event/chapter/chapter_1.dat)"));
 
   edit(json_file, R"("format_version": 1)", R"("format_version": 2)");
   EXPECT_THAT(verify().err, HasSubstr("use a newer tor"));
@@ -304,6 +313,9 @@ TEST_F(Report, VerifyUsesTheRecordedOptions) {
   ASSERT_EQ(report("modded --tolerant --format invk").code, 0);
   EXPECT_THAT(markdown(), HasSubstr("No entry offered a place to try"));
   EXPECT_THAT(markdown(), HasSubstr("read by its offsets"));
+  EXPECT_EQ(statement()["predicate"]["result"], "PASSED");
+  EXPECT_EQ(statement()["predicate"]["warnedTests"].dump(), "[]");
+  EXPECT_THAT(details()["untried_tests"].dump(), HasSubstr("probe: invk."));
   EXPECT_EQ(verify("modded").code, 0);
 }
 
@@ -363,17 +375,20 @@ TEST_F(Report, FailsWhenDamageIsAcceptedAndShowsViewsOnlyOnRequest) {
 
 /// Reads the layout of the page in a frame, as Chromium computed it.
 constexpr const char* inspector = R"html(<!DOCTYPE html><pre id="out"></pre>
-<iframe src="reports/2026-10-13-R36.html" width="400" height="800" onload="
+<iframe src="reports/2026-10-13-R36.html" width="360" height="800" onload="
   const page = contentDocument, style = one => getComputedStyle(page.querySelector(one));
-  const fields = [...page.querySelectorAll('details[open] .map i')];
+  const fields = [...page.querySelectorAll('details[open] .map path')];
+  page.querySelectorAll('details').forEach(one => one.open = true);
   out.textContent = [
     'stamp ' + page.querySelector('.stamp').innerText,
     'theme ' + (parseInt(style('body').backgroundColor.slice(4)) > 128 ? 'light' : 'dark'),
     'sideways ' + (page.documentElement.scrollWidth > contentWindow.innerWidth),
+    'cut ' + [...page.querySelectorAll('.scroll, summary, .coverage')].filter(
+        one => one.scrollWidth > one.clientWidth).length,
     'maps ' + [...page.querySelectorAll('details')].find(one => one.querySelector('.map') &&
         one.querySelector('b').textContent == 'invk').querySelectorAll('.map').length,
     'invisible ' + fields.filter(one => one.getBoundingClientRect().width == 0).length,
-    'colours ' + (style('.map .confirmed').backgroundColor != style('.map .likely').backgroundColor),
+    'colours ' + (style('.map .confirmed').stroke != style('.map .likely').stroke),
     'outside ' + page.querySelectorAll('script, link, [src], [href]:not([href^=\'#\'])').length,
   ].join(', ')"></iframe>)html";
 
@@ -390,7 +405,7 @@ TEST_F(Report, HtmlWorksOfflineInChromium) {
     const Ran ran = sh(fmt::format(
         "{} --allow-file-access-from-files --blink-settings=preferredColorScheme={} --dump-dom {}",
         chromium, scheme, quoted_path("file://" + (dir / "inspector.html").string())));
-    EXPECT_THAT(ran.out, HasSubstr(fmt::format("stamp PASSED, theme {}, sideways false, maps 21, "
+    EXPECT_THAT(ran.out, HasSubstr(fmt::format("stamp PASSED, theme {}, sideways false, cut 0, maps 21, "
                                                "invisible 0, colours true, outside 0",
                                                theme)));
   }

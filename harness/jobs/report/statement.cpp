@@ -31,12 +31,23 @@ Json statement_with(const Report& report, const Json& about, const Json& results
                                 {"codec_sha256", codec_sha256},
                                 {"results_sha256", seal}};
   for (const auto& [key, value] : results.object()) extension.set(key, value);
-  const Report::Tests all = report.tests();
+  Report::Tests all = report.tests();
+  std::string_view result = report.verdict();
+  if (report.is_early()) {
+    // They listed what was not tried as warned, and never gave WARNED as the result.
+    all.warned.insert(all.warned.begin(), all.untried.begin(), all.untried.end());
+    result = all.failed.empty() ? "PASSED" : "FAILED";
+  } else {
+    extension.set("untried_tests", all.untried);
+    const Json additions = additions_of(report);
+    for (const auto& [key, value] : additions.object()) extension.set(key, value);
+    extension.set("report_sha256", sha256(extension.dump()));
+  }
   return Json::Object{
       {"_type", statement_type},
       {"subject", std::move(subjects)},
       {"predicateType", predicate_type},
-      {"predicate", Json::Object{{"result", all.failed.empty() ? "PASSED" : "FAILED"},
+      {"predicate", Json::Object{{"result", result},
                                  {"configuration",
                                   Json::Array{resource("codec", codec_sha256),
                                               resource("tables", report.results.tables_sha256)}},
@@ -46,48 +57,77 @@ Json statement_with(const Report& report, const Json& about, const Json& results
                                  {std::string(extension_key), std::move(extension)}}}};
 }
 
+constexpr std::array<std::string_view, 9> keys_beside_results{
+    "format_version", "about", "codec_sha256", "results_sha256", "untried_tests",
+    "code",           "forms", "byte_maps",    "report_sha256"};
+
+bool begins_with_text(const fs::path& path, std::string_view text) {
+  try {
+    os::InputFile file(path);
+    Bytes start;
+    start.extend(std::min<std::uint64_t>(file.size(), 64));
+    file.read(start);
+    return as_text(start).find(text) != std::string_view::npos;
+  } catch (const Failure&) {
+    return false;
+  }
+}
+
 }  // namespace
 
-Json statement_of(const Report& report) {
-  return statement_with(report, json_of(report.about), json_of(report.results));
+std::string statement_text(const Report& report) {
+  constexpr int expanded_levels = 5;
+  return statement_with(report, json_of(report.about), json_of(report.results))
+             .dump(expanded_levels) +
+         '\n';
+}
+
+StoredReport parse_report(std::string_view text) {
+  Json statement = Json::parse(text);
+  if (statement["_type"] != statement_type || statement["predicateType"] != predicate_type) {
+    throw Json::Error{"it is not an in-toto Statement v1 of a test result"};
+  }
+  const Json& extension = statement["predicate"][extension_key];
+  extension.require_version(report_format_version);
+  Json::Object fields = extension.object();
+  std::erase_if(fields, [](const auto& field) {
+    return std::ranges::count(keys_beside_results, field.first) > 0;
+  });
+  Json results = std::move(fields);
+  Report report{read_about(extension["about"]), extension["codec_sha256"].string(),
+                read_results(results)};
+  if (extension.find("code") != nullptr) read_additions(extension, report);
+  std::vector<Change> edits =
+      changes(statement, statement_with(report, extension["about"], results));
+  return {std::move(report), std::move(results), std::move(edits), sha256(text)};
 }
 
 StoredReport read_report(const fs::path& path) {
   try {
-    Json statement = Json::parse(as_text(read_file(path)));
-    if (statement["_type"] != statement_type || statement["predicateType"] != predicate_type) {
-      throw Json::Error{"it is not an in-toto Statement v1 of a test result"};
-    }
-    const Json& extension = statement["predicate"][extension_key];
-    extension.require_version(report_format_version);
-    Json::Object fields = extension.object();
-    std::erase_if(fields, [](const auto& field) {
-      return field.first == "format_version" || field.first == "about" ||
-             field.first == "codec_sha256" || field.first == "results_sha256";
-    });
-    Json results = std::move(fields);
-    Report report{read_about(extension["about"]), extension["codec_sha256"].string(),
-                  read_results(results)};
-    Json unedited = statement_with(report, extension["about"], results);
-    return {std::move(report), std::move(results), std::move(statement), std::move(unedited)};
+    return parse_report(read_with_lf(path));
   } catch (const Json::Error& error) {
     throw Failure("{}: expected the JSON of a report: {}", error.place_in(path.string()),
                   error.message);
   }
 }
 
-bool is_report_file(const fs::path& path) {
-  const fs::path suffix = path.extension();
-  if (suffix != ".json" && suffix != ".md" && suffix != ".html") return false;
-  try {
-    os::InputFile file(fs::path(path).replace_extension(".json"));
-    Bytes start;
-    start.extend(std::min<std::uint64_t>(file.size(), 64));
-    file.read(start);
-    return as_text(start).find(statement_type) != std::string_view::npos;
-  } catch (const Failure&) {
-    return false;
+std::string read_with_lf(const fs::path& path) {
+  const Bytes bytes = read_file(path);
+  const std::string_view whole = as_text(bytes);
+  std::string text;
+  text.reserve(whole.size());
+  for (std::size_t at = 0; at < whole.size(); ++at) {
+    if (whole[at] != '\r' || !whole.substr(at).starts_with("\r\n")) text += whole[at];
   }
+  return text;
+}
+
+bool is_report_file(const fs::path& path) {
+  if (path.filename() == index_name && begins_with_text(path, index_mark)) return true;
+  fs::path form = path.extension() == ".sig" ? fs::path(path).replace_extension() : path;
+  const fs::path suffix = form.extension();
+  if (suffix != ".json" && suffix != ".md" && suffix != ".html") return false;
+  return begins_with_text(form.replace_extension(".json"), statement_type);
 }
 
 }  // namespace tor::report

@@ -96,6 +96,15 @@ std::string identical_of(const RebuildCounts& counts) {
   return fmt::format("{}/{}", counts.identical, counts.total);
 }
 
+std::string headline_counts(const Results& results) {
+  const std::string lead = lead_format(results);
+  const FormatResult* format = results.formats.find(lead);
+  return fmt::format(
+      "{}{} files",
+      format == nullptr ? "" : fmt::format("{} {} entries and ", identical_of(format->round_trip), lead),
+      identical_of(results.files.round_trip));
+}
+
 std::size_t count_facts(const NamedList<FactResult>& facts, std::string_view result) {
   return std::ranges::count_if(facts,
                                [&](const auto& fact) { return fact.second.result == result; });

@@ -7,6 +7,9 @@ namespace tor::report {
 /// "21/21".
 std::string identical_of(const RebuildCounts& counts);
 
+/// "21/21 invk entries and 12/12 files": the format under review comes first.
+std::string headline_counts(const Results& results);
+
 std::size_t count_facts(const NamedList<FactResult>& facts, std::string_view result);
 
 /// Rules by how their probes went.

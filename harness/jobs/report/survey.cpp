@@ -66,6 +66,8 @@ class Surveyor {
       const Stage stage(workspace_.clock(), "probe");
       if (!node.holds_refusal()) {
         found.probes.add(*workspace_.registry, workspace_.decoding, source.name, node);
+        try_constants(*workspace_.registry, workspace_.decoding, source.name, node, index_,
+                      found.claims);
       }
     });
     const std::scoped_lock lock(mutex_);
@@ -214,8 +216,7 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
     add_pages_of(*totals.format, pages);
   }
   const Evidence& evidence = surveyor.evidence;
-  append(outcome.problems, evidence.claims.contradictions(spec));
-  const NamedList<std::string> tables = table_hashes(spec);
+  const NamedList<std::string> tables = table_hashes(spec, pages);
   Results results{.sources = source_results(trips, reads),
                   .tables_sha256 = hash_of_all(tables),
                   .tables = tables,
@@ -240,7 +241,9 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
   for (const Problem& problem : outcome.problems) {
     results.problems.push_back(reported(problem, options.include_content));
   }
-  return {std::move(results), std::move(surveyor.evidence.pictures), std::move(outcome)};
+  NamedList<ByteMaps> maps =
+      std::move(surveyor.evidence.pictures).chosen(results, options.include_content);
+  return {std::move(results), std::move(maps), std::move(outcome)};
 }
 
 }  // namespace tor::report

@@ -16,7 +16,7 @@ struct SurveyOptions {
 /// All that one run found.
 struct Survey {
   Results results;
-  Pictures pictures;
+  NamedList<ByteMaps> byte_maps;
   Outcome outcome;  ///< Its problems are in full, game content and all.
 };
 

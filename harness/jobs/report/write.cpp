@@ -1,6 +1,7 @@
 #include "codec/base/text.hpp"
-#include "harness/jobs/report/changes.hpp"
-#include "harness/jobs/report/document.hpp"
+#include "harness/jobs/report/comparison.hpp"
+#include "harness/jobs/report/forms.hpp"
+#include "harness/jobs/report/index.hpp"
 #include "harness/jobs/report/inputs.hpp"
 #include "harness/jobs/report/model_json.hpp"
 #include "harness/jobs/report/statement.hpp"
@@ -40,6 +41,9 @@ void require_free(const fs::path& target, const Corpus& corpus, const Inputs& in
 Since changes_since(const StoredReport& stored, const Report& now) {
   const Report& earlier = stored.report;
   Since since{earlier.about.review, earlier.about.date};
+  for (const Difference& difference : differences(earlier, now)) {
+    since.words.push_back(difference.text());
+  }
   const auto add = [&](const std::string& what, const std::string& was, const std::string& is) {
     if (was != is) since.changes.push_back({what, was, is});
   };
@@ -52,10 +56,12 @@ Since changes_since(const StoredReport& stored, const Report& now) {
   return since;
 }
 
-About about_run(const Workspace& workspace, const WriteOptions& options, const std::string& date) {
+About about_run(const Workspace& workspace, const WriteOptions& options, const std::string& date,
+                const Results& results) {
+  const PageSet pages = pages_met(*workspace.registry, results);
   std::vector<std::string> outside;
   for (const PageTable& table : workspace.registry->spec().tables()) {
-    if (table.outside) outside.push_back(table_id(table));
+    if (table.outside && pages.contains(table.page)) outside.push_back(table_id(table));
   }
   return {.review = options.review,
           .reviewer = options.reviewer.empty() ? std::nullopt : std::optional(options.reviewer),
@@ -85,19 +91,26 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   wanted.include_content = options.include_content;
 
   Survey run = survey(workspace, corpus, std::move(wanted));
-  Report report{about_run(workspace, options, date), std::string(build_info.codec_sha256),
-                std::move(run.results)};
-  report.about.method = method_paragraph(report);
+  Report report{.about = about_run(workspace, options, date, run.results),
+                .results = std::move(run.results),
+                .byte_maps = std::move(run.byte_maps)};
+  report.code = code_hashes(report.results);
+  report.codec_sha256 = hash_of_all(report.code);
+  report.about.verify_command = verify_command(options.command, options.out / (stem + ".json"));
   if (earlier) report.about.since = changes_since(*earlier, report);
 
-  const Document document = compose(report);
-  constexpr int expanded_levels = 5;
-  staged.write(stem + ".md", as_bytes(render_markdown(document)));
-  staged.write(stem + ".html", as_bytes(render_html(document, report, run.pictures)));
-  staged.write(stem + ".json", as_bytes(statement_of(report).dump(expanded_levels) + '\n'));
+  Outcome outcome = std::move(run.outcome);
+  if (earlier && !earlier->edits.empty()) {
+    outcome.warnings.push_back(fmt::format("{} was edited, so the changes since it may be wrong",
+                                           options.since->string()));
+  }
+  const Forms forms = finish_forms(report);
+  staged.write(stem + ".md", as_bytes(forms.markdown));
+  staged.write(stem + ".html", as_bytes(forms.html));
+  staged.write(stem + ".json", as_bytes(forms.json));
+  write_index(options.out, report, staged, outcome.warnings);
   staged.commit();
 
-  Outcome outcome = std::move(run.outcome);
   if (outcome.ok() && !report.passed()) {
     outcome.problems.push_back(
         {"", verdict::different, "failed: " + join(report.tests().failed, ", ")});
@@ -107,8 +120,8 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   written.reserve(suffixes.size());
   for (const char* suffix : suffixes) written.push_back((options.out / (stem + suffix)).string());
   outcome.summary.push_back(fmt::format("{}: wrote {}, .html and .json",
-                                        report.passed() ? "PASSED" : "FAILED", written.front()));
-  outcome.json.set("result", report.passed() ? "PASSED" : "FAILED")
+                                        report.verdict(), written.front()));
+  outcome.json.set("result", report.verdict())
       .set("provenance", json_of(report.results.provenance))
       .set("method", report.about.method)
       .set("written", written);

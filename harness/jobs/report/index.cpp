@@ -1,0 +1,115 @@
+#include "harness/jobs/report/index.hpp"
+
+#include <fmt/core.h>
+
+#include "codec/base/text.hpp"
+#include "harness/jobs/report/comparison.hpp"
+#include "harness/jobs/report/report.hpp"
+#include "harness/jobs/report/statement.hpp"
+#include "harness/jobs/report/summary.hpp"
+#include "harness/support/failure.hpp"
+
+namespace tor::report {
+namespace {
+
+struct Listed {
+  std::string stem;  ///< Of its files, which the user may have renamed.
+  Report report;
+  bool is_edited = false;
+};
+
+/// By date, then by name with its numbers as numbers, so that R9 comes before R10.
+std::string series_order(const Listed& listed) {
+  constexpr std::size_t widest_number = 20;
+  std::string key;
+  const std::string name = listed.report.stem() + ' ' + listed.stem;
+  for (std::size_t at = 0; at < name.size();) {
+    const std::size_t digits = std::min(name.find_first_not_of("0123456789", at), name.size()) - at;
+    if (digits > 0) key.append(widest_number - std::min(digits, widest_number), '0');
+    key += name.substr(at, std::max<std::size_t>(digits, 1));
+    at += std::max<std::size_t>(digits, 1);
+  }
+  return key;
+}
+
+std::vector<Listed> reports_in(const fs::path& folder, std::vector<std::string>& warnings) {
+  std::set<fs::path> files;
+  for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
+    std::error_code ignored;
+    if (file.path().extension() == ".json" && file.is_regular_file(ignored)) files.insert(file.path());
+  }
+  std::vector<Listed> all;
+  for (const fs::path& file : files) {
+    if (!is_report_file(file)) continue;
+    try {
+      StoredReport stored = read_report(file);
+      stored.report.byte_maps = {};
+      all.push_back({file.stem().string(), std::move(stored.report), !stored.edits.empty()});
+    } catch (const Failure& failure) {
+      warnings.push_back(fmt::format("left out of {}: {}", index_name, failure.what()));
+    }
+  }
+  return all;
+}
+
+std::string changes_cell(const Report& before, const Report& after) {
+  constexpr std::size_t most_listed = 6;
+  std::vector<std::string> parts;
+  for (const Difference& difference : differences(before, after)) parts.push_back(difference.what);
+  if (const std::size_t all = parts.size(); all > most_listed) {
+    parts.resize(most_listed);
+    parts.push_back(fmt::format("{} more", all - most_listed));
+  }
+  return fmt::format("Since {}: {}.", before.about.review, parts.empty() ? "nothing" : join(parts, ", "));
+}
+
+std::string index_row(const Listed& listed, const Listed* previous) {
+  const Report& report = listed.report;
+  const Results& results = report.results;
+  std::string link;
+  for (const unsigned char letter : listed.stem) {
+    const bool plain = std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
+    link += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
+  }
+  const ProbeCounts rules(results.probes);
+  return fmt::format(
+      "| [{}]({}.md) | {} | {} | {} | {}; {}/{} rules; {}/{} facts | {} |\n",
+      escape_markdown(report.about.review), link, escape_markdown(report.about.date),
+      listed.is_edited ? "**EDITED**" : report.verdict(), escape_markdown(results.provenance.status),
+      escape_markdown(headline_counts(results)), rules.held, rules.held + rules.failed,
+      count_facts(results.facts, FactResult::holds),
+      results.facts.size() - count_facts(results.facts, FactResult::not_tested),
+      previous == nullptr ? "The first." : escape_markdown(changes_cell(previous->report, report)));
+}
+
+}  // namespace
+
+void write_index(const fs::path& folder, const Report& newest, StagedFolder& staged,
+                 std::vector<std::string>& warnings) {
+  std::vector<Listed> all = reports_in(folder, warnings);
+  const std::string& review = newest.about.review;
+  for (const Listed& listed : all) {
+    if (review == unnumbered || !equal_any_case(listed.report.about.review, review)) continue;
+    warnings.push_back(fmt::format(
+        "the name {} was used before, by {}; what cites it now has two meanings", review,
+        (folder / (listed.stem + ".json")).string()));
+  }
+  const fs::path index = folder / index_name;
+  if (exists(symlink_status(index)) && !is_report_file(index)) {
+    warnings.push_back(fmt::format("{} is not tor's, and was left as it is", index.string()));
+    return;
+  }
+  std::erase_if(all, [&](const Listed& listed) { return listed.stem == newest.stem(); });
+  all.push_back({newest.stem(), newest});
+  std::ranges::sort(all, {}, series_order);
+
+  std::string text = fmt::format(
+      "{}\n\n# Reviews\n\n| Review | Date | Verdict | Sources | Counts | What changed |\n"
+      "|---|---|---|---|---|---|\n",
+      index_mark);
+  const Listed* previous = nullptr;
+  for (const Listed& listed : all) text += index_row(listed, std::exchange(previous, &listed));
+  staged.write(std::string(index_name), as_bytes(text));
+}
+
+}  // namespace tor::report
