@@ -90,7 +90,8 @@ std::string long_cell_joins(const RowFiles& files) {
   std::string joins;
   for (const auto& [cell, patterns] : files.long_cells) {
     joins += fmt::format(
-        "LEFT JOIN read_blob([\n    {1}\n  ]) AS long_{0}\n"
+        "LEFT JOIN (SELECT DISTINCT filename, content FROM read_blob([\n    {1}\n  ])) AS "
+        "long_{0}\n"
         "  ON encode(string_split('/' || long_{0}.filename, '/./')[-1]) = names.folder || "
         "encode(r.{2} ->> '$.file')\n",
         cell, join(patterns, ",\n    "), quote_name(files.schema->columns[cell].name));
@@ -273,7 +274,10 @@ class ViewWriter {
         const std::string cells =
             fmt::format("{}{}.{}", folder, group.schema->file, group.schema->columns[at].name);
         if (!folders.contains(cells)) continue;
-        group.long_cells[at].push_back(duckdb_text(glob_for(cells, !is_utf8(cells)) + "/*"));
+        // A glob cannot hold a backslash. What else this matches is told apart by the join.
+        std::string glob = glob_for(cells, !is_utf8(cells)) + "/*";
+        std::ranges::replace(glob, '\\', '?');
+        group.long_cells[at].push_back(duckdb_text(glob));
       }
       group.patterns.push_back(duckdb_text(glob_for(path, !is_utf8(path))));
     }
