@@ -300,7 +300,7 @@ TEST_F(DuckDb, ReadsLongCellsFromBesideTheRows) {
   const Ran ran = sh(ask);
   EXPECT_EQ(ran.out, "61|1281\n62|1281\n63|1281\n64|1281\n7A|1028\n") << ran;
   EXPECT_EQ(csv("select sum(length(body)) n from bag_item", "in --docs docs"), "n\n6152\n");
-  fs::remove(dir / "rows/a/item.body/0.bin");
+  ASSERT_TRUE(fs::remove(dir / "rows/a.bag/item.body/0.bin"));
   EXPECT_THAT(sh(ask).err, HasSubstr("a: the views find no item.body/0.bin"));
 }
 
