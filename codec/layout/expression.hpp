@@ -119,9 +119,9 @@ class Expression {
   };
 
   static std::optional<Int> calculate(Op op, Int a, Int b);
-  std::optional<Value> evaluate(std::size_t term, const ValueOf& value_of) const;
+  std::optional<Value> evaluate(std::size_t at, const ValueOf& value_of) const;
   std::optional<Int> constant(std::size_t term) const;
-  std::optional<Int> factor_in(std::size_t term, std::size_t operand) const;
+  std::optional<Int> factor_in(std::size_t at, std::size_t operand) const;
 
   std::string text_;
   std::vector<Term> terms_;

@@ -25,8 +25,9 @@ bool flatten(const Field& field, const Field* selector, FlatRow& row) {
   const NumberType& type = field.number;
   const auto shift =
       static_cast<std::uint8_t>(type.first_bit + (type.big_endian ? 64 - 8 * type.size : 0));
+  const bool shares = !row.numbers.empty() && row.numbers.back().offset == row.size;
   row.numbers.push_back({row.size, static_cast<std::uint32_t>(field.column), type.mask(),
-                         type.sign(), shift, type.big_endian});
+                         type.sign(), shares ? ~std::uint64_t{0} : 0, shift, type.big_endian});
   row.size += type.size;
   return true;
 }
@@ -48,6 +49,20 @@ FlatRow flat_row(const Plan& plan, const Field& opener, std::size_t count, const
                  return table.schema.columns[number.column].nullable;
                });
   return row;
+}
+
+/// A loop whose length changes with each case is mispredicted, which costs more than a short case
+/// does by taking its last number again.
+void even_out(std::map<const Field*, FlatRow>& rows) {
+  constexpr std::size_t most_numbers = 4;
+  std::size_t common = 0;
+  for (const auto& [choice, row] : rows) common = std::max(common, row.numbers.size());
+  for (auto& [choice, row] : rows) {
+    if (row.numbers.empty()) continue;
+    FlatRow::Number again = row.numbers.back();
+    again.shared = ~std::uint64_t{0};
+    while (row.numbers.size() < std::min(common, most_numbers)) row.numbers.push_back(again);
+  }
 }
 
 std::optional<FlatItem> flat_item(const Plan& plan, const Field& array) {
@@ -80,6 +95,7 @@ std::optional<FlatItem> flat_item(const Plan& plan, const Field& array) {
     flat.longest = std::max(flat.longest, flat.head.size + row.size + word_size);
   }
   if (flat.socket == none) return std::nullopt;
+  even_out(rows);
   for (Int value = 0; value < std::min(most_flat_cases, selector->number.most() + 1); ++value) {
     flat.cases.push_back(rows[last.cases.find({value})]);
   }
@@ -99,14 +115,11 @@ inline void read_numbers(const FlatRow& row, const std::uint8_t* from, Cell* cel
 /// Writes zeros over up to 7 bytes after the row.
 inline void write_numbers(const FlatRow& row, const Cell* cells, std::uint8_t* to) {
   std::uint64_t word = 0;
-  std::uint32_t offset = 0;
   for (const FlatRow::Number& number : row.numbers) {
     const std::uint64_t bits = (static_cast<std::uint64_t>(cells[number.column]) & number.mask)
                                << number.shift;
-    word =
-        (number.offset == offset ? word : 0) | (number.big_endian ? __builtin_bswap64(bits) : bits);
-    offset = number.offset;
-    store_le(to + offset, word_size, word);
+    word = (word & number.shared) | (number.big_endian ? __builtin_bswap64(bits) : bits);
+    store_le(to + number.offset, word_size, word);
   }
 }
 

@@ -227,8 +227,10 @@ TEST(PageLanguage, TheRootsRecordCanLieInsideItself) {
             "{row:1,node:null,inner_node:0,label:9}{row:2,node:0,inner_node:null,label:10}\n");
 }
 
-TEST(PageLanguage, TwoPipesAreAnEmptyCell) {
-  const PageText page{"t", "t.md", "|Offset|Size|Type|Name|Value|\n|-|-|-|-|-|\n|||u8|n||\n"};
+TEST(PageLanguage, TablesNeedNoSpacesOrBlankLines) {
+  const PageText page{"t", "t.md",
+                      "## Root\n|Offset|Size|Type|Name|Value|\n|-|-|-|-|-|\n|||Inner|inner||\n"
+                      "## Inner\n|Offset|Size|Type|Name|\n|-|-|-|-|\n|||u8|n|\n"};
   EXPECT_EQ(Registry({page}).find("t")->schemas().front().columns.front().name, "n");
 }
 

@@ -168,7 +168,7 @@ class NameResolver {
       attach(from, *field);
       field = field->item;
       depth = none;
-    } else if (is_scattered(*field) && !(aspect == Aspect::offset && field->holds(from))) {
+    } else if (is_scattered(*field) && (aspect != Aspect::offset || !field->holds(from))) {
       throw SyntaxError{
           fmt::format("the items of \"{}\" lie apart, so only an array can give "
                       "their offsets, sizes or checksums",
@@ -190,10 +190,12 @@ class NameResolver {
     if (field.kind == Kind::numbers) {
       // The item's own number, so the name must be used inside an array of as many.
       const Field* item = &from;
-      while (item->outer != nullptr &&
-             !(item->outer->item == item && !later &&
-               (field.host != nullptr ? field.host == item->outer
-                                      : can_share_rows(field, *item->outer)))) {
+      const auto is_its_item = [&](const Field& one) {
+        return one.outer->item == &one && !later &&
+               (field.host != nullptr ? field.host == one.outer
+                                      : can_share_rows(field, *one.outer));
+      };
+      while (item->outer != nullptr && !is_its_item(*item)) {
         item = item->outer;
       }
       if (item->outer == nullptr) {

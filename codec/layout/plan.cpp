@@ -48,7 +48,7 @@ bool can_leave_bytes(const Field& field) {
   if (field.kind == Kind::bytes) return !takes_all && (field.size || field.fills);
   if (field.kind == Kind::entry && !field.via) return false;
   if (!field.size)
-    return field.fills && !(takes_all && (field.item != nullptr || field.kind == Kind::numbers));
+    return field.fills && (!takes_all || (field.item == nullptr && field.kind != Kind::numbers));
   const std::optional<std::size_t> each = field.kind == Kind::numbers ? field.number.size
                                           : field.item != nullptr     ? field.item->fixed_size
                                                                       : 0;
@@ -150,9 +150,10 @@ const Field* Cases::find(const Value& value) const {
     const auto found = by_text.find(value.as_text());
     return found == by_text.end() ? other : found->second;
   }
-  auto found = by_number.upper_bound(value.number);
-  return found != by_number.begin() && (--found)->second.last >= value.number ? found->second.field
-                                                                              : other;
+  const auto after = by_number.upper_bound(value.number);
+  if (after == by_number.begin()) return other;
+  const Span& span = std::prev(after)->second;
+  return span.last >= value.number ? span.field : other;
 }
 
 const TablePlan::Attachment* TablePlan::attachment(std::size_t socket) const {
@@ -181,7 +182,7 @@ void for_each_inner(const Field& field, const std::function<void(Field&)>& visit
 
 const Field& common_outer(const Field& a, const Field& b) {
   const Field* outer = a.outer;
-  while (outer->outer != nullptr && !(outer->holds(b) && outer != &b)) outer = outer->outer;
+  while (outer->outer != nullptr && (outer == &b || !outer->holds(b))) outer = outer->outer;
   return *outer;
 }
 

@@ -85,7 +85,8 @@ struct FlatRow {
     std::uint32_t column = 0;
     std::uint64_t mask = 0;
     std::uint64_t sign = 0;
-    std::uint8_t shift = 0;  ///< In the 8 bytes from `offset`, read in its byte order.
+    std::uint64_t shared = 0;  ///< All ones if it lies in the same word as the number before.
+    std::uint8_t shift = 0;    ///< In the 8 bytes from `offset`, read in its byte order.
     bool big_endian = false;
   };
 
@@ -108,6 +109,7 @@ struct FlatItem {
 };
 
 /// One row of a record, or a case, an item or a group of bits that a row calls for.
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there are few, and this order reads.
 struct Field {
   const PageTable* table = nullptr;
   const PageRow* row = nullptr;

@@ -94,8 +94,8 @@ class Reading {
   void read_row(const Field& field);
   void read_array(const Field& field);
   bool has_more_items(const Field& field, std::size_t item, std::size_t count);
-  void take_guest_numbers(const Field& array, std::size_t item);
-  void read_item(const Field& array, std::size_t item, std::vector<Item>& items);
+  void take_guest_numbers(const Field& array, std::size_t index);
+  void read_item(const Field& array, std::size_t index, std::vector<Item>& items);
   void read_variant(const Field& field);
   void read_bytes(const Field& field);
   void read_pad(const Field& field);
@@ -155,12 +155,10 @@ class Reading {
   Row row_;
   const Trail* trail_ = nullptr;
   std::size_t depth_ = 0;
-  bool was_last_ = false;  ///< What the `until` of the item last read gave.
 
   std::size_t at_ = 0;
   std::size_t limit_;
   Int skew_ = 0;  ///< An empty piece may lie outside the entry, by this much.
-  bool counting_ = true;
   Tally tally_;
   std::uint64_t free_steps_;
 
@@ -171,6 +169,8 @@ class Reading {
   std::unordered_set<std::size_t> piece_starts_{0};
   std::size_t entries_ = 0;
   std::uint64_t entry_bytes_ = 0;
+  bool counting_ = true;
+  bool was_last_ = false;  ///< What the `until` of the item last read gave.
   bool null_is_value_ = false;
 };
 

@@ -128,6 +128,7 @@ bool RowLinks::link_in_line_order(std::size_t at, const std::vector<Keys>& keys)
 
 void RowLinks::link_sorted(std::size_t at, const std::vector<Keys>& keys) {
   std::vector<std::pair<Parent, std::uint32_t>> sorted;
+  sorted.reserve(tables_[at]->size());
   for (std::uint32_t row = 0; row < tables_[at]->size(); ++row)
     sorted.emplace_back(parent_of(at, row, keys), row);
   std::ranges::sort(sorted);

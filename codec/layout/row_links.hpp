@@ -51,10 +51,10 @@ class RowLinks {
     auto operator<=>(const Parent&) const = default;
   };
 
-  Parent parent_of(std::size_t table, std::size_t row, const std::vector<Keys>& keys) const;
-  bool link_in_line_order(std::size_t table, const std::vector<Keys>& keys);
-  void link_sorted(std::size_t table, const std::vector<Keys>& keys);
-  [[noreturn]] void reject_second_kind(std::size_t table, std::size_t row, Parent parent) const;
+  Parent parent_of(std::size_t at, std::size_t row, const std::vector<Keys>& keys) const;
+  bool link_in_line_order(std::size_t at, const std::vector<Keys>& keys);
+  void link_sorted(std::size_t at, const std::vector<Keys>& keys);
+  [[noreturn]] void reject_second_kind(std::size_t at, std::size_t row, Parent parent) const;
 
   const Plan& plan_;
   const std::vector<const Table*>& tables_;

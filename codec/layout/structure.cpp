@@ -233,8 +233,9 @@ void StructureBuilder::read_offset(Field& field) {
   std::string_view rest = cell;
   if (take_word(rest, "at") && !rest.empty()) {
     field.at.text = rest;
-  } else if (!cell.empty() && !equal_any_case(cell, "next") &&
-             !(field.stated_offset = stated(field, "Offset", cell))) {
+  } else if (!cell.empty() && !equal_any_case(cell, "next")) {
+    field.stated_offset = stated(field, "Offset", cell);
+    if (field.stated_offset) return;
     field.fail("Offset", fmt::format("expected a number, \"next\" or \"at\" and an expression, "
                                      "found \"{}\"{}",
                                      cell, suggestion(cell, {"next", "at " + cell})));

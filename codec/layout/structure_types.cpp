@@ -152,8 +152,8 @@ void StructureBuilder::build_bytes(Field& field, const TypeSyntax& type) {
     if (field.terminator.empty())
       field.fail("Type", "text and raw bytes end at bytes, as in until 0A");
     field.least_size = field.terminator.size();
-  } else if ((field.length = stated(field, "Type", length))) {
-    field.fixed_size = field.least_size = *field.length;
+  } else if (const std::optional<std::size_t> fixed = stated(field, "Type", length)) {
+    field.length = field.fixed_size = field.least_size = *fixed;
     field.drops_nuls = field.is_text;
     if (field.is_text && field.least_size > longest_filled_text) {
       field.fail("Type", fmt::format("char[N] holds at most {} bytes", longest_filled_text));

@@ -11,6 +11,7 @@ namespace {
 std::vector<const Table*> tables_of(const Plan& plan, const std::vector<const Schema*>& schemas,
                                     const Encoder& out) {
   std::vector<const Table*> tables;
+  tables.reserve(schemas.size());
   for (std::size_t at = 0; at < schemas.size(); ++at) {
     tables.push_back(schemas[at] == nullptr  ? nullptr
                      : at == plan.gaps_table ? out.content().find(schemas[at]->name)

@@ -170,7 +170,7 @@ class TableCollector {
   PageRow row_;
 };
 
-/// GitHub takes a table with fewer than three dashes to a column, with no blank line before it, or
+/// GitHub takes a table with fewer than three dashes to a column, with no blank line around it, or
 /// with `||` for an empty cell. md4c takes none of these. The blank line is added as a CR, so that
 /// line numbers stay as they were.
 std::string with_tables_as_github_reads_them(std::string_view text) {
@@ -181,7 +181,8 @@ std::string with_tables_as_github_reads_them(std::string_view text) {
     const std::string_view line = take_line(text);
     const bool underline = !in_table && line.find_first_not_of("|:- \t") == line.npos &&
                            line.find('|') != line.npos && line.find('-') != line.npos;
-    in_table = underline || (in_table && line.find('|') != line.npos);
+    if (in_table && line.find_first_of("#>") == 0) source += '\r';
+    in_table = underline || (in_table && line.find('|') != line.npos && !source.ends_with('\r'));
     if (underline) source.insert(line_start, "\r");
     line_start = source.size();
     bool in_code = false;

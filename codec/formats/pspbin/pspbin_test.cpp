@@ -16,6 +16,7 @@ std::vector<std::string> archive_files(const Blob& bytes, std::string_view name 
   if (tree.root.format->name() != "pspbin") return {std::string(tree.root.format->name())};
   EXPECT_TRUE(encode_blob(tree) == bytes);
   std::vector<std::string> files;
+  files.reserve(tree.root.children.size());
   for (const Node& file : tree.root.children) {
     files.push_back(std::string(file.format->name()) + ' ' + std::to_string(file.length));
   }

@@ -61,7 +61,8 @@ std::vector<std::string> rows_as_lines(const Node& node) {
   std::vector<std::string> lines;
   for (const Table& table : node.content.tables) {
     lines.push_back(fmt::format("{}: {}", table.schema().name, counted(table.size(), "row")));
-    const Bytes rows = joined(write_rows(table));
+    // As in an export, a long cell is only named.
+    const Bytes rows = joined(write_rows(table, ".bin"));
     for (std::string_view text = as_text(rows); !text.empty();) lines.emplace_back(take_line(text));
   }
   return lines;
