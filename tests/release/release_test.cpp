@@ -63,8 +63,9 @@ TEST_F(Release, ItsReportIsStaleButSoundAndCanBeComparedWith) {
   const Json written = tor_ok("report sources --json --out new --since " + report).json();
   EXPECT_THAT(read(written["written"].array().front().string()),
               HasSubstr("Changes since release of 2026-12-26"));
-  EXPECT_THAT(tor_ok("report --compare " + report + " new/*.json").out,
-              AllOf(HasSubstr("1 fact dropped (Section 14 is used only"), HasSubstr("were NOT checked")));
+  EXPECT_THAT(
+      tor_ok("report --compare " + report + " new/*.json").out,
+      AllOf(HasSubstr("1 fact dropped (Section 14 is used only"), HasSubstr("were NOT checked")));
 
   edit(report, R"("not run")", R"("passed")");
   EXPECT_THAT(tor("report --json --check " + report).problems("verdict"), Contains("edited"));

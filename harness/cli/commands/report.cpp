@@ -20,7 +20,8 @@ Outcome run_report(const Workspace& workspace, const Given& given) {
                   {"--out", "--review", "--reviewer", "--since", "--include-content", "--force"});
   }
   refuse_beside(given, "--check", {"PATH", "--verify", "--golden", "--executable"});
-  refuse_beside(given, "--compare", {"--verify", "--check", "--golden", "--executable", "--expect"});
+  refuse_beside(given, "--compare",
+                {"--verify", "--check", "--golden", "--executable", "--expect"});
   if (given.has("--compare")) {
     const std::vector<fs::path> files = given.paths();
     if (files.size() != 2) {
@@ -38,9 +39,9 @@ Outcome run_report(const Workspace& workspace, const Given& given) {
     return report::verify_report(workspace, inputs, *file);
   return report::write_report(
       workspace, inputs,
-      {given.path("--out").value_or("reports"), given.value("--review").value_or(report::unnumbered),
-       given.value("--reviewer").value_or(""), given.words, given.path("--since"),
-       given.has("--include-content"), given.has("--force")});
+      {given.path("--out").value_or("reports"),
+       given.value("--review").value_or(report::unnumbered), given.value("--reviewer").value_or(""),
+       given.words, given.path("--since"), given.has("--include-content"), given.has("--force")});
 }
 
 }  // namespace

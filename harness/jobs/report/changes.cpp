@@ -76,7 +76,9 @@ class ChangeFinder {
 std::string Change::place() const {
   std::vector<std::string> steps = path;
   if (steps.size() > 1 && (steps[0] == "sources" || steps[0] == "tables" || steps[0] == "code")) {
-    steps[1].insert(0, steps[0] == "sources" ? "source " : steps[0] == "code" ? "the code in " : "table ");
+    steps[1].insert(0, steps[0] == "sources" ? "source "
+                       : steps[0] == "code"  ? "the code in "
+                                             : "table ");
     steps.erase(steps.begin());
   }
   return join(steps, ", ");

@@ -45,15 +45,16 @@ class Citation {
     const auto row = [](std::string_view name, const std::string& text) {
       return fmt::format("| {} | {} |", name, text);
     };
-    return {page_ + ".md",
-            {row("Based on", escape_markdown(fmt::format("Review {}: {}. {}", about.review, entries(),
-                                                         provenance_sentence(report_.results)))),
-             row("Checked", escape_markdown(fmt::format("{}{}, with tor {}. The report is ", about.date,
-                                                        about.reviewer ? ", by " + *about.reviewer : "",
-                                                        about.version)) +
-                                fmt::format("{}, SHA-256 `{}`.", markdown_code(report_.stem() + ".json"),
-                                            json_sha256)),
-             row("Method", escape_markdown(method()))}};
+    return {
+        page_ + ".md",
+        {row("Based on", escape_markdown(fmt::format("Review {}: {}. {}", about.review, entries(),
+                                                     provenance_sentence(report_.results)))),
+         row("Checked", escape_markdown(fmt::format("{}{}, with tor {}. The report is ", about.date,
+                                                    about.reviewer ? ", by " + *about.reviewer : "",
+                                                    about.version)) +
+                            fmt::format("{}, SHA-256 `{}`.",
+                                        markdown_code(report_.stem() + ".json"), json_sha256)),
+         row("Method", escape_markdown(method()))}};
   }
 
   Grid source_cells() const {
@@ -69,7 +70,9 @@ class Citation {
         grid.rows.push_back(
             {fmt::format("{}: {}", table.substr(std::min(table.size(), page_.size() + 2)), name),
              fmt::format("The round trip ({}; {}: {}){}",
-                         identical_of(trips_of(results, claim.read_by.empty() ? std::vector<std::string>{page_} : claim.read_by)),
+                         identical_of(trips_of(results, claim.read_by.empty()
+                                                            ? std::vector<std::string>{page_}
+                                                            : claim.read_by)),
                          report_.about.review,
                          claim.refuses_others ? "the decode refuses other bytes"
                                               : "read " + counted(occurrences, "time"),
@@ -91,7 +94,8 @@ class Citation {
     std::vector<std::string> parts;
     parts.reserve(formats_.size());
     for (const std::string& name : formats_) {
-      parts.push_back(counted(trips_of(report_.results, {name}).total, name + " entry", name + " entries"));
+      parts.push_back(
+          counted(trips_of(report_.results, {name}).total, name + " entry", name + " entries"));
     }
     return join(parts, " and ");
   }
@@ -104,9 +108,9 @@ class Citation {
       trips.push_back(identical_of(trips_of(results, {name})) + ' ' + name);
       if (const FormatResult* format = results.formats.find(name)) carried += format->bytes.carried;
     }
-    std::string text = fmt::format(
-        "{}{} decoded {} entries and rebuilt them byte for byte", report_.about.review,
-        report_.passed() ? "" : ", which FAILED,", join(trips, " and "));
+    std::string text =
+        fmt::format("{}{} decoded {} entries and rebuilt them byte for byte", report_.about.review,
+                    report_.passed() ? "" : ", which FAILED,", join(trips, " and "));
     if (carried > 0) text += fmt::format(" ({} only copied)", counted(carried, "byte"));
     NamedList<RuleProbes> own;
     for (const auto& [rule, probe] : results.probes) {
@@ -146,10 +150,11 @@ Section citations_section(const Report& report, const std::string& json_sha256) 
   const bool passed = report.passed();
   Section section{
       "For the pages",
-      {Paragraph{passed ? "Rows for the table at the top of each page, then a Source cell for each "
-                          "row that the run bore on. They speak of layout, and of no name or meaning."
-                        : "Rows for the table at the top of each page. A failed run is no source "
-                          "for any other row."}}};
+      {Paragraph{passed
+                     ? "Rows for the table at the top of each page, then a Source cell for each "
+                       "row that the run bore on. They speak of layout, and of no name or meaning."
+                     : "Rows for the table at the top of each page. A failed run is no source "
+                       "for any other row."}}};
   for (const std::string& page : pages) {
     const Citation citation(report, page);
     if (!citation.was_used()) continue;

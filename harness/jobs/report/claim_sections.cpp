@@ -65,8 +65,13 @@ void add_claim_sections(const Results& results, std::vector<Section>& sections) 
                  "meaning, so this report raises no grade. A statement that no field stands "
                  "for is not measured."}}};
   Grid open{{"Table", "Claim", "Stated", "Occurrences", "Reason"}};
+  Grid unseen{.columns = {"Table", "Rows"}, .title = "Tables never seen"};
   for (const auto& [table, claims] : results.claims) {
-    all.blocks.emplace_back(claims_grid(table, claims));
+    if (std::ranges::all_of(claims, [](const auto& row) { return row.second.occurrences == 0U; })) {
+      unseen.rows.push_back({table, number_text(claims.size())});
+    } else {
+      all.blocks.emplace_back(claims_grid(table, claims));
+    }
     for (const auto& [name, claim] : claims) {
       if (!claim.open) continue;
       const std::string reason = claim.reason.value_or("");
@@ -77,6 +82,8 @@ void add_claim_sections(const Results& results, std::vector<Section>& sections) 
                            reason.empty() ? "The page gives none." : reason});
     }
   }
+  unseen.caption = counted(unseen.rows.size(), "table") + ", whose rows only the JSON lists";
+  all.blocks.emplace_back(std::move(unseen));
   sections.push_back(std::move(all));
   const Paragraph lead{
       open.rows.empty() ? "The pages of these formats have none."

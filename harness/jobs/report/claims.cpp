@@ -51,6 +51,29 @@ std::string numbered_row(const Claim& claim) {
   return fmt::format("{} {}", lower(column), number);
 }
 
+/// How often one entry has one field. That can be less than how often it was read: a string is
+/// also read as its offset or its terminator, and a number in byte planes once for each plane.
+class Occurrences {
+ public:
+  void add(const Range& range) {
+    if (range.schema == nullptr) {
+      ++(range.value || range.use == Use::typed ? values_ : fillers_);
+      return;
+    }
+    std::vector<bool>& rows = cells_[{range.schema, range.column}];
+    if (range.row >= rows.size()) rows.resize(range.row + 1);
+    if (!rows[range.row]) ++values_;
+    rows[range.row] = true;
+  }
+
+  std::uint64_t count() const { return std::max(values_, fillers_); }
+
+ private:
+  std::map<std::pair<const Schema*, std::size_t>, std::vector<bool>> cells_;
+  std::uint64_t values_ = 0;
+  std::uint64_t fillers_ = 0;  ///< Constants, padding and terminators.
+};
+
 }  // namespace
 
 ClaimIndex::ClaimIndex(const Registry& registry) {
@@ -84,8 +107,7 @@ const Claim* ClaimIndex::find(const Format& format, const Range& range) const {
 }
 
 void ClaimEvidence::Field::add(const Field& other) {
-  numbers += other.numbers;
-  spans += other.spans;
+  count += other.count;
   if (!other.range) return;
   const auto [least, most] = range.value_or(*other.range);
   range = {std::min(least, other.range->first), std::max(most, other.range->second)};
@@ -94,7 +116,8 @@ void ClaimEvidence::Field::add(const Field& other) {
 void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
   auto& bytes = bytes_[node.format];
   std::vector<bool> counted(node.ranges.empty() ? 0 : node.length);
-for (const Range& range : node.ranges) {
+  std::unordered_map<Field*, Occurrences> met;
+  for (const Range& range : node.ranges) {
     const Claim* claim = index.find(*node.format, range);
     const std::size_t end = std::min(range.offset + range.size, counted.size());
     for (std::size_t at = range.offset; range.use != Use::carried && at < end; ++at) {
@@ -102,14 +125,14 @@ for (const Range& range : node.ranges) {
       counted[at] = true;
     }
     if (claim == nullptr) continue;
-    Field field;
-    ++(range.value ? field.numbers : field.spans);
-    if (const auto value = value_of(node, range, *claim)) field.range = {*value, *value};
     Reads& reads = reads_[claim];
-    reads.fields[range.field].add(field);
     reads.formats.insert(node.format->name());
     reads.rebuilt = reads.rebuilt || range.use != Use::carried;
+    Field& field = reads.fields[range.field];
+    if (const auto value = value_of(node, range, *claim)) field.add({0, std::pair(*value, *value)});
+    met[&field].add(range);
   }
+  for (const auto& [field, occurrences] : met) field->count += occurrences.count();
 }
 
 void ClaimEvidence::add_other_bytes(const Claim& claim, bool refused) {
@@ -131,12 +154,11 @@ void ClaimEvidence::add(const ClaimEvidence& other) {
 }
 
 void ClaimEvidence::describe(const Claim& claim, const Reads& reads, ClaimResult& result) {
-  // Each occurrence reads each of the claim's fields once, or once as a number and once as the
-  // bytes that the number points to or counts.
+  // Each occurrence has each of the claim's fields once.
   std::uint64_t occurrences = 0;
   Fields shown;
   for (const auto& [name, field] : reads.fields) {
-    occurrences = std::max({occurrences, field.numbers, field.spans});
+    occurrences = std::max(occurrences, field.count);
     if (field.range) shown[is_item_of(name, claim.name) ? claim.name : name].add(field);
   }
   for (const auto& [name, field] : shown) {

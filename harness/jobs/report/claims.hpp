@@ -48,8 +48,7 @@ class ClaimEvidence {
 
  private:
   struct Field {
-    std::uint64_t numbers = 0;  ///< How often it was read as a number.
-    std::uint64_t spans = 0;    ///< How often as bytes or text.
+    std::uint64_t count = 0;
     // Wide enough for every i64, u64 and double.
     std::optional<std::pair<long double, long double>> range;
 

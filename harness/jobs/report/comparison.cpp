@@ -119,11 +119,13 @@ class Comparison {
   }
 
   void compare_formats() {
-    compare_lists("format", was_.formats, is_.formats, [](const FormatResult& /*one*/) { return 0; });
+    compare_lists("format", was_.formats, is_.formats,
+                  [](const FormatResult& /*one*/) { return 0; });
     for (const auto& [name, format] : is_.formats) {
       const FormatResult* old = was_.formats.find(name);
       if (old == nullptr) continue;
-      say_move(name + " entries identical", identical_of(old->round_trip), identical_of(format.round_trip));
+      say_move(name + " entries identical", identical_of(old->round_trip),
+               identical_of(format.round_trip));
     }
   }
 
@@ -156,7 +158,8 @@ class Comparison {
   }
 
   void compare_rows(const std::string& table, const NamedList<ClaimResult>& old_claims,
-                    const NamedList<ClaimResult>& new_claims, std::map<std::string_view, Names>& rows) {
+                    const NamedList<ClaimResult>& new_claims,
+                    std::map<std::string_view, Names>& rows) {
     const std::vector<NamedClaim> before(old_claims.begin(), old_claims.end());
     const std::vector<NamedClaim> after(new_claims.begin(), new_claims.end());
     const auto places = same_rows(before, after);
@@ -188,8 +191,9 @@ class Comparison {
       say_move(fmt::format("{}: {}", page_of(table), name), was.row, is.row);
     }
     if (old_name == name) return say_move(subject, was.confidence, is.confidence);
-    const std::string grade =
-        was.confidence == is.confidence ? "" : fmt::format("; {} to {}", was.confidence, is.confidence);
+    const std::string grade = was.confidence == is.confidence
+                                  ? ""
+                                  : fmt::format("; {} to {}", was.confidence, is.confidence);
     found.push_back({subject + " renamed" + grade, {fmt::format("{} is now {}", old_name, name)}});
   }
 

@@ -50,8 +50,9 @@ std::string field_svg(const MappedField& field) {
 
 std::string picture_html(const Picture& picture) {
   constexpr std::uint64_t row_pixels = 11;
-  const std::uint64_t cells =
-      (std::max<std::uint64_t>(picture.size, 1) - 1) / std::max<std::uint64_t>(picture.bytes_per_cell, 1) + 1;
+  const std::uint64_t cells = (std::max<std::uint64_t>(picture.size, 1) - 1) /
+                                  std::max<std::uint64_t>(picture.bytes_per_cell, 1) +
+                              1;
   const std::uint64_t rows = (cells + Picture::columns - 1) / Picture::columns;
   std::string html = fmt::format(
       "<figure{}><figcaption><code>{}</code><span>{}{}</span></figcaption>"
@@ -95,7 +96,7 @@ std::string coverage_html(const Results& results) {
         bar_html({format.bytes_by_confidence.begin(), format.bytes_by_confidence.end()}));
   }
   html += fmt::format("<span>Whole files</span>{}<span></span>\n", bar_of(results.bytes));
-  return html + "<span></span>" + legend_html({"typed", "derived", "carried"}) +
+  return html + "<span></span>" + legend_html({"typed", "derived", "carried", "reused"}) +
          legend_html({grade_names.begin(), grade_names.end()}) + "</div>\n";
 }
 

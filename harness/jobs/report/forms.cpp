@@ -34,7 +34,8 @@ std::string hash_without(std::string_view text, std::string_view json_sha256) {
 /// Quotes both texts around their first difference.
 Problem first_edit(const fs::path& file, std::string_view expected, std::string_view found) {
   constexpr std::size_t margin = 24;
-  const auto at = static_cast<std::size_t>(std::ranges::mismatch(expected, found).in1 - expected.begin());
+  const auto at =
+      static_cast<std::size_t>(std::ranges::mismatch(expected, found).in1 - expected.begin());
   const std::size_t line_start = expected.substr(0, at).rfind('\n') + 1;
   const std::size_t start = std::max(line_start, at - std::min(at, margin));
   const auto excerpt = [&](std::string_view text) {
@@ -76,7 +77,8 @@ void check_forms(const StoredReport& stored, const fs::path& json, Outcome& outc
   if (const std::string method = method_paragraph(report); method != report.about.method) {
     const std::string text = "has another Method than its results give: " + method;
     if (same_program) {
-      outcome.problems.push_back({.verdict = edited, .message = "it " + text, .file = json.string()});
+      outcome.problems.push_back(
+          {.verdict = edited, .message = "it " + text, .file = json.string()});
     } else {
       note(json, text);
     }

@@ -22,7 +22,8 @@ std::string html_cell(const Text& cell) {
 
 std::string html_table(const Grid& grid) {
   std::vector<std::string_view> classes;
-  // On a narrow screen the rows of a wide table become cards, whose labels the style takes from here.
+  // On a narrow screen the rows of a wide table become cards, whose labels the style takes from
+  // here.
   constexpr std::size_t most_plain_columns = 3;
   std::string labels;
   for (std::size_t at = 1; at < grid.columns.size(); ++at) {
@@ -40,7 +41,8 @@ std::string html_table(const Grid& grid) {
   for (const Line& row : grid.rows) {
     html += "<tr>";
     for (std::size_t at = 0; at < row.size(); ++at) {
-      html += fmt::format("<td{}>{}</td>", classes[at], html_cell(row[at]));
+      // HTML needs no end tag here, and a long table would have thousands.
+      html += fmt::format("<td{}>{}", classes[at], html_cell(row[at]));
     }
     html += "</tr>\n";
   }
@@ -104,7 +106,8 @@ std::string tiles_html(const Results& results) {
   const RebuildCounts& files = results.files.round_trip;
   const ProbeCounts probes(results.probes);
   const std::size_t held = count_facts(results.facts, FactResult::holds);
-  return "<div class=\"tiles\">" + tile(entries.identical, entries.total, escape_xml(lead) + " entries identical") +
+  return "<div class=\"tiles\">" +
+         tile(entries.identical, entries.total, escape_xml(lead) + " entries identical") +
          tile(files.identical, files.total, "files identical") +
          tile(probes.held, probes.held + probes.failed, "probed rules refuse") +
          tile(held, held + count_facts(results.facts, FactResult::failed), "tested facts hold") +
@@ -142,9 +145,10 @@ To verify it and this page: <code class="command">{verify}</code></p>
 <div class="method">{method}</div></section>
 {sections}</main></body></html>
 )",
-      fmt::arg("title", escape_xml(document.title)),
-      fmt::arg("stamp", document.stamp),
-      fmt::arg("look", document.stamp == "PASSED" ? "good" : document.stamp == "WARNED" ? "warn" : "bad"),
+      fmt::arg("title", escape_xml(document.title)), fmt::arg("stamp", document.stamp),
+      fmt::arg("look", document.stamp == "PASSED"   ? "good"
+                       : document.stamp == "WARNED" ? "warn"
+                                                    : "bad"),
       fmt::arg("json", escape_xml(document.json_name)), fmt::arg("hash", document.json_sha256),
       fmt::arg("verify", escape_xml(document.verify_command)), fmt::arg("style", style_sheet),
       fmt::arg("byline", escape_xml(document.byline)),

@@ -36,7 +36,8 @@ std::vector<Listed> reports_in(const fs::path& folder, std::vector<std::string>&
   std::set<fs::path> files;
   for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
     std::error_code ignored;
-    if (file.path().extension() == ".json" && file.is_regular_file(ignored)) files.insert(file.path());
+    if (file.path().extension() == ".json" && file.is_regular_file(ignored))
+      files.insert(file.path());
   }
   std::vector<Listed> all;
   for (const fs::path& file : files) {
@@ -60,7 +61,8 @@ std::string changes_cell(const Report& before, const Report& after) {
     parts.resize(most_listed);
     parts.push_back(fmt::format("{} more", all - most_listed));
   }
-  return fmt::format("Since {}: {}.", before.about.review, parts.empty() ? "nothing" : join(parts, ", "));
+  return fmt::format("Since {}: {}.", before.about.review,
+                     parts.empty() ? "nothing" : join(parts, ", "));
 }
 
 std::string index_row(const Listed& listed, const Listed* previous) {
@@ -75,9 +77,9 @@ std::string index_row(const Listed& listed, const Listed* previous) {
   return fmt::format(
       "| [{}]({}.md) | {} | {} | {} | {}; {}/{} rules; {}/{} facts | {} |\n",
       escape_markdown(report.about.review), link, escape_markdown(report.about.date),
-      listed.is_edited ? "**EDITED**" : report.verdict(), escape_markdown(results.provenance.status),
-      escape_markdown(headline_counts(results)), rules.held, rules.held + rules.failed,
-      count_facts(results.facts, FactResult::holds),
+      listed.is_edited ? "**EDITED**" : report.verdict(),
+      escape_markdown(results.provenance.status), escape_markdown(headline_counts(results)),
+      rules.held, rules.held + rules.failed, count_facts(results.facts, FactResult::holds),
       results.facts.size() - count_facts(results.facts, FactResult::not_tested),
       previous == nullptr ? "The first." : escape_markdown(changes_cell(previous->report, report)));
 }
@@ -90,9 +92,9 @@ void write_index(const fs::path& folder, const Report& newest, StagedFolder& sta
   const std::string& review = newest.about.review;
   for (const Listed& listed : all) {
     if (review == unnumbered || !equal_any_case(listed.report.about.review, review)) continue;
-    warnings.push_back(fmt::format(
-        "the name {} was used before, by {}; what cites it now has two meanings", review,
-        (folder / (listed.stem + ".json")).string()));
+    warnings.push_back(
+        fmt::format("the name {} was used before, by {}; what cites it now has two meanings",
+                    review, (folder / (listed.stem + ".json")).string()));
   }
   const fs::path index = folder / index_name;
   if (exists(symlink_status(index)) && !is_report_file(index)) {

@@ -18,7 +18,8 @@ std::string report_date();
 /// absolute path from the working folder, or else by its last name only.
 std::string public_command(const std::vector<std::string>& words);
 
-/// The command that verifies the report which `words` wrote to `json`, with the same pages and limits.
+/// The command that verifies the report which `words` wrote to `json`, with the same pages and
+/// limits.
 std::string verify_command(const std::vector<std::string>& words, const fs::path& json);
 
 }  // namespace tor::report

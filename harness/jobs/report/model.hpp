@@ -126,7 +126,7 @@ struct ClaimResult {
   std::optional<bool> same_build;            ///< With a build: whether the sources are of it.
   bool open = false;                         ///< A hold, or a name that keeps a doubt.
   std::optional<std::string> reason;         ///< Why it is open.
-  std::string row;                   ///< "section 13", if a number outlives its name.
+  std::string row;                           ///< "section 13", if a number outlives its name.
   std::vector<std::string> read_by;  ///< The formats that read it, unless just its page's own did.
   bool only_carried = false;         ///< Its bytes were copied, which is no evidence.
   bool refuses_others = false;       ///< It is a constant, and a copy with other bytes was refused.
@@ -216,8 +216,8 @@ struct MappedField {
   std::string name;  ///< With its value and claim, if content was asked for.
   std::string use;
   std::string grade;
-  std::uint64_t offset = 0;  ///< Of the first.
-  std::uint64_t size = 0;    ///< Of the first.
+  std::uint64_t offset = 0;         ///< Of the first.
+  std::uint64_t size = 0;           ///< Of the first.
   std::vector<std::uint64_t> runs;  ///< The first cell and the length of each run within a row.
 };
 

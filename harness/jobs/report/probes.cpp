@@ -29,7 +29,8 @@ void try_constants(const Registry& registry, DecodeOptions options, const std::s
   for (const Range& range : node.ranges) {
     if (range.use != Use::derived || range.size == 0 || range.offset >= node.length) continue;
     const Claim* claim = index.find(*node.format, range);
-    if (claim == nullptr || evidence.tried_other_bytes(*claim) || !states_constant(*claim)) continue;
+    if (claim == nullptr || evidence.tried_other_bytes(*claim) || !states_constant(*claim))
+      continue;
     const Bytes damaged = with_number(node, range.offset, 1, node.source[range.offset] ^ 0x40U);
     const Tree tree = decode(registry, file, damaged, options);
     const auto& refusals = tree.root.refusals;

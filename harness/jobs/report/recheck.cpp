@@ -214,7 +214,8 @@ Outcome check_report(const Workspace& workspace, const Expectations& expected,
   const Registry& registry = *workspace.registry;
   Outcome outcome;
   if (require_docs(registry, report, stale, outcome)) {
-    const auto basis = [](const NamedList<std::string>& code, const NamedList<std::string>& tables) {
+    const auto basis = [](const NamedList<std::string>& code,
+                          const NamedList<std::string>& tables) {
       return Json::Object{{"code", json_of(code)}, {"tables", json_of(tables)}};
     };
     if (report.is_early()) {

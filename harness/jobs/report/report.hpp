@@ -34,7 +34,8 @@ Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs
 /// Needs no data. Says in words what changed, and fails only if a report was edited.
 Outcome compare_reports(const fs::path& earlier, const fs::path& later);
 
-/// Needs no data. It holds if the report passed, and its formats have the same code and tables here.
+/// Needs no data. It holds if the report passed, and its formats have the same code and tables
+/// here.
 Outcome check_report(const Workspace& workspace, const Expectations& expected,
                      const fs::path& file);
 

@@ -405,9 +405,10 @@ TEST_F(Report, HtmlWorksOfflineInChromium) {
     const Ran ran = sh(fmt::format(
         "{} --allow-file-access-from-files --blink-settings=preferredColorScheme={} --dump-dom {}",
         chromium, scheme, quoted_path("file://" + (dir / "inspector.html").string())));
-    EXPECT_THAT(ran.out, HasSubstr(fmt::format("stamp PASSED, theme {}, sideways false, cut 0, maps 21, "
-                                               "invisible 0, colours true, outside 0",
-                                               theme)));
+    EXPECT_THAT(ran.out,
+                HasSubstr(fmt::format("stamp PASSED, theme {}, sideways false, cut 0, maps 21, "
+                                      "invisible 0, colours true, outside 0",
+                                      theme)));
   }
   sh(chromium + "--print-to-pdf=report.pdf " +
      quoted_path("file://" + (dir / stem).string() + ".html"));

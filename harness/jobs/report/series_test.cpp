@@ -118,9 +118,11 @@ TEST_F(ReportSeries, TheManualsCommandsRequireAKnownSigner) {
   const std::string manual = read(source_dir / "docs/reports.md");
   std::vector<std::string> scripts;
   constexpr std::string_view opening = "```sh\n";
-  for (std::size_t at = manual.find("## Signing"); (at = manual.find(opening, at)) != manual.npos;) {
+  for (std::size_t at = manual.find("## Signing");
+       (at = manual.find(opening, at)) != manual.npos;) {
     at += opening.size();
-    scripts.push_back("set -e; unset SSH_AUTH_SOCK\n" + manual.substr(at, manual.find("```", at) - at));
+    scripts.push_back("set -e; unset SSH_AUTH_SOCK\n" +
+                      manual.substr(at, manual.find("```", at) - at));
   }
   ASSERT_EQ(scripts.size(), 2U);
   const std::string new_key = "rm -f review-key*; ssh-keygen -q -t ed25519 -N '' -f review-key";
@@ -162,16 +164,18 @@ TEST_F(ReportSeries, OnlyThePagesAndCodeThatItMetMakeItStale) {
   edit(json_file, R"("harness/verify": ")", R"("harness/verify": "0)");
   edit(json_file, R"("codec/formats/invk": ")", R"("codec/formats/invk": "0)");
   forge([](report::Report& /*forged*/) {});
-  EXPECT_THAT(check().problems("message"), ElementsAre(HasSubstr("the code in harness/verify"),
-                                                       HasSubstr("the code in codec/formats/invk")));
+  EXPECT_THAT(check().problems("message"),
+              ElementsAre(HasSubstr("the code in harness/verify"),
+                          HasSubstr("the code in codec/formats/invk")));
 }
 
 TEST_F(ReportSeries, TheBuildHashesEachFormatWithThoseThatItIncludes) {
   write("src/codec/formats/a/a.cpp", "#include \"codec/formats/b/b.hpp\"\n");
   write("src/codec/formats/b/b.hpp", "#include \"codec/formats/c/c.hpp\"\n");
   const auto parts = [&] {
-    const Ran ran = sh("cmake -DSOURCE_DIR=$PWD/src -DOUTPUT=$PWD/info.cpp -P " +
-                       quoted_path(source_dir / "cmake/build_info.cmake") + " && grep '^  ' info.cpp");
+    const Ran ran =
+        sh("cmake -DSOURCE_DIR=$PWD/src -DOUTPUT=$PWD/info.cpp -P " +
+           quoted_path(source_dir / "cmake/build_info.cmake") + " && grep '^  ' info.cpp");
     EXPECT_EQ(ran.code, 0) << ran;
     return ran.out;
   };
@@ -217,9 +221,11 @@ TEST_F(ReportSeries, CompareSinceAndTheIndexSayTheSameWords) {
                             HasSubstr("2 sources changed"), HasSubstr("2 facts dropped")));
   }
   EXPECT_THAT(ran.out, AllOf(HasSubstr("section_13 is now minimap"), Not(HasSubstr("{"))));
-  EXPECT_THAT(read("reports/index.md"),
-              AllOf(HasSubstr("| [R36](2026-10-13-R36.md) | 2026-10-13 | PASSED | unidentified | 2/2 invk "),
-                    HasSubstr("| The first. |\n| [R100]")));
+  EXPECT_THAT(
+      read("reports/index.md"),
+      AllOf(
+          HasSubstr("| [R36](2026-10-13-R36.md) | 2026-10-13 | PASSED | unidentified | 2/2 invk "),
+          HasSubstr("| The first. |\n| [R100]")));
   EXPECT_THAT(tor_ok("report --compare " + json_file + ' ' + json_file).out,
               HasSubstr("no source, table or result changed"));
   EXPECT_EQ(tor("report --compare " + json_file).code, 2);
@@ -246,9 +252,11 @@ TEST_F(ReportSeries, GivesEachPageItsLinesAndCitesOnlyWhatWasRead) {
   review("R36 in --reviewer Ann");
   const std::string text = read(stem + ".md");
   for (const char* said :
-       {"### invk.md\n\n```markdown\n| Based on | Review R36: 1 invk entry. The sources are SYNTHETIC",
+       {"### invk.md\n\n```markdown\n| Based on | Review R36: 1 invk entry. The sources are "
+        "SYNTHETIC",
         "\n| Checked | 2026-10-13, by Ann, with tor ",
-        "\n| Method | R36 decoded 1/1 invk entries and rebuilt them byte for byte; 9/9 probed rules",
+        "\n| Method | R36 decoded 1/1 invk entries and rebuilt them byte for byte; 9/9 probed "
+        "rules",
         "Nothing was tried in the game. |\n```", "### task.md",
         "| Header: magic | The round trip (1/1; R36: the decode refuses other bytes), on synthetic",
         "| sections: section_13 | The round trip (1/1; R36: read 1 time), on synthetic files |"}) {
@@ -262,16 +270,23 @@ TEST_F(ReportSeries, GivesEachPageItsLinesAndCitesOnlyWhatWasRead) {
                                         Not(HasSubstr("The round trip ("))));
 }
 
-TEST_F(ReportSeries, CountsAStringOnceAsSqlDoesAndLeadsWithTheExpectedFormat) {
-  const std::string file = " Data/event/chapter/chapter_1.dat";
-  ASSERT_EQ(review("R36 --expect xlce=1" + file).code, 0);
-  const Json counted_by_sql = tor_ok("query --json 'select count(1) n from messages'" + file).json();
-  const std::uint64_t rows = counted_by_sql["rows"].array()[0]["n"].count();
-  ASSERT_GT(rows, 0U);
-  const Json claims = Json::parse(read(json_file))["predicate"]["tor"]["claims"]["xlce: Messages"];
-  ASSERT_NE(claims.find("key"), nullptr);
-  for (const auto& [name, claim] : claims.object()) EXPECT_EQ(claim["occurrences"].count(), rows) << name;
-  EXPECT_THAT(read(stem + ".md"), HasSubstr("**Passed.** 1/1 xlce entries"));
+TEST_F(ReportSeries, CountsAFieldThatIsReadInPartsOnceAsSqlDoes) {
+  // A string and its offset, a string and its terminator, and numbers in byte planes.
+  const std::string paths = " --root . Data/event/chapter/chapter_1.dat psp theron";
+  add_fixture("psp/messages.pack");
+  add_fixture("theron/two-games.bram");
+  ASSERT_EQ(review("R36 --expect bram=1" + paths).code, 0);
+  const Json claims = Json::parse(read(json_file))["predicate"]["tor"]["claims"];
+  for (const auto& [table, sql] : std::map<std::string, std::string>{
+           {"xlce: Messages", "xlce_messages"}, {"emes: Message", "emes_message"}, {"bram: Slot", "bram_slots"}}) {
+    const Json answer = tor_ok("query --json 'select count(1) n from " + sql + "'" + paths).json();
+    const std::uint64_t rows = answer["rows"].array()[0]["n"].count();
+    ASSERT_GT(rows, 0U) << sql;
+    for (const auto& [name, claim] : claims[table].object()) {
+      EXPECT_EQ(claim["occurrences"].count(), rows) << table << ": " << name;
+    }
+  }
+  EXPECT_THAT(read(stem + ".md"), HasSubstr("**Passed.** 1/1 bram entries")) << "--expect leads";
 }
 
 }  // namespace

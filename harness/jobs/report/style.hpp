@@ -62,7 +62,7 @@ td:first-child { min-width: 9em; } details td:first-child:has(code) { width: 30%
 .pill.muted { padding: 0; background: none; color: var(--soft); font-weight: 400; }
 .confirmed { --c: var(--confirmed); } .likely { --c: var(--likely); } .guess { --c: var(--guess); }
 .hold { --c: var(--hold); } .unresolved { --c: var(--unresolved); } .ungraded { --c: var(--ungraded); }
-.typed, .seen { --c: var(--typed); } .derived { --c: var(--derived); } .unseen { --c: var(--well); }
+.typed, .seen { --c: var(--typed); } .derived { --c: var(--derived); } .reused { --c: var(--ungraded); } .unseen { --c: var(--well); }
 i { background: var(--c); }
 i.carried { background: repeating-linear-gradient(135deg, var(--ungraded) 0 1.5px, var(--well) 1.5px 5px); }
 summary { display: flex; gap: 12px; align-items: center; padding: 9px 14px; cursor: pointer; }

@@ -101,7 +101,8 @@ std::string headline_counts(const Results& results) {
   const FormatResult* format = results.formats.find(lead);
   return fmt::format(
       "{}{} files",
-      format == nullptr ? "" : fmt::format("{} {} entries and ", identical_of(format->round_trip), lead),
+      format == nullptr ? ""
+                        : fmt::format("{} {} entries and ", identical_of(format->round_trip), lead),
       identical_of(results.files.round_trip));
 }
 

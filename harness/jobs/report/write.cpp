@@ -119,8 +119,8 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   std::vector<std::string> written;
   written.reserve(suffixes.size());
   for (const char* suffix : suffixes) written.push_back((options.out / (stem + suffix)).string());
-  outcome.summary.push_back(fmt::format("{}: wrote {}, .html and .json",
-                                        report.verdict(), written.front()));
+  outcome.summary.push_back(
+      fmt::format("{}: wrote {}, .html and .json", report.verdict(), written.front()));
   outcome.json.set("result", report.verdict())
       .set("provenance", json_of(report.results.provenance))
       .set("method", report.about.method)
