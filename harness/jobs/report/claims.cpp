@@ -56,22 +56,25 @@ std::string numbered_row(const Claim& claim) {
 class Occurrences {
  public:
   void add(const Range& range) {
-    if (range.schema == nullptr) {
-      ++(range.value || range.use == Use::typed ? values_ : fillers_);
-      return;
+    const bool is_held = range.schema != nullptr;
+    const bool ends_text = !is_held && range.use == Use::derived && text_end_ == range.offset;
+    const bool is_text = !range.value && (is_held || range.use == Use::typed);
+    text_end_ = is_text ? std::optional(range.offset + range.size) : std::nullopt;
+    if (is_held) {
+      std::vector<bool>& rows = cells_[{range.schema, range.column}];
+      if (range.row >= rows.size()) rows.resize(range.row + 1);
+      if (rows[range.row]) return;
+      rows[range.row] = true;
     }
-    std::vector<bool>& rows = cells_[{range.schema, range.column}];
-    if (range.row >= rows.size()) rows.resize(range.row + 1);
-    if (!rows[range.row]) ++values_;
-    rows[range.row] = true;
+    if (!ends_text) ++count_;
   }
 
-  std::uint64_t count() const { return std::max(values_, fillers_); }
+  std::uint64_t count() const { return count_; }
 
  private:
   std::map<std::pair<const Schema*, std::size_t>, std::vector<bool>> cells_;
-  std::uint64_t values_ = 0;
-  std::uint64_t fillers_ = 0;  ///< Constants, padding and terminators.
+  std::optional<std::size_t> text_end_;  ///< If the last read was of text.
+  std::uint64_t count_ = 0;
 };
 
 }  // namespace

@@ -74,8 +74,8 @@ class Comparison {
     compare_lists("source", was_.sources, is_.sources,
                   [](const SourceResult& source) { return source.sha256; });
     compare_verdicts();
-    compare_claims();
     compare_facts();
+    compare_claims();
     compare_lists("rule", was_.probes, is_.probes, [](const RuleProbes& /*rule*/) { return 0; });
     compare_probes();
     compare_tables();

@@ -157,7 +157,7 @@ TEST_F(ReportSeries, OnlyThePagesAndCodeThatItMetMakeItStale) {
   write("docs/formats/bram.md", page_with("bram", "| confirmed |", "| guess |").text);
   EXPECT_EQ(check(" --docs docs").code, 0);
   EXPECT_EQ(verify(" --docs docs").code, 0);
-  write("docs/formats/task.md", page_with("task", "| confirmed |", "| guess |").text);
+  write("docs/formats/task.md", page_with("task", "| likely |", "| guess |").text);
   EXPECT_THAT(check(" --docs docs").problems("message"), ElementsAre(HasSubstr("table task: ")));
 
   EXPECT_THAT(read(json_file), Not(HasSubstr("bram")));
@@ -271,14 +271,18 @@ TEST_F(ReportSeries, GivesEachPageItsLinesAndCitesOnlyWhatWasRead) {
 }
 
 TEST_F(ReportSeries, CountsAFieldThatIsReadInPartsOnceAsSqlDoes) {
-  // A string and its offset, a string and its terminator, and numbers in byte planes.
+  // A string and its offset, a string and its terminator, and numbers in byte planes. A sector's
+  // address is sometimes derived and sometimes kept, and counts either way.
   const std::string paths = " --root . Data/event/chapter/chapter_1.dat psp theron";
   add_fixture("psp/messages.pack");
   add_fixture("theron/two-games.bram");
+  add_fixture("theron/mixed-sectors.bin");
   ASSERT_EQ(review("R36 --expect bram=1" + paths).code, 0);
   const Json claims = Json::parse(read(json_file))["predicate"]["tor"]["claims"];
-  for (const auto& [table, sql] : std::map<std::string, std::string>{
-           {"xlce: Messages", "xlce_messages"}, {"emes: Message", "emes_message"}, {"bram: Slot", "bram_slots"}}) {
+  for (const auto& [table, sql] :
+       std::map<std::string, std::string>{{"xlce: Messages", "xlce_messages"},
+                                          {"emes: Message", "emes_message"},
+                                          {"bram: Slot", "bram_slots"}}) {
     const Json answer = tor_ok("query --json 'select count(1) n from " + sql + "'" + paths).json();
     const std::uint64_t rows = answer["rows"].array()[0]["n"].count();
     ASSERT_GT(rows, 0U) << sql;
@@ -286,6 +290,8 @@ TEST_F(ReportSeries, CountsAFieldThatIsReadInPartsOnceAsSqlDoes) {
       EXPECT_EQ(claim["occurrences"].count(), rows) << table << ": " << name;
     }
   }
+  const Json& sector = claims["cdtrack: Sector"];
+  EXPECT_EQ(sector["address"]["occurrences"].count(), sector["sync"]["occurrences"].count());
   EXPECT_THAT(read(stem + ".md"), HasSubstr("**Passed.** 1/1 bram entries")) << "--expect leads";
 }
 
