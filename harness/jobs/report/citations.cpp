@@ -108,9 +108,9 @@ class Citation {
       trips.push_back(identical_of(trips_of(results, {name})) + ' ' + name);
       if (const FormatResult* format = results.formats.find(name)) carried += format->bytes.carried;
     }
-    std::string text =
-        fmt::format("{}{} decoded {} entries and rebuilt them byte for byte", report_.about.review,
-                    report_.passed() ? "" : ", which FAILED,", join(trips, " and "));
+    std::string text = fmt::format("Review {}{} decoded {} entries and rebuilt them byte for byte",
+                                   report_.about.review, report_.passed() ? "" : ", which FAILED,",
+                                   join(trips, " and "));
     if (carried > 0) text += fmt::format(" ({} only copied)", counted(carried, "byte"));
     NamedList<RuleProbes> own;
     for (const auto& [rule, probe] : results.probes) {

@@ -213,7 +213,8 @@ Outcome check_report(const Workspace& workspace, const Expectations& expected,
   const Report& report = stored.report;
   const Registry& registry = *workspace.registry;
   Outcome outcome;
-  if (require_docs(registry, report, stale, outcome)) {
+  const bool has_docs = require_docs(registry, report, stale, outcome);
+  if (has_docs) {
     const auto basis = [](const NamedList<std::string>& code,
                           const NamedList<std::string>& tables) {
       return Json::Object{{"code", json_of(code)}, {"tables", json_of(tables)}};
@@ -230,9 +231,12 @@ Outcome check_report(const Workspace& workspace, const Expectations& expected,
   }
   require_sound(stored, file, outcome);
   require_expected(report, expected, outcome);
-  conclude(report, file, "is a passing report, made with this codec and these tables",
-           "does not vouch for this program; someone who has the files must make a fresh report",
-           outcome);
+  conclude(
+      report, file, "is a passing report, made with this codec and these tables",
+      has_docs
+          ? "does not vouch for this program; someone who has the files must make a fresh report"
+          : "was not compared with this program",
+      outcome);
   return outcome;
 }
 

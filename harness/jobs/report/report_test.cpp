@@ -34,6 +34,13 @@ class Report : public ProgramTest {
   std::string markdown() const { return read(stem + ".md"); }
   std::string html() const { return read(stem + ".html"); }
 
+  /// For a test that makes many reports.
+  void keep_only_event_data() const {
+    for (const char* other : {"FileTable.bin", "WarrenReport", "event/chapter"}) {
+      remove_all(dir / "Data" / other);
+    }
+  }
+
   void write_page(const std::string& from, const std::string& to) const {
     write("docs/formats/invk.md", page_with("invk", from, to).text);
   }
@@ -150,6 +157,7 @@ TEST_F(Report, IsTheSameBytesAgainAndOverwritesOnlyWhenForced) {
 }
 
 TEST_F(Report, OfAFailingRunIsWrittenAndQuotesContentOnlyOnRequest) {
+  keep_only_event_data();
   add_fixture("malformed/bad-zero-padding.invk");
   const Ran ran = report("Data malformed");
   EXPECT_EQ(ran.code, 1);
@@ -189,6 +197,7 @@ TEST_F(Report, HoldsNoPrivatePathAndKeepsNamesAsText) {
 }
 
 TEST_F(Report, SaysWhereTheSourcesCameFrom) {
+  keep_only_event_data();
   const auto magic_is_confirmed = [&] {
     return details()["claims"]["invk: Header"]["magic"]["same_build"].boolean();
   };

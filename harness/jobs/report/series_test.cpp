@@ -255,7 +255,8 @@ TEST_F(ReportSeries, GivesEachPageItsLinesAndCitesOnlyWhatWasRead) {
        {"### invk.md\n\n```markdown\n| Based on | Review R36: 1 invk entry. The sources are "
         "SYNTHETIC",
         "\n| Checked | 2026-10-13, by Ann, with tor ",
-        "\n| Method | R36 decoded 1/1 invk entries and rebuilt them byte for byte; 9/9 probed "
+        "\n| Method | Review R36 decoded 1/1 invk entries and rebuilt them byte for byte; 9/9 "
+        "probed "
         "rules",
         "Nothing was tried in the game. |\n```", "### task.md",
         "| Header: magic | The round trip (1/1; R36: the decode refuses other bytes), on synthetic",
