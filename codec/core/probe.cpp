@@ -47,12 +47,13 @@ ProbeResult run_probe(const Registry& registry, std::string_view name, const Nod
   const auto attempt = [&](const Bytes& damaged, bool certain) {
     // Damage that another rule refuses first says nothing of this one.
     const std::string refuser = refuser_of(damaged);
-    if (refuser == rule || (certain && refuser.empty())) found = {true, refuser};
+    if (refuser == rule || (certain && refuser.empty())) 
+      found = {true, refuser, Bytes(ByteSpan(damaged))};
     return found.tried;
   };
   if (node.format->search_probes(rule, node, attempt)) return found;
-  const std::optional<Bytes> damaged = node.format->probe(rule, node);
-  return damaged ? ProbeResult{true, refuser_of(*damaged)} : ProbeResult();
+  std::optional<Bytes> damaged = node.format->probe(rule, node);
+  return damaged ? ProbeResult{true, refuser_of(*damaged), std::move(*damaged)} : ProbeResult();
 }
 
 }  // namespace tor

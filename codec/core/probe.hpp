@@ -24,6 +24,7 @@ Bytes cut_to(const Node& node, std::size_t length);
 struct ProbeResult {
   bool tried = false;      ///< False if the entry offers no place to break the rule.
   std::string refused_by;  ///< Empty if the damage was accepted.
+  Bytes damaged;
 };
 
 /// Damages an accepted entry so as to break `rule`, and decodes it again, strictly.

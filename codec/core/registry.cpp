@@ -52,23 +52,27 @@ void check_table_names(const Spec& spec, const std::vector<std::unique_ptr<Forma
   }
 }
 
-/// Of outside records that lie on the page of a C++ codec, under a heading that it never reads.
-void warn_of_unread_records(Spec& spec, const Format& format) {
+/// Of outside records, cases and names that lie on the page of a C++ codec, under a heading that it
+/// never reads.
+void warn_of_unread_tables(Spec& spec, const Format& format) {
   const std::vector<const PageTable*> optional = format.optional_tables();
-  for (const PageTable* record : spec.tables(format.name(), "record")) {
-    if (!record->added || std::ranges::count(optional, record) > 0) continue;
+  for (const PageTable& added : spec.tables()) {
+    if (added.page != format.name() || !added.added || !is_layout_table(added) ||
+        std::ranges::count(optional, &added) > 0) {
+      continue;
+    }
+    const std::string full_name = lower(added.page + '.' + added.heading);
     const bool named = std::ranges::any_of(spec.tables(), [&](const PageTable& table) {
       return std::ranges::any_of(table.rows, [&](const PageRow& row) {
-        return (table.page == record->page && table.has("Record") &&
-                equal_any_case(table.cell(row, "Record"), record->heading)) ||
-               lower(table.cell(row, "Type"))
-                   .starts_with(lower(record->page + '.' + record->heading));
+        return (table.page == added.page && table.has("Record") &&
+                equal_any_case(table.cell(row, "Record"), added.heading)) ||
+               lower(table.cell(row, "Type")).find(full_name) != std::string::npos;
       });
     });
     if (named) continue;
-    spec.warn(fmt::format(
-        "{}:{}: \"{}\" applies to nothing: the {} codec reads no record under that heading",
-        record->file, record->line, record->heading, format.name()));
+    spec.warn(
+        fmt::format("{}:{}: \"{}\" applies to nothing: the {} codec reads no {} under that heading",
+                    added.file, added.line, added.heading, format.name(), added.kind.name));
   }
 }
 
@@ -81,7 +85,7 @@ Registry::Registry(const std::vector<PageText>& outside,
   std::vector<std::unique_ptr<Format>> of_pages = load_page_formats(spec_, warnings);
   for (std::string& warning : warnings) spec_.warn(std::move(warning));
   for (const FormatInfo* format : formats) {
-    warn_of_unread_records(spec_, *formats_.emplace_back(format->load(spec_)));
+    warn_of_unread_tables(spec_, *formats_.emplace_back(format->load(spec_)));
   }
   for (std::unique_ptr<Format>& format : of_pages) formats_.push_back(std::move(format));
   check_table_names(spec_, formats_);

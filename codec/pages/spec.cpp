@@ -57,27 +57,38 @@ void append_rows(PageTable& table, const PageTable& more) {
   }
 }
 
+/// Gives the table its kind, if it has one. If not, says what it lacks to be of the kind that its
+/// first column suggests.
+std::string find_kind(PageTable& table, const std::vector<TableKind>& kinds) {
+  std::string nearly;
+  for (const TableKind& kind : kinds) {
+    if ((!kind.page.empty() && kind.page != table.page) || table.columns.empty() ||
+        !equal_any_case(table.columns.front(), kind.columns.front())) {
+      continue;
+    }
+    const auto missing = std::ranges::find_if(kind.columns, [&](auto c) { return !table.has(c); });
+    if (missing == kind.columns.end()) {
+      table.kind = kind;
+      return {};
+    }
+    nearly = fmt::format("that is not a {} table, having no {} column", kind.name, *missing);
+  }
+  return nearly;
+}
+
+/// The tables of no kind go to `unknown`.
 std::vector<PageTable> recognise(const PageText& page, const std::vector<TableKind>& kinds,
-                                 std::vector<std::string>& warnings) {
+                                 std::vector<std::string>& warnings,
+                                 std::vector<PageTable>& unknown) {
   std::vector<PageTable> recognised;
   for (PageTable& table : parse_tables(page, warnings)) {
-    std::string nearly;
-    for (const TableKind& kind : kinds) {
-      if ((!kind.page.empty() && kind.page != page.name) || table.columns.empty() ||
-          !equal_any_case(table.columns.front(), kind.columns.front())) {
-        continue;
-      }
-      const auto missing =
-          std::ranges::find_if(kind.columns, [&](auto c) { return !table.has(c); });
-      if (missing == kind.columns.end()) {
-        table.kind = kind;
-        break;
-      }
-      nearly = fmt::format("{}:{}: passed over a table that is not a {} table, having no {} column",
-                           table.file, table.line, kind.name, *missing);
+    if (const std::string nearly = find_kind(table, kinds); !nearly.empty()) {
+      warnings.push_back(
+          fmt::format("{}:{}: passed over a table {}", table.file, table.line, nearly));
+      continue;
     }
     if (table.kind.name.empty()) {
-      if (!nearly.empty()) warnings.push_back(nearly);
+      unknown.push_back(std::move(table));
       continue;
     }
     const auto earlier =
@@ -89,6 +100,66 @@ std::vector<PageTable> recognise(const PageText& page, const std::vector<TableKi
     }
   }
   return recognised;
+}
+
+/// What a table of no kind may have been meant to replace, by its heading or its other columns.
+const PageTable* likely_original(const PageTable& table, const std::list<PageTable>& built_in) {
+  const PageTable* alike = nullptr;
+  for (const PageTable& old : built_in) {
+    if (old.page != table.page || old.outside) continue;
+    const bool has_the_rest =
+        old.kind.columns.size() > 1 &&
+        std::ranges::all_of(std::span(old.kind.columns).subspan(1),
+                            [&](std::string_view column) { return table.has(column); });
+    if (equal_any_case(old.heading, table.heading)) {
+      if (has_the_rest) return &old;
+      alike = &old;
+    } else if (has_the_rest && alike == nullptr && !old.kind.per_heading) {
+      alike = &old;
+    }
+  }
+  return alike;
+}
+
+/// The same for an outside page, with a warning for each table that is passed over. A table is
+/// plainly prose if its first column has no title, or if a built-in page has such a one.
+std::vector<PageTable> recognise_outside(const PageText& page, const std::vector<TableKind>& kinds,
+                                         const std::list<PageTable>& built_in,
+                                         const std::vector<PageTable>& prose,
+                                         std::vector<std::string>& warnings) {
+  std::vector<PageTable> unknown;
+  std::vector<PageTable> recognised = recognise(page, kinds, warnings, unknown);
+  for (const PageTable& table : unknown) {
+    if (std::ranges::count(prose, table.columns, &PageTable::columns) > 0) continue;
+    const PageTable* original = likely_original(table, built_in);
+    const auto replaces = [&](const PageTable& other) { return same_slot(*original, other); };
+    if (original == nullptr && (table.columns.empty() || table.columns.front().empty())) continue;
+    std::string& warning = warnings.emplace_back(
+        fmt::format("{}:{}: passed over the table under \"{}\", as no kind has its columns ({})",
+                    table.file, table.line, table.heading, join(table.columns, ", ")));
+    if (original == nullptr) continue;
+    warning += fmt::format(
+        "; a {} table has {}{}", original->kind.name,
+        join({original->kind.columns.begin(), original->kind.columns.end()}, ", "),
+        std::ranges::any_of(recognised, replaces) ? "" : ", so the built-in one is used");
+  }
+  return recognised;
+}
+
+/// A report would no longer test them, and nothing else would say so.
+void warn_of_displaced_facts(const PageTable& built_in, const PageTable& outside,
+                             std::vector<std::string>& warnings) {
+  std::vector<std::string> lost;
+  for (const PageRow& fact : built_in.rows) {
+    const bool kept = std::ranges::any_of(outside.rows, [&](const PageRow& row) {
+      return outside.cell(row, "Query") == built_in.cell(fact, "Query");
+    });
+    if (!kept) lost.push_back(fmt::format("\"{}\"", built_in.cell(fact, "Fact")));
+  }
+  if (lost.empty()) return;
+  warnings.push_back(fmt::format("{}:{}: this Facts table displaces {}: {}", outside.file,
+                                 outside.line, counted(lost.size(), "built-in fact"),
+                                 join(lost, ", ")));
 }
 
 const PageTable* first_record(const std::vector<PageTable>& tables) {
@@ -131,9 +202,10 @@ struct NewPage {
   std::string why_not = "it has no record whose first column is Offset";
 };
 
-NewPage read_new_page(const PageText& text, const std::vector<TableKind>& kinds) {
+NewPage read_new_page(const PageText& text, const std::vector<TableKind>& kinds,
+                      const std::vector<PageTable>& prose) {
   NewPage page{&text};
-  page.tables = recognise(text, kinds, page.warnings);
+  page.tables = recognise_outside(text, kinds, {}, prose, page.warnings);
   if (const PageTable* root = first_record(page.tables)) {
     page.why_not = fmt::format("its first record, at line {}, has no Value column", root->line);
     if (const std::string near = suggestion("Value", root->columns);
@@ -153,18 +225,26 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
   const auto is_coded = [&](const std::string& page) {
     return std::ranges::count(coded, page) > 0;
   };
+  std::vector<PageTable> prose;
   for (const PageText& page : built_in) {
     pages_.push_back(page.name);
-    std::vector<PageTable> tables = recognise(page, format_kinds, warnings_);
+    std::vector<PageTable> tables = recognise(page, format_kinds, warnings_, prose);
     if (!is_coded(page.name) && describes_format(tables)) format_pages_.push_back(page.name);
     for (PageTable& table : tables) tables_.push_back(std::move(table));
   }
   std::list<NewPage> unknown;
   for (const PageText& page : outside) {
     if (is_built_in(page.name) || is_coded(page.name)) {
-      take_outside(page.name, recognise(page, format_kinds, warnings_), is_coded(page.name));
+      std::vector<PageTable> tables =
+          recognise_outside(page, format_kinds, tables_, prose, warnings_);
+      if (tables.empty()) {
+        warnings_.push_back(fmt::format(
+            "{}: passed over, as it has no table of a known kind; the built-in page is used",
+            page.file));
+      }
+      take_outside(page.name, std::move(tables), is_coded(page.name));
     } else {
-      unknown.push_back(read_new_page(page, format_kinds));
+      unknown.push_back(read_new_page(page, format_kinds, prose));
     }
   }
   const auto is_wanted = [&](const NewPage& page) {
@@ -214,6 +294,7 @@ void Spec::take_outside(const std::string& page, std::vector<PageTable> tables, 
     if (table.kind.name == "record" && replaced->has("Value") && !table.has("Value")) {
       table = is_coded ? with_values_of(*replaced, table) : with_evidence_of(*replaced, table);
     }
+    if (table.kind.name == "facts") warn_of_displaced_facts(*replaced, table, warnings_);
     table.restated = canonical_text(table, false) == canonical_text(*replaced, false);
     *replaced = std::move(table);
   }

@@ -95,8 +95,9 @@ Given parse_arguments(const Command& command, const std::vector<std::string>& wo
   CLI::App app("", command.name);
   declare(app, command);
   const std::string hint = fmt::format("; see tor {} --help", command.name);
+  const auto end = command.takes_program ? std::ranges::find(words, "--") : words.end();
   try {
-    app.parse(std::vector<std::string>(words.rbegin(), words.rend()));
+    app.parse(std::vector<std::string>(std::make_reverse_iterator(end), words.rend()));
   } catch (const CLI::RequiredError&) {
     // A misspelt flag is the likelier mistake, so it is reported first.
     left_over(app, hint);
@@ -122,6 +123,7 @@ Given parse_arguments(const Command& command, const std::vector<std::string>& wo
   }
   if (!rest.empty())
     throw Failure("tor {} did not expect \"{}\"{}", command.name, rest.front(), hint);
+  if (end != words.end()) given.program.assign(end + 1, words.end());
   given.words = words;
   given.words.insert(given.words.begin(), command.name);
   return given;

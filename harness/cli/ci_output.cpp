@@ -37,8 +37,10 @@ std::string annotation(std::string_view level, const std::string& command, const
 std::string junit_xml(const std::string& command, const Outcome& outcome) {
   std::map<std::string, std::vector<const Problem*>> cases;
   for (const std::string& entry : outcome.checked) cases[entry];
-  for (const Problem& problem : outcome.problems) {
-    if (problem.verdict != verdict::warning) cases[problem.entry].push_back(&problem);
+  for (const std::vector<Problem>* list : {&outcome.problems, &outcome.left_out}) {
+    for (const Problem& problem : *list) {
+      if (outcome.fails(problem)) cases[problem.entry].push_back(&problem);
+    }
   }
   if (cases.empty()) cases[""];
   std::string body;
@@ -65,6 +67,11 @@ std::string junit_xml(const std::string& command, const Outcome& outcome) {
                         could_not_run ? "error" : "failure", first.verdict,
                         escape_xml(first.text()), text);
   }
+  if (!outcome.causes.empty()) {
+    body += "    <system-out>";
+    for (const std::string& cause : outcome.causes) body += escape_xml(cause) + '\n';
+    body += "</system-out>\n";
+  }
   const std::string counts = fmt::format(R"(name="tor {}" tests="{}" failures="{}" errors="{}")",
                                          command, cases.size(), failures, errors);
   return fmt::format(
@@ -76,8 +83,12 @@ std::string junit_xml(const std::string& command, const Outcome& outcome) {
 std::string github_annotations(const std::string& command, const Outcome& outcome) {
   constexpr std::size_t most = 10;
   std::map<std::string_view, std::vector<const Problem*>> by_level;
+  std::vector<Problem> causes;
+  causes.reserve(outcome.causes.size());
+  for (const std::string& cause : outcome.causes)
+    by_level["error"].push_back(&causes.emplace_back(Problem{"", "cause", cause}));
   for (const Problem& problem : outcome.problems) {
-    by_level[problem.verdict == verdict::warning ? "warning" : "error"].push_back(&problem);
+    by_level[outcome.fails(problem) ? "error" : "warning"].push_back(&problem);
   }
   std::string text;
   for (const auto& [level, problems] : by_level) {
@@ -94,6 +105,9 @@ std::string github_summary(const std::string& command, const Outcome& outcome) {
   constexpr std::size_t most = 100;
   const auto cell = [](std::string_view text) { return escape_markdown(text.substr(0, 1000)); };
   std::string text = fmt::format("### tor {}: {}\n\n", command, outcome.ok() ? "passed" : "failed");
+  for (std::size_t at = 0; at < std::min(most / 4, outcome.causes.size()); ++at) {
+    text += fmt::format("- {}\n", cell(outcome.causes[at]));
+  }
   const std::size_t lines = outcome.summary.size();
   for (std::size_t at = lines - std::min(lines, most / 4); at < lines; ++at) {
     text += fmt::format("- {}\n", cell(outcome.summary[at]));

@@ -31,6 +31,9 @@ class Given {
   std::optional<fs::path> path(std::string_view name) const;
   std::vector<fs::path> paths(std::string_view name = "PATH") const;
 
+  /// What follows "--", for a command that takes a program there.
+  std::vector<std::string> program;
+
   /// The whole command line after the program's name.
   std::vector<std::string> words;
 
@@ -45,6 +48,7 @@ struct Command {
   std::vector<Argument> arguments;  ///< Besides those that all commands take.
   std::vector<std::string> examples;
   Outcome (*run)(const Workspace&, const Given&) = nullptr;
+  bool takes_program = false;  ///< After "--", which otherwise only ends the flags.
 };
 
 /// In the order of --help.

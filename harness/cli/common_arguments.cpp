@@ -31,6 +31,7 @@ std::vector<Argument> common_arguments() {
        .value = "N",
        .help = "Files to work on at once (default: one for each core)",
        .most = most_jobs},
+      {"--strict", "", "Fail if there is any warning"},
       {"--quiet", "", "Print only the summary and the problems"},
       {"--verbose", "", "Print every file and entry, and log progress"},
       {"--json", "", "Print one JSON object"},

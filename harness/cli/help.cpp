@@ -22,7 +22,7 @@ std::string usage_line(const Command& command) {
       line += " [" + argument_form(argument) + ']';
     }
   }
-  return line + " [options]";
+  return line + " [options]" + (command.takes_program ? " [-- CMD...]" : "");
 }
 
 }  // namespace tor::cli

@@ -22,6 +22,7 @@ void put(std::FILE* stream, std::string_view text) {
 }  // namespace
 
 void print_text(const Outcome& outcome, bool quiet) {
+  for (const std::string& cause : outcome.causes) put(stdout, inert_line(cause) + '\n');
   for (const std::string& warning : outcome.warnings) log::warning(warning);
   if (outcome.data) put(stdout, outcome.verbatim ? *outcome.data : inert_lines(*outcome.data));
   std::FILE* const stream = outcome.data ? stderr : stdout;
@@ -39,9 +40,10 @@ void print_text(const Outcome& outcome, bool quiet) {
   }
   if (!outcome.data) lines(outcome.body);
   for (const Problem& problem : outcome.problems) {
+    if (problem.folded) continue;
     put(stream,
         fmt::format("{}: {}\n",
-                    paint(problem.verdict == verdict::warning ? yellow : red, problem.verdict),
+                    paint(outcome.fails(problem) ? red : yellow, problem.verdict),
                     inert_line(problem.text())));
     lines(problem.details, "    ");
   }

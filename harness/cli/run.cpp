@@ -58,14 +58,7 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
 
   Outcome outcome = command.run(workspace, given);
   append(outcome.notes, taken);
-  workspace.exclusions->report(outcome);
-  append(outcome.warnings,
-         workspace.page_use->warnings(*workspace.registry, workspace.decoding.only_format));
-  const std::vector<std::string>& page_warnings = workspace.registry->spec().warnings();
-  outcome.warnings.insert(outcome.warnings.begin(), page_warnings.begin(), page_warnings.end());
-  if (given.has("--docs") && taken.empty()) {
-    outcome.warnings.emplace_back("--docs gave no table that is recognised, so all are built in");
-  }
+  workspace.conclude(outcome);
   return outcome;
 }
 

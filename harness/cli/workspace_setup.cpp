@@ -22,6 +22,7 @@ Workspace open_workspace(const Given& given) {
   Workspace workspace = Workspace::open(given.path("--docs"));
   workspace.root = given.path("--root");
   workspace.verbose = given.has("--verbose");
+  workspace.strict = given.has("--strict");
   workspace.workers = {
       given.amount("--jobs").value_or(std::max(1U, std::thread::hardware_concurrency())),
       os::is_terminal(os::Stream::errors) && !given.has("--quiet") && !workspace.verbose};

@@ -3,11 +3,30 @@
 #include "codec/base/text.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/log.hpp"
 
 namespace tor {
 namespace {
 
-std::vector<PageText> read_pages(const fs::path& docs) {
+/// Of files such as invk.md.txt or loot.markdown, unless the page itself is there too.
+std::vector<std::string> misnamed_pages(const std::vector<fs::path>& others,
+                                        const std::map<std::string, fs::path>& pages) {
+  const std::vector<PageText> built_in = built_in_pages();
+  std::vector<std::string> warnings;
+  for (const fs::path& path : others) {
+    const std::string file = lower(path.filename().string());
+    const std::string name = file.substr(0, file.find('.'));
+    const bool is_meant = std::ranges::count(built_in, name, &PageText::name) > 0 ||
+                          file.find(".md") != file.npos || file.ends_with(".markdown");
+    if (name.empty() || !is_meant || pages.contains(name)) continue;
+    warnings.push_back(fmt::format("{}: passed over, as a page is a file named {}.md",
+                                   path.lexically_normal().generic_string(), name));
+  }
+  std::ranges::sort(warnings);
+  return warnings;
+}
+
+std::vector<PageText> read_pages(const fs::path& docs, std::vector<std::string>& warnings) {
   constexpr std::uint64_t longest_page = 16 << 20;
   if (!is_directory(docs)) throw Failure("--docs {}: no such folder", docs.string());
   const std::optional<fs::path> folder = find_any_case(docs, "formats");
@@ -16,17 +35,21 @@ std::vector<PageText> read_pages(const fs::path& docs) {
                   docs.string());
   }
   std::map<std::string, fs::path> by_name;
+  std::vector<fs::path> others;
   for (const fs::directory_entry& entry : fs::directory_iterator(*folder)) {
     const std::string name = lower(entry.path().stem().string());
     if (!equal_any_case(entry.path().extension().string(), ".md") || name.starts_with('.') ||
-        entry.is_directory())
+        entry.is_directory()) {
+      if (!entry.is_directory()) others.push_back(entry.path());
       continue;
+    }
     if (const auto [first, added] = by_name.emplace(name, entry.path()); !added) {
       throw Failure("{} and {} are both the page of {}; remove one",
                     std::min(first->second, entry.path()).string(),
                     std::max(first->second, entry.path()).string(), name);
     }
   }
+  append(warnings, misnamed_pages(others, by_name));
   std::vector<PageText> pages;
   pages.reserve(by_name.size());
   for (const auto& [name, path] : by_name) {
@@ -41,7 +64,11 @@ std::vector<PageText> read_pages(const fs::path& docs) {
 Workspace Workspace::open(const std::optional<fs::path>& docs) {
   Workspace workspace;
   workspace.registry =
-      std::make_shared<Registry>(docs ? read_pages(*docs) : std::vector<PageText>());
+      std::make_shared<Registry>(docs ? read_pages(*docs, workspace.docs_warnings) : std::vector<PageText>());
+  if (docs && std::ranges::none_of(workspace.registry->spec().tables(), &PageTable::outside)) {
+    workspace.docs_warnings.emplace_back(
+        "--docs gave no table that is recognised, so all are built in");
+  }
   workspace.decoding.digest = digest;
   return workspace;
 }
@@ -76,6 +103,30 @@ std::vector<std::string> Workspace::tables_taken() const {
                                 folder.generic_string(), join(unchanged, ", ")));
   }
   return lines;
+}
+
+void Workspace::conclude(Outcome& outcome) const {
+  exclusions->report(outcome);
+  append(outcome.warnings, page_use->warnings(*registry, decoding.only_format));
+  const std::vector<std::string>& of_pages = registry->spec().warnings();
+  outcome.warnings.insert(outcome.warnings.begin(), of_pages.begin(), of_pages.end());
+  append(outcome.warnings, docs_warnings);
+  if (!strict) return;
+  outcome.strict = true;
+  std::vector<std::string> all = log::warnings_so_far();
+  append(all, outcome.warnings);
+  for (std::string& warning : all) {
+    outcome.problems.push_back(
+        {.verdict = verdict::warning, .message = std::move(warning), .folded = true});
+  }
+  if (const auto count = std::ranges::count(outcome.problems, verdict::warning, &Problem::verdict))
+    outcome.summary.push_back("failed by --strict: " + counted(count, "warning"));
+}
+
+bool Workspace::passes(const Outcome& outcome) const {
+  Outcome concluded{.problems = outcome.problems, .warnings = outcome.warnings};
+  conclude(concluded);
+  return concluded.ok();
 }
 
 Json options_json(const DecodeOptions& options) {

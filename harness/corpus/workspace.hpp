@@ -16,6 +16,8 @@ struct Workspace {
   std::optional<fs::path> root;
   Workers workers;
   bool verbose = false;
+  bool strict = false;
+  std::vector<std::string> docs_warnings;  ///< Of the folder, as the pages have their own.
   std::shared_ptr<const Exclusions> exclusions = std::make_shared<Exclusions>();
   std::shared_ptr<PageUse> page_use = std::make_shared<PageUse>();
 
@@ -26,6 +28,13 @@ struct Workspace {
 
   /// Which tables came from outside pages.
   std::vector<std::string> tables_taken() const;
+
+  /// Adds what there is to say of the pages and the shared flags, once a job is done. With
+  /// --strict, each warning then becomes a problem.
+  void conclude(Outcome& outcome) const;
+
+  /// Whether the outcome will still be ok once it is concluded.
+  bool passes(const Outcome& outcome) const;
 };
 
 /// The options that change what a decoder gives, as exports, goldens and reports record them.

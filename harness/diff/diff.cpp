@@ -194,18 +194,37 @@ std::string hex_excerpt(ByteSpan bytes, std::size_t offset, std::size_t size, st
                                       spaced(rest.first(std::min(rest.size(), around))))));
 }
 
+void fold_repeats(const std::vector<Problem*>& alike) {
+  constexpr std::size_t most = 3;
+  std::set<std::string> shown;
+  for (Problem* problem : alike) {
+    const std::string gist = problem->rule + problem->place + problem->field + problem->message;
+    problem->folded = shown.size() == most || !shown.insert(gist).second;
+  }
+}
+
 void cap_problems(Outcome& outcome, bool verbose) {
   constexpr std::size_t most = 200;
-  if (verbose || outcome.problems.size() <= most) return;
-  const std::size_t more = outcome.problems.size() - most;
-  // A path that could not be read decides the exit code, so it must stay.
-  std::ranges::stable_partition(outcome.problems, [](const Problem& problem) {
-    return problem.verdict == verdict::unreadable;
-  });
-  outcome.problems.resize(most);
+  std::vector<Problem>& problems = outcome.problems;
+  if (verbose) {
+    for (Problem& problem : problems) problem.folded = false;
+    return;
+  }
+  if (problems.size() > most) {
+    std::ranges::stable_partition(problems, [](const Problem& problem) { return !problem.folded; });
+    // A path that could not be read decides the exit code, so it must stay.
+    std::ranges::stable_partition(
+        problems, [](const Problem& problem) { return problem.verdict == verdict::unreadable; });
+    outcome.left_out.assign(std::make_move_iterator(problems.begin() + most),
+                            std::make_move_iterator(problems.end()));
+    problems.resize(most);
+    outcome.json.set("problems_left_out", outcome.left_out.size());
+  }
+  const std::size_t more =
+      outcome.left_out.size() + std::ranges::count_if(problems, &Problem::folded);
+  if (more == 0) return;
   outcome.summary.insert(outcome.summary.begin(), fmt::format("and {}; --verbose lists them",
                                                               counted(more, "more problem")));
-  outcome.json.set("problems_left_out", more);
 }
 
 }  // namespace tor

@@ -22,7 +22,10 @@ std::vector<Problem> explain_rows(const Registry& registry, const DecodeOptions&
 std::string hex_excerpt(ByteSpan bytes, std::size_t offset, std::size_t size,
                         std::uint64_t base = 0);
 
-/// Keeps the first problems of a long list, and says how many more there are.
+/// Of problems that have one cause, leaves in the log only the first few that say different things.
+void fold_repeats(const std::vector<Problem*>& alike);
+
+/// Keeps the first problems of a long list, and says how many more there are, the folded ones too.
 void cap_problems(Outcome& outcome, bool verbose);
 
 }  // namespace tor

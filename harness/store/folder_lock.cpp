@@ -20,7 +20,7 @@ void make_folders(const fs::path& folder, const fs::path& shown, std::vector<fs:
 
 void lock_or_wait(os::OpenFolder& open, const fs::path& folder, os::Access access) {
   const bool locked = open.lock(access, [&] {
-    log::warning(fmt::format("{}: waiting for another run that is using it", folder.string()));
+    log::delay(fmt::format("{}: waiting for another run that is using it", folder.string()));
   });
   if (!locked && access == os::Access::write) {
     log::warning(fmt::format("{}: its file system has no locks; start no other run that uses it",

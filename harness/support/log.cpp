@@ -3,6 +3,8 @@
 #include <spdlog/logger.h>
 #include <spdlog/sinks/ansicolor_sink.h>
 
+#include <mutex>
+
 #include "harness/support/escape.hpp"
 
 namespace tor::log {
@@ -16,6 +18,16 @@ spdlog::logger& logger() {
     made.set_pattern("%^%l%$: %v");
     return made;
   }();
+  return shared;
+}
+
+struct Warned {
+  std::mutex mutex;
+  std::vector<std::string> messages;
+};
+
+Warned& warned() {
+  static Warned shared;
   return shared;
 }
 
@@ -38,6 +50,17 @@ void detail(std::string_view message) {
 
 void warning(std::string_view message) {
   write(spdlog::level::warn, message);
+  const std::scoped_lock lock(warned().mutex);
+  warned().messages.emplace_back(message);
+}
+
+void delay(std::string_view message) {
+  write(spdlog::level::warn, message);
+}
+
+std::vector<std::string> warnings_so_far() {
+  const std::scoped_lock lock(warned().mutex);
+  return warned().messages;
 }
 
 void error(std::string_view message) {

@@ -50,7 +50,7 @@ int Outcome::exit_code() const {
   int code = 0;
   for (const Problem& problem : problems) {
     if (problem.verdict == verdict::unreadable || problem.verdict == verdict::error) return 2;
-    if (problem.verdict != verdict::warning) code = 1;
+    if (fails(problem)) code = 1;
   }
   return code;
 }

@@ -14,7 +14,7 @@ inline constexpr std::string_view unexpected_count = "unexpected_count";
 inline constexpr std::string_view unreadable = "unreadable";
 /// The command could not run. Exit code 2.
 inline constexpr std::string_view error = "error";
-/// Listed with the problems, but fails nothing.
+/// Listed with the problems, but fails nothing without --strict.
 inline constexpr std::string_view warning = "warning";
 }  // namespace verdict
 
@@ -29,6 +29,7 @@ struct Problem {
   std::string file;   ///< A text file at fault, such as edited rows.
   std::size_t line = 0;
   std::vector<std::string> details;  ///< More lines, such as a hex excerpt.
+  bool folded = false;               ///< Another line stands for it in the log.
 
   static Problem from(std::string entry, const Refusal& refusal);
 
@@ -42,10 +43,12 @@ struct Problem {
 
 /// All that a command found. Only cli/ prints it.
 struct Outcome {
+  std::vector<std::string> causes;   ///< What lies behind many problems. The log starts with them.
   std::vector<std::string> notes;    ///< Context. Not printed with --quiet.
   std::vector<std::string> listing;  ///< A line for each file. Not printed with --quiet.
   std::vector<std::string> body;     ///< What was asked for, such as a query's rows.
   std::vector<Problem> problems;
+  std::vector<Problem> left_out;  ///< Those past the cap, which only --junit lists.
   std::vector<std::string> summary;
   std::vector<std::string> warnings;  ///< For standard error.
   std::vector<std::string> checked;   ///< The entries that were checked, for --junit.
@@ -56,6 +59,9 @@ struct Outcome {
   std::optional<std::string> data;
   bool verbatim = false;  ///< The user asked for `data` without any escapes.
 
+  bool strict = false;  ///< Problems that are only warnings fail too.
+
+  bool fails(const Problem& problem) const { return strict || problem.verdict != verdict::warning; }
   int exit_code() const;
   bool ok() const { return exit_code() == 0; }
 };

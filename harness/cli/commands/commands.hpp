@@ -11,6 +11,7 @@ Command build_command();
 Command diff_command();
 Command accept_command();
 Command gate_command();
+Command cross_check_command();
 Command report_command();
 Command query_command();
 Command show_command();

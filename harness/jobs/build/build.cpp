@@ -268,7 +268,7 @@ Outcome build(const Workspace& workspace, const BuildOptions& options) {
         "rows are read with the tables that they were exported with, not those of --docs; export "
         "again to use new names");
   }
-  if (outcome.ok()) {
+  if (workspace.passes(outcome)) {
     const Stage stage(workspace.clock(), "commit");
     builder.commit();
     outcome.summary.push_back(fmt::format("built {} in {}: {} changed, {} identical to the source",

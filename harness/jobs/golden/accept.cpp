@@ -4,6 +4,7 @@
 #include "harness/corpus/names.hpp"
 #include "harness/jobs/golden/content.hpp"
 #include "harness/jobs/golden/golden_set.hpp"
+#include "harness/jobs/golden/page_changes.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -70,8 +71,53 @@ void keep_other_entries(const Choice& choice, const GoldenSet& old, FileRecord& 
   }
 }
 
+/// How a layer of the same outcome has changed, if it has in more than the pages behind it.
+std::string_view kind_of_change(const LayerRecord& old, const LayerRecord& layer,
+                                const AcceptedTables& tables) {
+  if (old.bytes != layer.bytes) return verdict::bytes_changed;
+  if (old.rows != layer.rows) return verdict::rows_changed;
+  if (!old.naming.empty() && !layer.naming.empty() && old.naming != layer.naming) {
+    const NameChanges changes =
+        compare_namings(tables.namings.at(old.naming), tables.namings.at(layer.naming), {});
+    if (!changes.moves.empty()) return "a name moved in";
+    if (!changes.renames.empty()) return "renamed in";
+  } else if (old.names != layer.names) {
+    return "renamed in";
+  }
+  return old.stock != layer.stock ? "now stock in" : "";
+}
+
+/// The rows of pages that have changed since the renewed layers were last accepted.
+std::vector<std::string> describe_page_changes(const GoldenSet& before, const GoldenSet& after,
+                                               const Spec& spec) {
+  std::set<std::string_view> replaced;
+  std::size_t first_recorded = 0;
+  for (const auto& [name, record] : before.records) {
+    const auto renewed = after.records.find(name);
+    if (renewed == after.records.end()) continue;
+    const auto layers = renewed->second.index();
+    for (const LayerRecord& old : record.layers) {
+      const auto layer = layers.find({old.entry, old.layer});
+      if (layer == layers.end() || layer->second->pages == old.pages) continue;
+      if (old.pages.empty() && old.format == layer->second->format) ++first_recorded;
+      for (const std::string_view key : split(old.pages, ' ')) replaced.insert(key);
+    }
+  }
+  std::vector<std::string> lines;
+  std::set<std::string> said;
+  for (const std::string_view key : replaced) {
+    for (const PageChange& change : changes_since(before.tables.pages.at(std::string(key)), spec)) {
+      if (said.insert(change.text()).second) lines.push_back(change.text());
+    }
+  }
+  if (first_recorded > 0)
+    lines.push_back("recorded the tables and names of " + counted(first_recorded, "layer"));
+  return lines;
+}
+
 void describe_file_change(const std::string& name, const FileRecord& before,
-                          const FileRecord& after, std::vector<std::string>& lines) {
+                          const FileRecord& after, const AcceptedTables& tables,
+                          std::vector<std::string>& lines) {
   if (before.options != after.options) {
     lines.push_back(
         fmt::format("options {}: {} -> {}", name, before.options.dump(), after.options.dump()));
@@ -86,13 +132,8 @@ void describe_file_change(const std::string& name, const FileRecord& before,
     } else if (old->outcome() != layer.outcome()) {
       lines.push_back(fmt::format("{} {}{}: {} -> {}", verdict::verdict_changed, name, layer.entry,
                                   old->outcome(), layer.outcome()));
-    } else if (*old != layer) {
-      lines.push_back(fmt::format("{} {}",
-                                  old->bytes != layer.bytes   ? verdict::bytes_changed
-                                  : old->rows != layer.rows   ? verdict::rows_changed
-                                  : old->names != layer.names ? "renamed in"
-                                                              : "now stock in",
-                                  entry));
+    } else if (const std::string_view kind = kind_of_change(*old, layer, tables); !kind.empty()) {
+      lines.push_back(fmt::format("{} {}", kind, entry));
     }
   }
   for (const auto& [key, layer] : old_layers) {
@@ -118,7 +159,7 @@ std::vector<std::string> describe_changes(const GoldenSet& before, const GoldenS
     if (before.lock.at(name) != after.lock.at(name)) {
       lines.push_back(fmt::format("{} {}", verdict::source_changed, name));
     }
-    describe_file_change(name, before.records.at(name), record, lines);
+    describe_file_change(name, before.records.at(name), record, after.tables, lines);
   }
   for (const auto& [name, hash] : before.lock) {
     if (!after.lock.contains(name)) lines.push_back("removed " + name);
@@ -171,7 +212,7 @@ std::vector<std::string> leftover_content(const fs::path& folder) {
 GoldenSet read_old_set(const fs::path& folder) {
   if (!GoldenSet::exists_in(folder)) {
     for (const std::string_view name :
-         {lock_name, std::string_view("files"), std::string_view("_tables")}) {
+         {lock_name, AcceptedTables::file_name, std::string_view("files"), std::string_view("_tables")}) {
       if (!exists(folder / name)) continue;
       throw Failure(
           "{} is not a golden set, and its {} would be overwritten; choose another folder",
@@ -204,6 +245,7 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
   set.hashes_only = old.hashes_only || options.hashes_only;
   const CurrentTables tables(workspace.registry->spec());
   const StoredTables old_tables(workspace, options.golden);
+  TableRecorder recorder(workspace.registry->spec(), set.tables);
 
   std::vector<Accepted> accepted = workspace.workers.map(corpus.sources, [&](const Source& source) {
     DecodeOptions decoding = old.options_for(workspace, source.name);
@@ -215,6 +257,7 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
     const Loaded loaded = load(workspace, source, decoding);
     Accepted file{check(workspace, source, loaded, {.decoding = &decoding}),
                   record_of(loaded, decoding)};
+    if (loaded.tree) recorder.stamp(loaded.tree->root, file.record);
     if (!choice.entry.empty()) keep_other_entries(choice, old, file.record);
     if (loaded.tree && !set.hashes_only) {
       file.repaired = damaged;
@@ -255,7 +298,7 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
   }
   const Totals totals(*workspace.registry, results);
   if (!only) require_counts(workspace, totals, options.expected, outcome);
-  if (!outcome.ok()) {
+  if (!workspace.passes(outcome)) {
     outcome.summary.emplace_back("nothing was accepted");
     return outcome;
   }
@@ -265,7 +308,8 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
   set.write(staged);
   staged.commit();
   if (set.hashes_only) append(outcome.warnings, leftover_content(options.golden));
-  outcome.listing = describe_changes(old, set);
+  outcome.listing = describe_page_changes(old, set, workspace.registry->spec());
+  append(outcome.listing, describe_changes(old, set));
   append(outcome.listing, std::move(repairs));
   outcome.summary.push_back(fmt::format(
       "accepted {} into {}{}: {}; {} refused as expected", counted(results.size(), "file"),

@@ -65,6 +65,7 @@ class ContentReader {
                     });
     if (!imported.problems.empty()) throw Failure("{}", imported.problems.front().text());
     node.format = imported.tree.root.format;
+    content.registries[node.format] = imported.registry;
     node.content = std::move(imported.tree.root.content);
     node.refusals = std::move(imported.tree.root.refusals);
     content.tree.buffers.splice(content.tree.buffers.end(), imported.tree.buffers);

@@ -29,6 +29,7 @@ struct GoldenContent {
   Tree tree;  ///< Each layer's rows.
   std::map<std::pair<std::string, std::size_t>, Bytes>
       bytes;  ///< Of each leaf, by entry and layer.
+  std::map<const Format*, const Registry*> registries;  ///< Where the tree's formats come from.
 };
 
 /// Reads the content of a source, and checks it against its record. Throws Failure if it is

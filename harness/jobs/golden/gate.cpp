@@ -3,7 +3,7 @@
 #include "codec/base/text.hpp"
 #include "harness/corpus/names.hpp"
 #include "harness/diff/diff.hpp"
-#include "harness/jobs/golden/gate_file.hpp"
+#include "harness/jobs/golden/causes.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -72,7 +72,8 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   }
   const Corpus corpus = set.scan(workspace, paths, options.golden);
   const StoredTables tables(workspace, options.golden);
-  const GateContext context{workspace, options.golden, set, tables,
+  const TableHistory history(*workspace.registry, set.tables);
+  const GateContext context{workspace, options.golden, set, tables, history,
                             options.hide_content || set.hashes_only};
   std::vector<GatedFile> files = workspace.workers.map(
       corpus.sources, [&](const Source& source) { return gate_file(context, source); });
@@ -80,11 +81,11 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   const std::vector<std::string> twins = report_twins(set, corpus, files);
 
   Outcome outcome = corpus.begin_outcome();
+  std::vector<std::string> notes = explain_changes(workspace, files, outcome);
   std::vector<FileResult> results;
-  std::set<std::string> renames;
   std::vector<std::string> now_decoded;
   std::vector<std::string> now_stock;
-  std::size_t renamed = 0;
+  std::size_t refusals = 0;
   std::size_t passed = 0;
   std::size_t layers = 0;
   std::size_t ungated = 0;
@@ -101,16 +102,22 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
       const Json& recorded = record->second.options;
       if (!recorded.object().empty()) ++by_recorded_options[recorded.dump()];
       outcome.checked.push_back(record->first);
-      for (const std::string& entry : file.layers) outcome.checked.push_back(record->first + entry);
+      for (const GatedLayer& layer : file.layers)
+        outcome.checked.push_back(record->first + layer.golden->entry);
       if (file.problems.empty()) {
         ++passed;
         layers += file.layers.size();
         if (workspace.verbose) outcome.listing.push_back("matches  " + record->first);
+        for (const GatedLayer& layer : file.layers) {
+          if (layer.golden->verdict != verdict::refused) continue;
+          ++refusals;
+          if (!workspace.verbose) continue;
+          outcome.listing.push_back(fmt::format("  {}{} is refused as expected, by {}", record->first,
+                                                layer.golden->entry, layer.golden->rule));
+        }
       }
     }
     narrowed = narrowed || file.narrowed;
-    renamed += file.renamed;
-    renames.merge(file.renames);
     append(now_decoded, std::move(file.now_decoded));
     append(now_stock, std::move(file.now_stock));
     append(outcome.problems, std::move(file.problems));
@@ -122,14 +129,6 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   if (outcome.ok() || !options.expected.empty())
     require_counts(workspace, totals, options.expected, outcome);
 
-  std::vector<std::string> notes;
-  if (renamed > 0) {
-    notes.push_back(
-        fmt::format("note: names were renamed in {}, and the numbers are the same{}{:.500}; "
-                    "tor accept records the new names",
-                    counted(renamed, "entry", "entries"), renames.empty() ? "" : ": ",
-                    join({renames.begin(), renames.end()}, ", ")));
-  }
   if (!now_decoded.empty()) {
     notes.push_back(
         fmt::format("note: bytes that the set only carries are now decoded, in {}: {}; "
@@ -174,13 +173,18 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   }
   outcome.summary = notes;
   outcome.summary.push_back(fmt::format("gate {}: {}/{} files match their goldens ({} layers{})",
-                                        outcome.ok() ? "passed" : "failed", passed, total, layers,
+                                        workspace.passes(outcome) ? "passed" : "failed", passed, total, layers,
                                         set.hashes_only ? ", hashes only" : ""));
+  if (refusals > 0) {
+    outcome.summary.back() +=
+        fmt::format("; {} refused as expected", counted(refusals, "entry", "entries"));
+  }
   outcome.json.set("hashes_only", set.hashes_only)
       .set("partial", outside > 0 || narrowed)
       .set("files",
            Json::Object{
                {"total", total}, {"passed", passed}, {"not_checked", outside + other_formats}})
+      .set("expected_refusals", refusals)
       .set("now_decoded", now_decoded)
       .set("now_stock", now_stock)
       .set("remarks", notes);

@@ -1,5 +1,6 @@
 #include "harness/jobs/golden/gate_file.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/encode.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/golden/earlier_reading.hpp"
@@ -9,23 +10,6 @@
 
 namespace tor {
 namespace {
-
-void list_renames(const Schema& before, const Schema& after, std::set<std::string>& renames) {
-  if (before.name != after.name)
-    renames.insert(fmt::format("table {} -> {}", before.name, after.name));
-  for (std::size_t at = 0; at < std::min(before.columns.size(), after.columns.size()); ++at) {
-    const Column& old = before.columns[at];
-    const Column& column = after.columns[at];
-    if (old.name != column.name)
-      renames.insert(fmt::format("field {} -> {}", old.name, column.name));
-    if (!old.names || !column.names) continue;
-    for (const auto& [number, name] : old.names->by_number()) {
-      const std::string* now = column.names->name_of(number);
-      if (now != nullptr && *now != name)
-        renames.insert(fmt::format("{} {} -> {}", column.name, name, *now));
-    }
-  }
-}
 
 /// Checks one source whose hash is the locked one.
 class FileGate {
@@ -49,7 +33,9 @@ class FileGate {
     gated_.narrowed = scope_.narrowed();
     if (scope_.empty()) return;
     for (const LayerRecord& layer : golden_.layers) {
-      if (scope_.holds(layer.entry, layer.layer)) gated_.layers.push_back(layer.entry);
+      if (!scope_.holds(layer.entry, layer.layer)) continue;
+      places_[&layer] = gated_.layers.size();
+      gated_.layers.push_back({&layer, context_.history.pages_of(layer)});
     }
     if (golden_.layers.empty() && loaded_.tree && !loaded_.tree->root.holds_refusal()) {
       gated_.now_decoded.push_back(name_);
@@ -73,6 +59,7 @@ class FileGate {
       add("", verdict::golden_damaged,
           context_.hide_content ? "its golden rows are damaged" : failure.what());
     }
+    if (content_) recall_pages_from_copies();
     compare_records();
     report_failed_rebuilds();
     if (content_) encode_golden_rows();
@@ -82,6 +69,17 @@ class FileGate {
   }
 
  private:
+  /// An older set has only the copies of the tables that its rows were written with.
+  void recall_pages_from_copies() {
+    auto golden = golden_.layers.begin();
+    walk(content_->tree.root, [&](const Node& stored, const Node*) {
+      const auto place = places_.find(&*golden++);
+      if (place == places_.end() || !gated_.layers[place->second].pages.empty()) return;
+      gated_.layers[place->second].pages =
+          context_.history.pages_of(*stored.format, content_->registries.at(stored.format)->spec());
+    });
+  }
+
   void report_failed_rebuilds() {
     for (const Problem& problem : gated_.result.problems) {
       if (problem.verdict != verdict::different) continue;
@@ -168,13 +166,24 @@ class FileGate {
     } else {
       // The note itself is among the rows, so only what is made of it has changed.
       if (golden.stock.size() < now.stock.size()) gated_.now_stock.push_back(name_ + now.entry);
-      if (golden.names == now.names) return;
-      ++gated_.renamed;
-      for (std::size_t at = 0; stored != nullptr && at < stored->content.tables.size(); ++at) {
-        list_renames(stored->content.tables[at].schema(), node.content.tables.at(at).schema(),
-                     gated_.renames);
-      }
+      compare_names(golden, now, stored, node);
     }
+  }
+
+  void compare_names(const LayerRecord& golden, const LayerRecord& now, const Node* stored,
+                     const Node& node) {
+    const NameChanges* changes = context_.history.name_changes(golden, now, stored, node);
+    if (changes == nullptr) {
+      if (golden.names != now.names) ++gated_.unknown_names;
+      return;
+    }
+    if (changes->moves.empty() && changes->renames.empty()) return;
+    gated_.layers[places_.at(&golden)].names = changes;
+    std::vector<std::string> felt;
+    for (const NameMove& move : changes->moves) {
+      if (move.shows_in(node.content)) felt.push_back(move.text);
+    }
+    if (!felt.empty()) add(now.entry, verdict::rows_changed, join(felt, "; "));
   }
 
   /// The other direction, which does not pass through the decoder.
@@ -220,6 +229,7 @@ class FileGate {
   FileRecord now_;  ///< Of the earlier reading, if there is one.
   GateScope scope_;
   std::optional<GoldenContent> content_;
+  std::map<const LayerRecord*, std::size_t> places_;  ///< In `gated_.layers`.
   std::set<std::string> faulty_;
 };
 

@@ -2,6 +2,7 @@
 
 #include "harness/jobs/golden/content.hpp"
 #include "harness/jobs/golden/golden_set.hpp"
+#include "harness/jobs/golden/table_history.hpp"
 #include "harness/verify/check.hpp"
 
 namespace tor {
@@ -11,16 +12,23 @@ struct GateContext {
   const fs::path& folder;
   const GoldenSet& set;
   const StoredTables& tables;
+  const TableHistory& history;
   bool hide_content = false;
+};
+
+/// A golden layer that was compared.
+struct GatedLayer {
+  const LayerRecord* golden = nullptr;
+  std::vector<const PageRecord*> pages;  ///< As they were accepted. None if the set does not say.
+  const NameChanges* names = nullptr;    ///< Set if its rows are the same, but not their names.
 };
 
 struct GatedFile {
   FileResult result;
   std::vector<Problem> problems;
-  std::vector<std::string> layers;  ///< The entry of each golden layer that was compared.
-  bool narrowed = false;            ///< Whether --format left the others out.
-  std::size_t renamed = 0;          ///< Layers whose numbers are the same, but not their names.
-  std::set<std::string> renames;    ///< Which names, where the set holds its tables.
+  std::vector<GatedLayer> layers;
+  bool narrowed = false;          ///< Whether --format left the others out.
+  std::size_t unknown_names = 0;  ///< Layers whose names changed, from what the set does not say.
   std::vector<std::string> now_decoded;  ///< Entries with bytes that the golden only carried.
   std::vector<std::string> now_stock;    ///< Entries with a layout note that has become stock.
 };

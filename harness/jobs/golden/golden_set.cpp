@@ -44,6 +44,7 @@ GoldenSet GoldenSet::read(const fs::path& folder) {
   const auto is_of_litter = [](const auto& file) { return is_litter(file.first); };
   std::erase_if(set.lock, is_of_litter);
   std::erase_if(set.records, is_of_litter);
+  set.tables = AcceptedTables::read(folder, set.records);
   return set;
 }
 
@@ -53,6 +54,7 @@ void GoldenSet::write(StagedFolder& staged) const {
   staged.write(std::string(header_name), as_bytes(header.dump(1) + '\n'));
   staged.write(std::string(lock_name), as_bytes(lock_text(lock)));
   staged.write(std::string(records_name), as_bytes(records_text(records)));
+  staged.write(std::string(AcceptedTables::file_name), as_bytes(tables.text(records)));
 }
 
 Corpus GoldenSet::scan(const Workspace& workspace, const std::vector<fs::path>& paths,

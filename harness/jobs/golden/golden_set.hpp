@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/jobs/golden/record.hpp"
+#include "harness/jobs/golden/accepted_tables.hpp"
 #include "harness/store/source_lock.hpp"
 #include "harness/store/staged_folder.hpp"
 
@@ -11,6 +11,7 @@ struct GoldenSet {
   bool hashes_only = false;
   Lock lock;
   Records records;
+  AcceptedTables tables;
 
   /// Whether the folder has any of a set's own files.
   static bool exists_in(const fs::path& folder);

@@ -18,7 +18,7 @@ std::string checked_line(Json line) {
   return line.set("check", line_check(line)).dump() + '\n';
 }
 
-constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 7> text_keys{{
+constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 9> text_keys{{
     {"format", &LayerRecord::format},
     {"verdict", &LayerRecord::verdict},
     {"rule", &LayerRecord::rule},
@@ -26,6 +26,8 @@ constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 7>
     {"rows", &LayerRecord::rows},
     {"names", &LayerRecord::names},
     {"stock", &LayerRecord::stock},
+    {"pages", &LayerRecord::pages},
+    {"naming", &LayerRecord::naming},
 }};
 
 std::string stock_notes(const Node& node) {

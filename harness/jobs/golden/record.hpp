@@ -26,6 +26,10 @@ struct LayerRecord {
   std::string names;    ///< A hash of the names that the pages give its columns and values.
   std::string stock;    ///< The names of its notes that only mark a stock form.
 
+  // Keys of AcceptedTables. Both are empty in a set from before those were recorded.
+  std::string pages;   ///< Those that its format read, with spaces between.
+  std::string naming;  ///< What its tables, fields and numbers were called.
+
   bool operator==(const LayerRecord&) const = default;
 
   /// "invk, identical", "invk, refused by invk.padding at offset 6"

@@ -1,0 +1,51 @@
+#include "harness/jobs/cross_check/cross_check.hpp"
+
+#include <charconv>
+
+#include "harness/cli/commands/commands.hpp"
+#include "harness/support/failure.hpp"
+
+namespace tor::cli {
+namespace {
+
+std::chrono::milliseconds read_timeout(const std::string& text) {
+  constexpr double day = 24 * 60 * 60;
+  double seconds = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), seconds);
+  const bool in_range = seconds >= 0.001 && seconds <= day;
+  if (error != std::errc() || end != text.data() + text.size() || !in_range)
+    throw Failure("--timeout: expected seconds from 0.001 to {}, found \"{}\"", day, text);
+  return std::chrono::round<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+}
+
+Outcome run_cross_check(const Workspace& workspace, const Given& given) {
+  if (!given.has("--format"))
+    throw Failure("tor cross-check needs --format NAME; see tor cross-check --help");
+  if (given.has("--rows") != given.program.empty()) {
+    throw Failure("tor cross-check needs either --rows DIR or a command after --, and found {}",
+                  given.has("--rows") ? "both" : "neither");
+  }
+  if (given.has("--rows") && given.has("--timeout"))
+    throw Failure("tor cross-check --rows takes no --timeout");
+  return cross_check(workspace, given.paths(),
+                     {given.program, read_timeout(given.value("--timeout").value_or("10")),
+                      given.path("--rows"), expectations(workspace, given)});
+}
+
+}  // namespace
+
+Command cross_check_command() {
+  return {"cross-check",
+          "Judge another codec of one --format: its rows, its rebuilt bytes and its refusals",
+          {paths_argument(),
+           {"--rows", "DIR", "Compare these files of rows instead of running CMD"},
+           {"--timeout", "SECONDS", "How long one run of CMD may take (default: 10)"},
+           expect_argument(),
+           junit_argument()},
+          {"tor cross-check Data --format invk -- python3 mine.py",
+           "tor cross-check Data --format invk --rows my-rows"},
+          run_cross_check,
+          /*takes_program=*/true};
+}
+
+}  // namespace tor::cli

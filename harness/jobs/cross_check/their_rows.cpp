@@ -1,0 +1,91 @@
+#include "harness/jobs/cross_check/their_rows.hpp"
+
+#include <fmt/core.h>
+
+#include "harness/diff/diff.hpp"
+
+namespace tor::cross {
+namespace {
+
+bool same_cell(const Table& ours, const Table& theirs, std::size_t row, std::size_t at) {
+  const Schema& schema = ours.schema();
+  const Column& column = schema.columns[at];
+  const Cell own = ours[row][at];
+  const Cell other = theirs[row][at];
+  if (column.role == Role::position && other == null_cell)
+    return own == null_cell || std::ranges::count(schema.links, at, &Link::column) == 0;
+  if (!column.in_heap() || own == null_cell || other == null_cell) return own == other;
+  return same_bytes(ours.bytes(own), theirs.bytes(other));
+}
+
+/// Cell by cell, since a diff passes over the numbering of rows.
+std::optional<Problem> first_mismatch(const Table& ours, const Table& theirs) {
+  const Schema& schema = ours.schema();
+  if (theirs.empty() && may_be_left_out(schema)) return std::nullopt;
+  if (ours.size() != theirs.size()) {
+    return Problem{.message = fmt::format("{} rows -> {}", ours.size(), theirs.size()),
+                   .place = schema.name};
+  }
+  for (std::size_t row = 0, end = ours.size(); row < end; ++row) {
+    for (std::size_t at = 0; at < schema.columns.size(); ++at) {
+      if (same_cell(ours, theirs, row, at)) continue;
+      return Problem{
+          .message = fmt::format("{:.200} -> {:.200}", ours.show(row, at), theirs.show(row, at)),
+          .field = schema.columns[at].name,
+          .place = fmt::format("{} row {}", schema.name, row)};
+    }
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+bool may_be_left_out(const Schema& schema) {
+  return schema.only_positions() && schema.links.empty();
+}
+
+TheirRows::TheirRows(const Subject& subject)
+    : subject_(subject), node_{.format = subject.node.format, .entry = subject.node.entry} {
+  const auto budget = std::make_shared<std::uint64_t>(subject.workspace.decoding.limits.row_memory);
+  for (const Table& ours : subject.node.content.tables)
+    node_.content.tables.emplace_back(ours.schema(), budget);
+  node_.layer = subject.node.layer;
+  node_.content.kept = subject.node.content.kept;
+}
+
+Table* TheirRows::table(std::string_view stem) {
+  for (Table& table : node_.content.tables) {
+    if (table.schema().file == stem) return &table;
+  }
+  return nullptr;
+}
+
+std::vector<Problem> TheirRows::read(Table& table, Pieces text, const LongCellSource& long_cell) {
+  std::vector<Problem> problems =
+      read_rows(std::move(text), table, subject_.workspace.decoding.limits, long_cell).problems;
+  for (Problem& problem : problems) {
+    problem.entry = subject_.name();
+    problem.verdict = rows_differ;
+    if (problem.rule == rows_rule) problem.rule.clear();
+  }
+  return problems;
+}
+
+std::vector<Problem> TheirRows::differences() const {
+  const Node& ours = subject_.node;
+  std::optional<Problem> first;
+  for (std::size_t at = 0; at < ours.content.tables.size() && !first; ++at)
+    first = first_mismatch(ours.content.tables[at], node_.content.tables[at]);
+  if (!first) return {};
+  const Workspace& workspace = subject_.workspace;
+  std::vector<Problem> problems =
+      explain_rows(*workspace.registry, workspace.decoding, subject_.file, ours, node_);
+  if (problems.empty()) problems.push_back(std::move(*first));
+  for (Problem& problem : problems) {
+    problem.entry = subject_.name();
+    problem.verdict = rows_differ;
+  }
+  return problems;
+}
+
+}  // namespace tor::cross

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "harness/jobs/golden/gate_file.hpp"
+
+namespace tor {
+
+/// Sets the pages and names of today against those that the compared layers were accepted with.
+/// A change that entries feel becomes a cause, and their problems are folded under it. A moved name
+/// fails even if none does. Returns the notes that list the other changes.
+std::vector<std::string> explain_changes(const Workspace& workspace, std::vector<GatedFile>& files,
+                                         Outcome& outcome);
+
+}  // namespace tor

@@ -1,0 +1,125 @@
+#include "harness/jobs/golden/naming.hpp"
+
+#include <fmt/core.h>
+
+namespace tor {
+namespace {
+
+void compare_values(const FieldNaming& before, const FieldNaming& now, std::size_t table,
+                    std::size_t column, NameChanges& changes) {
+  std::map<std::string_view, Cell> numbers;
+  for (const auto& [number, name] : now.values) numbers[name] = number;
+  for (const auto& [number, name] : before.values) {
+    if (const auto found = numbers.find(name); found == numbers.end()) {
+      const auto renamed = now.values.find(number);
+      if (renamed == now.values.end()) continue;
+      changes.renames[{name, renamed->second}] =
+          fmt::format("{} {} -> {}", now.name, name, renamed->second);
+    } else if (found->second != number) {
+      changes.moves.push_back({name,
+                               fmt::format("the name {} moved from {} {} to {}", name, now.name,
+                                           number, found->second),
+                               table, column, number, found->second});
+    }
+  }
+}
+
+void compare_fields(const TableNaming& before, const TableNaming& now, std::size_t table,
+                    NameChanges& changes) {
+  std::set<std::string_view> names;
+  for (const FieldNaming& field : now.fields) names.insert(field.name);
+  for (std::size_t at = 0; at < std::min(before.fields.size(), now.fields.size()); ++at) {
+    const std::string& old = before.fields[at].name;
+    const std::string& name = now.fields[at].name;
+    if (old != name && names.contains(old)) {
+      changes.moves.push_back(
+          {old, fmt::format("the name {} moved to another field of {}", old, now.name), table});
+    } else if (old != name) {
+      changes.renames[{old, name}] = fmt::format("field {} -> {}", old, name);
+    }
+    compare_values(before.fields[at], now.fields[at], table, at, changes);
+  }
+}
+
+}  // namespace
+
+std::vector<const Schema*> schemas_of(const Content& content) {
+  std::vector<const Schema*> schemas;
+  schemas.reserve(content.tables.size());
+  for (const Table& table : content.tables) schemas.push_back(&table.schema());
+  return schemas;
+}
+
+Naming naming_of(const std::vector<const Schema*>& schemas) {
+  Naming naming;
+  for (const Schema* schema : schemas) {
+    TableNaming& table = naming.emplace_back(TableNaming{schema->name});
+    for (const Column& column : schema->columns) {
+      FieldNaming& field = table.fields.emplace_back(FieldNaming{column.name});
+      if (column.names) field.values = column.names->by_number();
+    }
+  }
+  return naming;
+}
+
+Json naming_json(const Naming& naming) {
+  Json::Array tables;
+  for (const TableNaming& table : naming) {
+    Json::Array fields;
+    for (const FieldNaming& field : table.fields) {
+      // The field's name, then each number and its name.
+      Json::Array words{Json::exact_text(field.name)};
+      for (const auto& [number, name] : field.values) {
+        words.emplace_back(number);
+        words.push_back(Json::exact_text(name));
+      }
+      fields.emplace_back(std::move(words));
+    }
+    tables.emplace_back(
+        Json::Object{{"table", Json::exact_text(table.name)}, {"fields", std::move(fields)}});
+  }
+  return tables;
+}
+
+Naming read_naming(const Json& stored) {
+  Naming naming;
+  for (const Json& listed : stored.array()) {
+    TableNaming& table = naming.emplace_back(TableNaming{listed["table"].exact_text()});
+    for (const Json& one : listed["fields"].array()) {
+      const Json::Items words = one.array();
+      FieldNaming& field = table.fields.emplace_back(FieldNaming{words.front().exact_text()});
+      for (std::size_t at = 1; at < words.size(); at += 2)
+        field.values[words[at].integer()] = words[at + 1].exact_text();
+    }
+  }
+  return naming;
+}
+
+bool NameMove::shows_in(const Content& content) const {
+  const Table& rows = content.tables.at(table);
+  if (!column) return !rows.empty();
+  for (std::size_t row = 0, end = rows.size(); row < end; ++row) {
+    if (rows[row][*column] == from || rows[row][*column] == to) return true;
+  }
+  return false;
+}
+
+NameChanges compare_namings(const Naming& before, const Naming& now,
+                            std::set<std::string> table_names) {
+  for (const TableNaming& table : now) table_names.insert(table.name);
+  NameChanges changes;
+  for (std::size_t at = 0; at < std::min(before.size(), now.size()); ++at) {
+    const std::string& old = before[at].name;
+    const std::string& name = now[at].name;
+    if (old != name && table_names.contains(old)) {
+      changes.moves.push_back(
+          {old, fmt::format("the name {} moved to other rows, and these are {}", old, name), at});
+    } else if (old != name) {
+      changes.renames[{old, name}] = fmt::format("table {} -> {}", old, name);
+    }
+    compare_fields(before[at], now[at], at, changes);
+  }
+  return changes;
+}
+
+}  // namespace tor

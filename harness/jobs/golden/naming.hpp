@@ -1,0 +1,53 @@
+#pragma once
+
+#include <set>
+
+#include "codec/core/node.hpp"
+#include "harness/support/json.hpp"
+
+namespace tor {
+
+struct FieldNaming {
+  std::string name;
+  std::map<Cell, std::string> values;
+};
+
+struct TableNaming {
+  std::string name;
+  std::vector<FieldNaming> fields;
+};
+
+/// What the tables of one entry, their fields and their numbers are called. Rows hold only numbers,
+/// so this is the rest of their meaning.
+using Naming = std::vector<TableNaming>;
+
+std::vector<const Schema*> schemas_of(const Content& content);
+Naming naming_of(const std::vector<const Schema*>& schemas);
+Json naming_json(const Naming& naming);
+
+/// Throws Json::Error.
+Naming read_naming(const Json& stored);
+
+/// A name that now stands for something else.
+struct NameMove {
+  std::string name;
+  std::string text;
+  std::size_t table = 0;
+  std::optional<std::size_t> column;  ///< Set for the name of a number, as are the two below.
+  Cell from = 0;
+  Cell to = 0;
+
+  /// Whether any of these rows reads otherwise for it.
+  bool shows_in(const Content& content) const;
+};
+
+struct NameChanges {
+  std::vector<NameMove> moves;
+  std::map<std::pair<std::string, std::string>, std::string> renames;  ///< By old and new name.
+};
+
+/// For two namings of the same rows. `table_names` are those that today's format has besides.
+NameChanges compare_namings(const Naming& before, const Naming& now,
+                            std::set<std::string> table_names);
+
+}  // namespace tor

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "harness/jobs/golden/accepted_tables.hpp"
+
+namespace tor {
+
+/// Finds out what each golden layer was accepted with, from whatever its set holds. What it returns
+/// lasts as long as it does. Threads may share it.
+class TableHistory {
+ public:
+  TableHistory(const Registry& registry, const AcceptedTables& accepted)
+      : registry_(registry), accepted_(accepted) {}
+
+  /// None if the set does not record them.
+  std::vector<const PageRecord*> pages_of(const LayerRecord& golden) const;
+
+  /// From the copies of tables that stored rows were read with.
+  std::vector<const PageRecord*> pages_of(const Format& format, const Spec& copies) const;
+
+  /// For a layer whose rows are the golden ones. `stored` is null in a set of hashes. Null if there
+  /// is no telling what the names were.
+  const NameChanges* name_changes(const LayerRecord& golden, const LayerRecord& now,
+                                  const Node* stored, const Node& node) const;
+
+ private:
+  const Naming& naming(const std::vector<const Schema*>& schemas) const;
+  const Naming* built_in_naming(const LayerRecord& golden, const Node& node) const;
+
+  const Registry& registry_;
+  const AcceptedTables& accepted_;
+  mutable std::mutex mutex_;
+  mutable std::map<std::pair<const Spec*, std::string>, PageRecord> copied_pages_;
+  mutable std::map<std::vector<const Schema*>, Naming> namings_;
+  mutable std::map<std::pair<const Naming*, const Naming*>, NameChanges> changes_;
+  mutable std::optional<Registry> built_in_;
+  mutable SchemaHashes hashes_;
+};
+
+}  // namespace tor

@@ -1,0 +1,32 @@
+#pragma once
+
+#include <chrono>
+#include <vector>
+
+#include "codec/base/bytes.hpp"
+
+/// Running another program. A port replaces posix_process.cpp.
+namespace tor::os {
+
+struct ProgramLimits {
+  std::chrono::milliseconds time{};
+  std::uint64_t output = 0;  ///< Bytes, on each of its two streams.
+};
+
+struct ProgramRun {
+  enum class End { exited, signalled, timed_out, flooded_output, flooded_errors };
+
+  End end = End::exited;
+  int code = 0;        ///< Its exit code, or the signal's number.
+  std::string signal;  ///< "Segmentation fault"
+  Bytes output;
+  std::string errors;  ///< The last 64 KiB or so.
+};
+
+/// Runs `words` with no shell, and with `input` as its standard input. Neither it nor its children
+/// outlive the call, or an interrupt of this process. Throws Failure if it cannot be started.
+/// Threads may call this together.
+ProgramRun run_program(const std::vector<std::string>& words, ByteSpan input,
+                       const ProgramLimits& limits);
+
+}  // namespace tor::os
