@@ -77,7 +77,7 @@ def decode(data: bytes) -> list[Row]:
 
 
 def pack(kind: str, cell: int | str | None) -> bytes:
-    return struct.pack("<" + CODES[kind], CMPS.index(cell) if cell in CMPS else int(str(cell)))
+    return struct.pack("<" + CODES[kind], CMPS.index(str(cell)) if cell in CMPS else int(str(cell)))
 
 
 def encode(rows: list[Row]) -> bytes:

@@ -117,7 +117,7 @@ TEST_P(Gate, ARenameIsOnlyANote) {
     const Ran ran =
         tor_ok("gate in --golden g" + docs_with(page, std::string("`") + from + '`', "`other`"));
     EXPECT_THAT(ran.out, HasSubstr("note: names were renamed in 2 entries"));
-    EXPECT_EQ(ran.out.find(from) == ran.out.npos, hashes_only());
+    EXPECT_THAT(ran.out, HasSubstr(std::string(from) + " -> other"));
   }
 }
 
@@ -170,7 +170,7 @@ TEST_P(Gate, RenamingASheetIsOnlyANote) {
   edit("docs/formats/xlce.md", "| Messages |", "| Lines |");
   const Ran ran = tor_ok("gate Data --golden whole" + docs);
   EXPECT_THAT(ran.out, HasSubstr("note: names were renamed"));
-  EXPECT_EQ(ran.out.find("table xlce_messages -> xlce_lines") == ran.out.npos, hashes_only());
+  EXPECT_THAT(ran.out, HasSubstr("table xlce_messages -> xlce_lines"));
 }
 
 TEST_P(Gate, AnyDamagedOrMissingGoldenFileFails) {
@@ -204,9 +204,13 @@ TEST_P(Gate, AcceptSaysWhenItMendsDamagedRows) {
 TEST_P(Gate, HashesOnlyLeavesNoContentAndStaysSo) {
   tor_ok("accept in/sub --golden g --hashes-only");
   tor_ok("accept in --golden g");
-  EXPECT_EQ(sh("ls g").out, "entries.jsonl\ngolden.json\nsources.sha256\n");
+  EXPECT_EQ(sh("ls g").out, "entries.jsonl\ngolden.json\nsources.sha256\ntables.json\n");
+  // The tables are those of the pages, whatever the entries hold.
+  write("other/a.dat", fixtures::game_file(fixtures::pakd({fixtures::Invk().bytes()})));
+  tor_ok("accept other --golden h --hashes-only");
+  EXPECT_EQ(read("g/tables.json"), read("h/tables.json"));
   EXPECT_EQ(
-      sh("grep -rE 'weather|attack_turn|private|002a' g --include=*.json* | grep -v '\"bytes\"'")
+      sh("grep -rE 'weather|attack_turn|private|002a' g --exclude=tables.json | grep -v '\"bytes\"'")
           .out,
       "");
 }
