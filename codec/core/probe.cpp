@@ -47,7 +47,7 @@ ProbeResult run_probe(const Registry& registry, std::string_view name, const Nod
   const auto attempt = [&](const Bytes& damaged, bool certain) {
     // Damage that another rule refuses first says nothing of this one.
     const std::string refuser = refuser_of(damaged);
-    if (refuser == rule || (certain && refuser.empty())) 
+    if (refuser == rule || (certain && refuser.empty()))
       found = {true, refuser, Bytes(ByteSpan(damaged))};
     return found.tried;
   };

@@ -42,8 +42,7 @@ void print_text(const Outcome& outcome, bool quiet) {
   for (const Problem& problem : outcome.problems) {
     if (problem.folded) continue;
     put(stream,
-        fmt::format("{}: {}\n",
-                    paint(outcome.fails(problem) ? red : yellow, problem.verdict),
+        fmt::format("{}: {}\n", paint(outcome.fails(problem) ? red : yellow, problem.verdict),
                     inert_line(problem.text())));
     lines(problem.details, "    ");
   }

@@ -63,8 +63,8 @@ std::vector<PageText> read_pages(const fs::path& docs, std::vector<std::string>&
 
 Workspace Workspace::open(const std::optional<fs::path>& docs) {
   Workspace workspace;
-  workspace.registry =
-      std::make_shared<Registry>(docs ? read_pages(*docs, workspace.docs_warnings) : std::vector<PageText>());
+  workspace.registry = std::make_shared<Registry>(docs ? read_pages(*docs, workspace.docs_warnings)
+                                                       : std::vector<PageText>());
   if (docs && std::ranges::none_of(workspace.registry->spec().tables(), &PageTable::outside)) {
     workspace.docs_warnings.emplace_back(
         "--docs gave no table that is recognised, so all are built in");

@@ -49,8 +49,10 @@ class CrossCheck : public ProgramTest {
       tor_ok("export in --out rows");
       sh("python3 examples/invk.py encode invk <rows/a.dat/1.invk/rows.jsonl >entry");
     }
-    write("stub", "if [ $1 = encode ]; then cat entry; elif cmp -s - entry; then "
-                  "cat rows/a.dat/1.invk/rows.jsonl; else " + otherwise + "; fi");
+    write("stub",
+          "if [ $1 = encode ]; then cat entry; elif cmp -s - entry; then "
+          "cat rows/a.dat/1.invk/rows.jsonl; else " +
+              otherwise + "; fi");
     return "-- sh stub";
   }
 
@@ -140,8 +142,8 @@ TEST_F(CrossCheck, AnEntryThatTorRefusesIsAProbe) {
 }
 
 TEST_F(CrossCheck, TheCommandGetsItsWordsAsTheyAreAndMustExist) {
-  run("-- sh -c 'printf \"%s|\" \"$@\" >words' sh '$HOME; *' --help --");
-  EXPECT_EQ(read("words"), "$HOME; *|--help|--|encode|invk|");
+  run("-- sh -c 'printf \"%s|\" \"$@\" >>words; false' sh '$HOME; *' --help --");
+  EXPECT_EQ(read("words"), "$HOME; *|--help|--|decode|invk|$HOME; *|--help|--|encode|invk|");
   for (const char* arguments : {"-- ./absent", "", "--rows in -- true", "--timeout 0 -- true"})
     EXPECT_EQ(run(arguments).code, 2) << arguments;
   EXPECT_THAT(tor("cross-check in --format task --json -- true").problems("verdict"),
@@ -212,7 +214,8 @@ for bag in range(2):
     at += 1 + data[at]
 for row in rows: print(json.dumps(row))
 )");
-  const std::string command = "cross-check in --format bags --docs docs --json -- python3 -S bags.py";
+  const std::string command =
+      "cross-check in --format bags --docs docs --json -- python3 -S bags.py";
   EXPECT_EQ(scores(tor_ok(command)), "1/1 1/1 2/2");
   // Every cell is right but the one that says whose coin it is.
   edit("bags.py", R"({"bag": bag,)", R"({"bag": 0,)");

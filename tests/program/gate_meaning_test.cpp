@@ -36,7 +36,8 @@ class GateMeaning : public OutsidePages, public ::testing::WithParamInterface<bo
     return tor("gate --golden g --docs docs " + arguments);
   }
 
-  /// A format that only a page describes. Its one entry holds the kinds 1 and 2.
+  /// A format that only a page describes. Its one entry holds the kinds 1 and 2, and has a
+  /// layout note.
   void accept_a_page_format() const {
     write(loot, R"(## Chest
 | Offset | Size | Type | Name | Value | Confidence | Source |
@@ -44,6 +45,7 @@ class GateMeaning : public OutsidePages, public ::testing::WithParamInterface<bo
 | 0 | 4 | raw[4] | `magic` | "LOOT" | guess | me |
 | 4 | 1 | u8 | `count` | | guess | me |
 | next | | Drop[count] | `drops` | | guess | me |
+| next | 1 | u8 | `spare` | usually 0 | guess | me |
 
 ## Drop
 | Offset | Size | Type | Name | Confidence | Source |
@@ -59,7 +61,7 @@ class GateMeaning : public OutsidePages, public ::testing::WithParamInterface<bo
 | 5 | `shield` |
 | 6 | `helmet` |
 )");
-    write("in/a.loot", "LOOT\x02\x01\x03\x04\x02\x05\x06");
+    write("in/a.loot", "LOOT\x02\x01\x03\x04\x02\x05\x06\x09");
     accept("in --docs docs --strict");
   }
 
@@ -147,6 +149,7 @@ TEST_P(GateMeaning, NewNamesAreANoteEvenIfStrict) {
   edit(loot, "## Drop", "## Item");
   edit(loot, "`least`", "`fewest`");
   edit(loot, "`helmet`", "`hat`");
+  edit(loot, "`spare`", "`unused`");
   const Ran ran = gate("in --strict");
   EXPECT_EQ(ran.code, 0) << ran;
   EXPECT_THAT(ran.out, AllOf(HasSubstr("count -> total"), HasSubstr("Drop -> Item"),
@@ -157,7 +160,8 @@ TEST_P(GateMeaning, ExpectedRefusalsAreCounted) {
   add_fixture("malformed/bad-opcode.invk");
   add_fixture("malformed/bad-magic.invk");
   accept("malformed");
-  EXPECT_THAT(tor_ok("gate malformed --golden g").out, HasSubstr("; 2 entries refused as expected"));
+  EXPECT_THAT(tor_ok("gate malformed --golden g").out,
+              HasSubstr("; 2 entries refused as expected"));
 }
 
 TEST_P(GateMeaning, TheReleasesSetsCannotBeFooled) {
@@ -183,12 +187,13 @@ TEST_F(OutsidePages, WhatIsPassedOverIsNamed) {
   write("docs/formats/pgrs.md", "## Kinds\n\n| Number | Name |\n|---|---|\n| 1 | one |\n");
   EXPECT_THAT(
       tor_ok("round-trip Data/event/event_data.dat --docs docs").err,
-      AllOf(HasSubstr("passed over the table under \"Sections\", as no kind has its columns (Index"),
-            HasSubstr("a sections table has Section, Name, so the built-in one is used"),
-            HasSubstr("displaces 1 built-in fact: \"Section 15 is empty"),
-            HasSubstr("docs/formats/pakd.md: passed over"),
-            HasSubstr("docs/formats/task.md.txt: passed over"),
-            HasSubstr("pgrs.md:3: \"Kinds\" applies to nothing")));
+      AllOf(
+          HasSubstr("passed over the table under \"Sections\", as no kind has its columns (Index"),
+          HasSubstr("a sections table has Section, Name, so the built-in one is used"),
+          HasSubstr("displaces 1 built-in fact: \"Section 15 is empty"),
+          HasSubstr("docs/formats/pakd.md: passed over"),
+          HasSubstr("docs/formats/task.md.txt: passed over"),
+          HasSubstr("pgrs.md:3: \"Kinds\" applies to nothing")));
 }
 
 TEST_F(OutsidePages, TheProjectsOwnGiveNoWarning) {

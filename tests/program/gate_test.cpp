@@ -209,10 +209,10 @@ TEST_P(Gate, HashesOnlyLeavesNoContentAndStaysSo) {
   write("other/a.dat", fixtures::game_file(fixtures::pakd({fixtures::Invk().bytes()})));
   tor_ok("accept other --golden h --hashes-only");
   EXPECT_EQ(read("g/tables.json"), read("h/tables.json"));
-  EXPECT_EQ(
-      sh("grep -rE 'weather|attack_turn|private|002a' g --exclude=tables.json | grep -v '\"bytes\"'")
-          .out,
-      "");
+  EXPECT_EQ(sh("grep -rE 'weather|attack_turn|private|002a' g --exclude=tables.json | grep -v "
+               "'\"bytes\"'")
+                .out,
+            "");
 }
 
 TEST_P(Gate, WritesJunitAndReportsToGithubWithinItsLimits) {

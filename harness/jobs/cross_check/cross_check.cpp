@@ -48,8 +48,8 @@ void summarise_command(const Format& format, const Findings& all, Outcome& outco
   outcome.summary.push_back(fmt::format("{}/{} {} entries rebuilt from tor's rows",
                                         all.bytes.passed, all.bytes.total, format.name()));
   if (all.in_stock_layout > 0) {
-    outcome.summary.back() += fmt::format(
-        " ({} in stock layout, as rows do not hold layout notes)", all.in_stock_layout);
+    outcome.summary.back() +=
+        fmt::format(" ({} in stock layout, as rows do not hold layout notes)", all.in_stock_layout);
   }
   Score probes;
   Json rules = Json::Object();

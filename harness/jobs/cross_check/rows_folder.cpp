@@ -42,7 +42,8 @@ std::vector<Problem> RowsFolder::compare(const Subject& subject, const std::stri
   std::list<Bytes> long_cells;
   std::uint64_t room = subject.workspace.decoding.limits.file_size;
   const auto read_long_cell = [&](const std::string& file) -> ByteSpan {
-    std::optional<Bytes> bytes = joined(pieces_inside(path_, folder + Json(file).plain_path()), room);
+    std::optional<Bytes> bytes =
+        joined(pieces_inside(path_, folder + Json(file).plain_path()), room);
     if (!bytes) throw Json::Error{fmt::format("\"{}\" is longer than any entry can be", file)};
     room -= bytes->size();
     return long_cells.emplace_back(std::move(*bytes));

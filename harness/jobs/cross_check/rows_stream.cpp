@@ -110,8 +110,8 @@ class StreamReader {
 
   void read_marker(std::string_view key, const Json& line, std::size_t number) {
     if (line.object().size() != (key == table_key ? 1U : 2U)) {
-      line.fail(fmt::format("expected {} beside \"{}\"", key == table_key ? "no key" : "only \"hex\"",
-                            key));
+      line.fail(fmt::format("expected {} beside \"{}\"",
+                            key == table_key ? "no key" : "only \"hex\"", key));
     }
     if (key == table_key) {
       stem_ = line[key].string();
@@ -151,9 +151,9 @@ Bytes write_stream(const Node& node) {
   }
   for (const auto& [name, bytes] : extras_of(node)) {
     const auto& [key, value] = name;
-    stream.append(as_bytes(fmt::format(R"({{"{}":{},"hex":"{}"}})", key,
-                                       key == entry_key ? value : Json(value).dump(),
-                                       to_hex(bytes))));
+    stream.append(
+        as_bytes(fmt::format(R"({{"{}":{},"hex":"{}"}})", key,
+                             key == entry_key ? value : Json(value).dump(), to_hex(bytes))));
     stream.push_back('\n');
   }
   return stream;

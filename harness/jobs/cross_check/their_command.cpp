@@ -11,9 +11,12 @@ namespace {
 
 /// Python, Mono, Java and Node exit with 1 on an exception that nothing caught, as a refusal does.
 bool shows_uncaught_exception(std::string_view errors) {
-  constexpr std::array<std::string_view, 6> marks{
-      "Traceback (most recent call last):", "  File \"",   "Unhandled exception",
-      "Unhandled Exception", "Exception in thread \"", "Node.js v"};
+  constexpr std::array<std::string_view, 6> marks{"Traceback (most recent call last):",
+                                                  "  File \"",
+                                                  "Unhandled exception",
+                                                  "Unhandled Exception",
+                                                  "Exception in thread \"",
+                                                  "Node.js v"};
   while (!errors.empty()) {
     const std::string_view line = take_line(errors);
     if (std::ranges::any_of(marks, [&](std::string_view mark) { return line.starts_with(mark); }))
@@ -28,7 +31,8 @@ std::vector<std::string> last_lines(std::string_view errors) {
   const std::vector<std::string_view> lines = split(errors, '\n');
   std::vector<std::string> last;
   for (const std::string_view line : std::span(lines).last(std::min(most, lines.size())))
-    last.push_back(fmt::format("stderr: {}", line.substr(line.size() - std::min(longest, line.size()))));
+    last.push_back(
+        fmt::format("stderr: {}", line.substr(line.size() - std::min(longest, line.size()))));
   return last;
 }
 

@@ -17,7 +17,8 @@ struct TheirCommand {
     Kind kind = Kind::failed;
     std::string failure;  ///< "did not end within 10 s"
     Bytes output;
-    std::vector<std::string> last_errors;  ///< The end of its standard error, as a problem's details.
+    std::vector<std::string>
+        last_errors;  ///< The end of its standard error, as a problem's details.
   };
 
   // `expected_size` is that of a right answer, by which a flood is known. Both throw Failure if

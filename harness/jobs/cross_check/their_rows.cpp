@@ -7,19 +7,28 @@
 namespace tor::cross {
 namespace {
 
-bool same_cell(const Table& ours, const Table& theirs, std::size_t row, std::size_t at) {
-  const Schema& schema = ours.schema();
-  const Column& column = schema.columns[at];
+/// Whether a column says which of several rows is the parent.
+bool chooses_parent(const Content& content, const Schema& schema, std::size_t column) {
+  const auto link = std::ranges::find(schema.links, column, &Link::column);
+  if (link == schema.links.end()) return false;
+  const Table* parents = content.find(link->parent);
+  return schema.links.size() > 1 || parents == nullptr || !parents->schema().single;
+}
+
+bool same_cell(const Content& content, const Table& ours, const Table& theirs, std::size_t row,
+               std::size_t at) {
+  const Column& column = ours.schema().columns[at];
   const Cell own = ours[row][at];
   const Cell other = theirs[row][at];
   if (column.role == Role::position && other == null_cell)
-    return own == null_cell || std::ranges::count(schema.links, at, &Link::column) == 0;
+    return own == null_cell || !chooses_parent(content, ours.schema(), at);
   if (!column.in_heap() || own == null_cell || other == null_cell) return own == other;
   return same_bytes(ours.bytes(own), theirs.bytes(other));
 }
 
 /// Cell by cell, since a diff passes over the numbering of rows.
-std::optional<Problem> first_mismatch(const Table& ours, const Table& theirs) {
+std::optional<Problem> first_mismatch(const Content& content, const Table& ours,
+                                      const Table& theirs) {
   const Schema& schema = ours.schema();
   if (theirs.empty() && may_be_left_out(schema)) return std::nullopt;
   if (ours.size() != theirs.size()) {
@@ -28,7 +37,7 @@ std::optional<Problem> first_mismatch(const Table& ours, const Table& theirs) {
   }
   for (std::size_t row = 0, end = ours.size(); row < end; ++row) {
     for (std::size_t at = 0; at < schema.columns.size(); ++at) {
-      if (same_cell(ours, theirs, row, at)) continue;
+      if (same_cell(content, ours, theirs, row, at)) continue;
       return Problem{
           .message = fmt::format("{:.200} -> {:.200}", ours.show(row, at), theirs.show(row, at)),
           .field = schema.columns[at].name,
@@ -75,7 +84,7 @@ std::vector<Problem> TheirRows::differences() const {
   const Node& ours = subject_.node;
   std::optional<Problem> first;
   for (std::size_t at = 0; at < ours.content.tables.size() && !first; ++at)
-    first = first_mismatch(ours.content.tables[at], node_.content.tables[at]);
+    first = first_mismatch(ours.content, ours.content.tables[at], node_.content.tables[at]);
   if (!first) return {};
   const Workspace& workspace = subject_.workspace;
   std::vector<Problem> problems =

@@ -20,7 +20,7 @@ class TheirRows {
   std::vector<Problem> read(Table& table, Pieces text, const LongCellSource& long_cell = {});
 
   /// How they differ from tor's, with tor's value first. A cell that only says where a row was
-  /// found may be null, unless it ties the row to its parent.
+  /// found may be null, unless it says which row is the parent.
   std::vector<Problem> differences() const;
 
  private:

@@ -75,7 +75,10 @@ void keep_other_entries(const Choice& choice, const GoldenSet& old, FileRecord& 
 std::string_view kind_of_change(const LayerRecord& old, const LayerRecord& layer,
                                 const AcceptedTables& tables) {
   if (old.bytes != layer.bytes) return verdict::bytes_changed;
-  if (old.rows != layer.rows) return verdict::rows_changed;
+  if (old.rows != layer.rows) {
+    return !old.nameless.empty() && old.nameless == layer.nameless ? "renamed in"
+                                                                   : verdict::rows_changed;
+  }
   if (!old.naming.empty() && !layer.naming.empty() && old.naming != layer.naming) {
     const NameChanges changes =
         compare_namings(tables.namings.at(old.naming), tables.namings.at(layer.naming), {});
@@ -211,8 +214,8 @@ std::vector<std::string> leftover_content(const fs::path& folder) {
 
 GoldenSet read_old_set(const fs::path& folder) {
   if (!GoldenSet::exists_in(folder)) {
-    for (const std::string_view name :
-         {lock_name, AcceptedTables::file_name, std::string_view("files"), std::string_view("_tables")}) {
+    for (const std::string_view name : {lock_name, AcceptedTables::file_name,
+                                        std::string_view("files"), std::string_view("_tables")}) {
       if (!exists(folder / name)) continue;
       throw Failure(
           "{} is not a golden set, and its {} would be overwritten; choose another folder",

@@ -69,9 +69,10 @@ std::string AcceptedTables::text(const Records& records) const {
 }
 
 void TableRecorder::stamp(const Node& root, FileRecord& record) {
-  const std::scoped_lock lock(mutex_);
   auto layer = record.layers.begin();
   walk(root, [&](const Node& node, const Node*) {
+    if (!layer->rows.empty()) layer->nameless = nameless_hash(node.content);
+    const std::scoped_lock lock(mutex_);
     layer->pages = page_keys(*node.format);
     if (!layer->names.empty()) layer->naming = naming_key(node);
     ++layer;

@@ -28,7 +28,7 @@ class TableRecorder {
  public:
   TableRecorder(const Spec& spec, AcceptedTables& tables) : spec_(spec), tables_(tables) {}
 
-  /// Gives each layer of the record of `root` its keys.
+  /// Gives each layer of the record of `root` its keys, and the hash that a rename leaves alone.
   void stamp(const Node& root, FileRecord& record);
 
  private:

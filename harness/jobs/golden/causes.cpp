@@ -19,9 +19,7 @@ struct Blamed {
     problems.push_back(&problem);
   }
 
-  std::string count() const {
-    return counted(entries.size(), "entry differs", "entries differ");
-  }
+  std::string count() const { return counted(entries.size(), "entry differs", "entries differ"); }
 };
 
 bool can_be_felt(const PageChange& change) {

@@ -28,7 +28,7 @@ std::set<std::string> golden_table_paths(const fs::path& folder, const std::stri
 struct GoldenContent {
   Tree tree;  ///< Each layer's rows.
   std::map<std::pair<std::string, std::size_t>, Bytes>
-      bytes;  ///< Of each leaf, by entry and layer.
+      bytes;                                            ///< Of each leaf, by entry and layer.
   std::map<const Format*, const Registry*> registries;  ///< Where the tree's formats come from.
 };
 

@@ -73,8 +73,8 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   const Corpus corpus = set.scan(workspace, paths, options.golden);
   const StoredTables tables(workspace, options.golden);
   const TableHistory history(*workspace.registry, set.tables);
-  const GateContext context{workspace, options.golden, set, tables, history,
-                            options.hide_content || set.hashes_only};
+  const GateContext context{workspace, options.golden, set,
+                            tables,    history,        options.hide_content || set.hashes_only};
   std::vector<GatedFile> files = workspace.workers.map(
       corpus.sources, [&](const Source& source) { return gate_file(context, source); });
 
@@ -112,8 +112,9 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
           if (layer.golden->verdict != verdict::refused) continue;
           ++refusals;
           if (!workspace.verbose) continue;
-          outcome.listing.push_back(fmt::format("  {}{} is refused as expected, by {}", record->first,
-                                                layer.golden->entry, layer.golden->rule));
+          outcome.listing.push_back(fmt::format("  {}{} is refused as expected, by {}",
+                                                record->first, layer.golden->entry,
+                                                layer.golden->rule));
         }
       }
     }
@@ -173,8 +174,8 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   }
   outcome.summary = notes;
   outcome.summary.push_back(fmt::format("gate {}: {}/{} files match their goldens ({} layers{})",
-                                        workspace.passes(outcome) ? "passed" : "failed", passed, total, layers,
-                                        set.hashes_only ? ", hashes only" : ""));
+                                        workspace.passes(outcome) ? "passed" : "failed", passed,
+                                        total, layers, set.hashes_only ? ", hashes only" : ""));
   if (refusals > 0) {
     outcome.summary.back() +=
         fmt::format("; {} refused as expected", counted(refusals, "entry", "entries"));

@@ -154,7 +154,8 @@ class FileGate {
       add(now.entry, verdict::bytes_changed,
           fmt::format("the {} layer is cut from the same source as other bytes than before",
                       now.format));
-    } else if (golden.rows != now.rows) {
+    } else if (golden.rows != now.rows &&
+               (golden.nameless.empty() || golden.nameless != nameless_hash(node.content))) {
       constexpr std::string_view summary = "the same bytes now decode to other rows";
       std::vector<Problem> explained;
       if (stored != nullptr)
@@ -165,7 +166,8 @@ class FileGate {
       faulty_.insert(now.entry);
     } else {
       // The note itself is among the rows, so only what is made of it has changed.
-      if (golden.stock.size() < now.stock.size()) gated_.now_stock.push_back(name_ + now.entry);
+      if (split(golden.stock, ' ').size() < split(now.stock, ' ').size())
+        gated_.now_stock.push_back(name_ + now.entry);
       compare_names(golden, now, stored, node);
     }
   }

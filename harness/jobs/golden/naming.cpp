@@ -16,10 +16,10 @@ void compare_values(const FieldNaming& before, const FieldNaming& now, std::size
       changes.renames[{name, renamed->second}] =
           fmt::format("{} {} -> {}", now.name, name, renamed->second);
     } else if (found->second != number) {
-      changes.moves.push_back({name,
-                               fmt::format("the name {} moved from {} {} to {}", name, now.name,
-                                           number, found->second),
-                               table, column, number, found->second});
+      changes.moves.push_back(
+          {name,
+           fmt::format("the name {} moved from {} {} to {}", name, now.name, number, found->second),
+           table, column, number, found->second});
     }
   }
 }

@@ -188,9 +188,8 @@ class TablePair {
   /// "opcode 0x32", "offset 0x02 of Row", "row 3 of Chunk"
   std::string place(const TableRecord& table, std::size_t row) const {
     const std::string& first = table.rows[row].front();
-    const bool is_ambiguous = std::ranges::count(table.rows, first, [](const auto& cells) {
-                                return cells.front();
-                              }) > 1;
+    const bool is_ambiguous =
+        std::ranges::count(table.rows, first, [](const auto& cells) { return cells.front(); }) > 1;
     if (is_ambiguous || (is_record() && !parse_number(first)))
       return fmt::format("row {}{}", row + 1, within());
     const char* const quote = first.find(' ') != first.npos && !first.starts_with('"') ? "\"" : "";

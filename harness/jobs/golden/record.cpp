@@ -18,7 +18,7 @@ std::string checked_line(Json line) {
   return line.set("check", line_check(line)).dump() + '\n';
 }
 
-constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 9> text_keys{{
+constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 10> text_keys{{
     {"format", &LayerRecord::format},
     {"verdict", &LayerRecord::verdict},
     {"rule", &LayerRecord::rule},
@@ -28,6 +28,7 @@ constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 9>
     {"stock", &LayerRecord::stock},
     {"pages", &LayerRecord::pages},
     {"naming", &LayerRecord::naming},
+    {"nameless", &LayerRecord::nameless},
 }};
 
 std::string stock_notes(const Node& node) {
@@ -41,19 +42,7 @@ std::string stock_notes(const Node& node) {
   return join(names, " ");
 }
 
-}  // namespace
-
-std::string LayerRecord::outcome() const {
-  return fmt::format("{}, {}{}", format, verdict, rule.empty() ? "" : " by " + rule);
-}
-
-std::map<std::pair<std::string, std::size_t>, const LayerRecord*> FileRecord::index() const {
-  std::map<std::pair<std::string, std::size_t>, const LayerRecord*> by_name;
-  for (const LayerRecord& record : layers) by_name[{record.entry, record.layer}] = &record;
-  return by_name;
-}
-
-std::string rows_hash(const Content& content) {
+std::string hash_content(const Content& content, bool with_kept_names) {
   Hasher hasher;
   Writer out;
   const auto add_bytes = [&](ByteSpan bytes) {
@@ -81,17 +70,48 @@ std::string rows_hash(const Content& content) {
       out.buffer().truncate(0);
     }
   }
+  std::vector<std::string> unordered;
   for (const auto& [name, kept] : content.kept) {
+    if (!with_kept_names) {
+      unordered.push_back(fmt::format("{} {} {} {}", name_of(name.kind), name.index, kept.length,
+                                      sha256(kept.bytes)));
+      continue;
+    }
     add_bytes(as_bytes(
         fmt::format("{} {} {} {}", name_of(name.kind), name.name, name.index, kept.length)));
     add_bytes(kept.bytes);
   }
+  std::ranges::sort(unordered);
+  for (const std::string& kept : unordered) add_bytes(as_bytes(kept));
   for (const auto& [name, value] : content.settings) {
     // A page can rename the table that a setting chooses.
     add_bytes(as_bytes(name + '=' + (content.find(value) != nullptr ? "" : value)));
   }
   hasher.add(out.buffer());
   return hasher.finish();
+}
+
+}  // namespace
+
+std::string LayerRecord::outcome() const {
+  return fmt::format("{}, {}{}", format, verdict, rule.empty() ? "" : " by " + rule);
+}
+
+std::map<std::pair<std::string, std::size_t>, const LayerRecord*> FileRecord::index() const {
+  std::map<std::pair<std::string, std::size_t>, const LayerRecord*> by_name;
+  for (const LayerRecord& record : layers) by_name[{record.entry, record.layer}] = &record;
+  return by_name;
+}
+
+std::string rows_hash(const Content& content) {
+  return hash_content(content, true);
+}
+
+std::string nameless_hash(const Content& content) {
+  const bool of_a_page = !content.tables.empty() && content.tables.front().schema().nested;
+  const bool has_names = std::ranges::any_of(
+      content.kept, [](const auto& kept) { return kept.first.kind != KeptKind::carried; });
+  return of_a_page && has_names ? hash_content(content, false) : "";
 }
 
 std::string names_hash(const Content& content, SchemaHashes& known) {

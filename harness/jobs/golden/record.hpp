@@ -30,6 +30,8 @@ struct LayerRecord {
   std::string pages;   ///< Those that its format read, with spaces between.
   std::string naming;  ///< What its tables, fields and numbers were called.
 
+  std::string nameless;  ///< See nameless_hash(). Such a set lacks this too.
+
   bool operator==(const LayerRecord&) const = default;
 
   /// "invk, identical", "invk, refused by invk.padding at offset 6"
@@ -53,6 +55,10 @@ FileRecord record_of(const Node& root, const std::string& file_hash, const Decod
 
 /// The SHA-256 of what an entry means: its numbers, text and kept bytes, but no name.
 std::string rows_hash(const Content& content);
+
+/// A page's format names its layout notes after their fields, so a rename changes rows_hash(). This
+/// is the same without those names. Empty for content that has none.
+std::string nameless_hash(const Content& content);
 
 using SchemaHashes = std::map<const Schema*, std::string>;
 

@@ -60,7 +60,8 @@ const Naming* TableHistory::built_in_naming(const LayerRecord& golden, const Nod
     const std::string& name = table.schema().name;
     auto twin = std::ranges::find(format->schemas(), name, &Schema::name);
     if (twin == format->schemas().end()) {
-      const auto place = std::distance(today.begin(), std::ranges::find(today, name, &Schema::name));
+      const auto place =
+          std::distance(today.begin(), std::ranges::find(today, name, &Schema::name));
       if (place >= std::ssize(format->schemas())) return nullptr;
       twin = std::next(format->schemas().begin(), place);
     }
