@@ -56,7 +56,9 @@ class CrossCheck : public ProgramTest {
     return "-- sh stub";
   }
 
-  const std::string example = "-- python3 -S examples/invk.py";
+  /// Past any version manager's wrapper, which would take most of each run's time.
+  const std::string python = R"sh(-- "$(python3 -c 'import sys; print(sys.executable)')" -S )sh";
+  const std::string example = python + "examples/invk.py";
 };
 
 TEST_F(CrossCheck, TheExamplePassesOnEveryOpcode) {
@@ -215,7 +217,7 @@ for bag in range(2):
 for row in rows: print(json.dumps(row))
 )");
   const std::string command =
-      "cross-check in --format bags --docs docs --json -- python3 -S bags.py";
+      "cross-check in --format bags --docs docs --json " + python + "bags.py";
   EXPECT_EQ(scores(tor_ok(command)), "1/1 1/1 2/2");
   // Every cell is right but the one that says whose coin it is.
   edit("bags.py", R"({"bag": bag,)", R"({"bag": 0,)");

@@ -34,12 +34,36 @@ const NameChanges* TableHistory::name_changes(const LayerRecord& golden, const L
   if (before == nullptr) return nullptr;
   const Naming& after = naming(schemas_of(node.content));
   const auto [known, added] = changes_.try_emplace({before, &after});
-  if (added) {
-    std::set<std::string> table_names;
-    for (const Schema& schema : node.format->schemas()) table_names.insert(schema.name);
-    known->second = compare_namings(*before, after, std::move(table_names));
-  }
+  if (added) known->second = compare_namings(*before, after, other_table_names(*before, node));
   return &known->second;
+}
+
+/// An outside page cannot take a built-in table away, so it renames one by adding another that
+/// hides it. The hidden one does not count as having the name.
+std::set<std::string> TableHistory::other_table_names(const Naming& before,
+                                                      const Node& node) const {
+  const auto names_in = [](const Format& format) {
+    std::set<std::string> names;
+    for (const Schema& schema : format.schemas()) names.insert(schema.name);
+    return names;
+  };
+  std::set<std::string> names = names_in(*node.format);
+  for (std::size_t at = 0; at < std::min(before.size(), node.content.tables.size()); ++at) {
+    const std::string& name = node.content.tables[at].schema().name;
+    const Format* format = name != before[at].name ? built_in_format(node) : nullptr;
+    if (format == nullptr) continue;
+    const std::set<std::string> built_in = names_in(*format);
+    if (built_in.contains(before[at].name) && !built_in.contains(name))
+      names.erase(before[at].name);
+  }
+  return names;
+}
+
+/// Null too if no page is from outside, as it would then be the same.
+const Format* TableHistory::built_in_format(const Node& node) const {
+  if (std::ranges::none_of(registry_.spec().tables(), &PageTable::outside)) return nullptr;
+  if (!built_in_) built_in_.emplace();
+  return built_in_->find(node.format->name());
 }
 
 const Naming& TableHistory::naming(const std::vector<const Schema*>& schemas) const {
@@ -50,9 +74,7 @@ const Naming& TableHistory::naming(const std::vector<const Schema*>& schemas) co
 
 /// An older set of hashes has only a hash of the names, which may be that of the built-in ones.
 const Naming* TableHistory::built_in_naming(const LayerRecord& golden, const Node& node) const {
-  if (std::ranges::none_of(registry_.spec().tables(), &PageTable::outside)) return nullptr;
-  if (!built_in_) built_in_.emplace();
-  const Format* format = built_in_->find(node.format->name());
+  const Format* format = built_in_format(node);
   if (format == nullptr) return nullptr;
   const std::list<Schema>& today = node.format->schemas();
   Content empty;

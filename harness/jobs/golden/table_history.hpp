@@ -24,6 +24,8 @@ class TableHistory {
 
  private:
   const Naming& naming(const std::vector<const Schema*>& schemas) const;
+  std::set<std::string> other_table_names(const Naming& before, const Node& node) const;
+  const Format* built_in_format(const Node& node) const;
   const Naming* built_in_naming(const LayerRecord& golden, const Node& node) const;
 
   const Registry& registry_;
