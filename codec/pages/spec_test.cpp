@@ -84,7 +84,8 @@ TEST(OutsidePage, ReplacesOnlyTheTablesThatItHas) {
   EXPECT_FALSE(spec.table("invk", "record", "Header").outside);
   EXPECT_EQ(spec.required_in("event/event_data.dat").size(), 3U);
   EXPECT_THAT(spec.warnings(),
-              ElementsAre(HasSubstr("recipes.md: passed over, as it describes no format"),
+              ElementsAre(HasSubstr("mine.md:3: passed over the table under \"Mine\""),
+                          HasSubstr("recipes.md: passed over, as it describes no format"),
                           "mine.md:9: 1 row of this table without a confidence or a source"));
 }
 
