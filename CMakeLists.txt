@@ -4,7 +4,7 @@ project(tor VERSION 0.1.0 LANGUAGES CXX
 
 option(TOR_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(TOR_DEVELOP "Build the tests and tools, and make warnings errors" OFF)
-option(TOR_LINT "Lay the build out for clang-tidy" OFF)
+option(TOR_WIDE_UNITY "Compile several layers as one file, for a quick clean build" OFF)
 option(TOR_FUZZ "Link the fuzz targets with libFuzzer" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT TOR_DEVELOP)

@@ -10,8 +10,23 @@ function(tor_glob out kind)
   set(${out} ${files} PARENT_SCOPE)
 endfunction()
 
-# The settings that every target shares. A unity build compiles each folder as one file, which
-# keeps a clean build and clang-tidy within minutes on two cores.
+# Sets OUT to the unity file that a source in FOLDER goes into. That of its folder makes an edit quick
+# to compile. A clean build and clang-tidy spend most of such a file's time on the standard headers,
+# so with TOR_WIDE_UNITY several layers share one.
+function(tor_unity_group out target folder)
+  if(NOT TOR_WIDE_UNITY)
+    string(MAKE_C_IDENTIFIER ${folder} group)
+  elseif(target STREQUAL "torcodec" AND folder MATCHES "^codec/(formats|layout)")
+    set(group codec_${CMAKE_MATCH_1})
+  elseif(target STREQUAL "torharness" AND folder MATCHES "^harness/(jobs|cli)")
+    set(group harness_jobs)
+  else()
+    string(REGEX MATCH "^[a-z]+" group ${folder})
+  endif()
+  set(${out} ${group} PARENT_SCOPE)
+endfunction()
+
+# The settings that every target shares.
 function(tor_configure target)
   target_compile_features(${target} PUBLIC cxx_std_20)
   target_include_directories(${target} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
@@ -36,11 +51,7 @@ function(tor_configure target)
     if(NOT generated)
       cmake_path(GET source PARENT_PATH folder)
       cmake_path(RELATIVE_PATH folder BASE_DIRECTORY ${PROJECT_SOURCE_DIR})
-      if(TOR_LINT)
-        # clang-tidy spends most of its time on the standard headers, once for each file.
-        string(REGEX REPLACE "^codec/formats/.*" "codec/formats" folder ${folder})
-      endif()
-      string(MAKE_C_IDENTIFIER ${folder} group)
+      tor_unity_group(group ${target} ${folder})
       set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
     endif()
   endforeach()

@@ -17,10 +17,6 @@ endif()
 tor_glob(tests tests ${PROJECT_SOURCE_DIR}/codec ${PROJECT_SOURCE_DIR}/harness ${CMAKE_CURRENT_SOURCE_DIR})
 tor_glob(support code ${CMAKE_CURRENT_SOURCE_DIR}/support)
 tor_program(tor-tests "torfuzz;GTest::gmock_main;ZLIB::ZLIB;${RAPIDCHECK_LIBRARY}" ${tests} ${support})
-# clang-tidy cannot read a header that g++ precompiled.
-if(NOT TOR_LINT)
-  target_precompile_headers(tor-tests PRIVATE support/program.hpp)
-endif()
 # Optimising the tests themselves would double the time of a clean build.
 target_compile_options(tor-tests PRIVATE -O0 -g0)
 target_compile_definitions(tor-tests PRIVATE TOR_SOURCE_DIR="${PROJECT_SOURCE_DIR}"

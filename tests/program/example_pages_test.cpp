@@ -58,6 +58,7 @@ TEST_F(ExamplePages, AnEditedSoundIsReadByPythonsWave) {
   EXPECT_EQ(output_of("python3 -c 'import wave; w = wave.open(\"built/Front_Left.wav\"); "
                       "print(w.getframerate(), w.getnframes(), set(w.readframes(9999)))'"),
             "22050 1000 {120}\n");
+  EXPECT_LT(tor_ok("show real/Front_Left.wav" + docs).out.size(), 2000U) << "the samples are named";
   EXPECT_THAT(tor("diff real built" + docs).out, HasSubstr("frames_per_second: 48000 -> 22050"));
 }
 

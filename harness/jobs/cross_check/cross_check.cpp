@@ -10,15 +10,15 @@
 namespace tor {
 namespace {
 
-using cross::Findings;
+using cross::Results;
 using cross::Score;
 
 struct CrossCheckedFile {
   FileResult own;  ///< tor's round trip. Its rows are no standard unless that holds.
-  Findings findings;
+  Results results;
 };
 
-void add_findings(Findings& all, Findings more) {
+void add_results(Results& all, Results more) {
   all.rows.add(more.rows);
   all.bytes.add(more.bytes);
   for (const auto& [rule, score] : more.probes) all.probes[rule].add(score);
@@ -44,7 +44,7 @@ Json score_json(const Score& score, std::string_view passed) {
   return Json(Json::Object()).set("total", score.total).set(passed, score.passed);
 }
 
-void summarise_command(const Format& format, const Findings& all, Outcome& outcome) {
+void summarise_command(const Format& format, const Results& all, Outcome& outcome) {
   outcome.summary.push_back(fmt::format("{}/{} {} entries rebuilt from tor's rows",
                                         all.bytes.passed, all.bytes.total, format.name()));
   if (all.in_stock_layout > 0) {
@@ -101,23 +101,23 @@ Outcome cross_check(const Workspace& workspace, const std::vector<fs::path>& pat
         walk(loaded.tree->root, [&](const Node& node, const Node*) {
           if (node.format != &format || (node.refusals.empty() && node.holds_refusal())) return;
           const cross::Subject subject{workspace, source.name, node};
-          file.findings.entries.push_back(subject.name());
+          file.results.entries.push_back(subject.name());
           if (folder) {
-            folder->check(subject, places.at(&node), file.findings);
+            folder->check(subject, places.at(&node), file.results);
           } else {
-            try_command(command, subject, file.findings);
+            try_command(command, subject, file.results);
           }
         });
         return file;
       });
 
   Outcome outcome = corpus.begin_outcome();
-  Findings all;
+  Results all;
   std::vector<FileResult> results;
   for (CrossCheckedFile& file : files) {
     append(all.problems, file.own.problems);
     append(outcome.warnings, file.own.warnings);
-    add_findings(all, std::move(file.findings));
+    add_results(all, std::move(file.results));
     results.push_back(std::move(file.own));
   }
   if (workspace.verbose) {

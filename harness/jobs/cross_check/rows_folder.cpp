@@ -22,7 +22,7 @@ std::map<const Node*, std::string> RowsFolder::folders_of(const std::string& fil
   return by_layer;
 }
 
-void RowsFolder::check(const Subject& subject, const std::string& folder, Findings& findings) {
+void RowsFolder::check(const Subject& subject, const std::string& folder, Results& results) {
   {
     const std::scoped_lock lock(mutex_);
     used_.insert(folder);
@@ -34,8 +34,8 @@ void RowsFolder::check(const Subject& subject, const std::string& folder, Findin
   } catch (const Failure& failure) {
     problems.push_back({subject.name(), verdict::unreadable, failure.what()});
   }
-  findings.rows.add(problems.empty());
-  append(findings.problems, std::move(problems));
+  results.rows.add(problems.empty());
+  append(results.problems, std::move(problems));
 }
 
 std::vector<Problem> RowsFolder::compare(const Subject& subject, const std::string& folder) const {

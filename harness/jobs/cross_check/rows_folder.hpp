@@ -4,7 +4,7 @@
 #include <set>
 
 #include "harness/corpus/corpus.hpp"
-#include "harness/jobs/cross_check/findings.hpp"
+#include "harness/jobs/cross_check/results.hpp"
 
 namespace tor::cross {
 
@@ -17,7 +17,7 @@ class RowsFolder {
   /// Where an export would put the rows of each layer of a file, with a final slash.
   static std::map<const Node*, std::string> folders_of(const std::string& file, const Node& root);
 
-  void check(const Subject& subject, const std::string& folder, Findings& findings);
+  void check(const Subject& subject, const std::string& folder, Results& results);
 
   /// A line for each folder that is named as an entry of `format` is, but that no entry has.
   std::vector<std::string> unused(const Corpus& corpus, std::string_view format) const;

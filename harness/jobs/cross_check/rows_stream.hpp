@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/jobs/cross_check/findings.hpp"
+#include "harness/jobs/cross_check/results.hpp"
 
 /// All of an entry's rows as one stream of JSON Lines. docs/cross-check.md describes it.
 namespace tor::cross {

@@ -2,7 +2,7 @@
 
 #include <chrono>
 
-#include "harness/jobs/cross_check/findings.hpp"
+#include "harness/jobs/cross_check/results.hpp"
 
 namespace tor::cross {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/jobs/cross_check/findings.hpp"
+#include "harness/jobs/cross_check/results.hpp"
 #include "harness/store/rows_text.hpp"
 
 namespace tor::cross {

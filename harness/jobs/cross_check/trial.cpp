@@ -13,10 +13,10 @@ namespace {
 
 class Trial {
  public:
-  Trial(const TheirCommand& command, const Subject& subject, Findings& findings)
+  Trial(const TheirCommand& command, const Subject& subject, Results& results)
       : command_(command),
         subject_(subject),
-        findings_(findings),
+        results_(results),
         node_(subject.node),
         registry_(*subject.workspace.registry),
         options_(subject.workspace.decoding) {}
@@ -31,7 +31,7 @@ class Trial {
     if (decodes) {
       offer_probes();
     } else {
-      ++findings_.unprobed;
+      ++results_.unprobed;
     }
   }
 
@@ -39,11 +39,11 @@ class Trial {
   using Answer = TheirCommand::Answer;
 
   void add(std::string_view verdict, std::string message, const Answer& answer, Rule rule = {}) {
-    findings_.problems.push_back({.entry = subject_.name(),
-                                  .verdict = verdict,
-                                  .message = std::move(message),
-                                  .rule = std::string(rule),
-                                  .details = answer.last_errors});
+    results_.problems.push_back({.entry = subject_.name(),
+                                 .verdict = verdict,
+                                 .message = std::move(message),
+                                 .rule = std::string(rule),
+                                 .details = answer.last_errors});
   }
 
   /// Reports it if not.
@@ -65,14 +65,14 @@ class Trial {
   bool check_rows() {
     const Answer answer = their_decode(node_.consumed());
     if (!has_output(answer, "decode", "an entry that tor accepts")) {
-      findings_.rows.add(false);
+      results_.rows.add(false);
       return false;
     }
     std::vector<Problem> problems = compare_stream(subject_, answer.output);
     const bool rubbish = std::ranges::count(problems, command_failed, &Problem::verdict) > 0;
-    findings_.rows.add(problems.empty());
+    results_.rows.add(problems.empty());
     if (!problems.empty()) append(problems.front().details, answer.last_errors);
-    append(findings_.problems, std::move(problems));
+    append(results_.problems, std::move(problems));
     return !rubbish;
   }
 
@@ -84,8 +84,8 @@ class Trial {
     const bool gave = has_output(answer, "encode", "tor's rows");
     const bool same = gave && same_bytes(answer.output, node_.consumed());
     const bool stock = gave && !same && is_stock_form(answer.output);
-    findings_.bytes.add(same || stock);
-    if (stock) ++findings_.in_stock_layout;
+    results_.bytes.add(same || stock);
+    if (stock) ++results_.in_stock_layout;
     if (!gave || same || stock) return;
     std::vector<Problem> problems;
     if (as_text(answer.output).starts_with(as_text(node_.consumed()))) {
@@ -101,7 +101,7 @@ class Trial {
       problem.entry = subject_.name();
       problem.verdict = bytes_differ;
     }
-    append(findings_.problems, std::move(problems));
+    append(results_.problems, std::move(problems));
   }
 
   Tree decode_again(ByteSpan bytes, bool ranges) const {
@@ -126,7 +126,7 @@ class Trial {
     const Tree traced = decode_again(node_.source, true);
     if (!traced.root.refusals.empty()) {
       // Its ranges did not fit in the limits.
-      findings_.problems.push_back(Problem::from(subject_.name(), traced.root.refusals.front()));
+      results_.problems.push_back(Problem::from(subject_.name(), traced.root.refusals.front()));
       return;
     }
     for (const Rule rule : node_.format->info().rules) {
@@ -151,21 +151,21 @@ class Trial {
   void offer(Rule rule, ByteSpan bad, std::string_view what, std::size_t offset,
              const std::string& excerpt) {
     const Answer answer = their_decode(bad);
-    findings_.probes[std::string(rule)].add(answer.kind == Answer::Kind::refused);
+    results_.probes[std::string(rule)].add(answer.kind == Answer::Kind::refused);
     if (answer.kind == Answer::Kind::refused) return;
     if (answer.kind == Answer::Kind::gave) {
       add(lenient, fmt::format("decode accepted {}", what), answer, rule);
     } else {
       add(command_failed, fmt::format("given {}, decode {}", what, answer.failure), answer, rule);
     }
-    Problem& problem = findings_.problems.back();
+    Problem& problem = results_.problems.back();
     problem.offset = offset;
     problem.details.insert(problem.details.begin(), excerpt);
   }
 
   const TheirCommand& command_;
   const Subject& subject_;
-  Findings& findings_;
+  Results& results_;
   const Node& node_;
   const Registry& registry_;
   const DecodeOptions& options_;
@@ -174,8 +174,8 @@ class Trial {
 
 }  // namespace
 
-void try_command(const TheirCommand& command, const Subject& subject, Findings& findings) {
-  Trial(command, subject, findings).run();
+void try_command(const TheirCommand& command, const Subject& subject, Results& results) {
+  Trial(command, subject, results).run();
 }
 
 }  // namespace tor::cross

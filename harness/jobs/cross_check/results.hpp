@@ -35,7 +35,7 @@ struct Score {
 };
 
 /// What some entries showed.
-struct Findings {
+struct Results {
   Score rows;
   Score bytes;
   std::map<std::string, Score> probes;  ///< By rule.
