@@ -1,0 +1,95 @@
+#include "harness/jobs/golden/table_history.hpp"
+
+#include "codec/base/text.hpp"
+
+namespace tor {
+
+std::vector<const PageRecord*> TableHistory::pages_of(const LayerRecord& golden) const {
+  std::vector<const PageRecord*> pages;
+  for (const std::string_view key : split(golden.pages, ' '))
+    pages.push_back(&accepted_.pages.at(std::string(key)));
+  return pages;
+}
+
+std::vector<const PageRecord*> TableHistory::pages_of(const Format& format,
+                                                      const Spec& copies) const {
+  const std::scoped_lock lock(mutex_);
+  std::vector<const PageRecord*> pages;
+  for (const std::string_view page : pages_read_by(format)) {
+    const auto [known, added] = copied_pages_.try_emplace({&copies, std::string(page)});
+    if (added) known->second = PageRecord::of(copies, page, /*codec_only=*/true);
+    pages.push_back(&known->second);
+  }
+  return pages;
+}
+
+const NameChanges* TableHistory::name_changes(const LayerRecord& golden, const LayerRecord& now,
+                                              const Node* stored, const Node& node) const {
+  if (now.names.empty()) return nullptr;
+  const std::scoped_lock lock(mutex_);
+  const Naming* before = !golden.naming.empty()      ? &accepted_.namings.at(golden.naming)
+                         : stored != nullptr         ? &naming(schemas_of(stored->content))
+                         : golden.names != now.names ? built_in_naming(golden, node)
+                                                     : nullptr;
+  if (before == nullptr) return nullptr;
+  const Naming& after = naming(schemas_of(node.content));
+  const auto [known, added] = changes_.try_emplace({before, &after});
+  if (added) known->second = compare_namings(*before, after, other_table_names(*before, node));
+  return &known->second;
+}
+
+/// An outside page cannot take a built-in table away, so it renames one by adding another that
+/// hides it. The hidden one does not count as having the name.
+std::set<std::string> TableHistory::other_table_names(const Naming& before,
+                                                      const Node& node) const {
+  const auto names_in = [](const Format& format) {
+    std::set<std::string> names;
+    for (const Schema& schema : format.schemas()) names.insert(schema.name);
+    return names;
+  };
+  std::set<std::string> names = names_in(*node.format);
+  for (std::size_t at = 0; at < std::min(before.size(), node.content.tables.size()); ++at) {
+    const std::string& name = node.content.tables[at].schema().name;
+    const Format* format = name != before[at].name ? built_in_format(node) : nullptr;
+    if (format == nullptr) continue;
+    const std::set<std::string> built_in = names_in(*format);
+    if (built_in.contains(before[at].name) && !built_in.contains(name))
+      names.erase(before[at].name);
+  }
+  return names;
+}
+
+/// Null too if no page is from outside, as it would then be the same.
+const Format* TableHistory::built_in_format(const Node& node) const {
+  if (std::ranges::none_of(registry_.spec().tables(), &PageTable::outside)) return nullptr;
+  if (!built_in_) built_in_.emplace();
+  return built_in_->find(node.format->name());
+}
+
+const Naming& TableHistory::naming(const std::vector<const Schema*>& schemas) const {
+  const auto [known, added] = namings_.try_emplace(schemas);
+  if (added) known->second = naming_of(schemas);
+  return known->second;
+}
+
+/// An older set of hashes has only a hash of the names, which may be that of the built-in ones.
+const Naming* TableHistory::built_in_naming(const LayerRecord& golden, const Node& node) const {
+  const Format* format = built_in_format(node);
+  if (format == nullptr) return nullptr;
+  const std::list<Schema>& today = node.format->schemas();
+  Content empty;
+  for (const Table& table : node.content.tables) {
+    const std::string& name = table.schema().name;
+    auto twin = std::ranges::find(format->schemas(), name, &Schema::name);
+    if (twin == format->schemas().end()) {
+      const auto place =
+          std::distance(today.begin(), std::ranges::find(today, name, &Schema::name));
+      if (place >= std::ssize(format->schemas())) return nullptr;
+      twin = std::next(format->schemas().begin(), place);
+    }
+    empty.tables.emplace_back(*twin);
+  }
+  return names_hash(empty, hashes_) == golden.names ? &naming(schemas_of(empty)) : nullptr;
+}
+
+}  // namespace tor
