@@ -161,9 +161,13 @@ TEST_F(ReportSeries, OnlyThePagesAndCodeThatItMetMakeItStale) {
   EXPECT_THAT(check(" --docs docs").problems("message"), ElementsAre(HasSubstr("table task: ")));
 
   EXPECT_THAT(read(json_file), Not(HasSubstr("bram")));
-  edit(json_file, R"("harness/verify": ")", R"("harness/verify": "0)");
-  edit(json_file, R"("codec/formats/invk": ")", R"("codec/formats/invk": "0)");
-  forge([](report::Report& /*forged*/) {});
+  forge([](report::Report& older) {
+    report::NamedList<std::string> code;
+    for (const auto& [folder, hash] : older.code) {
+      code.add(folder, folder == "harness/verify" || folder == "codec/formats/invk" ? "0" : hash);
+    }
+    older.code = code;
+  });
   EXPECT_THAT(check().problems("message"),
               ElementsAre(HasSubstr("the code in harness/verify"),
                           HasSubstr("the code in codec/formats/invk")));
