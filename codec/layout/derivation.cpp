@@ -152,10 +152,11 @@ class Deriver {
     field.presence_from_rows =
         std::ranges::any_of(field.condition.expression.operands(),
                             [&](const Operand& one) { return is_late(field, one.id); });
-    field.plain = field.kind == Kind::number && field.stored && !field.condition && !field.at &&
-                  !field.size && !field.fills && !field.value && field.allowed_numbers.empty() &&
-                  !field.stated_offset && !field.scope->is_word && field.size_slot == none &&
-                  field.offset_slot == none && field.number.bits < 64;
+    field.bare = !field.condition && !field.at && !field.size && !field.fills &&
+                 field.size_slot == none && field.offset_slot == none;
+    field.plain = field.bare && field.kind == Kind::number && field.stored && !field.value &&
+                  field.allowed_numbers.empty() && !field.stated_offset && !field.scope->is_word &&
+                  field.number.bits < 64;
     field.may_go_unused = field.is_derived_number() && !field.value &&
                           std::ranges::none_of(field.users, [&](const Field* user) {
                             return always_uses(*user, field);

@@ -6,6 +6,9 @@ namespace {
 constexpr std::size_t word_size = 8;
 constexpr Int most_flat_cases = 1024;
 
+/// Each case has a table, and a processor does not follow so many streams by itself.
+constexpr std::size_t cells_ahead = 32;
+
 /// Adds the numbers of `field`, and says whether it is only plain numbers.
 bool flatten(const Field& field, const Field* selector, FlatRow& row) {
   const bool only_selects = &field == selector && field.slots_within.size() == 1;
@@ -48,21 +51,13 @@ FlatRow flat_row(const Plan& plan, const Field& opener, std::size_t count, const
                std::ranges::none_of(row.numbers, [&](const FlatRow::Number& number) {
                  return table.schema.columns[number.column].nullable;
                });
+  row.is_short = !row.numbers.empty() && row.numbers.size() <= row.short_numbers.size() &&
+                 std::ranges::all_of(row.numbers, [](const FlatRow::Number& number) {
+                   return number.shift == 0 && number.shared == 0 && !number.big_endian;
+                 });
+  for (std::size_t at = 0; row.is_short && at < row.short_numbers.size(); ++at)
+    row.short_numbers[at] = row.numbers[std::min(at, row.numbers.size() - 1)];
   return row;
-}
-
-/// A loop whose length changes with each case is mispredicted, which costs more than a short case
-/// does by taking its last number again.
-void even_out(std::map<const Field*, FlatRow>& rows) {
-  constexpr std::size_t most_numbers = 4;
-  std::size_t common = 0;
-  for (const auto& [choice, row] : rows) common = std::max(common, row.numbers.size());
-  for (auto& [choice, row] : rows) {
-    if (row.numbers.empty()) continue;
-    FlatRow::Number again = row.numbers.back();
-    again.shared = ~std::uint64_t{0};
-    while (row.numbers.size() < std::min(common, most_numbers)) row.numbers.push_back(again);
-  }
 }
 
 std::optional<FlatItem> flat_item(const Plan& plan, const Field& array) {
@@ -95,7 +90,6 @@ std::optional<FlatItem> flat_item(const Plan& plan, const Field& array) {
     flat.longest = std::max(flat.longest, flat.head.size + row.size + word_size);
   }
   if (flat.socket == none) return std::nullopt;
-  even_out(rows);
   for (Int value = 0; value < std::min(most_flat_cases, selector->number.most() + 1); ++value) {
     flat.cases.push_back(rows[last.cases.find({value})]);
   }
@@ -103,17 +97,35 @@ std::optional<FlatItem> flat_item(const Plan& plan, const Field& array) {
   return flat;
 }
 
+/// Of a row that is short, only the first `Count`.
+template <std::size_t Count>
 inline void read_numbers(const FlatRow& row, const std::uint8_t* from, Cell* cells) {
+  const auto set = [&](const FlatRow::Number& number, std::uint64_t word) {
+    cells[number.column] = static_cast<Cell>(((word & number.mask) ^ number.sign) - number.sign);
+  };
+  if (row.is_short) {
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < Count; ++at)
+      set(row.short_numbers[at], load_le(from + row.short_numbers[at].offset, word_size));
+    return;
+  }
   for (const FlatRow::Number& number : row.numbers) {
-    std::uint64_t word = load_le(from + number.offset, word_size);
-    if (number.big_endian) word = __builtin_bswap64(word);
-    cells[number.column] =
-        static_cast<Cell>(((word >> number.shift & number.mask) ^ number.sign) - number.sign);
+    const std::uint64_t word = load_le(from + number.offset, word_size);
+    set(number, (number.big_endian ? __builtin_bswap64(word) : word) >> number.shift);
   }
 }
 
-/// Writes zeros over up to 7 bytes after the row.
+/// Writes over up to 7 bytes after the row.
+template <std::size_t Count>
 inline void write_numbers(const FlatRow& row, const Cell* cells, std::uint8_t* to) {
+  if (row.is_short) {
+#pragma GCC unroll 4
+    for (std::size_t at = 0; at < Count; ++at) {
+      const FlatRow::Number& number = row.short_numbers[at];
+      store_le(to + number.offset, word_size, static_cast<std::uint64_t>(cells[number.column]));
+    }
+    return;
+  }
   std::uint64_t word = 0;
   for (const FlatRow::Number& number : row.numbers) {
     const std::uint64_t bits = (static_cast<std::uint64_t>(cells[number.column]) & number.mask)
@@ -123,11 +135,25 @@ inline void write_numbers(const FlatRow& row, const Cell* cells, std::uint8_t* t
   }
 }
 
-inline bool starts_with_terminator(const std::string& terminator, const std::uint8_t* at) {
-  // An item is at least 9 bytes from the end, and a longer terminator is compared in part.
-  return !terminator.empty() && at[0] == static_cast<std::uint8_t>(terminator[0]) &&
-         std::memcmp(at, terminator.data(), std::min(terminator.size(), word_size)) == 0;
-}
+/// The first 8 bytes of what ends an array. Whatever matches goes to the walk, which knows the
+/// rest.
+class Terminator {
+ public:
+  explicit Terminator(const std::string& bytes) {
+    const std::size_t size = std::min(bytes.size(), word_size);
+    for (std::size_t at = 0; at < size; ++at) {
+      mask_ |= std::uint64_t{0xFF} << 8 * at;
+      word_ |= std::uint64_t{static_cast<std::uint8_t>(bytes[at])} << 8 * at;
+    }
+    if (bytes.empty()) word_ = 1;
+  }
+
+  bool starts(const std::uint8_t* at) const { return (load_le(at, word_size) & mask_) == word_; }
+
+ private:
+  std::uint64_t mask_ = 0;
+  std::uint64_t word_ = 0;
+};
 
 }  // namespace
 
@@ -146,33 +172,40 @@ std::size_t read_flat_items(const Field& array, const std::vector<Table*>& table
   const std::size_t first = row_counts[head.table];
   const std::uint8_t* next = bytes.data() + at;
   const std::uint8_t* const end = bytes.data() + limit;
+  // Copies, as a write to a cell could otherwise change any of them.
+  const Terminator terminator(array.terminator);
+  const std::span<const FlatRow> cases = flat.cases;
+  const std::size_t head_size = head.size;
+  const std::size_t selector = flat.selector_column;
+  const std::size_t last_start = bytes.size() - std::min(bytes.size(), flat.longest - 1);
+  const std::uint8_t* const stop = bytes.data() + last_start;
+  const bool lone_number = head.numbers.size() == 1;
   std::size_t count = 0;
-  for (;
-       count < most && static_cast<std::size_t>(bytes.data() + bytes.size() - next) >= flat.longest;
-       ++count) {
-    if (next + head.size > end || starts_with_terminator(array.terminator, next)) break;
+  for (; count < most && next < stop; ++count) {
+    if (next + head_size > end || terminator.starts(next)) break;
     Cell* const cells = items.add_row();
     cells[head.link_column] = static_cast<Cell>(parent);
-    read_numbers(head, next, cells);
-    if (flat.selector_column == none) {
-      next += head.size;
+    lone_number ? read_numbers<1>(head, next, cells) : read_numbers<4>(head, next, cells);
+    if (selector == none) {
+      next += head_size;
       continue;
     }
-    const auto chosen = static_cast<std::uint64_t>(cells[flat.selector_column]);
-    if (chosen >= flat.cases.size() || !flat.cases[chosen].usable ||
-        next + head.size + flat.cases[chosen].size > end) {
+    const auto chosen = static_cast<std::uint64_t>(cells[selector]);
+    if (chosen >= cases.size() || !cases[chosen].usable ||
+        next + head_size + cases[chosen].size > end) {
       items.drop_last_row();
       break;
     }
-    const FlatRow& tail = flat.cases[chosen];
+    const FlatRow& tail = cases[chosen];
     cells[flat.key_column] = static_cast<Cell>(first + count);
-    if (tail.table != none) {
-      Cell* const inner = tables[tail.table]->add_row();
-      ++row_counts[tail.table];
+    if (const std::size_t table = tail.table; table != none) {
+      Cell* const inner = tables[table]->add_row();
+      __builtin_prefetch(inner + cells_ahead, 1);
+      ++row_counts[table];
       inner[tail.link_column] = static_cast<Cell>(first + count);
-      read_numbers(tail, next + head.size, inner);
+      read_numbers<4>(tail, next + head_size, inner);
     }
-    next += head.size + tail.size;
+    next += head_size + tail.size;
   }
   at = next - bytes.data();
   row_counts[head.table] += count;
@@ -184,33 +217,44 @@ std::size_t write_flat_items(const Field& array, RowLinks& links, const Children
   const FlatItem& flat = *array.flat;
   const FlatRow& head = flat.head;
   const Table& table = links.table(head.table);
+  // Copies, as a write to a byte could otherwise change any of them.
+  const Children rows = items;
+  const std::span<const FlatRow> cases = flat.cases;
+  const std::size_t head_size = head.size;
+  const std::size_t selector = flat.selector_column;
+  const std::size_t socket = flat.socket;
+  const bool lone_number = head.numbers.size() == 1;
+  const std::string_view terminator = array.terminator;
+  constexpr std::size_t batch = 1024;
+  const std::size_t last = std::min<std::size_t>(rows.count, first + batch);
+  std::uint8_t* to = out.extend((last - first) * flat.longest);
   std::size_t item = first;
-  for (; item < items.count; ++item) {
-    const std::size_t row = links.row(items, item);
+  for (; item < last; ++item) {
+    const std::size_t row = links.row(rows, item);
     const Cell* const cells = table[row];
-    const std::size_t start = out.size();
-    std::uint8_t* const to = out.extend(flat.longest);
-    out.truncate(start);
-    write_numbers(head, cells, to);
-    std::size_t size = head.size;
-    if (flat.selector_column != none) {
-      const auto chosen = static_cast<std::uint64_t>(cells[flat.selector_column]);
-      if (chosen >= flat.cases.size() || !flat.cases[chosen].usable) break;
-      const FlatRow& tail = flat.cases[chosen];
+    lone_number ? write_numbers<1>(head, cells, to) : write_numbers<4>(head, cells, to);
+    std::size_t size = head_size;
+    if (selector != none) {
+      const auto chosen = static_cast<std::uint64_t>(cells[selector]);
+      if (chosen >= cases.size() || !cases[chosen].usable) break;
+      const FlatRow& tail = cases[chosen];
       if (tail.table != none) {
-        const Children& inner = links.children(flat.socket, row);
+        const Children& inner = links.children(socket, row);
         if (inner.count != 1 || inner.table != tail.table) break;
-        write_numbers(tail, links.table(tail.table)[links.row(inner, 0)], to + size);
+        const Cell* const operands = links.table(tail.table)[links.row(inner, 0)];
+        __builtin_prefetch(operands + cells_ahead);
+        write_numbers<4>(tail, operands, to + size);
         size += tail.size;
       }
     }
-    if (!array.terminator.empty() && to[0] == static_cast<std::uint8_t>(array.terminator[0]) &&
-        std::memcmp(to, array.terminator.data(), std::min(array.terminator.size(), size)) == 0) {
+    if (!terminator.empty() && to[0] == static_cast<std::uint8_t>(terminator[0]) &&
+        std::memcmp(to, terminator.data(), std::min(terminator.size(), size)) == 0) {
       break;
     }
-    if (size > head.size) links.take(flat.socket, row);
-    out.extend(size);
+    if (size > head_size) links.take(socket, row);
+    to += size;
   }
+  out.truncate(to - out.data());
   return item;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <deque>
 
 #include "codec/layout/constants.hpp"
@@ -95,6 +96,11 @@ struct FlatRow {
   std::size_t table = none;  ///< Nothing for an empty case.
   std::size_t link_column = none;
   std::vector<Number> numbers;
+
+  /// The same, if they are a few whole little-endian numbers. The last is repeated, because a loop
+  /// whose length changes with each case is mispredicted.
+  bool is_short = false;
+  std::array<Number, 4> short_numbers;
 };
 
 /// Items that are plain numbers, perhaps ending in a variant of plain numbers. Most bytes of most
@@ -168,6 +174,7 @@ struct Field {
   Int unused_value = 0;             ///< Unless it is this.
   bool presence_from_rows = false;  ///< Its condition can only be checked afterwards.
   bool plain = false;               ///< A stored number with no more to it.
+  bool bare = false;                ///< Only its type says where it ends, and nothing asks.
 
   std::size_t value_slot = none;
   std::size_t count_slot = none;

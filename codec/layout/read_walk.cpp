@@ -22,7 +22,12 @@ Reading::Reading(const Plan& plan, const std::vector<const Schema*>& schemas, De
       row_counts_(plan.tables.size()),
       slots_(plan.variables.size()),
       limit_(bytes_.size()),
-      free_steps_(free_steps_per_byte * bytes_.size()) {}
+      free_steps_(free_steps_per_byte * bytes_.size()) {
+  // What is reserved counts against the limit on rows, of which this must stay a small part.
+  constexpr std::size_t largest_forecast = 1 << 20;
+  if (bytes_.size() <= largest_forecast)
+    forecast_at_ = std::max<std::size_t>(bytes_.size() / 16, 4096);
+}
 
 std::size_t Reading::run() {
   spend(plan_.tables.size() + slots_.size());
@@ -41,15 +46,21 @@ std::size_t Reading::run() {
   return length;
 }
 
-void Reading::read(const Field& field) {
+inline void Reading::read(const Field& field) {
   if (field.plain && !itemised_) {
     need(field, field.number.size);
     const Cell cell = row_[field.column] = field.number.load(bytes_.data() + at_);
     if (field.value_slot != none) slots_[field.value_slot].value.number = cell;
     at_ += field.number.size;
     if (counting_) tally_.typed += field.number.size;
-    return;
+  } else if (field.bare && field.kind == Kind::array && !itemised_) {
+    read_array(field);
+  } else {
+    read_if_present(field);
   }
+}
+
+void Reading::read_if_present(const Field& field) {
   if (field.condition && evaluate(field, field.condition) == 0) return read_absent(field);
   if (field.presence_column != none) row_[field.presence_column] = 1;
   if (field.at) {
@@ -144,7 +155,18 @@ void Reading::read_fields(const Scope& scope) {
   --depth_;
 }
 
+/// Growing tables by doubling copies every row once more, so the first bytes foretell the rest.
+void Reading::reserve_rows() {
+  forecast_at_ = none;
+  if (!pieces_.empty() || piece_starts_.size() > 1) return;
+  for (std::size_t at = 0; at < tables_.size(); ++at) {
+    if (tables_[at] != nullptr) tables_[at]->reserve(row_counts_[at] * (bytes_.size() / at_ + 1));
+  }
+}
+
 void Reading::read_row(const Field& field) {
+  if (at_ > forecast_at_) [[unlikely]]
+    reserve_rows();
   const Scope& scope = *field.record;
   const TablePlan& layout = plan_.tables[scope.rows];
   const Row outer = row_;
@@ -180,8 +202,10 @@ void Reading::read_row(const Field& field) {
 
 bool Reading::take_terminator(const Field& field) {
   const std::size_t size = field.terminator.size();
-  if (size > limit_ - at_ || std::memcmp(bytes_.data() + at_, field.terminator.data(), size) != 0)
-    return false;
+  if (size > limit_ - at_) return false;
+  for (std::size_t at = 0; at < size; ++at) {
+    if (bytes_[at_ + at] != static_cast<std::uint8_t>(field.terminator[at])) return false;
+  }
   account(field, at_, size, Use::derived);
   at_ += size;
   return true;
@@ -220,10 +244,12 @@ void Reading::read_array(const Field& field) {
     }
     if (!has_more_items(field, trail.item, count)) break;
     const std::size_t before = at_;
-    if (field.guests.empty()) {
-      read(item);
-    } else {
+    if (!field.guests.empty()) {
       read_item(field, trail.item, items);
+    } else if (item.bare) {
+      read_row(item);
+    } else {
+      read(item);
     }
     if (at_ == before && count == none && !(item.until && was_last_)) {
       refuse(item, at_,

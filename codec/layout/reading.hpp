@@ -87,10 +87,12 @@ class Reading {
 
   // The walk.
   void read(const Field& field);
+  void read_if_present(const Field& field);
   void read_absent(const Field& field);
   void read_sized(const Field& field);
   void read_content(const Field& field);
   void read_fields(const Scope& scope);
+  void reserve_rows();
   void read_row(const Field& field);
   void read_array(const Field& field);
   bool has_more_items(const Field& field, std::size_t item, std::size_t count);
@@ -158,6 +160,7 @@ class Reading {
 
   std::size_t at_ = 0;
   std::size_t limit_;
+  std::size_t forecast_at_ = none;
   Int skew_ = 0;  ///< An empty piece may lie outside the entry, by this much.
   Tally tally_;
   std::uint64_t free_steps_;

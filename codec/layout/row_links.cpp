@@ -24,6 +24,8 @@ class RowLinks::Keys {
     }
   }
 
+  std::size_t in_place() const { return in_place_; }
+
   std::size_t row_of(Cell key) const {
     if (static_cast<std::uint64_t>(key) < in_place_) return key;
     const auto found = rows_.find(key);
@@ -99,6 +101,38 @@ RowLinks::Parent RowLinks::parent_of(std::size_t at, std::size_t row,
   return {found->socket, parent};
 }
 
+/// Links rows for as long as they are as a decoder leaves them, and returns how many that is.
+std::size_t RowLinks::link_ascending(std::size_t at, const Keys& keys) {
+  constexpr std::size_t rows_ahead = 16;
+  const Table& table = *tables_[at];
+  const TablePlan::Attachment& attachment = plan_.tables[at].attachments.front();
+  Children* const children = children_[attachment.socket].data();
+  const std::size_t size = table.size();
+  const std::size_t width = table.schema().columns.size();
+  const std::size_t parents = keys.in_place();
+  const Cell* link = size == 0 ? nullptr : table[0] + attachment.link_column;
+  std::size_t last = none;
+  std::uint32_t siblings = 0;
+  std::size_t row = 0;
+  for (; row < size; ++row) {
+    const auto parent = static_cast<std::size_t>(link[row * width]);
+    if (row + rows_ahead < size) {
+      const auto later = static_cast<std::size_t>(link[(row + rows_ahead) * width]);
+      __builtin_prefetch(children + std::min(later, parents), 1);
+    }
+    if (parent >= parents) break;
+    // Without a branch on whether a parent is new, which could not be predicted.
+    siblings *= static_cast<std::uint32_t>(parent == last);
+    Children& rows = children[parent];
+    if (rows.count != siblings) break;
+    rows.first = static_cast<std::uint32_t>(row) - siblings;
+    rows.count = ++siblings;
+    rows.table = static_cast<std::uint16_t>(at);
+    last = parent;
+  }
+  return row;
+}
+
 /// False, with nothing linked, if the rows of some parent are not adjacent.
 bool RowLinks::link_in_line_order(std::size_t at, const std::vector<Keys>& keys) {
   const Table& table = *tables_[at];
@@ -106,7 +140,8 @@ bool RowLinks::link_in_line_order(std::size_t at, const std::vector<Keys>& keys)
   const TablePlan::Attachment& usual = attachments.front();
   const Keys& usual_keys = keys[plan_.sockets[usual.socket].parent];
   const bool lone = attachments.size() == 1;
-  for (std::size_t row = 0, size = table.size(); row < size; ++row) {
+  const std::size_t size = table.size();
+  for (std::size_t row = lone ? link_ascending(at, usual_keys) : 0; row < size; ++row) {
     const Cell key = table[row][usual.link_column];
     Parent parent{usual.socket, lone && key != null_cell ? usual_keys.row_of(key) : none};
     if (parent.row >= Keys::repeated) parent = parent_of(at, row, keys);

@@ -52,6 +52,7 @@ class RowLinks {
   };
 
   Parent parent_of(std::size_t at, std::size_t row, const std::vector<Keys>& keys) const;
+  std::size_t link_ascending(std::size_t at, const Keys& keys);
   bool link_in_line_order(std::size_t at, const std::vector<Keys>& keys);
   void link_sorted(std::size_t at, const std::vector<Keys>& keys);
   [[noreturn]] void reject_second_kind(std::size_t at, std::size_t row, Parent parent) const;

@@ -8,9 +8,9 @@
 
 namespace tor::layout {
 
-Cell Writing::required_cell(const Row& row, const Field& field) const {
+Cell Writing::null_as_value(const Row& row, const Field& field) const {
   const Cell cell = row.cells[field.column];
-  if (cell != null_cell || !row.table->schema().columns[field.column].nullable) return cell;
+  if (!row.table->schema().columns[field.column].nullable) return cell;
   if (field.number.bits == 64 && out_.content().settings.contains(null_is_value)) return cell;
   row.table->reject(row.index, row.table->schema().columns[field.column].name,
                     fmt::format("missing: this row has a {}", field.name));

@@ -55,12 +55,25 @@ bool Writing::is_present(const Field& field) {
   return present;
 }
 
-void Writing::write(const Field& field) {
+inline void Writing::write(const Field& field) {
   if (field.plain) {
     const Cell cell = required_cell(row_, field);
-    field.number.store(add_zeros(field.number.size, Use::typed), cell);
+    // Eight bytes are stored in one step, and any other number by a call.
+    const std::size_t end = size() + field.number.size;
+    std::uint8_t* const word = piece_->bytes.extend(sizeof(Cell));
+    store_le(word, sizeof(Cell), field.number.ordered(cell & field.number.mask()));
+    piece_->bytes.truncate(end);
+    piece_->tally.typed += field.number.size;
     if (field.value_slot != none) slots_[field.value_slot] = {{cell}};
-  } else if (field.condition && !is_present(field)) {
+  } else if (field.bare && field.kind == Kind::array) {
+    write_array(field);
+  } else {
+    write_if_present(field);
+  }
+}
+
+void Writing::write_if_present(const Field& field) {
+  if (field.condition && !is_present(field)) {
     require_null(field.columns_within, [&] { return field.condition.text + " does not hold"; });
     for (const std::size_t slot : field.slots_within) slots_[slot] = {};
   } else {
@@ -209,7 +222,7 @@ void Writing::write_array(const Field& field) {
       if (guest->value_slot != none) slots_[guest->value_slot] = guest_number(*guest, row, index);
     }
     is_last_ = index + 1 == rows.count;
-    write_placed(item, row);
+    item.bare ? write_row(item, row.index) : write_placed(item, row);
     if (!field.terminator.empty() &&
         starts_with(ByteSpan(piece_->bytes).subspan(start), field.terminator) &&
         (piece_->unknowns.empty() || !item_has_unknowns(start))) {

@@ -58,7 +58,13 @@ class Writing {
     piece_->bytes.append(bytes);
   }
 
-  Cell required_cell(const Row& row, const Field& field) const;
+  Cell required_cell(const Row& row, const Field& field) const {
+    const Cell cell = row.cells[field.column];
+    return cell != null_cell ? cell : null_as_value(row, field);
+  }
+
+  /// Throws RowError unless the bits of null can be a value there.
+  Cell null_as_value(const Row& row, const Field& field) const;
   void require_null(const std::vector<std::size_t>& columns,
                     const std::function<std::string()>& why) const;
   Term term_of(std::size_t slot);
@@ -74,6 +80,7 @@ class Writing {
   Value evaluate(const Field& field, const Formula& formula);
   bool is_present(const Field& field);
   void write(const Field& field);
+  void write_if_present(const Field& field);
 
   /// `holder` is the row that says where it was found, which for an item is its own.
   void write_placed(const Field& field, const Row& holder);
