@@ -10,6 +10,10 @@ jobs:
     runs-on: ubuntu-latest
     container: debian:12
     timeout-minutes: 60
+    strategy:
+      fail-fast: false
+      matrix:
+        preset: [release, sanitize]
     steps:
       - name: Install what the checkout needs
         run: apt-get update -qq && apt-get install -y -qq git ca-certificates curl bzip2
@@ -21,11 +25,14 @@ jobs:
           micromamba-binary-path: /usr/local/bin/micromamba
       # The gate goes first, because its log says most about a change to the codec.
       - run: ci/gate
-      - run: ci/test
+        if: matrix.preset == 'release'
+      - run: ci/test ${{ matrix.preset }}
       - run: ci/report --verify
+        if: matrix.preset == 'release'
       - run: ci/lint
+        if: matrix.preset == 'release'
       - uses: actions/upload-artifact@v4
-        if: always()
+        if: always() && matrix.preset == 'release'
         with:
           name: gate-junit
           path: build/gate.xml
