@@ -10,8 +10,7 @@ namespace tor::layout {
 /// The value that a layout note for `usually` is tied to, so that it holds while that does.
 std::uint64_t note_length_for(std::optional<Int> usual);
 
-/// Reads one entry into rows. read_walk.cpp follows the plan, read_values.cpp checks what the
-/// writer will derive, read_pieces.cpp follows offsets and read_entries.cpp opens nested entries.
+/// Reads one entry into rows. Each group of its methods has a read_*.cpp.
 class Reading {
  public:
   /// `schemas` has one for each of the plan's tables; null for one without columns.

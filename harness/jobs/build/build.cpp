@@ -159,6 +159,7 @@ class Builder {
     std::vector<OutputFile> files;
     for (OutputFile& result : results_) {
       std::vector<std::string> names;
+      names.reserve(result.members.size());
       for (const OutputFile& member : result.members) names.push_back(member.name);
       const std::string top = game_prefix(
           names, [&](std::string_view name) { return game_.size_of(name).has_value(); });

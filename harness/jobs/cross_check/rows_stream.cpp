@@ -94,6 +94,7 @@ class StreamReader {
     Table* const table = rows_.table(stem_);
     if (table == nullptr) {
       std::vector<std::string> stems;
+      stems.reserve(subject_.node.content.tables.size());
       for (const Table& ours : subject_.node.content.tables) stems.push_back(ours.schema().file);
       add(rows_differ, lines_before + 1, "",
           fmt::format(R"(expected rows after a line {{"{}":NAME}} that names one of {}, found {})",

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <ranges>
+
 #include "codec/base/text.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/golden/page_changes.hpp"
@@ -96,9 +98,9 @@ class ChangeExplainer {
 
   /// On the changed pages of the entry's innermost layer that has any, or else on its code.
   void blame(Problem& problem, const std::vector<const GatedLayer*>& layers) {
-    for (auto layer = layers.rbegin(); layer != layers.rend(); ++layer) {
+    for (const GatedLayer* layer : std::views::reverse(layers)) {
       bool found = false;
-      for (const PageRecord* page : (*layer)->pages) {
+      for (const PageRecord* page : layer->pages) {
         if (!felt_.at(page)) continue;
         on_pages_[page->page].add(problem);
         found = true;

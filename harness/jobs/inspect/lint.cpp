@@ -17,6 +17,7 @@ Outcome lint_paths(const Workspace& workspace, const std::vector<fs::path>& path
   if (baseline_path) {
     context.baseline = &baseline.emplace(workspace, *baseline_path);
     std::vector<std::string> names;
+    names.reserve(sources.size());
     for (const Source& source : sources) names.push_back(source.with_entry("").name);
     context.overlay = baseline->overlay_of_folder(names, *corpus.disk);
     append(outcome.problems, baseline->corpus().problems);
