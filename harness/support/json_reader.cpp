@@ -69,9 +69,9 @@ class JsonReader {
     for (std::string_view rest = span_; !rest.empty();) {
       const std::string_view line = take_line(rest);
       const simdjson::error_code own = trim(line).empty() ? simdjson::SUCCESS : open(line);
-      if (own != simdjson::SUCCESS) fail_syntax(line.data(), own);
+      if (own != simdjson::SUCCESS) fail_syntax(&line.front(), own);
     }
-    fail_syntax(span_.data(), error);
+    fail_syntax(std::to_address(span_.begin()), error);
   }
 
   template <class T>
@@ -147,7 +147,7 @@ class JsonReader {
       auto list = got(value.get_array());
       std::vector<std::uint32_t> starts;
       starts.reserve(got(list.count_elements()) + 1);
-      for (auto item : list) starts.push_back(offset_of(got(item).raw_json_token().data()));
+      for (auto item : list) starts.push_back(offset_of(&got(item).raw_json_token().front()));
       const bool is_whole = std::is_same_v<Value, simdjson::ondemand::document>;
       starts.push_back(offset_of(is_whole ? last_place() + 1 : place()));
       json.value_ = std::make_shared<const std::vector<std::uint32_t>>(std::move(starts));
