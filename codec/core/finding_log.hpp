@@ -100,6 +100,6 @@ bool is_within_entry(std::string_view entry, std::string_view outer);
 /// Lints what lies within the entry `only` of one file. The members of an archive are files of
 /// their own, and are left to the caller.
 void lint_file(const Node& file, const Neighbours& files, FindingLog& log,
-               std::string_view only = {});
+               std::string_view only = {}, const Game* game = nullptr);
 
 }  // namespace tor

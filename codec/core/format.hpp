@@ -82,13 +82,50 @@ class Neighbours {
   virtual std::optional<std::uint64_t> edited_size(std::string_view /*path*/) const { return {}; }
 };
 
+/// Numbers that the entries of a game declare, such as its scenes, each with a value.
+using GameFacts = std::map<Cell, Cell>;
+
+/// A question about all the entries of one format in a game.
+struct Survey {
+  std::string_view format;
+  std::string_view path;  ///< The one file to read. Empty for each one that a page lists.
+  void (*note)(const Node& entry, GameFacts& facts) = nullptr;
+  bool only_excuses = false;  ///< What it finds can take findings away, and never adds one.
+};
+
+/// The harness's view of the other files of the game that an entry belongs to.
+class Game {
+ public:
+  virtual ~Game() = default;
+
+  /// Null if no such entry has rows. Each survey is made once, and is known by its address.
+  virtual const GameFacts* facts(const Survey& survey) const = 0;
+};
+
 /// An entry and what lies around it.
 struct Surroundings {
   const Node& node;
   /// The innermost layer of each entry of the container that holds it, itself included.
   const std::vector<const Node*>& siblings;
   const Neighbours& files;
-  FindingLog* log = nullptr;  ///< During a lint of the whole file.
+  FindingLog* log = nullptr;   ///< During a lint of the whole file.
+  const Game* game = nullptr;  ///< The same, if other files are at hand.
+};
+
+/// What a merge must know of one table. By default, anything may refer to its rows by number.
+struct MergeRules {
+  bool by_key = false;   ///< Its units are found by Schema::key alone.
+  bool packing = false;  ///< It only says how a container's entries were stored.
+
+  /// Runs of columns that mean something only together, and so count as one cell.
+  std::vector<std::vector<std::size_t>> tied;
+
+  /// Columns of bytes in which each element of this size counts as a cell.
+  std::map<std::size_t, std::size_t> element_sizes;
+
+  /// Where an entry has several tables of rows: the columns that say nothing of where other rows
+  /// lie, so that an edit to one still holds after rows are added.
+  std::vector<std::size_t> placeless;
 };
 
 /// What is known of a format before its page is read.
@@ -182,6 +219,14 @@ class Format {
   /// The entry as people think of it, a line at a time. Empty if its rows say it best.
   /// The node may be refused, and then holds what was read before the fault.
   virtual std::vector<std::string> view(const Surroundings& /*around*/) const { return {}; }
+
+  /// Where there is no view: lines to show after the rows.
+  virtual std::vector<std::string> comments(const Node& /*node*/) const { return {}; }
+
+  virtual MergeRules merge_rules(const Schema& /*schema*/) const { return {}; }
+
+  /// Whether its rows may hold offsets into its carried bytes.
+  virtual bool points_into_carried(const Content& /*content*/) const { return false; }
 
   /// Brings rows up to date with the other files of a build. Returns a line for each change.
   virtual std::vector<std::string> after_build(Content& /*content*/,

@@ -52,8 +52,10 @@ void walk_surroundings(const Node& root, const Neighbours& files, const Visit& v
              [&](const Node& member) { walk_surroundings(member, Neighbours(), visit); });
 }
 
-void lint_file(const Node& file, const Neighbours& files, FindingLog& log, std::string_view only) {
-  const auto visit = [&](const Surroundings& around) {
+void lint_file(const Node& file, const Neighbours& files, FindingLog& log, std::string_view only,
+               const Game* game) {
+  const auto visit = [&](Surroundings around) {
+    around.game = game;
     if (is_within_entry(around.node.entry, only)) lint_entry(around, log);
   };
   walk_among(file, {&file.innermost()}, files, visit, [](const Node&) {});

@@ -137,6 +137,12 @@ std::vector<std::string> FileTable::after_build(Content& content, const Neighbou
   return changes;
 }
 
+MergeRules FileTable::merge_rules(const Schema& schema) const {
+  if (&schema != &files_) return {};
+  return {.tied = {{file_column::size, file_column::block}},
+          .placeless = {file_column::size, file_column::block}};
+}
+
 const FormatInfo& info() {
   static const FormatInfo info{.name = "filetable",
                                .rules = {rule::magic, rule::offset, rule::kind, rule::truncated},

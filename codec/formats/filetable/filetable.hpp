@@ -83,6 +83,7 @@ class FileTable final : public Format {
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
   std::vector<Finding> lint(const Surroundings& around) const override;
   std::vector<std::string> after_build(Content& content, const Neighbours& files) const override;
+  MergeRules merge_rules(const Schema& schema) const override;
 
  private:
   struct Batch;

@@ -54,6 +54,7 @@ class Invk final : public Format {
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
   std::vector<Finding> lint(const Surroundings& around) const override;
   std::vector<std::string> view(const Surroundings& around) const override;
+  MergeRules merge_rules(const Schema& /*schema*/) const override { return {.by_key = true}; }
 
  private:
   std::size_t section_count() const { return sections_->by_number().size(); }

@@ -4,6 +4,7 @@
 #include "codec/core/finding_log.hpp"
 #include "codec/formats/invk/invk.hpp"
 #include "codec/formats/invk/mirrors.hpp"
+#include "codec/formats/task/flags.hpp"
 
 namespace tor::invk {
 namespace {
@@ -37,6 +38,7 @@ std::vector<Finding> Invk::lint(const Surroundings& around) const {
   const Mirrors mirrors(rows);
   std::set<Cell> unequal_twins;
   Findings findings(around);
+  task::FlagLint flags(around, findings);
   task::for_each_body(rows, [&](const task::Body& child) {
     const auto place = [&] {
       return fmt::format("{} id {}", rows.show(child.first_row(), section_column), child.id());
@@ -84,6 +86,7 @@ std::vector<Finding> Invk::lint(const Surroundings& around) const {
     if (const std::vector<std::size_t> blamed = conditions_.contradiction(child); !blamed.empty()) {
       warn("invk.never_holds", [&] { return contradiction_message(child, blamed); });
     }
+    flags.check(child, place);
     const bool is_scene = task::plays_scenes(child.section());
     const std::optional<std::set<Cell>>& with_rows = is_scene ? scenes : selecting;
     if (with_rows && child.section() != task::asked_section && !with_rows->contains(child.id())) {

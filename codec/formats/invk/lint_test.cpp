@@ -92,7 +92,8 @@ TEST_F(InvkLint, NeverHoldsKnowsTheRangeOfAValueAndBoundsInNames) {
   EXPECT_THAT(rules_of({combiner("all_of", 2), dead, hp("unit_hp_at_least", 4, 1)}),
               ElementsAre("invk.never_holds"));
   EXPECT_THAT(rules_of({combiner("all_of", 2), dead, hp("unit_hp_at_least", 5, 1)}), IsEmpty());
-  EXPECT_THAT(rules_of({combiner("all_of", 2), flag(1, eq, 1), flag(1, 9, 2)}), IsEmpty());
+  EXPECT_THAT(rules_of({combiner("all_of", 2), flag(1, eq, 1), flag(1, 9, 2)}),
+              ElementsAre("invk.unnamed_cmp"));
 }
 
 TEST_F(InvkLint, ListsOnlySoManyWarningsOfOneRule) {

@@ -66,6 +66,8 @@ class Consequences {
       lines.push_back(fmt::format("  {} pgrs {} row {}: {}", relation, story_.steps->entry,
                                   row.index, join(cells, ", ")));
       add_task("task", row.cell("task_id"), lines);
+      if (const std::string branch = pgrs::branch_of(*row.table, row.index); !branch.empty())
+        lines.push_back("     " + branch);
       add_task("next task", row.cell("next_task_id"), lines);
     }
     if (found->second.size() > most_rows_shown) {

@@ -1,3 +1,5 @@
+#include <unordered_set>
+
 #include "codec/core/finding_log.hpp"
 #include "codec/formats/pgrs/pgrs.hpp"
 #include "codec/formats/task/story.hpp"
@@ -26,6 +28,56 @@ std::optional<Ids> ids_of(const Node* node, bool has_sections) {
   return ids;
 }
 
+void note_scenes(const Node& entry, GameFacts& scenes) {
+  const Table* rows = task::accepted_rows(&entry);
+  const auto scene = rows != nullptr ? rows->schema().find("scene_id") : std::nullopt;
+  for (std::size_t row = 0; scene && row < rows->size(); ++row) ++scenes[(*rows)[row][*scene]];
+}
+
+constexpr Survey scenes_of_game{.format = "pgrs", .note = note_scenes, .only_excuses = true};
+
+using RowPlace = std::function<std::string(std::size_t row)>;
+
+void lint_scenes(const Surroundings& around, std::size_t scene, const RowPlace& place,
+                 Findings& findings) {
+  const Table& rows = *task::main_table(around.node);
+  const std::optional<std::size_t> next = rows.schema().find("next_scene_id");
+  std::unordered_set<Cell> own;
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const auto where = [&] { return place(row); };
+    if (row > 0 && rows[row][scene] < rows[row - 1][scene]) {
+      findings.warn("pgrs.unsorted", where, [&] {
+        return fmt::format("it follows {}, but stock rows are sorted", place(row - 1));
+      });
+    }
+    if (!own.insert(rows[row][scene]).second)
+      findings.warn("pgrs.repeated_scene", where, [] { return "an earlier row has this scene"; });
+  }
+  for (std::size_t row = 0; next && row < rows.size(); ++row) {
+    const Cell id = rows[row][*next];
+    if (id == 0 || own.contains(id)) continue;
+    const GameFacts* elsewhere = task::game_facts(around, scenes_of_game);
+    if (elsewhere != nullptr && elsewhere->contains(id)) continue;
+    findings.warn(
+        "pgrs.dangling_scene", [&] { return fmt::format("{} next_scene_id {}", place(row), id); },
+        [] { return "no row of the files at hand has this scene_id, so it leads nowhere"; });
+  }
+}
+
+void lint_branches(const Surroundings& around, const RowPlace& place, Findings& findings) {
+  const Table& rows = *task::main_table(around.node);
+  const Branches all(rows.schema());
+  task::FlagLint flags(around, findings);
+  for (std::size_t row = 0; row < rows.size(); ++row) {
+    const std::optional<Branch> branch = all.of(rows[row]);
+    if (!branch) continue;
+    const auto where = [&] { return place(row); };
+    if (branch->type != asks_invk) flags.check_cmp(branch->cmp, where);
+    if (const auto kind = branch->flag_kind())
+      flags.check_test({*kind, branch->target}, branch->value, where);
+  }
+}
+
 }  // namespace
 
 std::vector<Finding> lint_rows(const Surroundings& around) {
@@ -36,12 +88,8 @@ std::vector<Finding> lint_rows(const Surroundings& around) {
     return scene ? "scene_id " + rows.show(row, *scene) : fmt::format("row {}", row);
   };
   Findings findings(around);
-  for (std::size_t row = 1; scene && row < rows.size(); ++row) {
-    if (rows[row][*scene] >= rows[row - 1][*scene]) continue;
-    findings.warn(
-        "pgrs.unsorted", [&] { return place(row); },
-        [&] { return fmt::format("it follows {}, but stock rows are sorted", place(row - 1)); });
-  }
+  if (scene) lint_scenes(around, *scene, place, findings);
+  lint_branches(around, place, findings);
 
   // `kinds` gives those that can serve a row's id, or 0 if it refers to nothing.
   const auto check = [&](std::string_view name, std::string_view format,

@@ -139,6 +139,16 @@ class Pgrs final : public Format {
 
   std::vector<Finding> lint(const Surroundings& around) const override { return lint_rows(around); }
 
+  std::vector<std::string> comments(const Node& node) const override { return branches(node); }
+
+  MergeRules merge_rules(const Schema& schema) const override {
+    MergeRules rules{.by_key = !schema.key.empty(), .tied = {{}}};
+    for (std::size_t column = 0; column < schema.columns.size(); ++column) {
+      if (schema.columns[column].name.starts_with("next_if_")) rules.tied[0].push_back(column);
+    }
+    return rules;
+  }
+
  private:
   struct Layout {
     Record record;

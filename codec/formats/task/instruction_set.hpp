@@ -18,6 +18,9 @@ enum : std::size_t { child, id, step, op, target, cmp, value, extra, count };
 inline constexpr std::size_t operand_count = column::count - column::target;
 inline constexpr std::string_view terminator = "\xFF\xFF";
 
+/// By the number in `cmp`.
+inline constexpr std::array<std::string_view, 6> cmp_names{"==", "!=", "<", "<=", ">", ">="};
+
 enum class OpcodeKind { action, test, combiner };
 
 /// How one operand column is packed, such that reading and writing need no branch:

@@ -77,7 +77,7 @@ std::vector<Column> InstructionSet::columns(std::vector<Column> leading) const {
   const auto comparisons = std::make_shared<Names>();
   comparisons->open = true;
   Cell number = 0;
-  for (const char* name : {"==", "!=", "<", "<=", ">", ">="}) comparisons->add(number++, name);
+  for (const std::string_view name : cmp_names) comparisons->add(number++, std::string(name));
 
   const std::size_t lead = leading.size();
   leading.insert(leading.end(), {Column::position("child"), Column::unsigned_bits("id", 16),

@@ -105,6 +105,10 @@ Story story_of(const Surroundings& around) {
   return only ? *only : story_by_order(entries, around.node);
 }
 
+const GameFacts* game_facts(const Surroundings& around, const Survey& survey) {
+  return around.game != nullptr ? around.game->facts(survey) : nullptr;
+}
+
 const Table* accepted_rows(const Node* node) {
   return node != nullptr && node->refusals.empty() ? main_table(*node) : nullptr;
 }

@@ -69,4 +69,7 @@ Story story_of(const Surroundings& around);
 /// The main table of one of them. Null if it is absent or refused, since any id could be in it.
 const Table* accepted_rows(const Node* node);
 
+/// Null if there is nothing to ask.
+const GameFacts* game_facts(const Surroundings& around, const Survey& survey);
+
 }  // namespace tor::task

@@ -3,7 +3,7 @@
 #include "codec/core/finding_log.hpp"
 #include "codec/core/probe.hpp"
 #include "codec/formats/pakd/padding.hpp"
-#include "codec/formats/task/story.hpp"
+#include "codec/formats/task/flags.hpp"
 #include "codec/layout/coded_record.hpp"
 
 namespace tor::task {
@@ -163,12 +163,14 @@ class Task final : public Format {
   std::vector<Finding> lint(const Surroundings& around) const override {
     Findings findings(around);
     std::vector<bool> seen(0x10000);
+    FlagLint flags(around, findings);
     for_each_body(*main_table(around.node), [&](const Body& body) {
       const auto place = [&] { return fmt::format("id {}", body.id()); };
       if (seen[body.id()]) {
         findings.warn("task.repeated_id", place, [] { return "an earlier task has the same id"; });
       }
       seen[body.id()] = true;
+      flags.check(body, place);
       for (std::size_t step = 0; step < body.size(); ++step) {
         const Opcode* opcode = instructions_.find(body.cell(step, column::op));
         if (opcode == nullptr || opcode->kind == OpcodeKind::action) continue;
@@ -179,6 +181,8 @@ class Task final : public Format {
     });
     return findings.finish();
   }
+
+  MergeRules merge_rules(const Schema& /*schema*/) const override { return {.by_key = true}; }
 
   std::vector<std::string> view(const Surroundings& around) const override {
     std::vector<std::string> lines;

@@ -182,6 +182,10 @@ void SheetFormat::encode(Encoder& out) const {
   write_heap(out, rows);
 }
 
+bool SheetFormat::points_into_carried(const Content& content) const {
+  return content.settings.contains(heap_setting);
+}
+
 std::optional<Bytes> SheetFormat::probe(Rule broken, const Node& node) const {
   if (broken == rule(magic_rule)) return with_flipped(node, "magic");
   if (broken == rule(rows_offset_rule)) return fields_.rows_offset.set_in(node, fields_.size() - 1);

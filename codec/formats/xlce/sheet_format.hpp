@@ -20,6 +20,7 @@ class SheetFormat final : public Format {
   Match recognise(const Candidate& candidate) const override;
   std::size_t decode(Decoder& in) const override;
   void encode(Encoder& out) const override;
+  bool points_into_carried(const Content& content) const override;
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
   std::vector<const PageTable*> optional_tables() const override { return outside_; }
 

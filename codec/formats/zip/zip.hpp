@@ -107,6 +107,9 @@ class Zip final : public Format {
   Match recognise(const Candidate& candidate) const override;
   std::size_t decode(Decoder& in) const override;
   void encode(Encoder& out) const override;
+  MergeRules merge_rules(const Schema& schema) const override {
+    return {.packing = &schema != &layout_.archive};
+  }
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
 
  private:

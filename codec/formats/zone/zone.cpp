@@ -52,6 +52,15 @@ class Zone final : public Format {
     return longer;
   }
 
+  std::vector<Finding> lint(const Surroundings& around) const override {
+    return lint_string_tables(layouts_, around);
+  }
+
+  MergeRules merge_rules(const Schema& schema) const override {
+    const auto layout = layouts_.records.find(schema.file);
+    return layout == layouts_.records.end() ? MergeRules() : merge_rules_of(layout->second);
+  }
+
   std::vector<std::string> view(const Surroundings& around) const override {
     const Table* reads = around.node.content.find(reads_.name);
     if (reads == nullptr) return {};

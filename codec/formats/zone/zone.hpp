@@ -44,4 +44,13 @@ const FormatInfo& info();
 void decode_zone(const Layouts& layouts, const Schema& reads, Decoder& in);
 void encode_zone(const Layouts& layouts, Encoder& out);
 
+/// The record of a string table, and its array of a hash for each string.
+inline constexpr std::string_view string_table = "stringtable";
+inline constexpr std::string_view string_hashes = "hashes";
+
+/// The strings whose hashes do not match them.
+std::vector<Finding> lint_string_tables(const Layouts& layouts, const Surroundings& around);
+
+MergeRules merge_rules_of(const Layout& layout);
+
 }  // namespace tor::zone
