@@ -19,16 +19,17 @@ std::string mark_of(std::string_view entry, Rule rule, std::string_view place) {
 
 void add_tree(SourceLint& linted, const std::string& name, const Node& root,
               const LintPlaces& places, const IsKnown& is_known) {
-  linted.add_file(root, name, places.near, is_known);
+  linted.add_file(root, name, places.near, places.story, is_known);
   for (const Archive& archive : archives_in(root, places.archives_whole)) {
     const std::string prefix = game_prefix(archive.names, [&](std::string_view path) {
       return places.game != nullptr && places.game->size_of(path);
     });
+    const GameFiles story(archive, places.story);
     for (std::size_t at = 0; at < archive.members.size(); ++at) {
       FilesNear near(archive.files, archive.names[at]);
       const std::optional<std::string> in_game = name_below(prefix, archive.names[at]);
       if (places.game != nullptr && in_game) near.add_beneath(*places.game, *in_game);
-      linted.add_file(*archive.members[at], archive.names[at], near, is_known);
+      linted.add_file(*archive.members[at], archive.names[at], near, story, is_known);
     }
   }
 }
@@ -41,13 +42,13 @@ void SourceLint::take(FindingLog& log) {
 }
 
 void SourceLint::add_file(const Node& file, std::string_view name, const Neighbours& near,
-                          const IsKnown& is_known) {
+                          const Game& story, const IsKnown& is_known) {
   const Format& format = *innermost_of_file(file).format;
   const bool is_copy_of_table =
       !format.info().lists_sizes_of.empty() && !is_size_table(registry_, format.name(), name);
   const Neighbours none;
   FindingLog log(is_known);
-  lint_file(file, is_copy_of_table ? none : near, log, only_);
+  lint_file(file, is_copy_of_table ? none : near, log, only_, &story);
   take(log);
 }
 
@@ -76,6 +77,23 @@ std::vector<EntryFinding> lint_whole(const Registry& registry, const std::string
              return before == nullptr || !before->carried() || is_known(entry, rule, place);
            });
   return linted.finish();
+}
+
+void report_new_findings(const std::vector<EntryFinding>& findings, bool force,
+                         OutputFile& output) {
+  for (const auto& [entry, finding, stands_for] : findings) {
+    Problem problem{.entry = output.name + entry,
+                    .verdict = verdict::refused,
+                    .message = finding.message,
+                    .rule = finding.rule,
+                    .place = finding.place};
+    if (finding.breaks_game && !force) {
+      problem.message += "; this would break the game, but --force builds it";
+      output.problems.push_back(std::move(problem));
+    } else {
+      output.warnings.push_back(problem.text());
+    }
+  }
 }
 
 IsKnown marking_into(std::string& marks, std::string top) {

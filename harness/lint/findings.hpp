@@ -2,7 +2,8 @@
 
 #include "codec/core/decode.hpp"
 #include "codec/core/finding_log.hpp"
-#include "harness/corpus/archive.hpp"
+#include "harness/lint/game_files.hpp"
+#include "harness/store/installed_files.hpp"
 
 namespace tor {
 
@@ -14,7 +15,7 @@ class SourceLint {
       : registry_(registry), only_(std::move(only)) {}
 
   /// `near` is what the file sees from its folder.
-  void add_file(const Node& file, std::string_view name, const Neighbours& near,
+  void add_file(const Node& file, std::string_view name, const Neighbours& near, const Game& story,
                 const IsKnown& is_known);
 
   /// Reports that a file has the same name as `other`.
@@ -37,6 +38,7 @@ class SourceLint {
 /// Where the files that a source names are looked for.
 struct LintPlaces {
   const Neighbours& near;            ///< What the source sees from its folder.
+  const GameFiles& story;            ///< The game that it is part of.
   bool archives_whole = true;        ///< Whether a file that an archive lacks can be missing.
   const Neighbours* game = nullptr;  ///< What its archives are to be unpacked over.
 };
@@ -46,6 +48,10 @@ struct LintPlaces {
 std::vector<EntryFinding> lint_whole(const Registry& registry, const std::string& name,
                                      const Node& root, DecodeOptions options,
                                      const LintPlaces& places, const IsKnown& is_known);
+
+/// Adds the findings that a change brought to the file `output`. One that would break the game is a
+/// problem, unless `force` is given.
+void report_new_findings(const std::vector<EntryFinding>& findings, bool force, OutputFile& output);
 
 /// Adds a short mark to `marks` for each finding, and lists none. By these a build can tell which
 /// findings an edit introduced, after the source is gone. Entries count from `top`.

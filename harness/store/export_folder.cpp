@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/store/shuffled_rows.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/identity.hpp"
@@ -44,6 +45,8 @@ ExportedFile read_manifest(const Json& manifest, std::string folder) {
   ExportedFile file{source["path"].plain_path(), std::move(folder), source["size"].count(),
                     source["sha256"].string()};
   if (const Json* location = manifest.find("location")) file.location = location->string();
+  if (const Json* over = manifest.find("over"))
+    file.over = {(*over)["size"].count(), (*over)["sha256"].string()};
   file.options = options_json(with_recorded_options({}, manifest["options"]));
   file.tables = read_table_copies(manifest["tables"]);
   file.parts = parts_of(manifest["layers"]);
@@ -112,6 +115,13 @@ bool ExportFolder::came_from(const fs::path& path) const {
          locations_.contains(location_hash(resolved(path)));
 }
 
+std::vector<std::string> ExportFolder::names() const {
+  std::vector<std::string> all;
+  all.reserve(files_.size());
+  for (const ExportedFile& file : files_) all.push_back(file.name);
+  return all;
+}
+
 const ExportedFile* ExportFolder::find(std::string_view name) const {
   const auto found = std::ranges::lower_bound(files_, name, std::less(), &ExportedFile::name);
   return found != files_.end() && found->name == name ? &*found : nullptr;
@@ -136,10 +146,12 @@ Imported ExportFolder::import(const ExportedFile& file) const {
                                                   std::move(message), line)}};
   };
   try {
-    return read_layers(
+    Imported imported = read_layers(
         registry_for(file), manifest(file)["layers"], file.name,
         (path_ / file.folder).generic_string(), workspace_.decoding,
         [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); });
+    warn_of_shuffled_rows(imported);
+    return imported;
   } catch (const Json::Error& error) {
     return failed(error.message, error.line);
   } catch (const Failure& failure) {

@@ -13,6 +13,12 @@ inline constexpr std::int64_t export_format_version = 1;
 inline constexpr std::string_view manifest_name = "manifest.json";
 inline constexpr std::string_view attributes_name = ".gitattributes";
 
+/// The file that an export held first, before another folder's was exported over it.
+struct Underlying {
+  std::uint64_t size = 0;
+  std::string sha256;  ///< Empty if it held none.
+};
+
 /// One source's share of an export, as its manifest describes it.
 struct ExportedFile {
   std::string name;    ///< The source's path from its root.
@@ -24,6 +30,10 @@ struct ExportedFile {
   TableCopies tables;
   std::vector<Part> parts;
   std::vector<std::string> formats;  ///< Those that it holds, the outermost first.
+  std::optional<Underlying> over;
+
+  /// What a build is compared with, to tell whether it changed.
+  Underlying stock() const { return over.value_or(Underlying{size, sha256}); }
 
   std::string path_of(std::string_view part) const { return folder + '/' + std::string(part); }
 };
@@ -40,6 +50,7 @@ class ExportFolder {
 
   const fs::path& path() const { return path_; }
   const std::vector<ExportedFile>& files() const { return files_; }  ///< Sorted by name.
+  std::vector<std::string> names() const;
   const ExportedFile* find(std::string_view name) const;
 
   /// Manifests that could not be read.

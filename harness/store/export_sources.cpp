@@ -1,7 +1,6 @@
 #include "harness/store/export_sources.hpp"
 
 #include "harness/store/build_file.hpp"
-#include "harness/store/export_folder.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -86,9 +85,27 @@ class ExportFinder {
   std::map<fs::path, std::shared_ptr<const OpenExport>> open_;
 };
 
-MadeBytes build_in_memory(const OpenExport& open, const ExportedFile& file) {
-  const Imported imported = open.folder.import(file);
-  const DecodeOptions decoding = with_recorded_options(open.workspace.decoding, file.options);
+void add_sources(const Selection& selection, const std::string& prefix, Corpus& corpus) {
+  const fs::path& top = selection.in->folder.path();
+  corpus.parts.push_back(prefix + selection.part);
+  for (const ExportedFile* file : selection.files) {
+    if (corpus.exclusions->excludes(file->name, top.generic_string())) continue;
+    const Source source{.path = top / file->folder,
+                        .name = prefix + file->name,
+                        .size = file->size,
+                        .make = [open = selection.in, file] {
+                          return build_in_memory(open->workspace, open->folder, *file);
+                        }};
+    corpus.sources.push_back(source.with_entry(selection.entry));
+  }
+}
+
+}  // namespace
+
+MadeBytes build_in_memory(const Workspace& workspace, const ExportFolder& folder,
+                          const ExportedFile& file) {
+  const Imported imported = folder.import(file);
+  const DecodeOptions decoding = with_recorded_options(workspace.decoding, file.options);
   CheckedBuild built = build_file(imported, decoding, false);
   MadeBytes made{{}, decoding.settings, std::move(built.problems), std::move(built.warnings)};
   if (!built.bytes) return made;
@@ -96,22 +113,6 @@ MadeBytes build_in_memory(const OpenExport& open, const ExportedFile& file) {
   made.bytes = std::move(*built.bytes);
   return made;
 }
-
-void add_sources(const Selection& selection, const std::string& prefix, Corpus& corpus) {
-  const fs::path& top = selection.in->folder.path();
-  corpus.parts.push_back(prefix + selection.part);
-  for (const ExportedFile* file : selection.files) {
-    if (corpus.exclusions->excludes(file->name, top.generic_string())) continue;
-    const Source source{
-        .path = top / file->folder,
-        .name = prefix + file->name,
-        .size = file->size,
-        .make = [open = selection.in, file] { return build_in_memory(*open, *file); }};
-    corpus.sources.push_back(source.with_entry(selection.entry));
-  }
-}
-
-}  // namespace
 
 Corpus scan_with_exports(const Workspace& workspace, const std::vector<fs::path>& paths) {
   ExportFinder finder(workspace);

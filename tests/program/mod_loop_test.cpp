@@ -92,5 +92,119 @@ TEST_F(ModLoop, AModOrItsBaselineMayHoldTheGameFolderBelowItsTop) {
   }
 }
 
+TEST_F(ModLoop, ABuildDoesNotUndoWhatTheGameHasGainedSinceTheExport) {
+  tor_ok("export Data --out rows");
+  sh("cp -r rows theirs && cp -r Data game");
+  grow("theirs" + first);
+  tor_ok("build theirs --out their-mod --changed-only --game game");
+  sh("cp -r their-mod/. game");
+  // Their own build is already installed.
+  tor_ok("build theirs --out their-mod --changed-only --game game");
+
+  const Ran unedited = tor_ok("build rows --out all --game game");
+  EXPECT_THAT(unedited.err, HasSubstr("chapter_1.dat: the copy in game is not the one"));
+  edit("rows" + first, R"("target":2500)", R"("target":2501)");
+  const Ran refused = tor("build rows --out mod --changed-only --game game --json");
+  EXPECT_EQ(refused.code, 1);
+  EXPECT_THAT(refused.problems("rule"), ElementsAre("build.game_differs"));
+  EXPECT_THAT(refused.problems("message"), ElementsAre(HasSubstr("tor merge rows game")));
+  EXPECT_FALSE(has("mod"));
+  EXPECT_THAT(tor_ok("build rows --out mod --changed-only --game game --force").err,
+              HasSubstr("would undo a patch"));
+  sh("cp -r mod/. game");
+  tor_ok("lint game");
+}
+
+TEST_F(ModLoop, ABuildKeepsTheFilesThatAPatchAddedToTheTable) {
+  tor_ok("export Data --out rows");
+  sh("cp -r rows patch && cp -r Data game");
+  edit("patch/FileTable.bin.filetable/rows.jsonl", "scene/absent.dat", "scene/patched.dat");
+  tor_ok("build patch --out patch-files --changed-only");
+  sh("cp -r patch-files/. game");
+  grow("rows" + first);
+  tor_ok("build rows --out mod --changed-only --game game");
+  EXPECT_THAT(read("mod/FileTable.bin"), HasSubstr("scene/patched.dat"));
+  tor_ok("lint mod --baseline game");
+}
+
+TEST_F(ModLoop, AModExportedOverTheStockFilesIsPartOfTheBuild) {
+  tor_ok("export Data --out theirs");
+  grow("theirs" + first);
+  tor_ok("build theirs --out their-mod --changed-only");
+  sh("cp -r their-mod shouting && mv shouting/event shouting/EVENT");
+  for (const std::string theirs : {"their-mod", "shouting"}) {
+    sh("rm -rf rows mod");
+    tor_ok("export Data --out rows");
+    tor_ok("export --out rows " + theirs);
+    tor_ok("export --out rows " + theirs);
+    grow("rows" + fourth);
+    tor_ok("build rows --out mod --changed-only --game Data");
+    EXPECT_EQ(snapshot("mod").size(), 3U);
+    EXPECT_TRUE(read("mod/event/chapter/chapter_1.dat") ==
+                read("their-mod/event/chapter/chapter_1.dat"));
+    tor_ok("lint mod --baseline Data");
+  }
+
+  // A whole game takes the place of all that was there.
+  sh("cp -r Data game && cp -r their-mod/. game");
+  tor_ok("export game --out rows --force");
+  tor_ok("build rows --out nothing --changed-only");
+  EXPECT_THAT(snapshot("nothing"), IsEmpty());
+}
+
+TEST_F(ModLoop, ATableThatWasStaleInTheGameIsPutRight) {
+  sh("cp Data/event/chapter/chapter_2a.dat Data/event/chapter/chapter_2b.dat");
+  EXPECT_EQ(tor("lint Data").code, 1);
+  for (const std::string exported : {"Data", "Data/event/chapter/chapter_4.dat"}) {
+    sh("rm -rf rows mod game && cp -r Data game");
+    tor_ok("export --out rows " + exported);
+    grow("rows" + fourth);
+    tor_ok("build rows --out mod --changed-only --game game");
+    sh("cp -r mod/. game");
+    tor_ok("lint game");
+  }
+}
+
+TEST_F(ModLoop, RowsThatWereSortedOrShuffledGetAWarningButEditsDoNot) {
+  tor_ok("export Data/event/chapter/chapter_1.dat --out stock");
+  const auto after = [&](const std::string& command, const std::string& entry) {
+    sh("rm -rf rows && cp -r stock rows && " + command + " rows/event/chapter/*/" + entry +
+       "/rows.jsonl");
+    return tor("build rows --out mod --force").err;
+  };
+  const auto warning = HasSubstr("sorted or shuffled");
+  EXPECT_THAT(after("sed -i '2{h;d};3G'", "1.invk"),
+              HasSubstr("1.invk/rows.jsonl:3: step 1 comes after step 2"));
+  EXPECT_THAT(after("sed -i '1{h;d};$G'", "3.xlce"),
+              HasSubstr("3.xlce/rows.jsonl:3: row 0 comes after row 2"));
+  EXPECT_THAT(after("sed -i '1d;2{h;d};$G'", "0.pgrs"), warning);
+  EXPECT_THAT(after("sed -i '1,2{H;d};${G;s/\\n\\n/\\n/}'", "2.task"), warning);
+  for (const char* command :
+       {"sed -i 2p", "sed -i 2d", "sed -i '2h;3G'", R"(sed -i 's/"step":1/"step":9/')"}) {
+    for (const char* entry : {"1.invk", "3.xlce"})
+      EXPECT_THAT(after(command, entry), Not(warning)) << command << ' ' << entry;
+  }
+  EXPECT_THAT(after(R"(sed -i '/"section_0"/{H;d};$G')", "1.invk"), Not(warning));
+}
+
+TEST_F(ModLoop, ADiffListsOnlyWhatAModHolds) {
+  tor_ok("export Data --out rows");
+  grow("rows" + first);
+  tor_ok("build rows --out mod --changed-only");
+  write("mod/new.txt", "new");
+  for (const std::string sides : {"Data mod", "mod Data"}) {
+    const Ran ran = tor("diff " + sides);
+    EXPECT_THAT(ran.out, HasSubstr("new.txt: only in mod"));
+    EXPECT_THAT(ran.out, HasSubstr("0/3 files byte-identical; 10 more files are only in Data"));
+    EXPECT_THAT(ran.out, Not(HasSubstr("chapter_4")));
+  }
+  EXPECT_THAT(tor("diff Data mod --verbose").out, HasSubstr("chapter_4.dat: only in Data"));
+
+  // A copy that lost files is never the same.
+  sh("mkdir few && cp Data/FileTable.bin few && cp -r Data most && rm most/FileTable.bin");
+  EXPECT_EQ(tor("diff Data few").code, 1);
+  EXPECT_THAT(tor("diff Data most --json").problems("entry"), ElementsAre("FileTable.bin"));
+}
+
 }  // namespace
 }  // namespace tor::test

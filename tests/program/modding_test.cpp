@@ -56,14 +56,15 @@ TEST_F(Modding, ShowWorksUpToARefusal) {
 }
 
 TEST_F(Modding, LintChecksTheFileTableAgainstTheDisk) {
-  EXPECT_THAT(tor_ok("lint Data --json").problems("rule"), IsEmpty());
+  EXPECT_THAT(tor_ok("lint Data --json").problems("rule"), ::testing::Each("invk.unset_flag"));
   sh("cp -r Data stock && mv Data/event Data/EVENT && rm Data/WarrenReport/* && "
      "cp stock/event/chapter/chapter_2a.dat Data/EVENT/chapter/chapter_1.dat");
   for (const std::string flags : {"", " --baseline stock"}) {
     const Ran ran = tor("lint Data --json" + flags);
     EXPECT_EQ(ran.code, 1);
-    EXPECT_THAT(ran.problems("rule"),
-                ElementsAre("filetable.stale_size", "filetable.missing_file"));
+    std::vector<std::string> rules = ran.problems("rule");
+    std::erase(rules, "invk.unset_flag");
+    EXPECT_THAT(rules, ElementsAre("filetable.stale_size", "filetable.missing_file"));
   }
   sh("mkdir empty");
   EXPECT_THAT(tor("lint empty --json").problems("verdict"), ElementsAre("nothing_verified"));

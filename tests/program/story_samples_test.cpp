@@ -25,7 +25,7 @@ TEST_F(StorySamples, DataRebuildsLintsCleanAndExportsTheExpectedRows) {
   EXPECT_TRUE(snapshot("rebuilt") == snapshot(samples / "Data"));
   // The samples' conditions are random.
   EXPECT_THAT(tor_ok("lint --json " + sample("Data")).problems("rule"),
-              ::testing::Each("invk.never_holds"));
+              ::testing::Each(::testing::AnyOf("invk.never_holds", "invk.unset_flag")));
 }
 
 TEST_F(StorySamples, EveryActionHasItsRow) {

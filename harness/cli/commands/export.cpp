@@ -26,9 +26,9 @@ Command build_command() {
           {{"DIR", "", "The export", true},
            {"--out", "DIR", "Where to write", true},
            {"--changed-only", "", "Write only the files that differ from their sources"},
-           {"--game", "DIR", "The game folder whose file table to update, if the export has none"},
+           {"--game", "DIR", "The game folder that the files are for, whose file table to update"},
            {"--normalize", "", "Write stock layout, dropping every layout note"},
-           {"--force", "", "Build even if that would break the game"}},
+           {"--force", "", "Build even if that would break the game, or undo a change to it"}},
           {"tor build data/game --out rebuilt", "tor build data/game --out mod --changed-only"},
           [](const Workspace& workspace, const Given& given) {
             return build(workspace, {*given.path("DIR"), *given.path("--out"), given.path("--game"),

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "harness/jobs/build/installed_files.hpp"
 #include "harness/store/build_file.hpp"
+#include "harness/store/installed_files.hpp"
 #include "harness/store/member_hashes.hpp"
 
 namespace tor {

@@ -7,7 +7,7 @@
 #include "harness/jobs/build/archive_sizes.hpp"
 #include "harness/lint/findings.hpp"
 #include "harness/store/build_file.hpp"
-#include "harness/store/export_folder.hpp"
+#include "harness/store/export_sources.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/identity.hpp"
@@ -24,7 +24,15 @@ struct Draft {
 class Builder {
  public:
   Builder(const Workspace& workspace, const BuildOptions& options, const ExportFolder& folder)
-      : workspace_(workspace), options_(options), folder_(folder), staged_(options.out) {}
+      : workspace_(workspace), options_(options), folder_(folder), staged_(options.out) {
+    std::vector<Source> sources;
+    for (const ExportedFile& file : folder.files()) {
+      sources.push_back(
+          {.name = file.name, .make = [&] { return build_in_memory(workspace, folder, file); }});
+    }
+    story_.add(sources);
+    if (options.game) story_.add_folder(*options.game);
+  }
 
   std::vector<OutputFile> run() {
     std::vector<ExportedFile> files;
@@ -66,8 +74,8 @@ class Builder {
     if (built.bytes) {
       output.size = built.bytes->size();
       output.sha256 = sha256(*built.bytes);
-      output.changed = output.sha256 != file.sha256;
-      output.resized = output.size != file.size;
+      output.changed = output.sha256 != file.stock().sha256;
+      output.resized = output.size != file.stock().size;
     }
     return {std::move(output), std::move(built)};
   }
@@ -89,7 +97,39 @@ class Builder {
     }
     if (made.built.bytes && options_.normalize && !options_.force)
       append(made.output.problems, entries_in_trailers(imported, decoding_of(file)));
-    return write_if(!options_.changed_only, std::move(made));
+    OutputFile output = write_if(!options_.changed_only, std::move(made));
+    if (output.written) check_games_copy(file, output);
+    return output;
+  }
+
+  /// The game's copy of a file, if that is not what was exported, nor what lay under that.
+  std::optional<std::string> hash_if_game_differs(const ExportedFile& file) const {
+    const auto path = options_.game ? find_any_case(*options_.game, file.name) : std::nullopt;
+    if (!path || !is_regular_file(*path)) return std::nullopt;
+    std::string hash = digest_file(*path);
+    if (hash == file.sha256 || hash == file.stock().sha256) return std::nullopt;
+    return hash;
+  }
+
+  void check_games_copy(const ExportedFile& file, OutputFile& output) const {
+    const std::optional<std::string> theirs = hash_if_game_differs(file);
+    if (!theirs || *theirs == output.sha256) return;
+    const std::string undoes = fmt::format(
+        "the copy in {} is not the one that was exported, so installing this would undo a patch or "
+        "another mod",
+        options_.game->string());
+    if (output.changed && !options_.force) {
+      output.problems.push_back(
+          {.entry = file.name,
+           .verdict = verdict::refused,
+           .message = fmt::format("{}; \"tor merge {} {} --base STOCK --out DIR\" keeps both, and "
+                                  "--force goes on",
+                                  undoes, options_.rows.string(), options_.game->string()),
+           .rule = "build.game_differs"});
+    } else {
+      output.warnings.push_back(fmt::format(
+          "{}: {}{}", file.name, undoes, output.changed ? "" : "; --changed-only leaves it out"));
+    }
   }
 
   /// A file that changed is always written.
@@ -121,24 +161,12 @@ class Builder {
   void report_new(const ExportedFile& file, const Json& manifest, const Imported& imported,
                   const Neighbours& near, Draft& made) const {
     const Stage stage(workspace_.clock(), "lint");
-    OutputFile& result = made.output;
     const Json* marks = manifest.find("findings");
-    for (const auto& [entry, finding, stands_for] :
-         lint_whole(*imported.registry, file.name, made.built.decoded->root, decoding_of(file),
-                    {near, /*archives_whole=*/false, underlay().game},
-                    known_by_marks(marks != nullptr ? marks->string() : ""))) {
-      Problem problem{.entry = file.name + entry,
-                      .verdict = verdict::refused,
-                      .message = finding.message,
-                      .rule = finding.rule,
-                      .place = finding.place};
-      if (finding.breaks_game && !options_.force) {
-        problem.message += "; this would break the game, but --force builds it";
-        result.problems.push_back(std::move(problem));
-      } else {
-        result.warnings.push_back(problem.text());
-      }
-    }
+    report_new_findings(
+        lint_whole(*imported.registry, file.name, made.built.decoded->root, decoding_of(file),
+                   {near, story_, /*archives_whole=*/false, underlay().game},
+                   known_by_marks(marks != nullptr ? marks->string() : "")),
+        options_.force, made.output);
   }
 
   static std::vector<std::string> update_table(Imported& imported, const Neighbours& files) {
@@ -147,6 +175,13 @@ class Builder {
   }
 
   void add_exported_table(const ExportedFile& file) {
+    // A table that nobody edited gives way to the game's, to which a patch may have added files.
+    if (hash_if_game_differs(file) && !file.over &&
+        sha256(build_in_memory(workspace_, folder_, file).bytes) == file.sha256) {
+      add_table_of_game(*find_any_case(*options_.game, file.name), file.formats.back(),
+                        !options_.changed_only);
+      return;
+    }
     Imported imported = folder_.import(file);
     const InstalledFiles files(results_, file.name, underlay(), &OutputFile::changed, listed_);
     std::vector<std::string> updates = update_table(imported, files);
@@ -177,28 +212,31 @@ class Builder {
     for (const Location& location : workspace_.registry->spec().locations()) {
       const auto path = find_any_case(*options_.game, location.path);
       if (location.format != format.name() || !path) continue;
-      const Source source{*path, path->lexically_relative(*options_.game).generic_string()};
-      DecodeOptions decoding = workspace_.decoding;
-      decoding.only_format = format.name();
-      Loaded loaded = load(workspace_, source, decoding);
-      if (loaded.problem) throw Failure("{}", loaded.problem->text());
-      if (!loaded.tree)
-        throw Failure("{}: expected a {}, found other data", path->string(), format.name());
-      Imported imported{source.name, std::move(*loaded.tree), workspace_.registry.get()};
-      imported.problems = refusals_in(imported.tree, path->generic_string());
-      // It may be an earlier mod's, so it needs the size of every file that is written.
-      const InstalledFiles files(as_installed(), source.name, underlay(), &OutputFile::written,
-                                 listed_);
-      OutputFile output{.updates = update_table(imported, files)};
-      const ExportedFile file{.name = source.name,
-                              .size = loaded.size,
-                              .sha256 = loaded.sha256,
-                              .options = Json::Object(),
-                              .formats = {std::string(format.name())}};
-      results_.push_back(write_if(false, draft(file, imported, std::move(output))));
+      add_table_of_game(*path, format.name(), /*even_unchanged=*/false);
       return true;
     }
     return false;
+  }
+
+  void add_table_of_game(const fs::path& path, std::string_view format, bool even_unchanged) {
+    const Source source{path, path.lexically_relative(*options_.game).generic_string()};
+    DecodeOptions decoding = workspace_.decoding;
+    decoding.only_format = format;
+    Loaded loaded = load(workspace_, source, decoding);
+    if (loaded.problem) throw Failure("{}", loaded.problem->text());
+    if (!loaded.tree) throw Failure("{}: expected a {}, found other data", path.string(), format);
+    Imported imported{source.name, std::move(*loaded.tree), workspace_.registry.get()};
+    imported.problems = refusals_in(imported.tree, path.generic_string());
+    // It may be an earlier mod's, so it needs the size of every file that is written.
+    const InstalledFiles files(as_installed(), source.name, underlay(), &OutputFile::written,
+                               listed_);
+    OutputFile output{.updates = update_table(imported, files)};
+    const ExportedFile file{.name = source.name,
+                            .size = loaded.size,
+                            .sha256 = loaded.sha256,
+                            .options = Json::Object(),
+                            .formats = {std::string(format)}};
+    results_.push_back(write_if(even_unchanged, draft(file, imported, std::move(output))));
   }
 
   void account_for_sizes(const Format& format, bool exported) {
@@ -230,6 +268,7 @@ class Builder {
   StagedFolder staged_;
   FolderFiles earlier_{options_.out};
   FolderFiles game_{options_.game.value_or("")};
+  GameFiles story_{workspace_};
   std::vector<OutputFile> results_;
   std::set<std::string> listed_;
 };

@@ -7,10 +7,10 @@ namespace tor {
 struct BuildOptions {
   fs::path rows;
   fs::path out;
-  std::optional<fs::path> game;  ///< Where to find a table of file sizes that the export lacks.
+  std::optional<fs::path> game;  ///< What the files will be copied over.
   bool changed_only = false;
   bool normalize = false;
-  bool force = false;  ///< Build even if an edit would break the game.
+  bool force = false;  ///< Build even if an edit would break the game, or undo a change to it.
 };
 
 /// Makes the files of an export. If any has a problem, nothing is written.

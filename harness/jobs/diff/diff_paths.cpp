@@ -1,5 +1,6 @@
 #include "harness/jobs/diff/diff_paths.hpp"
 
+#include "codec/base/wording.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/diff/pairing.hpp"
@@ -82,6 +83,17 @@ std::vector<Problem> compare_files(const Workspace& workspace, const Source& a, 
   return {problem};
 }
 
+/// Takes out the files that a mod lacks, and returns how many. As for lint, a side is a mod if it
+/// holds some of the other's files, and at most half.
+std::size_t leave_out_rest(std::vector<FilePair>& pairs, const Source* FilePair::* game,
+                           const Source* FilePair::* mod) {
+  const auto is_lacked = [&](const FilePair& pair) { return pair.*mod == nullptr; };
+  const auto shared = std::ranges::count_if(
+      pairs, [&](const FilePair& pair) { return pair.*game != nullptr && !is_lacked(pair); });
+  if (shared == 0 || std::ranges::count_if(pairs, is_lacked) < shared) return 0;
+  return std::erase_if(pairs, is_lacked);
+}
+
 }  // namespace
 
 Outcome diff_paths(const Workspace& workspace, const fs::path& a, const fs::path& b) {
@@ -93,7 +105,11 @@ Outcome diff_paths(const Workspace& workspace, const fs::path& a, const fs::path
     append(outcome.problems, corpus->problems);
     append(outcome.warnings, corpus->warnings);
   }
-  const std::vector<FilePair> pairs = pair_files(workspace, left, right);
+  std::vector<FilePair> pairs = pair_files(workspace, left, right);
+  const bool second_is_mod = right.sources.size() <= left.sources.size();
+  const std::size_t rest = workspace.verbose ? 0
+                           : second_is_mod   ? leave_out_rest(pairs, &FilePair::a, &FilePair::b)
+                                             : leave_out_rest(pairs, &FilePair::b, &FilePair::a);
 
   auto results = workspace.workers.map(pairs, [&](const FilePair& pair) -> std::vector<Problem> {
     const std::string& name = (pair.a != nullptr ? pair.a : pair.b)->name;
@@ -116,9 +132,18 @@ Outcome diff_paths(const Workspace& workspace, const fs::path& a, const fs::path
   if (pairs.empty())
     outcome.problems.push_back({"", verdict::nothing_verified, "there are no files to compare"});
   outcome.summary.push_back(fmt::format("{}/{} files byte-identical", identical, pairs.size()));
-  outcome.json.set("files", Json::Object{{"total", pairs.size()},
+  if (rest > 0) {
+    const std::string counts = fmt::format("{} only in {}; --verbose lists them",
+                                           counted(rest, "more file is", "more files are"),
+                                           (second_is_mod ? a : b).string());
+    // The two still differ, if only in that.
+    if (outcome.ok()) outcome.problems.push_back({"", verdict::different, counts});
+    outcome.summary.back() += "; " + counts;
+  }
+  outcome.json.set("files", Json::Object{{"total", pairs.size() + rest},
                                          {"identical", identical},
-                                         {"different", pairs.size() - identical}});
+                                         {"different", pairs.size() + rest - identical},
+                                         {"not_listed", rest}});
   cap_problems(outcome, workspace.verbose);
   return outcome;
 }

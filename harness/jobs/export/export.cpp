@@ -1,6 +1,7 @@
 #include "harness/jobs/export/export.hpp"
 
 #include "codec/base/text.hpp"
+#include "harness/corpus/names.hpp"
 #include "harness/lint/findings.hpp"
 #include "harness/sql/views.hpp"
 #include "harness/store/export_folder.hpp"
@@ -75,6 +76,52 @@ std::vector<Problem> edits_at_risk(const ExportFolder& old, const std::vector<Ex
   return problems;
 }
 
+/// Whether these sources are another folder's, and go over only a part of what the export holds:
+/// a mod over the stock files.
+bool is_overlay(const ExportFolder& old, const Corpus& corpus) {
+  std::size_t replaced = 0;
+  bool from_elsewhere = false;
+  const auto places = pair_names(names_of(corpus.sources), old.names());
+  for (std::size_t at = 0; at < places.size(); ++at) {
+    if (!places[at]) continue;
+    ++replaced;
+    from_elsewhere =
+        from_elsewhere || old.files()[*places[at]].location != location_of(corpus.sources[at].path);
+  }
+  return from_elsewhere && replaced < old.files().size();
+}
+
+/// What a source of this hash lies over, if it is not itself the export's stock file.
+std::optional<Underlying> underlying(const ExportedFile* before, const Source& source,
+                                     const std::string& hash, bool overlay) {
+  const bool again = before != nullptr && before->location == location_of(source.path);
+  const std::optional<Underlying> over = again               ? before->over
+                                         : !overlay          ? std::nullopt
+                                         : before != nullptr ? std::optional(before->stock())
+                                                             : Underlying();
+  return over && over->sha256 != hash ? over : std::nullopt;
+}
+
+void report_overlay(const ExportFolder& old, const std::vector<ExportedFile>& files,
+                    Outcome& outcome) {
+  std::size_t count = 0;
+  for (const ExportedFile& file : files) {
+    const ExportedFile* before = old.find(file.name);
+    count += file.over ? 1 : 0;
+    const bool lost = file.over && before != nullptr && before->over &&
+                      before->location != file.location && before->sha256 != file.sha256;
+    if (!lost) continue;
+    outcome.warnings.push_back(fmt::format(
+        "{} takes the place of another mod's file, whose changes are gone from the export; tor "
+        "merge keeps those of both",
+        file.name));
+  }
+  if (count == 0) return;
+  outcome.notes.push_back(
+      fmt::format("{} went over files of another folder, so a build counts them as changed",
+                  counted(count, "file")));
+}
+
 }  // namespace
 
 Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& paths,
@@ -82,10 +129,18 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
   StagedFolder staged(options.out);
   const ExportFolder old(workspace, options.out);
   // An earlier export below a PATH is not a source, but any other folder there may hold some.
-  const Corpus corpus = Corpus::scan(
-      workspace, paths, old.files().empty() ? std::nullopt : std::optional(options.out));
+  Corpus corpus = Corpus::scan(workspace, paths,
+                               old.files().empty() ? std::nullopt : std::optional(options.out));
   corpus.refuse_output_over_sources(options.out);
   ExportWriter writer(workspace, old, staged);
+  const bool overlay = is_overlay(old, corpus);
+  // A mod may spell a name otherwise, and still replaces that file.
+  const auto lies_over = [](const ExportedFile& file) { return file.over.has_value(); };
+  if (overlay || std::ranges::any_of(old.files(), lies_over)) corpus.adopt_spellings(old.names());
+  // A build may have fewer files at hand, so what others excuse is marked too.
+  GameFiles story(workspace);
+  story.add(corpus);
+  story.ignore_excuses();
   const std::vector<FileResult> results =
       workspace.workers.map(corpus.sources, [&](const Source& source) {
         const Loaded loaded = load(workspace, source);
@@ -95,8 +150,11 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
           const Stage stage(workspace.clock(), "lint");
           std::string marks;
           lint_whole(*workspace.registry, source.name, loaded.tree->root, workspace.decoding,
-                     {FilesNear(*corpus.disk, source.name)}, marking_into(marks));
+                     {FilesNear(*corpus.disk, source.name), story}, marking_into(marks));
           Json::Object extra{{"location", location_of(source.path)}, {"findings", marks}};
+          if (const auto over = underlying(old.find(source.name), source, loaded.sha256, overlay))
+            extra.emplace_back("over",
+                               Json::Object{{"size", over->size}, {"sha256", over->sha256}});
           append(extra, member_hashes_json(loaded.tree->root));
           writer.add(source, loaded, workspace.decoding, extra);
         }
@@ -123,6 +181,7 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
     staged.write(std::string(sql::views_name), as_bytes(views.text + seal_of(views.text)));
     append(outcome.warnings, std::move(views.warnings));
     staged.commit();
+    report_overlay(old, files, outcome);
     outcome.summary.push_back(
         fmt::format("exported {} to {}", counted(exported, "file"), options.out.string()));
     if (exported < counts.total()) {

@@ -12,10 +12,13 @@ Outcome lint_paths(const Workspace& workspace, const std::vector<fs::path>& path
   const Corpus corpus = scan_with_exports(workspace, paths);
   Outcome outcome = corpus.begin_outcome();
   std::vector<Source> sources = corpus.sources;
-  LintContext context{workspace, corpus};
   std::optional<LintBaseline> baseline;
-  if (baseline_path) {
-    context.baseline = &baseline.emplace(workspace, *baseline_path);
+  if (baseline_path) baseline.emplace(workspace, *baseline_path);
+  GameFiles story(workspace, baseline ? &baseline->story() : nullptr);
+  story.add(corpus);
+  LintContext context{workspace, corpus, story};
+  if (baseline) {
+    context.baseline = &*baseline;
     std::vector<std::string> names;
     names.reserve(sources.size());
     for (const Source& source : sources) names.push_back(source.with_entry("").name);

@@ -41,6 +41,9 @@ LintBaseline::LintBaseline(const Workspace& workspace, const fs::path& path)
     const auto listed = std::make_shared<ListedFiles>();
     for (const Source& member : members_) listed->add(member.name, member.size);
     files_ = listed;
+    story_.add(members_);
+  } else {
+    story_.add(corpus_);
   }
 
   const std::vector<Source>& stock = members_.empty() ? corpus_.sources : members_;
@@ -131,15 +134,16 @@ StockMarks LintBaseline::marks_of(const Source& stock) const {
   if (!loaded.tree) return {};
   StockMarks marks{.problems = refusals_in(*loaded.tree, stock.name)};
   SourceLint linted(*workspace_.registry);
-  linted.add_file(loaded.tree->root, stock.name, FilesNear(*files_, stock.name),
+  linted.add_file(loaded.tree->root, stock.name, FilesNear(*files_, stock.name), story_,
                   marking_into(marks.own));
   for (const Archive& archive : archives_in(loaded.tree->root, files_->visible())) {
     const auto twins = earlier_twins(archive.names);
+    const GameFiles story(archive, story_);
     for (std::size_t at = 0; at < archive.members.size(); ++at) {
       const Node& member = *archive.members[at];
       const std::string& name = archive.names[at];
       const IsKnown mark = marking_into(marks.of_members[name_key(name)], member.entry);
-      linted.add_file(member, name, FilesNear(archive.files, name), mark);
+      linted.add_file(member, name, FilesNear(archive.files, name), story, mark);
       if (twins[at]) linted.add_twin(member.entry, archive.names[*twins[at]], mark);
     }
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/corpus/load.hpp"
+#include "harness/lint/game_files.hpp"
 
 namespace tor {
 
@@ -24,6 +25,7 @@ class LintBaseline {
   LintBaseline(const Workspace& workspace, const fs::path& path);
 
   const Corpus& corpus() const { return corpus_; }
+  const GameFiles& story() const { return story_; }
 
   /// `files` are those of a folder, of which `names` may be only some.
   Overlay overlay_of_folder(const std::vector<std::string>& names, const Neighbours& files) const;
@@ -49,6 +51,7 @@ class LintBaseline {
   Corpus corpus_;
   std::vector<Source> members_;  ///< If it is one archive.
   std::shared_ptr<const Neighbours> files_;
+  GameFiles story_{workspace_};
   bool is_game_ = false;  ///< Whether it can supply the files that a mod lacks.
   std::string game_prefix_;
   std::multimap<std::string, const Source*> by_path_;

@@ -57,7 +57,7 @@ class SourceLinter {
     const Stage stage(context_.workspace.clock(), "lint");
     const Neighbours unknown;
     const Neighbours& disk = is_built_ ? unknown : *context_.corpus.disk;
-    linted_.add_file(root, file_.name, near(disk, context_.overlay, file_.name),
+    linted_.add_file(root, file_.name, near(disk, context_.overlay, file_.name), context_.story,
                      known_by("", [this] { return stock_of_source().own; }));
     for (const Archive& archive : archives_in(root)) add_archive(archive);
   }
@@ -69,12 +69,13 @@ class SourceLinter {
         baseline_ != nullptr ? baseline_->overlay_of_archive(archive.names) : Overlay();
     overlay.is_partial = overlay.is_partial && !is_built_;
     const auto twins = earlier_twins(archive.names);
+    const GameFiles story(archive, context_.story);
     for (std::size_t at = 0; at < archive.members.size(); ++at) {
       const Node& member = *archive.members[at];
       const std::string& name = archive.names[at];
       const IsKnown is_known =
           known_by(member.entry, [&] { return marks_of_member(overlay, name); });
-      linted_.add_file(member, name, near(files, overlay, name), is_known);
+      linted_.add_file(member, name, near(files, overlay, name), story, is_known);
       if (twins[at]) linted_.add_twin(member.entry, archive.names[*twins[at]], is_known);
     }
     if (baseline_ == nullptr) return;
@@ -84,7 +85,7 @@ class SourceLinter {
       if (!loaded.tree) continue;
       append(result_.problems, refusals_in(*loaded.tree, table.name));
       linted_.add_file(
-          loaded.tree->root, table.name, near(files, overlay, table.name),
+          loaded.tree->root, table.name, near(files, overlay, table.name), story,
           known_by("", [&] { return stock_of(baseline_->counterpart(overlay, table.name)).own; }));
     }
   }

@@ -8,6 +8,7 @@ namespace tor {
 struct LintContext {
   const Workspace& workspace;
   const Corpus& corpus;
+  const GameFiles& story;
   const LintBaseline* baseline = nullptr;
   Overlay overlay;  ///< Of the corpus.
 };

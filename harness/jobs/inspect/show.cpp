@@ -85,7 +85,10 @@ void add_contents(const Workspace& workspace, const Source& source, const Node& 
       content.set("fields", fields_json(node));
     } else {
       lines = node.format->view(around);
-      if (lines.empty() && !node.format->is_container()) lines = rows_as_lines(node);
+      if (lines.empty() && !node.format->is_container()) {
+        lines = rows_as_lines(node);
+        append(lines, node.format->comments(node));
+      }
     }
     if (lines.empty()) return;
     if (!hex) content.set("lines", lines);

@@ -1,4 +1,4 @@
-#include "harness/jobs/build/installed_files.hpp"
+#include "harness/store/installed_files.hpp"
 
 #include "harness/corpus/names.hpp"
 
@@ -32,7 +32,8 @@ std::optional<std::uint64_t> InstalledFiles::size_of(std::string_view path) cons
 std::optional<std::uint64_t> InstalledFiles::edited_size(std::string_view path) const {
   const std::optional<std::string> name = path_from(folder_, path);
   if (!name) return std::nullopt;
-  if (!edited_.size_of(*name)) return size_left_earlier(*name);
+  // With the game at hand, a size that was stale already is put right too.
+  if (!edited_.size_of(*name)) return visible() ? size_of(path) : size_left_earlier(*name);
   listed_.insert(name_key(*name));
   const std::optional<std::uint64_t> size = sizes_.size_of(*name);
   return size ? size : edited_.size_of(*name);

@@ -7,7 +7,7 @@
 
 namespace tor {
 
-/// What a build made of one file, or of one member of an archive.
+/// What a build or a merge made of one file, or of one member of an archive.
 struct OutputFile {
   std::string name;
   std::uint64_t size = 0;

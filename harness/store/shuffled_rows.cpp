@@ -1,0 +1,133 @@
+#include "harness/store/shuffled_rows.hpp"
+
+#include <fmt/core.h>
+
+#include <unordered_map>
+#include <unordered_set>
+
+namespace tor {
+namespace {
+
+/// A row whose number in `column` is below that of one before it.
+struct Disorder {
+  std::size_t row = 0;
+  std::size_t column = 0;
+  std::size_t earlier = 0;
+};
+
+/// The column that only counts the rows, or the runs of steps.
+std::optional<std::size_t> counting_column(const Schema& schema) {
+  if (schema.nested) return schema.row_key;
+  for (const std::string_view name : {"row", "child", "index", "line", "number"}) {
+    const std::optional<std::size_t> column = schema.find(name);
+    if (column && schema.columns[*column].role == Role::position) return column;
+  }
+  return std::nullopt;
+}
+
+std::uint64_t hash_of_cells(const Table& table, std::size_t row,
+                            const std::vector<std::size_t>& columns) {
+  std::uint64_t hash = 0;
+  for (const std::size_t column : columns) {
+    const Cell cell = table[row][column];
+    const bool stored = table.schema().columns[column].in_heap();
+    hash = mix_hash(hash, stored ? std::hash<std::string_view>()(table.text(cell)) : cell);
+  }
+  return hash;
+}
+
+/// One pass that allocates nothing, as nearly every table is in order.
+bool is_as_exported(const Table& table, std::optional<std::size_t> count,
+                    std::optional<std::size_t> step) {
+  const std::size_t width = table.schema().columns.size();
+  for (const Cell* row = table[1]; row != table.end(); row += width) {
+    const Cell* const before = row - width;
+    const bool continues = step && row[*step] != 0;
+    if (continues && row[*step] - 1 != before[*step]) return false;
+    if (count && (continues ? row[*count] != before[*count] : row[*count] < before[*count]))
+      return false;
+  }
+  return !step || table[0][*step] == 0;
+}
+
+/// A unit whose steps are just 0 to n, but do not follow each other in that order.
+std::optional<Disorder> shuffled_steps(const Table& table, std::optional<std::size_t> count,
+                                       std::size_t step) {
+  std::vector<std::size_t> naming = table.schema().key;
+  if (count) naming.push_back(*count);
+  std::vector<std::tuple<std::uint64_t, Cell, std::size_t>> steps;
+  steps.reserve(table.size());
+  for (std::size_t row = 0; row < table.size(); ++row)
+    steps.emplace_back(hash_of_cells(table, row, naming), table[row][step], row);
+  std::ranges::sort(steps);
+  std::optional<Disorder> first;
+  for (std::size_t start = 0, end = 0; start < steps.size(); start = end) {
+    bool complete = true;
+    std::optional<Disorder> found;
+    for (; end < steps.size() && std::get<0>(steps[end]) == std::get<0>(steps[start]); ++end) {
+      const auto [unit, number, row] = steps[end];
+      complete = complete && number == static_cast<Cell>(end - start);
+      const std::size_t before = end > start ? std::get<2>(steps[end - 1]) : row;
+      if (!found && before > row) found = {before, step, row};
+    }
+    if (complete && found && (!first || found->row < first->row)) first = found;
+  }
+  return first;
+}
+
+/// Numbers that are all different, and that go down among rows whose order matters.
+std::optional<Disorder> shuffled_counts(const Table& table, std::size_t count,
+                                        std::optional<std::size_t> step) {
+  const Schema& schema = table.schema();
+  // Order matters only under one parent, or within the first part of a longer key.
+  std::vector<std::size_t> grouping;
+  grouping.reserve(schema.links.size() + 1);
+  for (const Link& link : schema.links) grouping.push_back(link.column);
+  if (step && schema.key.size() > 1) grouping.push_back(schema.key.front());
+  const auto is_counted = [&](std::size_t row) {
+    return (!step || table[row][*step] == 0) && table[row][count] != null_cell;
+  };
+  std::unordered_set<Cell> seen;
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    if (is_counted(row) && !seen.insert(table[row][count]).second) return std::nullopt;
+  }
+  // A new row may take an unused number wherever it stands. Where it must, that may be the next.
+  const Cell highest = std::ssize(seen) - (schema.row_key ? 2 : 0);
+  std::unordered_map<std::uint64_t, std::size_t> latest;
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    if (!is_counted(row) || table[row][count] > highest) continue;
+    std::size_t& last = latest.try_emplace(hash_of_cells(table, row, grouping), row).first->second;
+    if (table[row][count] < table[last][count]) return Disorder{row, count, last};
+    last = row;
+  }
+  return std::nullopt;
+}
+
+std::optional<Disorder> disorder_in(const Table& table) {
+  const std::optional<std::size_t> count = counting_column(table.schema());
+  const std::optional<std::size_t> step = table.schema().step_column();
+  if (table.size() < 2 || (!count && !step) || is_as_exported(table, count, step))
+    return std::nullopt;
+  const std::optional<Disorder> found = step ? shuffled_steps(table, count, *step) : std::nullopt;
+  return found || !count ? found : shuffled_counts(table, *count, step);
+}
+
+}  // namespace
+
+void warn_of_shuffled_rows(Imported& imported) {
+  if (!imported.problems.empty()) return;
+  walk(imported.tree.root, [&](const Node& node, const Node*) {
+    for (const Table& table : node.content.tables) {
+      const std::optional<Disorder> found = disorder_in(table);
+      if (!found) continue;
+      const Problem where = imported.locate(node, {table.schema().name, found->row});
+      imported.warnings.push_back(fmt::format(
+          "{0}:{1}: {2} {3} comes after {2} {4}, as if the lines were sorted or shuffled. They are "
+          "read in line order, which changes their meaning; if that is meant, number them afresh",
+          where.file, where.line, table.schema().columns[found->column].name,
+          table[found->row][found->column], table[found->earlier][found->column]));
+    }
+  });
+}
+
+}  // namespace tor
