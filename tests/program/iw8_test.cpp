@@ -22,6 +22,31 @@ class Iw8 : public ProgramTest {
     EXPECT_FALSE(has("built/map.ff"));
   }
 
+  /// A zone of one string table, which has a row of cells with these strings and hashes.
+  static Blob string_table(const std::vector<std::pair<std::string, std::uint32_t>>& cells) {
+    using fixtures::iw8::follows;
+    Blob indices;
+    Blob hashes;
+    Blob pointers;
+    for (const auto& [text, hash] : cells) {
+      indices += le(indices.size() / 2, 2);
+      hashes += le(hash, 4);
+      pointers += le(follows, 8);
+    }
+    fixtures::iw8::ZoneWriter zone;
+    zone.begin({{54, follows}});
+    zone.write("", 1, 8,
+               le(follows, 8) + le(cells.size(), 4) + le(1, 4) + le(cells.size(), 8) +
+                   le(follows, 8) + le(follows, 8) + le(follows, 8));
+    zone.string("", "t.csv");
+    zone.write("", 5, 2, indices);
+    zone.write("", 5, 4, hashes);
+    zone.write("", 5, 8, pointers);
+    for (const auto& [text, hash] : cells) zone.string("", text);
+    zone.reserved[5] = 1000;
+    return fixtures::iw8::fastfile(zone);
+  }
+
   /// Follows the errors until a second brush model builds.
   void add_brush_model(std::uint64_t block_5) const {
     tor_ok("export map.ff --out rows");
@@ -74,6 +99,34 @@ TEST_F(Iw8, AnAssetAddedBeforeAReferencesTargetIsRefusedUntilTheReferenceIsCorre
   edit(folder + "localize.jsonl", R"("path":"assets[1]")", R"("path":null)");
   edit(folder + "localize.jsonl", R"("path":"assets[2]")", R"("path":null)");
   tor_ok("build rows --out built");
+}
+
+TEST_F(Iw8, AnEditedCellOfAStringTableIsToldItsHash) {
+  // By hand: "ab" is 31 * 97 + 98, and "ac" one more.
+  write("t.ff", string_table({{"Ab", 3105}, {"b", 98}, {"odd", 1}}));
+  EXPECT_THAT(tor_ok("lint t.ff --json").problems("place"), ElementsAre(HasSubstr("\"odd\"")));
+  tor_ok("export t.ff --out rows");
+  edit("rows/t.ff.zone/string_ref.jsonl", "\"Ab\"", "\"AC\"");
+  const Ran ran = tor_ok("build rows --out built");
+  EXPECT_THAT(ran.err, HasSubstr("string 0 \"AC\": zone.stale_hash"));
+  EXPECT_THAT(ran.err, HasSubstr("has 210c0000, and should have 220c0000"));
+  EXPECT_THAT(ran.err, Not(HasSubstr("odd")));
+  edit("rows/t.ff.zone/stringtable.jsonl", "210c0000", "220c0000");
+  EXPECT_EQ(tor_ok("build rows --out built").err, "");
+}
+
+TEST_F(Iw8, TwoModsCanEditOneStringTable) {
+  write("base/t.ff", string_table({{"a", 97}, {"b", 98}}));
+  write("one/t.ff", string_table({{"ab", 3105}, {"b", 98}}));
+  write("two/t.ff", string_table({{"a", 97}, {"c", 99}}));
+  EXPECT_EQ(tor_ok("merge one two --base base --out both").err, "");
+  EXPECT_TRUE(read("both/t.ff") == string_table({{"ab", 3105}, {"c", 99}}));
+
+  // Each raises the same count by one, which must not pass for one change.
+  write("one/t.ff", string_table({{"a", 97}, {"b", 98}, {"c", 99}}));
+  write("two/t.ff", string_table({{"d", 100}, {"a", 97}, {"b", 98}}));
+  EXPECT_THAT(tor("merge one two --base base --out both --json").problems("verdict"),
+              ElementsAre("conflict"));
 }
 
 TEST_F(Iw8, AnOutsidePageAddsAnAssetType) {

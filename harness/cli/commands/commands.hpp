@@ -8,6 +8,7 @@ Command round_trip_command();
 Command export_command();
 Command read_back_command();
 Command build_command();
+Command merge_command();
 Command diff_command();
 Command accept_command();
 Command gate_command();

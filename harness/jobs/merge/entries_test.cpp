@@ -1,0 +1,305 @@
+// The expected results come from the fixture generator, which shares no code with the merge.
+
+#include "harness/jobs/merge/entries.hpp"
+
+#include "codec/base/text.hpp"
+#include "fixtures/generator/tactics_ogre/emes.hpp"
+#include "fixtures/generator/tactics_ogre/invk.hpp"
+#include "fixtures/generator/tactics_ogre/story.hpp"
+#include "fixtures/generator/tactics_ogre/wrappers.hpp"
+#include "tests/support/codec.hpp"
+
+namespace tor::test {
+namespace {
+
+class MergeEntries : public ::testing::Test {
+ protected:
+  static inline const Blob conflict = "conflict";
+
+  /// The base comes first. `preferred` counts the sides from 1.
+  Blob merged(const std::vector<Blob>& versions, std::size_t preferred = 0) {
+    std::vector<merging::Party> parties(versions.size());
+    std::vector<const merging::Party*> present;
+    std::list<Tree> trees;
+    merging::Layers roots;
+    for (std::size_t at = 0; at < versions.size(); ++at) {
+      parties[at] = {std::to_string(at), at == preferred ? 0 : merging::none};
+      present.push_back(&parties[at]);
+      roots.push_back(&trees.emplace_back(decode_blob(versions[at])).root);
+    }
+    minutes = {};
+    Tree tree;
+    tree.root = merging::merge_trees(roots, {minutes, "x", present});
+    return minutes.conflicts.empty() ? encode_blob(tree) : conflict;
+  }
+
+  /// A word such as "5a" is a task: its id, then a letter for its body.
+  static Blob tasks(std::string_view words) {
+    fixtures::Tasks made;
+    for (const std::string_view word : split(words, ' ')) {
+      made.tasks.push_back({static_cast<unsigned>(*parse_number(word.substr(0, word.size() - 1))),
+                            {{.op = &fixtures::opcode("add_days"), .value = word.back()}}});
+    }
+    return made.bytes();
+  }
+
+  /// Each letter is a row of a sheet.
+  static Blob rows(const std::string& letters) { return fixtures::sheet("xlce", 1, letters); }
+
+  /// Each letter is an entry of a pack, of no known format.
+  static Blob entries(const std::string& letters) {
+    std::vector<Blob> inner;
+    for (const char letter : letters) inner.emplace_back(16, letter);
+    return fixtures::pakd(inner);
+  }
+
+  struct Case {
+    std::string base, one, two;
+    std::string both;           ///< "!" for a conflict.
+    std::string one_wins = {};  ///< Those of a conflict.
+    std::string two_wins = {};
+  };
+
+  template <class Make>
+  void check(const Make& make, const std::vector<Case>& cases) {
+    for (const Case& one : cases) {
+      SCOPED_TRACE(one.base + " | " + one.one + " | " + one.two);
+      const std::vector versions{make(one.base), make(one.one), make(one.two)};
+      const Blob expected = one.both == "!" ? conflict : make(one.both);
+      EXPECT_EQ(merged(versions), expected);
+      EXPECT_EQ(merged({versions[0], versions[2], versions[1]}), expected);
+      if (one.both != "!") continue;
+      EXPECT_EQ(merged(versions, 1), make(one.one_wins));
+      EXPECT_THAT(minutes.settled, Not(IsEmpty()));
+      EXPECT_EQ(merged(versions, 2), make(one.two_wins));
+    }
+  }
+
+  merging::Minutes minutes;
+};
+
+TEST_F(MergeEntries, UnitsThatHaveKeys) {
+  check(tasks, {
+                   {"1a 2b 3c", "1x 2b 3c", "1a 2b 3y", "1x 2b 3y"},
+                   {"1a 2b", "1x 2b", "1x 2y", "1x 2y"},
+                   {"1a 2b", "1x 2b", "1y 2z", "!", "1x 2z", "1y 2z"},
+                   // Both add at one place; an addition beside a removal.
+                   {"1a", "1a 5x 7y", "1a 6z", "1a 5x 6z 7y"},
+                   {"1a 2b 9c", "1a 5x 9c", "1a 2b 3y 9c", "1a 3y 5x 9c"},
+                   {"1a 2b", "5x 1a 2b", "1a 2c 5x", "5x 1a 2c"},
+                   {"1a", "1a 5x", "1a 5y", "!", "1a 5x", "1a 5y"},
+                   {"1a 2b 3c", "1a 3c", "2b 3c", "3c"},
+                   {"1a 2b 3c", "1a 3c 4d", "1a 2x 3c", "!", "1a 3c 4d", "1a 2x 3c 4d"},
+                   // Moves, and new keys.
+                   {"1a 2b 3c", "3c 1a 2b", "1a 2b 3x 4d", "3x 4d 1a 2b"},
+                   {"1a 2b 3c", "2b 1a 3c", "1a 3c 2x", "!", "2x 1a 3c", "1a 3c 2x"},
+                   {"1a 2b", "5a 2b", "2b 6a", "!", "5a 2b", "2b 6a"},
+                   {"1a 2b", "5a 2b", "1x 2b", "!", "5a 2b", "1x 2b"},
+                   {"1a 2b", "5a 2b", "1a 2b 5x", "!", "5a 2b", "1a 2b 5x"},
+                   // Keys that repeat.
+                   {"5a 5b", "5x 5b", "5a 5y", "5x 5y"},
+                   {"5a 5b", "5b", "5a 5y", "5y"},
+                   {"5a 5b", "5b 5a", "5x 5b", "!", "5b 5a", "5b 5x"},
+               });
+}
+
+TEST_F(MergeEntries, RowsThatHaveOnlyNumbers) {
+  check(rows, {
+                  {"abc", "Xbc", "abY", "XbY"},
+                  {"aaaa", "XaaY", "aZaa", "XZaY"},
+                  {"abc", "Xbc", "YbZ", "!", "XbZ", "YbZ"},
+                  {"abc", "abcd", "abY", "abYd"},
+                  {"abc", "abcd", "Ybcd", "Ybcd"},
+                  {"abcd", "aXbcd", "abcY", "aXbcY"},
+                  {"abcde", "bcdeX", "abYde", "bYdeX"},
+                  // Each would take a number that the other's rows have.
+                  {"abc", "abcX", "YbcZ", "!", "YbcX", "YbcZ"},
+                  {"abc", "ac", "abcX", "!", "ac", "abcX"},
+                  {"abcde", "acde", "aXcdY", "!", "acdY", "aXcdY"},
+                  {"abcde", "acd", "aXcde", "!", "acd", "aXcd"},
+                  // Which row is which is not clear.
+                  {"abc", "bac", "XbY", "!", "baY", "XbY"},
+                  {"abc", "aXYc", "aZc", "!", "aXYc", "aZc"},
+                  {"aab", "Xaab", "aYb", "!", "Xaab", "aYb"},
+              });
+  merged({rows("abcd"), rows("aXbcd"), rows("abcY")});
+  EXPECT_THAT(minutes.warnings,
+              ElementsAre(HasSubstr("row 1: 1 gives it and later ones other numbers")));
+}
+
+TEST_F(MergeEntries, TheEntriesOfAPack) {
+  check(entries, {
+                     {"abc", "Xbc", "abY", "XbY"},
+                     {"abc", "Xbc", "YbZ", "!", "XbZ", "YbZ"},
+                     {"abc", "Xabc", "abY", "XabY"},
+                     {"abc", "abcX", "abcY", "!", "abcX", "abcY"},
+                     {"abc", "ac", "aXc", "!", "ac", "aXc"},
+                 });
+}
+
+TEST_F(MergeEntries, ARowIsMergedByCellButItsBranchIsOneCell) {
+  using Step = std::map<std::string, unsigned>;
+  const auto step = [](Step cells) {
+    cells["scene_id"] = 4;
+    return fixtures::Progress{{cells}}.bytes();
+  };
+  EXPECT_EQ(merged({step({}), step({{"map_id", 1}}), step({{"weather", 2}})}),
+            step({{"map_id", 1}, {"weather", 2}}));
+  const std::vector branches{step({}), step({{"next_if_type", 2}}),
+                             step({{"next_if_value", 9}, {"weather", 2}})};
+  EXPECT_EQ(merged(branches), conflict);
+  EXPECT_EQ(merged(branches, 1), step({{"next_if_type", 2}, {"weather", 2}}));
+}
+
+TEST_F(MergeEntries, RowsThatMayPointIntoAHeapAreNotMergedWithAnotherHeap) {
+  const auto sheet = [](const Blob& first, unsigned other) {
+    return fixtures::sheet("xlce", 4, le(24, 4) + le(other, 4), first + '\0' + "z" + '\0');
+  };
+  EXPECT_EQ(merged({sheet("a", 24), sheet("abc", 24), sheet("a", 26)}), conflict);
+}
+
+TEST_F(MergeEntries, HowASideWasPackedIsNoConflict) {
+  const auto saved = [](std::string_view words, std::uint32_t time) {
+    return fixtures::obfuscate(fixtures::zip({{.name = "pack",
+                                               .data = fixtures::pakd({tasks(words)}),
+                                               .level = -1,
+                                               .date_and_time = time}}));
+  };
+  EXPECT_EQ(merged({saved("1a 2b", 0), saved("1x 2b", 1), saved("1a 2y", 2)}), saved("1x 2y", 0));
+  EXPECT_EQ(merged({saved("1a 2b", 0), saved("1x 2b", 1), fixtures::pakd({tasks("1a 2y")})}),
+            fixtures::pakd({tasks("1x 2y")}));
+}
+
+TEST_F(MergeEntries, ARefusedEntryIsCarriedAndHidesNothingBesideIt) {
+  const Blob broken = tasks("1a").substr(0, 12);
+  const auto pack = [](const Blob& first, std::string_view words) {
+    return fixtures::pakd({first, tasks(words)});
+  };
+  EXPECT_EQ(merged({pack(broken, "1a 2b"), pack(broken, "1x 2b"), pack(broken, "1a 2y")}),
+            pack(broken, "1x 2y"));
+  EXPECT_EQ(merged({pack(tasks("1a"), "1a"), pack(broken, "1a"), pack(tasks("1x"), "1a")}),
+            conflict);
+}
+
+/// Everything that a chapter and a page's format can hold, and random edits to it.
+class MergeProperties : public MergeEntries {
+ protected:
+  struct Model {
+    fixtures::Invk invk;
+    fixtures::Tasks tasks;
+    fixtures::Progress progress;
+    std::vector<fixtures::SceneMessage> messages;
+    std::vector<unsigned> sheet;
+
+    Blob bytes() const {
+      Blob cells;
+      for (const unsigned cell : sheet) cells += le(cell, 2);
+      return fixtures::pakd({progress.bytes(), invk.bytes(), tasks.bytes(),
+                             fixtures::emes(messages), fixtures::sheet("xlce", 2, cells)});
+    }
+  };
+
+  /// With few ids and values, so that keys and rows repeat.
+  void scramble(Model& model, std::size_t edits) {
+    const auto few = [&] { return static_cast<unsigned>(random.below(6)); };
+    const auto change = [&](auto& list, auto item) {
+      const std::size_t at = random.below(list.size() + 1);
+      const std::uint64_t how = at == list.size() ? 0 : random.below(5);
+      if (how < 2) list.insert(list.begin() + at, item);
+      if (how == 2) list[at] = item;
+      if (how == 3) list.erase(list.begin() + at);
+      if (how == 4) std::swap(list[at], list[random.below(list.size())]);
+    };
+    while (edits-- > 0) {
+      const fixtures::Child child{few(), {{.op = &fixtures::opcode("add_days"), .value = few()}}};
+      const std::uint64_t list = random.below(5);
+      if (list == 0) change(model.invk.sections[random.below(2)], child);
+      if (list == 1) change(model.tasks.tasks, child);
+      if (list == 2) {
+        change(model.progress.steps,
+               std::map<std::string, unsigned>{{"scene_id", few()}, {"map_id", few()}});
+      }
+      if (list == 3) change(model.messages, fixtures::SceneMessage{few(), few(), Blob(few(), 'x')});
+      if (list == 4) change(model.sheet, few());
+    }
+  }
+
+  Model any_model() {
+    Model model;
+    model.tasks.tasks = {{9}, {10}, {11}, {12}, {13}};
+    scramble(model, 70);
+    return model;
+  }
+
+  fixtures::Random random{19};
+};
+
+TEST_F(MergeProperties, OneSideGivesThatSidesRows) {
+  // The other side changes only the packing, so that every table is merged and none is just taken.
+  for (int round = 0; round < 150; ++round) {
+    const Model base = any_model();
+    Model side = base;
+    scramble(side, 12);
+    const Tree before = decode_blob(base.bytes());
+    const Tree after = decode_blob(side.bytes());
+    for (std::size_t entry = 0; entry < before.root.children.size(); ++entry) {
+      const Blob stock(as_text(before.root.children[entry].consumed()));
+      const Blob edited(as_text(after.root.children[entry].consumed()));
+      const Blob padded = stock + Blob(16 - stock.size() % 16, '\0');
+      ASSERT_EQ(merged({stock, edited}), edited);
+      const Blob both = merged({stock, edited, padded});
+      ASSERT_NE(both, conflict);
+      Changes changes;
+      compare_tables(decode_blob(edited).root, decode_blob(both).root, changes);
+      ASSERT_EQ(changes.count(), 0U) << "round " << round << ", entry " << entry;
+    }
+  }
+}
+
+TEST_F(MergeProperties, TheOrderOfSidesChangesNothing) {
+  std::size_t clean = 0;
+  for (int round = 0; round < 200; ++round) {
+    const Model base = any_model();
+    std::vector<Blob> versions{base.bytes()};
+    while (versions.size() < 4) {
+      Model side = base;
+      scramble(side, 2);
+      versions.push_back(side.bytes());
+    }
+    const Blob result = merged(versions);
+    clean += result == conflict ? 0 : 1;
+    ASSERT_EQ(merged({versions[0], versions[3], versions[2], versions[1]}), result) << round;
+    ASSERT_EQ(merged({versions[0], versions[2], versions[3], versions[1]}), result) << round;
+  }
+  EXPECT_GT(clean, 50U);
+  EXPECT_LT(clean, 190U);
+}
+
+TEST_F(MergeProperties, EditsToDifferentThingsAllArrive) {
+  for (int round = 0; round < 100; ++round) {
+    // The base, three sides, and what all their edits give.
+    std::array<Model, 5> models;
+    for (unsigned id = 0; id < 24; ++id) {
+      const std::size_t owner = random.between(1, 3);
+      const std::uint64_t deed = random.below(5);
+      for (std::size_t at = 0; at < models.size(); ++at) {
+        const bool done = at == owner || at == 4;
+        const unsigned value = id + (done && deed == 0 ? 100 : 0);
+        Model& model = models[at];
+        model.sheet.push_back(value);
+        if ((deed == 1 && done) || (deed == 2 && !done)) continue;
+        const fixtures::Child child{id, {{.op = &fixtures::opcode("add_days"), .value = value}}};
+        model.invk.sections[id / 8].push_back(child);
+        model.tasks.tasks.push_back(child);
+        model.progress.steps.push_back({{"scene_id", id}, {"map_id", value}});
+        model.messages.push_back({id, value, Blob(value % 7, 'x')});
+      }
+    }
+    ASSERT_EQ(merged({models[0].bytes(), models[1].bytes(), models[2].bytes(), models[3].bytes()}),
+              models[4].bytes())
+        << round;
+  }
+}
+
+}  // namespace
+}  // namespace tor::test

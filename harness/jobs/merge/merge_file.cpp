@@ -1,0 +1,180 @@
+#include "harness/jobs/merge/merge_file.hpp"
+
+#include "codec/base/text.hpp"
+#include "harness/jobs/merge/entries.hpp"
+#include "harness/jobs/merge/kept_bytes.hpp"
+#include "harness/store/build_file.hpp"
+#include "harness/support/failure.hpp"
+#include "harness/support/hash.hpp"
+
+namespace tor::merging {
+namespace {
+
+/// The bytes that one party has for a file.
+struct Version {
+  const Party* party = nullptr;
+  Source source;
+  std::string sha256;  ///< Empty if it has no such file.
+};
+
+Version in_memory(const Party* party, const std::string& name, Bytes bytes) {
+  const auto held = std::make_shared<const Bytes>(std::move(bytes));
+  return {party,
+          {.name = name, .size = held->size(), .make = [held] { return MadeBytes{*held}; }},
+          sha256(*held)};
+}
+
+class FileMerger {
+ public:
+  FileMerger(const Workspace& workspace, const FileVersions& file)
+      : workspace_(workspace), file_(file), decoding_(workspace.decoding) {
+    result_.output.name = file.name;
+  }
+
+  MergedFile run(const std::vector<Party>& parties, const SizeUpdate& update) {
+    for (std::size_t at = 0; at < parties.size(); ++at) {
+      if (at == 0 || file_.sources[at] != nullptr) add_version(parties[at], file_.sources[at]);
+    }
+    if (failed()) return std::move(result_);
+    const Version base = versions_[0];
+    const bool untouched = std::ranges::all_of(
+        versions_, [&](const Version& version) { return version.sha256 == base.sha256; });
+    for (std::size_t at = 0; update && at < versions_.size(); ++at) {
+      if (!versions_[at].sha256.empty()) update_sizes(versions_[at], update, at == 0);
+    }
+    if (failed()) return std::move(result_);
+    const std::string before = versions_[0].sha256;
+    std::erase_if(versions_, [&](const Version& version) {
+      return version.party != base.party && version.sha256 == before;
+    });
+    const Version merged = merge();
+    if (failed()) return std::move(result_);
+
+    for (std::size_t at = 1; at < versions_.size(); ++at)
+      result_.from.push_back(versions_[at].party->name);
+    OutputFile& output = result_.output;
+    output.size = result_.size = merged.source.size;
+    output.sha256 = merged.sha256;
+    output.changed = merged.sha256 != base.sha256;
+    output.resized = base.sha256.empty() || output.size != base.source.size;
+    // Even if it comes out as the base's, it must replace a side's own in a patched game.
+    output.written = output.changed || !untouched;
+    if (output.written) result_.source = merged.source;
+    if (output.written && !base.sha256.empty()) result_.base = base.source;
+    result_.settings = decoding_.settings;
+    return std::move(result_);
+  }
+
+ private:
+  bool failed() const { return !result_.output.problems.empty(); }
+
+  void fail(const Party& party, Problem problem) {
+    if (problem.file.empty()) problem.message += fmt::format(" (in {})", party.name);
+    result_.output.problems.push_back(std::move(problem));
+  }
+
+  void add_version(const Party& party, const Source* source) {
+    if (source == nullptr) {
+      versions_.push_back({&party});
+    } else if (source->make) {
+      MadeBytes made = source->make();
+      for (Problem& problem : made.problems) fail(party, std::move(problem));
+      append(result_.output.warnings, std::move(made.warnings));
+      decoding_.settings.merge(made.settings);
+      versions_.push_back(in_memory(&party, file_.name, std::move(made.bytes)));
+    } else {
+      const Stage stage(workspace_.clock(), "sha256");
+      versions_.push_back({&party, *source, digest_file(source->path)});
+      versions_.back().source.name = file_.name;
+    }
+  }
+
+  /// An edited file may need the options that the base settled by its hash.
+  Loaded read(const Version& version) {
+    Loaded loaded = load(workspace_, version.source, decoding_);
+    if (loaded.problem) fail(*version.party, *loaded.problem);
+    if (loaded.tree) decoding_.settings.merge(options_settled_in(loaded.tree->root));
+    return loaded;
+  }
+
+  CheckedBuild build(Node root) const {
+    Imported imported{.name = file_.name, .registry = workspace_.registry.get()};
+    imported.tree.root = std::move(root);
+    return build_file(imported, decoding_, /*normalize=*/false);
+  }
+
+  void update_sizes(Version& version, const SizeUpdate& update, bool is_base) {
+    Loaded loaded = read(version);
+    if (!loaded.tree) return;
+    const std::vector<Problem> refusals = refusals_in(*loaded.tree, file_.name);
+    for (const Problem& refusal : refusals) fail(*version.party, refusal);
+    if (!refusals.empty()) return;
+    std::vector<std::string> updates = update(loaded.tree->root.innermost());
+    if (updates.empty()) return;
+    if (is_base) result_.output.updates = std::move(updates);
+    CheckedBuild built = build(std::move(loaded.tree->root));
+    for (Problem& problem : built.problems) fail(*version.party, std::move(problem));
+    if (built.bytes) version = in_memory(version.party, file_.name, std::move(*built.bytes));
+  }
+
+  Version merge() {
+    std::vector<const Party*> parties;
+    std::vector<Claim> claims;
+    for (const Version& version : versions_) {
+      if (!parties.empty())
+        claims.push_back({parties.size(), bytes_hash(as_bytes(version.sha256))});
+      parties.push_back(version.party);
+    }
+    if (agree(claims)) {
+      if (!claims.empty() && !versions_[0].sha256.empty()) read(versions_[0]);
+      return versions_.back();
+    }
+    const Court court(result_.minutes, file_.name, parties);
+    const auto take_whole = [&](std::string message) {
+      const auto deed = [&](std::size_t at) {
+        return fmt::format("{}, SHA-256 {:.12}", counted(versions_[at].source.size, "byte"),
+                           versions_[at].sha256);
+      };
+      return versions_[court.decide(claims, [&] { return Dispute{"", "", message, deed}; })
+                           .version];
+    };
+    if (versions_[0].sha256.empty()) return take_whole("added differently");
+    std::vector<Loaded> loaded;
+    loaded.reserve(versions_.size());
+    Layers roots;
+    for (const Version& version : versions_) {
+      if (const Loaded& one = loaded.emplace_back(read(version)); one.tree)
+        roots.push_back(&one.tree->root);
+    }
+    if (failed()) return {};
+    if (roots.size() < versions_.size())
+      return take_whole("it can only be taken whole: it is of no known format");
+
+    const Stage stage(workspace_.clock(), "merge");
+    Node root = merge_trees(roots, court);
+    if (!result_.minutes.conflicts.empty()) return versions_.back();
+    CheckedBuild built = build(std::move(root));
+    if (built.bytes) {
+      append(result_.output.warnings, std::move(built.warnings));
+      return in_memory(nullptr, file_.name, std::move(*built.bytes));
+    }
+    result_.minutes = {};
+    const std::string reason = "the merged rows cannot be built: " + built.problems.front().text();
+    return versions_[choose_whole(roots, reason, court)];
+  }
+
+  const Workspace& workspace_;
+  const FileVersions& file_;
+  DecodeOptions decoding_;
+  std::vector<Version> versions_;
+  MergedFile result_;
+};
+
+}  // namespace
+
+MergedFile merge_file(const Workspace& workspace, const FileVersions& file,
+                      const std::vector<Party>& parties, const SizeUpdate& update) {
+  return FileMerger(workspace, file).run(parties, update);
+}
+
+}  // namespace tor::merging
