@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include "harness/sql/functions.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::sql {
@@ -15,6 +16,7 @@ Connection::Connection() : handle_(nullptr, sqlite3_close_v2) {
   // Otherwise a misspelt "column" is taken for a string.
   sqlite3_db_config(opened, SQLITE_DBCONFIG_DQS_DML, 0, nullptr);
   sqlite3_limit(opened, SQLITE_LIMIT_ATTACHED, 0);
+  add_functions(*this);
 }
 
 void Connection::execute(const std::string& sql) const {

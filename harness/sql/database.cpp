@@ -6,6 +6,7 @@
 #include <cmath>
 
 #include "codec/base/text.hpp"
+#include "harness/sql/entries_table.hpp"
 #include "harness/sql/unknown_names.hpp"
 #include "harness/sql/virtual_table.hpp"
 
@@ -83,11 +84,13 @@ std::string value_text(const Json& value) {
 }
 
 Database::Database(const Catalog& catalog, std::vector<std::string> identities)
-    : catalog_(catalog), identities_(std::move(identities)) {
+    : identities_(std::move(identities)) {
   for (const Schema* schema : catalog.schemas) tables_.emplace_back(TableShape(*schema));
   for (const NameTable& names : catalog.name_tables) {
     fill(tables_.emplace_back(TableShape(names)).rows, names);
   }
+  entries_ =
+      std::make_unique<EntriesTable>(tables_.emplace_back(EntriesTable::shape()).rows, identities_);
   // Sorting takes this many KiB, and then spills to a temporary file.
   connection_.execute("PRAGMA cache_size = -16384");
   std::vector<const TableShape*> shapes;
@@ -112,7 +115,9 @@ std::string Database::explain_error(std::string_view sql) const {
   }
   const std::string missing = message.substr(message.find_last_of(" .") + 1);
   std::vector<std::string> known;
-  if (message.starts_with("no such table")) known = catalog_.table_names();
+  if (message.starts_with("no such table")) {
+    for (const VirtualTable& table : tables_) known.push_back(table.rows.shape().name);
+  }
   if (message.starts_with("no such column")) {
     const std::string words = lower(sql);
     for (const VirtualTable& table : tables_) {
@@ -178,6 +183,16 @@ void Database::add(std::size_t position, const std::string& name, const Node& ro
   for (auto& [table, entries] : found) table->rows.add(position, file, std::move(entries));
 }
 
+void Database::add(const Workspace& workspace, std::size_t position, const Source& source,
+                   const Loaded& loaded) {
+  if (loaded.tree) add(position, source.name, loaded.tree->root);
+  if (reads_entries()) entries_->add(workspace, position, source, loaded);
+}
+
+bool Database::reads_entries() const {
+  return wanted_.contains(std::string(EntriesTable::name));
+}
+
 std::uint64_t Database::rows_in(const Schema& schema) const {
   const auto found = wanted_.find(schema.name);
   return found == wanted_.end() ? 0 : found->second->rows.size();
@@ -187,7 +202,7 @@ Answer Database::select(const Query& query, const SelectOptions& options) {
   constexpr std::size_t largest_answer = std::size_t{1} << 30;
   sqlite3* const connection = connection_.get();
   const Statement& statement = query.statement;
-  std::size_t longest_row = 0;
+  std::size_t longest_row = entries_->largest_entry();
   for (VirtualTable& table : tables_) {
     table.rows.put_in_order();
     longest_row = std::max(longest_row, table.rows.longest_row());

@@ -2,6 +2,7 @@
 
 #include <list>
 
+#include "harness/corpus/load.hpp"
 #include "harness/sql/catalog.hpp"
 #include "harness/sql/connection.hpp"
 #include "harness/support/json.hpp"
@@ -10,6 +11,7 @@ namespace tor::sql {
 
 struct VirtualTable;
 class ComparisonFinder;
+class EntriesTable;
 
 /// One read-only statement. It must not outlive its database.
 struct Query {
@@ -49,6 +51,11 @@ class Database {
   /// ordered by `position`, not by arrival.
   void add(std::size_t position, const std::string& name, const Node& root);
 
+  /// The same, for any source, and also fills `entries`. The workspace must outlive the database.
+  void add(const Workspace& workspace, std::size_t position, const Source& source,
+           const Loaded& loaded);
+
+  bool reads_entries() const;
   std::uint64_t rows_in(const Schema& schema) const;
 
   /// Throws Error.
@@ -58,9 +65,9 @@ class Database {
   Statement compile(std::string_view sql) const;
   std::string explain_error(std::string_view sql) const;
 
-  const Catalog& catalog_;
   std::vector<std::string> identities_;
   std::list<VirtualTable> tables_;
+  std::unique_ptr<EntriesTable> entries_;
   std::map<std::string, VirtualTable*> wanted_;  ///< The tables of rows that are read, by name.
   bool running_ = false;                         ///< Not compiling a statement that the user wrote.
   Connection connection_;

@@ -114,6 +114,7 @@ Value StoredRows::Reader::value(std::size_t row, int column) {
   const TableColumn& shown = rows_->shape_.columns[at];
   if (shown.source == TableColumn::Source::file) return std::string_view(run_.file->name);
   if (shown.source == TableColumn::Source::entry) return std::string_view(*run_.entry);
+  if (shown.source == TableColumn::Source::fetched) return rows_->fetch(run_.position, in_file);
   const auto kept = std::ranges::lower_bound(rows_->kept_, at);
   if (kept == rows_->kept_.end() || *kept != at) {
     throw std::logic_error("a bug in tor: the column " + shown.name + " was not kept");

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <mutex>
 #include <variant>
 
@@ -59,6 +60,9 @@ class StoredRows {
 
   /// The most text and bytes that one row has held.
   std::size_t longest_row() const { return longest_row_; }
+
+  /// Gives the value of a column that is not stored, by the file's position and the row in it.
+  std::function<Value(std::size_t position, std::size_t row)> fetch;
 
   class Reader {
    public:

@@ -5,7 +5,7 @@
 namespace tor::sql {
 
 struct TableColumn {
-  enum class Source { file, entry, cell };
+  enum class Source { file, entry, cell, fetched };
 
   std::string name;
   std::string declaration;  ///< As CREATE TABLE has it.

@@ -111,7 +111,9 @@ int read_column(sqlite3_vtab_cursor* handle, sqlite3_context* result, int column
     } else if (const auto* text = std::get_if<std::string_view>(&value)) {
       sqlite3_result_text64(result, text->data(), text->size(), SQLITE_TRANSIENT, SQLITE_UTF8);
     } else if (const auto* bytes = std::get_if<ByteSpan>(&value)) {
-      sqlite3_result_blob64(result, bytes->data(), bytes->size(), SQLITE_STATIC);
+      // A null pointer would mean NULL.
+      const void* const start = bytes->empty() ? as_bytes("").data() : bytes->data();
+      sqlite3_result_blob64(result, start, bytes->size(), SQLITE_TRANSIENT);
     }
   });
 }

@@ -61,9 +61,10 @@ Facts::Facts(const Workspace& workspace) : workspace_(workspace), catalog_(*work
   }
 }
 
-void Facts::add(std::size_t position, const std::string& name, const Node& root) {
+void Facts::add(std::size_t position, const Source& source, const Loaded& loaded) {
   const Stage stage(workspace_.clock(), "fill tables");
-  for (auto& [identities, database] : databases_) database.add(position, name, root);
+  for (auto& [identities, database] : databases_)
+    database.add(workspace_, position, source, loaded);
 }
 
 std::uint64_t Facts::rows_to_test(const Fact& fact) const {

@@ -12,7 +12,7 @@ class Facts {
   explicit Facts(const Workspace& workspace);
 
   /// Threads may call this together.
-  void add(std::size_t position, const std::string& name, const Node& root);
+  void add(std::size_t position, const Source& source, const Loaded& loaded);
 
   /// Tests the facts of these pages. Each that fails adds to `problems`, with its first
   /// counter-examples as details.

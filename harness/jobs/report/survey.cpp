@@ -39,8 +39,8 @@ class Surveyor {
     Loaded loaded = load(workspace_, source);
     SurveyedFile file{check(workspace_, source, loaded, {.recompress = true}),
                       read_back_in_memory(workspace_, source, loaded)};
+    facts.add(position, source, loaded);
     if (!loaded.tree) return file;
-    facts.add(position, source.name, loaded.tree->root);
     const std::size_t refusals = refusals_in(*loaded.tree, source.name).size();
 
     // The verdicts above come from the decoders' usual paths, which record no ranges.
