@@ -14,6 +14,7 @@ Command gate_command();
 Command cross_check_command();
 Command report_command();
 Command query_command();
+Command survey_command();
 Command show_command();
 Command lint_command();
 
