@@ -158,6 +158,9 @@ class ExtentFit {
     if (sizes.size() < least || matched.size() < std::min<std::size_t>(least, 3) ||
         3 * matched.size() < 2 * met.size())
       return false;
+    // Any count that grows with the size would fit to within the padding.
+    const auto range = static_cast<std::uint64_t>(points_.back().x - points_.front().x);
+    if (!is_stated && range * extent.stride.fixed < 8 * extent.padding) return false;
     const auto bits = [](auto number) { return std::log2(static_cast<double>(number)); };
     const double each = 8.0 * static_cast<double>(extent.count.size) -
                         bits(1 + extent.padding / extent.stride.fixed);

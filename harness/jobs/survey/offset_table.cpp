@@ -8,6 +8,11 @@
 namespace tor::survey {
 namespace {
 
+// Within one long table, thousands of wrong ones ascend too. So the search only glances at each,
+// and the winners are then read whole.
+constexpr std::size_t specimens_searched = 24;
+constexpr std::uint64_t offsets_glanced_at = 24;
+
 std::uint64_t round_up_to(std::uint64_t number, std::uint64_t multiple) {
   return (number + multiple - 1) / multiple * multiple;
 }
@@ -23,11 +28,11 @@ struct TableCandidate {
   OffsetTable table;
   Bound bound = Bound::none;
   std::size_t support = 0;
-  std::uint64_t rises = 0;  ///< From one offset to the next. Alike entries count once.
+  std::uint64_t offsets = 0;
 
   /// The greater is the likelier. Every other offset of a table ascends too, so short records win.
   auto merit() const {
-    return std::tuple(bound, -static_cast<int>(table.record_size), support, rises, table.has_end,
+    return std::tuple(bound, -static_cast<int>(table.record_size), support, offsets, table.has_end,
                       table.pointer.has_value(), table.offset.size);
   }
 };
@@ -38,7 +43,11 @@ class TableSearch {
       : specimens_(specimens), words_(words) {}
 
   std::vector<TableCandidate> run() {
-    for (const HeaderWord& count : words_) try_count(count.word);
+    std::vector<HeaderWord> counts = words_;
+    std::ranges::stable_sort(counts, {}, [](const HeaderWord& one) { return one.word.offset / 4; });
+    for (const HeaderWord& count : counts) {
+      if (count.word.end() <= header_end_) try_count(count.word);
+    }
     choose_probes([](const Specimen& one) { return one.size; });
     for (std::size_t start = round_up_to(specimens_.magic_size, 2); start <= header_reach;
          start += 2) {
@@ -70,7 +79,7 @@ class TableSearch {
     if (count.in(probes_.back().start) < 2) return;
     OffsetTable table;
     table.count = count;
-    for (std::size_t start = round_up_to(count.end(), 2); start <= header_reach; start += 2) {
+    for (std::size_t start = round_up_to(count.end(), 2); start <= header_end_; start += 2) {
       table.header_size = start;
       for (const std::size_t lead : {0, 1, 2, 4, 8}) {
         table.lead = lead;
@@ -113,13 +122,17 @@ class TableSearch {
   }
 
   void try_table(const OffsetTable& table) {
-    const auto holds = [&](const Specimen& one) { return table.holds(one); };
+    constexpr std::uint64_t beyond_doubt = 1000;
+    const auto holds = [&](const Specimen& one) { return table.ascends(one, offsets_glanced_at); };
     const int first_two = (holds(probes_[2]) ? 1 : 0) + (holds(probes_[1]) ? 1 : 0);
     if (first_two == 0 || (first_two == 1 && !holds(probes_[0]))) return;
     TableCandidate candidate{table, Bound::none, specimens_.support(holds)};
     if (candidate.support == 0) return;
     candidate.bound = bound_of(table);
-    if (is_beyond_chance(candidate)) found_.push_back(std::move(candidate));
+    if (!is_beyond_chance(candidate)) return;
+    if (candidate.bound == Bound::met && candidate.offsets >= beyond_doubt && !table.pointer)
+      header_end_ = std::min(header_end_, table.header_size);
+    found_.push_back(std::move(candidate));
   }
 
   Bound bound_of(const OffsetTable& table) const {
@@ -154,25 +167,25 @@ class TableSearch {
     constexpr double least_bits = 48;
     constexpr std::uint64_t least_rises = 8;
     constexpr std::uint64_t least_count = 4;
-    constexpr std::size_t most_steps_seen = 4096;
     const OffsetTable& table = candidate.table;
     std::set<std::uint64_t> counts;
     std::set<std::pair<std::uint64_t, std::uint64_t>> steps;
+    std::uint64_t rises = 0;  // Entries that are alike count once.
     std::uint64_t spanned = 0;
     std::uint64_t room = 0;
     std::uint64_t largest = 0;
     for (const Specimen& one : specimens_.all) {
-      if (!table.holds(one)) continue;
+      if (!table.ascends(one, offsets_glanced_at)) continue;
       const OffsetTable::Place place = *table.place_in(one);
       counts.insert(place.count);
+      candidate.offsets += place.count;
       largest = std::max(largest, one.size);
       std::optional<std::uint64_t> last;
-      for (std::uint64_t index = 0; index < place.count; ++index) {
+      for (std::uint64_t index = 0; index < place.count;
+           index += 1 + place.count / offsets_glanced_at) {
         const std::optional<std::uint64_t> start = table.piece_start(one, place, index);
         if (!start) break;
-        if (last && steps.size() < most_steps_seen && steps.emplace(*last, *start).second &&
-            start > last)
-          ++candidate.rises;
+        if (last && steps.emplace(*last, *start).second && start > last) ++rises;
         last = start;
       }
       if (!table.from_table_end || !last) continue;
@@ -185,25 +198,25 @@ class TableSearch {
     // Each is in range, and in order.
     const double bits_each = 1 + std::max(0.0, 8.0 * static_cast<double>(table.offset.size) -
                                                    std::log2(static_cast<double>(largest)));
-    return is_counted && *counts.rbegin() >= least_count && candidate.rises >= least_rises &&
-           2 * candidate.rises >= steps.size() && 2 * spanned >= room &&
-           static_cast<double>(candidate.rises) * bits_each >= least_bits;
+    return is_counted && *counts.rbegin() >= least_count && rises >= least_rises &&
+           2 * rises >= steps.size() && 2 * spanned >= room &&
+           static_cast<double>(rises) * bits_each >= least_bits;
   }
 
   const Specimens& specimens_;
   const std::vector<HeaderWord>& words_;
+  std::size_t header_end_ = header_reach;  ///< No count lies past the start of a sure table.
   std::vector<Specimen> probes_;
   std::vector<TableCandidate> found_;
 };
 
 bool share_bytes(const OffsetTable& a, const OffsetTable& b, const Specimens& specimens) {
-  return std::ranges::any_of(specimens.all, [&](const Specimen& one) {
+  return specimens.support([&](const Specimen& one) {
     const auto first = a.place_in(one);
     const auto second = b.place_in(one);
-    return first && second &&
-           std::max(first->start, second->start) < std::min(first->end, second->end) &&
-           a.holds(one) && b.holds(one);
-  });
+    return !first || !second ||
+           std::max(first->start, second->start) >= std::min(first->end, second->end);
+  }) == 0;
 }
 
 }  // namespace
@@ -240,12 +253,14 @@ std::vector<Word> OffsetTable::words() const {
   return words;
 }
 
-bool OffsetTable::holds(const Specimen& specimen) const {
+bool OffsetTable::ascends(const Specimen& specimen, std::uint64_t most) const {
   const std::optional<Place> place = place_in(specimen);
   if (!place) return false;
   const std::uint64_t offsets = place->count + (has_end ? 1 : 0);
   std::uint64_t last = pointer ? std::max(pointer->end(), count->end()) : place->end;
-  for (std::uint64_t index = 0; index < offsets; ++index) {
+  const std::uint64_t step = 1 + offsets / most;
+  for (std::uint64_t index = 0; index < offsets;
+       index = index + 1 == offsets ? offsets : std::min(index + step, offsets - 1)) {
     const std::optional<std::uint64_t> start = piece_start(specimen, *place, index);
     // A table that was not read at all is not known to hold.
     if (!start) return index > 0;
@@ -262,9 +277,9 @@ Json OffsetTable::describe() const {
       pointer ? fmt::format("where {} points", pointer->text()) : fmt::format("at {}", header_size);
   if (lead > 0) where += fmt::format(" + {} x count", lead);
   if (alignment > 1) where += fmt::format(", rounded up to {}", alignment);
-  std::string text = fmt::format(
-      "{} ascending {} offsets{} {}", count ? count->text() + " counts" : "the first piece ends",
-      offset.type(), from_table_end ? " from their own end," : "", where);
+  std::string text = fmt::format("ascending {} offsets{} {}", offset.type(),
+                                 from_table_end ? " from their own end," : "", where);
+  text = count ? count->text() + " counts " + text : text + " run up to the first piece";
   if (record_size > offset.size)
     text += fmt::format(", at {} in records of {} bytes", offset.offset, record_size);
   if (has_end) text += "; one more gives the end";
@@ -282,10 +297,12 @@ Json OffsetTable::describe() const {
 
 std::vector<OffsetTable> propose_offset_tables(const Specimens& specimens,
                                                const std::vector<HeaderWord>& words) {
-  std::vector<TableCandidate> candidates = TableSearch(specimens, words).run();
+  Specimens searched = specimens;
+  searched.all.resize(std::min(searched.all.size(), specimens_searched));
+  std::vector<TableCandidate> candidates = TableSearch(searched, words).run();
   if (candidates.empty()) return {};
   // A byte of a real table can look like the count of another.
-  const OffsetTable longest = std::ranges::max(candidates, {}, &TableCandidate::rises).table;
+  const OffsetTable longest = std::ranges::max(candidates, {}, &TableCandidate::offsets).table;
   const std::uint64_t header_end = earliest_start(specimens, longest, longest.header());
   std::erase_if(candidates, [&](const TableCandidate& one) {
     return reach_past(one.table.words(), header_end) ||
@@ -295,9 +312,11 @@ std::vector<OffsetTable> propose_offset_tables(const Specimens& specimens,
   std::vector<OffsetTable> tables;
   for (const TableCandidate& candidate : candidates) {
     const auto is_in_the_way = [&](const OffsetTable& better) {
-      return share_bytes(better, candidate.table, specimens);
+      return share_bytes(better, candidate.table, searched);
     };
-    if (std::ranges::none_of(tables, is_in_the_way)) tables.push_back(candidate.table);
+    const auto holds = [&](const Specimen& one) { return candidate.table.holds(one); };
+    if (std::ranges::none_of(tables, is_in_the_way) && searched.support(holds) > 0)
+      tables.push_back(candidate.table);
   }
   std::ranges::stable_sort(tables, {}, [](const OffsetTable& table) {
     return table.pointer ? std::pair(true, table.pointer->offset)

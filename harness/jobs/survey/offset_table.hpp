@@ -34,7 +34,10 @@ struct OffsetTable final : Hypothesis {
   Term header() const { return {header_size, pointer}; }
 
   std::vector<Word> words() const;
-  bool holds(const Specimen& specimen) const override;
+
+  /// Looks at about `most` offsets, evenly spread.
+  bool ascends(const Specimen& specimen, std::uint64_t most) const;
+  bool holds(const Specimen& specimen) const override { return ascends(specimen, UINT64_MAX); }
   Json describe() const override;
 };
 

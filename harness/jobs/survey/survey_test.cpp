@@ -189,6 +189,33 @@ TEST_F(Survey, FindsBigEndianFieldsAndScoresTheOddEntry) {
               AllOf(HasSubstr("Byte order: big"), HasSubstr("| usually 3 |")));
 }
 
+TEST_F(Survey, FindsOffsetsThatHaveNoCount) {
+  add_files("in", 12, [&] {
+    const std::size_t count = random.between(2, 40);
+    Blob offsets;
+    Blob pieces;
+    for (std::size_t piece = 0; piece < count; ++piece) {
+      offsets += be(4 + 2 * count + pieces.size(), 2);
+      pieces += random.bytes(random.between(1, 50));
+    }
+    return "BARE" + offsets + pieces;
+  });
+  EXPECT_THAT(hypotheses("in --magic BARE"),
+              ElementsAre("12 of 12: ascending u16be offsets at 4 run up to the first piece"));
+}
+
+TEST_F(Survey, FindsARecordSizeThatVaries) {
+  add_files("in", 12, [&] {
+    const std::size_t size = 4 * random.between(2, 5);
+    const std::size_t count = random.between(1, 90);
+    return "ROWS" + le(size, 4) + le(count, 4) + random.bytes(size * count);
+  });
+  EXPECT_THAT(
+      hypotheses("in --magic ROWS"),
+      ElementsAre(HasSubstr("the u32 at 8 and the u32 at 4 are the count and size of records")));
+  round_trip_of_draft("in", "ROWS", 12);
+}
+
 TEST_F(Survey, FindsATextAfterItsSizeAndItsPadding) {
   add_files("in", 20, [&] {
     Blob text;
@@ -246,6 +273,13 @@ TEST_F(Survey, StudiesAKnownFormatAsIfItWereNot) {
   tor_ok("round-trip Data --docs notes --format task_draft --expect task_draft=19");
   EXPECT_THAT(hypotheses("Data --magic PGRS"),
               Contains(HasSubstr("9 of 9: the u16 at 6 counts records of 44 bytes")));
+  // Entries that are much alike offer many coincidences.
+  EXPECT_THAT(hypotheses("Data --magic TASK"), Not(Contains(HasSubstr("counts records"))));
+  EXPECT_THAT(
+      hypotheses("Data --magic pakd"),
+      ElementsAre(
+          EndsWith("the u32 at 4 counts ascending u32 offsets at 8; one more gives the end"),
+          HasSubstr("multiple of 16")));
 }
 
 TEST_F(Survey, KeepsAnAwkwardMagicOutOfTheMarkup) {

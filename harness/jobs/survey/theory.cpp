@@ -10,6 +10,15 @@ Theory::Theory(const Specimens& specimens) {
   extents = propose_extents({specimens.all, specimens.magic_size, 4}, candidates,
                             padding ? padding->multiple : 0);
   tables = propose_offset_tables(specimens, candidates);
+  // Pieces of about one size can pass for records.
+  std::erase_if(extents, [&](const Extent& extent) {
+    const auto shares_count = [&](const OffsetTable& table) {
+      return table.count && table.count->overlaps(extent.count);
+    };
+    return std::ranges::any_of(tables, shares_count) &&
+           !std::ranges::all_of(specimens.all,
+                                [&](const Specimen& one) { return extent.holds(one); });
+  });
   // What lies past the header only follows the size, as the last of the offsets does.
   const std::uint64_t end = header_end(specimens);
   std::erase_if(extents, [&](const Extent& extent) { return reach_past(extent.words(), end); });
@@ -44,6 +53,15 @@ std::size_t Theory::header_end(const Specimens& specimens) const {
     if (extent.counts_records() || extent.header.word)
       end = std::min(end, earliest_start(specimens, extent, extent.header));
   }
+  // A size ends the header too, unless it stands near the start and counts all that follows it.
+  constexpr std::size_t near_the_start = 16;
+  std::uint64_t innermost_body = 0;
+  for (const Extent& extent : extents) {
+    if (extent.header.fixed > extent.count.end() ||
+        (extent.header.fixed == extent.count.end() && extent.count.offset >= near_the_start))
+      innermost_body = std::max(innermost_body, extent.header.fixed);
+  }
+  if (innermost_body > 0) end = std::min(end, innermost_body);
   for (const OffsetTable& table : tables)
     end = std::min(end, earliest_start(specimens, table, table.header()));
   return end;
