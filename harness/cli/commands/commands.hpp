@@ -15,6 +15,7 @@ Command gate_command();
 Command cross_check_command();
 Command report_command();
 Command query_command();
+Command survey_command();
 Command show_command();
 Command lint_command();
 
