@@ -9,7 +9,7 @@
 namespace tor::merging {
 namespace {
 
-Node merge_entry(const Layers& versions, const Court& court);
+Node merge_entry(const Layers& versions, const Court& outer);
 
 /// The formats of the layers that share an entry's name.
 std::string wrapping_of(const Node& entry) {

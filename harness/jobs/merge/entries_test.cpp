@@ -202,7 +202,7 @@ class MergeProperties : public MergeEntries {
   /// With few ids and values, so that keys and rows repeat.
   void scramble(Model& model, std::size_t edits) {
     const auto few = [&] { return static_cast<unsigned>(random.below(6)); };
-    const auto change = [&](auto& list, auto item) {
+    const auto change = [&](auto& list, const auto& item) {
       const std::size_t at = random.below(list.size() + 1);
       const std::uint64_t how = at == list.size() ? 0 : random.below(5);
       if (how < 2) list.insert(list.begin() + at, item);
