@@ -113,7 +113,8 @@ class ExtentFit {
     std::int64_t most = 0;
     std::int64_t intercept = 0;
     for (auto change = changes.begin(); change != changes.end(); ++change) {
-      if ((allowing += change->second) <= most) continue;
+      allowing += change->second;
+      if (allowing <= most) continue;
       most = allowing;
       // Records that end in zeros leave a choice.
       const auto is_allowed = [&](std::int64_t value) {
