@@ -1,9 +1,14 @@
+// tor-bench [--benchmark_...] PATH
+// Each stage alone, on the largest entry of each format, beside SHA-256 of the same bytes.
+
 #include <benchmark/benchmark.h>
 
 #include "codec/core/encode.hpp"
-#include "harness/bench/bench.hpp"
+#include "harness/corpus/load.hpp"
 #include "harness/store/rows_text.hpp"
+#include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/os/os.hpp"
 
 namespace tor::bench {
 namespace {
@@ -41,12 +46,10 @@ void add_stage(const std::string& name, std::size_t bytes, const std::function<v
   })->MinTime(0.05);
 }
 
-}  // namespace
-
-void add_stages(const std::string& label, const Workspace& workspace, const Corpus& corpus) {
+void add_stages(const Workspace& workspace, const Corpus& corpus) {
   for (const auto& named : largest_of_each_format(workspace, corpus)) {
     const std::shared_ptr<Sample> sample = named.second;
-    const std::string prefix = label + '/' + std::string(named.first);
+    const std::string prefix(named.first);
     const std::size_t size = sample->bytes.size();
     const auto decode_sample = [&workspace, sample] {
       return decode(*workspace.registry, sample->name, sample->bytes, {.guide = &sample->guide});
@@ -75,4 +78,18 @@ void add_stages(const std::string& label, const Workspace& workspace, const Corp
   }
 }
 
+}  // namespace
 }  // namespace tor::bench
+
+int main(int argc, char** argv) try {
+  tor::os::prepare_process();
+  benchmark::Initialize(&argc, argv);
+  benchmark::SetDefaultTimeUnit(benchmark::kMillisecond);
+  if (argc != 2) throw tor::Failure("usage: tor-bench [--benchmark_...] PATH");
+  const tor::Workspace workspace = tor::Workspace::open();
+  tor::bench::add_stages(workspace, tor::Corpus::scan(workspace, {argv[1]}));
+  return benchmark::RunSpecifiedBenchmarks() > 0 ? 0 : 2;
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "%s\n", error.what());
+  return 2;
+}

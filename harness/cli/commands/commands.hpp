@@ -16,5 +16,6 @@ Command report_command();
 Command query_command();
 Command show_command();
 Command lint_command();
+Command bench_command();
 
 }  // namespace tor::cli
