@@ -3,7 +3,8 @@
 namespace tor {
 
 std::optional<Range> find_range(const Node& node, std::string_view field) {
-  return node.ranges.first([&](const Range& range) { return range.field == field; });
+  const auto found = std::ranges::find(node.ranges.kinds(), field, &Range::field);
+  return found == node.ranges.kinds().end() ? std::nullopt : std::optional(*found);
 }
 
 Bytes with_number(const Node& node, std::size_t offset, std::size_t size, std::uint64_t value) {

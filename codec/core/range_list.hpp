@@ -1,7 +1,5 @@
 #pragma once
 
-#include <unordered_map>
-
 #include "codec/base/buffer.hpp"
 #include "codec/core/range.hpp"
 
@@ -12,6 +10,14 @@ namespace tor {
 class RangeList {
  public:
   using value_type = Range;
+
+  /// What tells a range from the others of its kind.
+  struct Item {
+    std::size_t offset;
+    Cell value;  ///< If its kind has one.
+    std::uint32_t row;
+    std::uint32_t kind;
+  };
 
   struct const_iterator {
     const RangeList* list;
@@ -33,6 +39,10 @@ class RangeList {
   const_iterator begin() const { return {this, 0}; }
   const_iterator end() const { return {this, size()}; }
 
+  /// For loops over millions: the first range of each kind, in order, and each range's own part.
+  const std::vector<Range>& kinds() const { return kinds_; }
+  std::span<const Item> items() const { return items_; }
+
   std::optional<Range> first(const RangeFilter& wanted) const;
   std::optional<Range> last(const RangeFilter& wanted) const;
 
@@ -41,19 +51,13 @@ class RangeList {
   void clear();
 
  private:
-  struct Item {
-    std::size_t offset;
-    Cell value;
-    std::uint32_t row;
-    std::uint32_t kind;
-  };
-
-  std::uint32_t kind_of(const Range& range);
+  std::uint32_t& slot_of(const Range& range);
+  std::uint32_t add_kind(const Range& range);
   void charge(std::size_t bytes);
 
   Buffer<Item> items_;
-  std::vector<Range> kinds_;  ///< The first range of each kind.
-  std::unordered_multimap<std::uint64_t, std::uint32_t> kinds_by_hash_;
+  std::vector<Range> kinds_;
+  std::vector<std::uint32_t> slots_;  ///< A hash table of kinds, counted from 1. At most half full.
   std::shared_ptr<std::uint64_t> budget_;
 };
 

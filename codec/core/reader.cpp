@@ -114,11 +114,19 @@ void Reader::itemise(std::size_t size, Use use, std::optional<Cell> value) {
     std::fill_n(first, size, true);
   }
   tally_[use] += fresh;
-  if (ranges_ != nullptr && size > 0) {
-    open_range({field_offset_, size, use, std::string(field_), value, heading_});
-  } else {
-    close_range();
-  }
+  close_range();
+  if (ranges_ == nullptr || size == 0) return;
+  // Made in place, as this runs for every field of a report.
+  struct Maker {
+    operator Range() const {
+      return {in.field_offset_, size, use, std::string(in.field_), value, in.heading_};
+    }
+    const Reader& in;
+    std::size_t size;
+    Use use;
+    std::optional<Cell> value;
+  };
+  open_.emplace(Maker{*this, size, use, value});
 }
 
 }  // namespace tor

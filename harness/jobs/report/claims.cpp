@@ -8,26 +8,55 @@
 namespace tor::report {
 namespace {
 
-std::optional<long double> value_of(const Node& node, const Range& range, const Claim& claim) {
-  if (range.schema == nullptr) return range.value;
-  const Column& column = range.schema->columns[range.column];
-  if (column.type == Type::integer) return range.value;
-  if (column.type == Type::name) {
+/// The least and the greatest value among the ranges of one kind.
+class ValueBounds {
+ public:
+  ValueBounds(const Node& node, const Range& kind, const Claim& claim)
+      : column_(kind.column), has_number_(kind.value.has_value()) {
+    if (kind.schema == nullptr) return;
+    const Column& column = kind.schema->columns[column_];
+    type_ = column.type;
     // The number of the claim itself, such as an opcode's own, says nothing.
-    const std::string* name = range.value ? column.names->name_of(*range.value) : nullptr;
-    if (name != nullptr && *name == claim.name) return std::nullopt;
-    return range.value;
+    if (type_ == Type::name) own_number_ = column.names->number_of(claim.name);
+    if (type_ == Type::integer || type_ == Type::name) return;
+    has_number_ = false;
+    if (!column.in_heap()) table_ = node.content.find(kind.schema->name);
   }
-  const Table* table = node.content.find(range.schema->name);
-  if (column.in_heap() || table == nullptr || range.row >= table->size()) return std::nullopt;
-  const Cell cell = (*table)[range.row][range.column];
-  if (column.type == Type::u64) return static_cast<std::uint64_t>(cell);
-  const double real = column.type == Type::f32
-                          ? std::bit_cast<float>(static_cast<std::uint32_t>(cell))
-                          : std::bit_cast<double>(cell);
-  if (!std::isfinite(real)) return std::nullopt;
-  return real;
-}
+
+  void add(const RangeList::Item& item) {
+    if (has_number_) {
+      if (own_number_ == item.value) return;
+      least_ = std::min(least_, item.value);
+      most_ = std::max(most_, item.value);
+    } else if (table_ != nullptr && item.row < table_->size()) {
+      add_cell((*table_)[item.row][column_]);
+    }
+  }
+
+  std::optional<std::pair<long double, long double>> bounds() const {
+    if (least_ > most_) return of_cells_;
+    return std::pair(least_, most_);
+  }
+
+ private:
+  void add_cell(Cell cell) {
+    long double value = static_cast<std::uint64_t>(cell);
+    if (type_ == Type::f32) value = std::bit_cast<float>(static_cast<std::uint32_t>(cell));
+    if (type_ == Type::f64) value = std::bit_cast<double>(cell);
+    if (!std::isfinite(value)) return;
+    const auto [least, most] = of_cells_.value_or(std::pair(value, value));
+    of_cells_ = {std::min(least, value), std::max(most, value)};
+  }
+
+  std::size_t column_;
+  bool has_number_;
+  Type type_ = Type::integer;
+  std::optional<Cell> own_number_;
+  const Table* table_ = nullptr;  ///< Where a value is only right as its cell has it.
+  Cell least_ = std::numeric_limits<Cell>::max();
+  Cell most_ = std::numeric_limits<Cell>::min();
+  std::optional<std::pair<long double, long double>> of_cells_;
+};
 
 Bound bound_of(long double value) {
   if (value == std::floor(value) && value >= -0x1p63L && value < 0x1p64L) {
@@ -55,16 +84,20 @@ std::string numbered_row(const Claim& claim) {
 /// also read as its offset or its terminator, and a number in byte planes once for each plane.
 class Occurrences {
  public:
-  void add(const Range& range) {
-    const bool is_held = range.schema != nullptr;
-    const bool ends_text = !is_held && range.use == Use::derived && text_end_ == range.offset;
-    const bool is_text = !range.value && (is_held || range.use == Use::typed);
-    text_end_ = is_text ? std::optional(range.offset + range.size) : std::nullopt;
+  /// Which rows of this kind's column were met. Null if no cell holds it.
+  std::vector<bool>* rows_of(const Range& kind) {
+    return kind.schema == nullptr ? nullptr : &cells_[{kind.schema, kind.column}];
+  }
+
+  void add(const Range& kind, const RangeList::Item& item, std::vector<bool>* rows) {
+    const bool is_held = rows != nullptr;
+    const bool ends_text = !is_held && kind.use == Use::derived && text_end_ == item.offset;
+    const bool is_text = !kind.value && (is_held || kind.use == Use::typed);
+    text_end_ = is_text ? item.offset + kind.size : no_text;
     if (is_held) {
-      std::vector<bool>& rows = cells_[{range.schema, range.column}];
-      if (range.row >= rows.size()) rows.resize(range.row + 1);
-      if (rows[range.row]) return;
-      rows[range.row] = true;
+      if (item.row >= rows->size()) rows->resize(2 * std::size_t{item.row} + 1);
+      if ((*rows)[item.row]) return;
+      (*rows)[item.row] = true;
     }
     if (!ends_text) ++count_;
   }
@@ -72,8 +105,10 @@ class Occurrences {
   std::uint64_t count() const { return count_; }
 
  private:
+  static constexpr std::size_t no_text = SIZE_MAX;
+
   std::map<std::pair<const Schema*, std::size_t>, std::vector<bool>> cells_;
-  std::optional<std::size_t> text_end_;  ///< If the last read was of text.
+  std::size_t text_end_ = no_text;  ///< If the last read was of text.
   std::uint64_t count_ = 0;
 };
 
@@ -117,23 +152,48 @@ void ClaimEvidence::Field::add(const Field& other) {
 }
 
 void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
+  // All that the ranges of one kind share is looked up once.
+  struct OfKind {
+    std::uint64_t* bytes = nullptr;
+    Field* field = nullptr;
+    Occurrences* occurrences = nullptr;
+    std::vector<bool>* rows = nullptr;
+    std::optional<ValueBounds> values;
+  };
   auto& bytes = bytes_[node.format];
-  std::vector<bool> counted(node.ranges.empty() ? 0 : node.length);
+  const std::vector<Range>& kinds = node.ranges.kinds();
+  std::vector<OfKind> known;
+  known.reserve(kinds.size());
   std::unordered_map<Field*, Occurrences> met;
-  for (const Range& range : node.ranges) {
-    const Claim* claim = index.find(*node.format, range);
-    const std::size_t end = std::min(range.offset + range.size, counted.size());
-    for (std::size_t at = range.offset; range.use != Use::carried && at < end; ++at) {
-      if (!counted[at]) ++bytes[grade_of(claim)];
-      counted[at] = true;
-    }
+  for (const Range& kind : kinds) {
+    const Claim* claim = index.find(*node.format, kind);
+    OfKind& one = known.emplace_back();
+    if (kind.use != Use::carried) one.bytes = &bytes[grade_of(claim)];
     if (claim == nullptr) continue;
     Reads& reads = reads_[claim];
     reads.formats.insert(node.format->name());
-    reads.rebuilt = reads.rebuilt || range.use != Use::carried;
-    Field& field = reads.fields[range.field];
-    if (const auto value = value_of(node, range, *claim)) field.add({0, std::pair(*value, *value)});
-    met[&field].add(range);
+    reads.rebuilt = reads.rebuilt || kind.use != Use::carried;
+    one.field = &reads.fields[kind.field];
+    one.occurrences = &met[one.field];
+    one.rows = one.occurrences->rows_of(kind);
+    one.values.emplace(node, kind, *claim);
+  }
+  Bytes counted(kinds.empty() ? 0 : node.length, 0);
+  for (const RangeList::Item& item : node.ranges.items()) {
+    const Range& kind = kinds[item.kind];
+    OfKind& one = known[item.kind];
+    if (one.bytes != nullptr) {
+      std::uint64_t fresh = 0;
+      const std::size_t end = std::min(item.offset + kind.size, counted.size());
+      for (std::size_t at = item.offset; at < end; ++at) fresh += 1 - std::exchange(counted[at], 1);
+      *one.bytes += fresh;
+    }
+    if (one.field == nullptr) continue;
+    one.values->add(item);
+    one.occurrences->add(kind, item, one.rows);
+  }
+  for (const OfKind& one : known) {
+    if (one.field != nullptr) one.field->add({0, one.values->bounds()});
   }
   for (const auto& [field, occurrences] : met) field->count += occurrences.count();
 }

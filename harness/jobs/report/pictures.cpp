@@ -8,18 +8,21 @@ namespace {
 constexpr std::size_t most_view_lines = 2000;
 
 /// For each cell, the place in the list of the field that has most of its bytes, if any has some.
-/// Carried bytes come last, or they would hide every decoded field of a large entry.
+/// Carried bytes come last, or they would hide every decoded field of a large entry. `unit` is a
+/// power of two.
 std::vector<std::optional<std::size_t>> owners_of_cells(const Node& node, std::size_t size,
                                                         std::size_t unit) {
   std::vector<std::optional<std::size_t>> owners((size + unit - 1) / unit);
   std::vector<std::size_t> shares(owners.size());
-  for (std::size_t at = 0; at < node.ranges.size(); ++at) {
-    const Range range = node.ranges[at];
-    const std::size_t end = std::min(range.offset + range.size, size);
-    for (std::size_t cell = range.offset / unit; range.offset < end && cell * unit < end; ++cell) {
-      const std::size_t share = (range.use == Use::carried ? 0 : unit) +
-                                std::min(end, (cell + 1) * unit) -
-                                std::max(range.offset, cell * unit);
+  const std::span<const RangeList::Item> items = node.ranges.items();
+  const int unit_bits = std::countr_zero(unit);
+  for (std::size_t at = 0; at < items.size(); ++at) {
+    const Range& kind = node.ranges.kinds()[items[at].kind];
+    const std::size_t start = items[at].offset;
+    const std::size_t end = std::min(start + kind.size, size);
+    for (std::size_t cell = start >> unit_bits; start < end && cell * unit < end; ++cell) {
+      const std::size_t share = (kind.use == Use::carried ? 0 : unit) +
+                                std::min(end, (cell + 1) * unit) - std::max(start, cell * unit);
       if (share <= shares[cell]) continue;
       shares[cell] = share;
       owners[cell] = at;

@@ -26,7 +26,7 @@ void try_constants(const Registry& registry, DecodeOptions options, const std::s
   options.guide = &guide;
   options.ranges = false;
   std::size_t trials = 0;
-  for (const Range& range : node.ranges) {
+  for (const Range& range : node.ranges.kinds()) {
     if (range.use != Use::derived || range.size == 0 || range.offset >= node.length) continue;
     const Claim* claim = index.find(*node.format, range);
     if (claim == nullptr || evidence.tried_other_bytes(*claim) || !states_constant(*claim))
