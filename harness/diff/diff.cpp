@@ -23,34 +23,33 @@ bool lies_at(const Range& range, const ChangeSite& site) {
          range.column == site.column.value_or(range.column);
 }
 
-void drop_content(Node& node) {
-  node.content = {};
-  for (Node& child : node.children) drop_content(child);
-}
-
 /// One side, decoded once more to find the ranges of its changes and of its derived numbers.
 class Traced {
  public:
   Traced(const Registry& registry, const DecodeOptions& options, const std::string& name,
-         const Node& root, const Changes& changes, std::size_t side)
-      : root_(root) {
+         const Node& root, const TreeDifference& difference, std::size_t side) {
     if (root.source.empty()) return;
-    tree_ = decode_like(registry, options, name, root, root.source, [&](const Range& range) {
+    const std::vector<Change>& changes = difference.changes.list();
+    Tree tree = decode_like(registry, options, name, root, root.source, [&](const Range& range) {
       return (range.use == Use::derived && range.value) ||
-             std::ranges::any_of(changes.list(), [&](const Change& change) {
-               return lies_at(range, change.sites[side]);
-             });
+             std::ranges::any_of(
+                 changes, [&](const Change& change) { return lies_at(range, change.sites[side]); });
     });
-    // Only the ranges are wanted, and the other side can use the room.
-    drop_content(tree_->root);
+    // Only the ranges of the layers that differ are kept, so the other side can use the room.
+    const auto keep = [&](const Node* node) {
+      if (node == nullptr || ranges_.contains(node)) return;
+      const Node* twin = tree.root.find(node->entry.substr(root.entry.size()),
+                                        node->layer - (node->entry == root.entry ? root.layer : 0));
+      if (twin != nullptr && !twin->ranges.empty())
+        ranges_.emplace(node, std::move(const_cast<Node*>(twin)->ranges));
+    };
+    for (const Change& change : changes) keep(change.sites[side].node);
+    for (const auto& layer : difference.layers) keep(layer[side]);
   }
 
   const RangeList& ranges_of(const Node& node) const {
-    const bool top = node.entry == root_.entry;
-    const Node* twin = !tree_ ? nullptr
-                              : tree_->root.find(node.entry.substr(root_.entry.size()),
-                                                 node.layer - (top ? root_.layer : 0));
-    return twin != nullptr ? twin->ranges : node.ranges;
+    const auto found = ranges_.find(&node);
+    return found != ranges_.end() ? found->second : node.ranges;
   }
 
   std::optional<Range> locate(const ChangeSite& site) const {
@@ -62,8 +61,7 @@ class Traced {
   }
 
  private:
-  const Node& root_;
-  std::optional<Tree> tree_;
+  std::map<const Node*, RangeList> ranges_;
 };
 
 using Sides = std::array<Traced, 2>;
@@ -121,9 +119,9 @@ std::vector<Problem> as_problems(const Sides& sides, const Changes& changes,
 }
 
 Sides trace(const Registry& registry, const DecodeOptions& options, const std::string& name,
-            const Node& a, const Node& b, const Changes& changes) {
-  return {Traced(registry, options, name, a, changes, 0),
-          Traced(registry, options, name, b, changes, 1)};
+            const Node& a, const Node& b, const TreeDifference& difference) {
+  return {Traced(registry, options, name, a, difference, 0),
+          Traced(registry, options, name, b, difference, 1)};
 }
 
 std::vector<Problem> explain(const Registry& registry, const DecodeOptions& options,
@@ -134,7 +132,7 @@ std::vector<Problem> explain(const Registry& registry, const DecodeOptions& opti
     compare_bytes(a, a.source, b, b.source, "", difference.changes);
     difference.content_differs = true;
   }
-  const Sides sides = trace(registry, options, name, a, b, difference.changes);
+  const Sides sides = trace(registry, options, name, a, b, difference);
   std::vector<Problem> problems = as_problems(sides, difference.changes, name + entry);
   if (!difference.content_differs) difference.packing.merge(difference.container_fields);
   const std::string packing = join({difference.packing.begin(), difference.packing.end()}, ", ");
@@ -176,10 +174,11 @@ std::vector<Problem> explain_rebuild(const Registry& registry, const DecodeOptio
 std::vector<Problem> explain_rows(const Registry& registry, const DecodeOptions& options,
                                   const std::string& name, const Node& stored, const Node& node) {
   const Stage stage(options.clock, "diff");
-  Changes changes;
-  compare_tables(stored, node, changes);
-  compare_carried(stored, node, false, changes);
-  return as_problems(trace(registry, options, name, stored, node, changes), changes, name);
+  TreeDifference difference;
+  compare_tables(stored, node, difference.changes);
+  compare_carried(stored, node, false, difference.changes);
+  return as_problems(trace(registry, options, name, stored, node, difference), difference.changes,
+                     name);
 }
 
 std::string hex_excerpt(ByteSpan bytes, std::size_t offset, std::size_t size, std::uint64_t base) {
