@@ -2,17 +2,17 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
+#include <array>
 
 namespace tor {
 
 std::string to_hex(ByteSpan bytes) {
   constexpr std::string_view digits = "0123456789abcdef";
-  std::string text;
-  text.reserve(bytes.size() * 2);
+  std::string text(bytes.size() * 2, '0');
+  char* out = text.data();
   for (const std::uint8_t byte : bytes) {
-    text += digits[byte >> 4];
-    text += digits[byte & 15];
+    *out++ = digits[byte >> 4];
+    *out++ = digits[byte & 15];
   }
   return text;
 }
@@ -28,19 +28,28 @@ std::string show_bytes(ByteSpan bytes) {
 }
 
 std::optional<Bytes> from_hex(std::string_view text) {
+  constexpr unsigned no_digit = 0x100;
+  static constexpr auto values = [] {
+    std::array<std::uint16_t, 256> table{};
+    table.fill(no_digit);
+    for (std::uint16_t value = 0; value < 16; ++value)
+      table["0123456789abcdef"[value]] = table["0123456789ABCDEF"[value]] = value;
+    return table;
+  }();
+  const ByteSpan letters = as_bytes(text);
   Bytes bytes;
-  while (!text.empty()) {
-    if (text.front() == ' ') {
-      text.remove_prefix(1);
-      continue;
+  std::uint8_t* out = bytes.extend(letters.size() / 2);
+  std::size_t at = 0;
+  while (at + 1 < letters.size()) {
+    if (const unsigned byte = values[letters[at]] << 4 | values[letters[at + 1]]; byte < no_digit) {
+      *out++ = static_cast<std::uint8_t>(byte);
+      at += 2;
+    } else if (letters[at++] != ' ') {
+      return std::nullopt;
     }
-    if (text.size() < 2) return std::nullopt;
-    std::uint8_t byte = 0;
-    const char* const end = text.data() + 2;
-    if (std::from_chars(end - 2, end, byte, 16).ptr != end) return std::nullopt;
-    bytes.push_back(byte);
-    text.remove_prefix(2);
   }
+  if (at < letters.size() && letters[at] != ' ') return std::nullopt;
+  bytes.truncate(out - bytes.data());
   return bytes;
 }
 

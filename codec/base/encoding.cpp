@@ -39,7 +39,9 @@ std::size_t utf8_length(std::string_view text) {
 }
 
 bool is_utf8(std::string_view text) {
-  return utf8::is_valid(text.begin(), text.end());
+  const auto* const first =
+      std::ranges::find_if(text, [](char byte) { return (byte & 0x80) != 0; });
+  return utf8::is_valid(first, text.end());
 }
 
 Encoding take_byte_order_mark(ByteSpan& text) {

@@ -22,9 +22,12 @@ bool equal_any_case(std::string_view a, std::string_view b) {
 }
 
 std::string_view trim(std::string_view text) {
-  constexpr std::string_view blank = " \t\r\n";
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(blank)));
-  return text.substr(0, text.find_last_not_of(blank) + 1);
+  const auto is_blank = [](char one) {
+    return one == ' ' || one == '\t' || one == '\r' || one == '\n';
+  };
+  while (!text.empty() && is_blank(text.front())) text.remove_prefix(1);
+  while (!text.empty() && is_blank(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 std::vector<std::string_view> split(std::string_view text, char separator) {

@@ -28,6 +28,11 @@ std::string export_folder_name(const std::string& name, const Node& root);
 /// A refused layer is listed without content.
 Json write_layers(const Node& root, const LayerOptions& options, const PartSink& sink);
 
+/// The same, a layer at a time: each goes to `take` once `sink` has had its parts.
+using LayerSink = std::function<void(Json layer)>;
+void write_layers(const Node& root, const LayerOptions& options, const PartSink& sink,
+                  const LayerSink& take);
+
 /// A tree that was read back from its parts.
 struct Imported {
   std::string name;
@@ -61,11 +66,20 @@ class LayerNesting {
   std::uint64_t count_ = 0;
 };
 
+/// Gives the table that a file is known to hold, which is then not parsed; or null.
+using KnownRows = std::function<const Table*(const Schema& schema, const std::string& path)>;
+
 /// The inverse of write_layers(). `folder` is where the parts are, for messages.
 /// Throws Json::Error if the list itself is wrong, and whatever `source` throws.
 Imported read_layers(const Registry& registry, const Json& layers, const std::string& name,
                      const std::string& folder, const DecodeOptions& options,
-                     const PartSource& source);
+                     const PartSource& source, const KnownRows& known = {});
+
+/// The same, for layers that `list` gives to its argument one at a time.
+Imported read_layers(const Registry& registry, const std::function<void(const LayerSink&)>& list,
+                     const std::string& name, const std::string& folder,
+                     const DecodeOptions& options, const PartSource& source,
+                     const KnownRows& known = {});
 
 struct Part {
   std::string file;
@@ -79,5 +93,8 @@ std::vector<Part> parts_of(const Json& layers);
 
 /// Whether a part still has the content that it was written with. Line ends do not count in text.
 bool is_unedited(const Part& part, Pieces saved);
+
+/// Whether it is unedited, and is also exactly the text of these rows. Reads it once.
+bool is_unedited_text_of(const Table& table, const Part& part, Pieces saved, StageClock* clock);
 
 }  // namespace tor

@@ -44,11 +44,12 @@ bool only_line_ends_differ(ByteSpan bytes, const std::string& hash) {
 class LayerReader {
  public:
   LayerReader(Imported& result, const std::string& folder, const DecodeOptions& options,
-              const PartSource& source)
+              const PartSource& source, const KnownRows& known)
       : result_(result),
         folder_(folder),
         options_(options),
         source_(source),
+        known_(known),
         budget_(std::make_shared<std::uint64_t>(options.limits.row_memory)) {}
 
   void add(const Json& layer) {
@@ -64,8 +65,12 @@ class LayerReader {
 
  private:
   /// A part is read once, so that a small manifest cannot stand for a huge tree.
-  Pieces read_part(const std::string& file) {
+  void use_once(const std::string& file) {
     if (!used_.insert(file).second) throw Json::Error{fmt::format("\"{}\" is named twice", file)};
+  }
+
+  Pieces read_part(const std::string& file) {
+    use_once(file);
     const Stage stage(options_.clock, "read");
     return timed(source_(file), options_.clock, "read");
   }
@@ -133,6 +138,12 @@ class LayerReader {
         long_cell_hashes_[cell["file"].string()] = hash->string();
       }
     }
+    if (const Table* known = known_ ? known_(*schema, file) : nullptr) {
+      use_once(file);
+      node.content.tables.push_back(*known);
+      node.content.had_rows = node.content.had_rows || !known->empty();
+      return;
+    }
     Pieces text = read_part(file);
     const Stage stage(options_.clock, "parse rows");
     Table& table = node.content.tables.emplace_back(*schema, budget_);
@@ -181,6 +192,7 @@ class LayerReader {
   const std::string& folder_;
   const DecodeOptions& options_;
   const PartSource& source_;
+  const KnownRows& known_;
   std::shared_ptr<std::uint64_t> budget_;
   /// For kept bytes, which all lay in the file or in what it inflated to.
   std::uint64_t room_ =
@@ -225,18 +237,28 @@ Node& LayerNesting::place(const Registry& registry, const Json& layer) {
 
 Imported read_layers(const Registry& registry, const Json& layers, const std::string& name,
                      const std::string& folder, const DecodeOptions& options,
-                     const PartSource& source) {
+                     const PartSource& source, const KnownRows& known) {
   if (layers.array().empty()) throw Json::Error{"\"layers\" is empty"};
+  const auto list = [&](const LayerSink& take) {
+    for (Json layer : layers.array()) take(std::move(layer));
+  };
+  return read_layers(registry, list, name, folder, options, source, known);
+}
+
+Imported read_layers(const Registry& registry, const std::function<void(const LayerSink&)>& list,
+                     const std::string& name, const std::string& folder,
+                     const DecodeOptions& options, const PartSource& source,
+                     const KnownRows& known) {
   Imported result{.name = name, .registry = &registry};
-  LayerReader reader(result, folder, options, source);
-  for (const Json& layer : layers.array()) {
+  LayerReader reader(result, folder, options, source, known);
+  list([&](const Json& layer) {
     try {
       reader.add(layer);
     } catch (const Json::Error& error) {
       if (error.line == 0) layer.fail(error.message);
       throw;
     }
-  }
+  });
   return result;
 }
 
@@ -274,6 +296,29 @@ std::vector<Part> parts_of(const Json& layers) {
 bool is_unedited(const Part& part, Pieces saved) {
   if (!part.file.ends_with(".bin")) saved = normalised(std::move(saved));
   return digest_pieces("sha256", saved) == part.sha256;
+}
+
+bool is_unedited_text_of(const Table& table, const Part& part, Pieces saved, StageClock* clock) {
+  // Their text would only name the files of the long cells.
+  if (std::ranges::any_of(table.schema().columns, &Column::longest_inline)) return false;
+  if (!part.file.ends_with(".bin")) saved = normalised(std::move(saved));
+  saved = timed(std::move(saved), clock, "read");
+  const Pieces written = timed(write_rows(table), clock, "write rows");
+  Hasher hasher;
+  ByteSpan expected = written();
+  for (ByteSpan found = saved(); !found.empty(); found = saved()) {
+    {
+      const Stage stage(clock, "sha256");
+      hasher.add(found);
+    }
+    while (!found.empty()) {
+      const std::size_t size = std::min(found.size(), expected.size());
+      if (size == 0 || !same_bytes(found.first(size), expected.first(size))) return false;
+      found = found.subspan(size);
+      expected = size == expected.size() ? written() : expected.subspan(size);
+    }
+  }
+  return expected.empty() && hasher.finish() == part.sha256;
 }
 
 }  // namespace tor

@@ -19,7 +19,8 @@ std::string suffix_of(const Node& outermost) {
 
 class LayerWriter {
  public:
-  LayerWriter(const LayerOptions& options, const PartSink& sink) : options_(options), sink_(sink) {}
+  LayerWriter(const LayerOptions& options, const PartSink& sink, const LayerSink& take)
+      : options_(options), sink_(sink), take_(take) {}
 
   /// `folder` is that of the whole entry, with a final slash unless it is empty.
   void add(const Node& node, const std::string& folder, std::size_t depth) {
@@ -34,7 +35,7 @@ class LayerWriter {
     } else {
       layer.set("refused", true);
     }
-    layers.push_back(std::move(layer));
+    take_(std::move(layer));
     if (options_.folders != nullptr) options_.folders->push_back(own);
     for (const Node& child : node.children) {
       add(child,
@@ -42,8 +43,6 @@ class LayerWriter {
           depth + 1);
     }
   }
-
-  Json::Array layers;
 
  private:
   void add_content(const Node& node, const std::string& folder, Json& layer) {
@@ -118,6 +117,7 @@ class LayerWriter {
 
   const LayerOptions& options_;
   const PartSink& sink_;
+  const LayerSink& take_;
 };
 
 }  // namespace
@@ -129,9 +129,14 @@ std::string export_folder_name(const std::string& name, const Node& root) {
 }
 
 Json write_layers(const Node& root, const LayerOptions& options, const PartSink& sink) {
-  LayerWriter writer(options, sink);
-  writer.add(root, "", 0);
-  return std::move(writer.layers);
+  Json::Array layers;
+  write_layers(root, options, sink, [&](Json layer) { layers.push_back(std::move(layer)); });
+  return layers;
+}
+
+void write_layers(const Node& root, const LayerOptions& options, const PartSink& sink,
+                  const LayerSink& take) {
+  LayerWriter(options, sink, take).add(root, "", 0);
 }
 
 }  // namespace tor

@@ -278,7 +278,7 @@ ReadRows read_rows(Pieces text, Table& table, const Limits& limits,
     }
     // Joining files that each start with a byte order mark leaves one inside.
     if (line->starts_with("\xEF\xBB\xBF")) line->remove_prefix(3);
-    if (trim(*line).empty()) continue;
+    if (!line->starts_with('{') && trim(*line).empty()) continue;
     try {
       reader.read(*line);
       result.lines.add(number);

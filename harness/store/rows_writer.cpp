@@ -1,3 +1,4 @@
+#include <array>
 #include <charconv>
 
 #include "codec/base/text.hpp"
@@ -13,28 +14,52 @@ bool is_plain_integer(const Column& column, Cell cell) {
          cell <= largest_json_integer;
 }
 
-/// Text that is copied often. Copying a fixed size and then cutting it back needs no call.
+/// Text that is copied often. Copying a fixed size and then moving on by less needs no call.
 class Snippet {
  public:
+  static constexpr std::size_t room = 48;
+
   Snippet() = default;
-  explicit Snippet(std::string text) : size_(text.size()), padded_(std::move(text)) {
-    padded_.resize(std::max(size_, usual_size));
+
+  /// Empty if the text does not fit.
+  explicit Snippet(std::string_view text) : size_(text.size() <= room ? text.size() : 0) {
+    text.copy(text_.data(), size_);
   }
 
   bool empty() const { return size_ == 0; }
 
-  void append_to(Bytes& out) const {
-    if (size_ > usual_size) return out.append(as_bytes(padded_));
-    std::memcpy(out.extend(usual_size), padded_.data(), usual_size);
-    out.truncate(out.size() - usual_size + size_);
+  char* copy_to(char* out) const {
+    std::memcpy(out, text_.data(), room);
+    return out + size_;
   }
 
  private:
-  static constexpr std::size_t usual_size = 48;
-
   std::size_t size_ = 0;
-  std::string padded_;
+  std::array<char, room> text_{};
 };
+
+constexpr Cell largest_short_number = 99'999'999;
+
+/// Writes null, or a number of up to eight digits. Which it is cannot be predicted, nor can its
+/// length, so this has no branch.
+inline char* write_short_number(char* out, Cell cell) {
+  const std::uint64_t if_number = -static_cast<std::uint64_t>(cell != null_cell);
+  const auto number = static_cast<Cell>(cell & if_number);
+  *out = '-';
+  out += number < 0 ? 1 : 0;
+  // Splits it into halves, quarters and digits, side by side in one word.
+  const auto size = static_cast<std::uint64_t>(std::abs(number));
+  const std::uint64_t halves = size / 10'000 | size % 10'000 << 32;
+  const std::uint64_t hundreds = halves * 10'486 >> 20 & 0x0000007F0000007F;
+  const std::uint64_t quarters = (halves - 100 * hundreds) << 16 | hundreds;
+  const std::uint64_t tens = quarters * 103 >> 10 & 0x000F000F000F000F;
+  const std::uint64_t digits = (quarters - 10 * tens) << 8 | tens;
+  const std::uint64_t zeros = std::countr_zero(digits | std::uint64_t{1} << 56) / 8;
+  const std::uint64_t text = (digits | 0x3030303030303030) >> 8 * zeros;
+  const std::uint64_t null_text = load_le(as_bytes("null").data(), 4);
+  store_le(reinterpret_cast<std::uint8_t*>(out), 8, (text & if_number) | (null_text & ~if_number));
+  return out + 8 - zeros + (3 & ~if_number);
+}
 
 class RowWriter {
  public:
@@ -51,58 +76,76 @@ class RowWriter {
   }
 
  private:
-  /// A column's key, and the key with each of its commonest values, ready to copy.
+  /// A column's key, and the key with each of its commonest names, ready to copy.
   struct KeyText {
-    static constexpr std::size_t ready_numbers = 256;
+    static constexpr std::size_t ready_names = 256;
 
     std::string key;
-    Snippet alone;
-    Snippet with_null;
-    std::vector<Snippet> with_number;
+    Snippet before_number;  ///< Empty for any other column.
+    Cell null_or_zero = 0;
+    std::vector<Snippet> with_name;
   };
 
   void prepare_keys() {
     const Schema& schema = table_->schema();
     for (std::size_t at = 0; at < schema.columns.size(); ++at) {
+      const Column& column = schema.columns[at];
       const std::string key = key_text(schema, at);
-      const bool repeats = !schema.columns[at].in_heap() && table_->size() > KeyText::ready_numbers;
-      keys_.push_back({key, Snippet(key), Snippet(key + "null"),
-                       std::vector<Snippet>(repeats ? KeyText::ready_numbers : 0)});
+      const bool repeats = column.type == Type::name && table_->size() > KeyText::ready_names;
+      keys_.push_back({key, Snippet(column.type == Type::integer ? key : ""),
+                       column.nullable ? null_cell : 0,
+                       std::vector<Snippet>(repeats ? KeyText::ready_names : 0)});
     }
   }
 
-  const std::string& with_key(std::size_t column, Cell cell) {
-    append_cell(slow_ = keys_[column].key, *table_, column, cell);
-    return slow_;
+  /// Room for a row's snippets and numbers.
+  char* make_room() {
+    return reinterpret_cast<char*>(
+        text_.extend(keys_.size() * (Snippet::room + longest_number) + 2));
   }
+
+  void keep_up_to(const char* end) { text_.truncate(end - as_text(text_).data()); }
 
   void append_row(const Cell* row) {
-    const std::span<const Column> columns = table_->schema().columns;
-    for (std::size_t at = 0; at < columns.size(); ++at) {
-      const Cell cell = row[at];
-      KeyText& key = keys_[at];
-      if (columns[at].is_null(cell)) {
-        key.with_null.append_to(text_);
-      } else if (static_cast<std::size_t>(cell) < key.with_number.size()) {
-        Snippet& whole = key.with_number[cell];
-        if (whole.empty()) whole = Snippet(with_key(at, cell));
-        whole.append_to(text_);
-      } else if (is_plain_integer(columns[at], cell)) {
-        constexpr std::size_t longest = 20;
-        key.alone.append_to(text_);
-        char* const digits = reinterpret_cast<char*>(text_.extend(longest));
-        text_.truncate(text_.size() -
-                       (digits + longest - std::to_chars(digits, digits + longest, cell).ptr));
-      } else if (const std::string file = suffix_.empty() ? "" : long_cell_file(*table_, row_, at);
-                 !file.empty()) {
-        append_json_string(slow_ = key.key + "{\"file\":", file + suffix_);
-        text_.append(as_bytes(slow_ += '}'));
+    char* out = make_room();
+    for (KeyText& key : keys_) {
+      const Cell cell = *row++;
+      const std::uint64_t number = cell & -static_cast<Cell>(cell != key.null_or_zero);
+      if (!key.before_number.empty() && number + largest_short_number <= 2 * largest_short_number) {
+        out = write_short_number(key.before_number.copy_to(out), cell);
+      } else if (static_cast<std::size_t>(cell) < key.with_name.size() &&
+                 !key.with_name[cell].empty()) {
+        out = key.with_name[cell].copy_to(out);
       } else {
-        text_.append(as_bytes(with_key(at, cell)));
+        out = append_other(out, key, cell);
       }
     }
-    text_.append(as_bytes("}\n"));
+    *out++ = '}';
+    *out++ = '\n';
+    keep_up_to(out);
   }
+
+  [[gnu::noinline]] char* append_other(char* out, KeyText& key, Cell cell) {
+    const std::size_t column = &key - keys_.data();
+    if (!key.before_number.empty() && is_plain_integer(table_->schema().columns[column], cell)) {
+      out = key.before_number.copy_to(out);
+      return std::to_chars(out, out + longest_number, cell).ptr;
+    }
+    slow_ = key.key;
+    if (const std::string file = suffix_.empty() ? "" : long_cell_file(*table_, row_, column);
+        !file.empty()) {
+      append_json_string(slow_ += "{\"file\":", file + suffix_);
+      slow_ += '}';
+    } else {
+      append_cell(slow_, *table_, column, cell);
+    }
+    if (static_cast<std::size_t>(cell) < key.with_name.size()) key.with_name[cell] = Snippet(slow_);
+    keep_up_to(out);
+    text_.append(as_bytes(slow_));
+    return make_room();
+  }
+
+  static constexpr std::size_t longest_number = 20;
 
   const Table* table_;
   std::string suffix_;

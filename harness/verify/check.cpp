@@ -114,11 +114,8 @@ class Checker {
       if (node.is_layout_note(name, kept)) {
         ++result_.layout_notes[fmt::format("{} {}", node.format->name(), name.name)];
       }
-      if (options_.recompress && kept.payload && kept.method != Compression::lz4) {
-        const Stage stage(workspace_.clock(), "search zlib settings");
-        ++result_.zlib_settings[find_zlib_settings(kept.method, kept.bytes, *kept.payload)
-                                    .value_or("")];
-      }
+      if (options_.recompress && is_zlib_stream(kept))
+        ++result_.zlib_settings[search_zlib_settings(kept, workspace_.clock())];
     }
   }
 
@@ -155,6 +152,15 @@ Json CarriedPart::json() const {
       {"entry", entry}, {"kind", kinds.at(static_cast<std::size_t>(kind))}, {"size", size}};
   if (kind == Kind::span) json.set("field", field).set("offset", offset);
   return json;
+}
+
+bool is_zlib_stream(const Kept& kept) {
+  return kept.payload && kept.method != Compression::lz4;
+}
+
+std::string search_zlib_settings(const Kept& stream, StageClock* clock) {
+  const Stage stage(clock, "search zlib settings");
+  return find_zlib_settings(stream.method, stream.bytes, *stream.payload).value_or("");
 }
 
 FileResult check(const Workspace& workspace, const Source& source, const Loaded& loaded,

@@ -67,6 +67,12 @@ struct CheckOptions {
   const DecodeOptions* decoding = nullptr;
 };
 
+/// Whether it is a stream that zlib could have made, with its payload.
+bool is_zlib_stream(const Kept& kept);
+
+/// The settings that reproduce such a stream, in words. Empty if none do.
+std::string search_zlib_settings(const Kept& stream, StageClock* clock);
+
 /// Rebuilds each entry of a source, and compares its own encoder's output with its own span.
 FileResult check(const Workspace& workspace, const Source& source, const Loaded& loaded,
                  const CheckOptions& options = {});

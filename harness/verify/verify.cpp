@@ -99,14 +99,21 @@ FileResult read_back_in_memory(const Workspace& workspace, const Source& source,
                                const Loaded& loaded) {
   if (!loaded.tree) return check(workspace, source, loaded);
   std::map<std::string, Pieces> parts;
-  const Json layers =
-      write_layers(loaded.tree->root, {.hash_parts = false, .clock = workspace.clock()},
-                   [&](const Node&, const std::string& path, Pieces pieces) {
-                     parts.emplace(path, std::move(pieces));
-                   });
-  const Imported imported = read_layers(
-      *workspace.registry, Json::parse(layers.dump()), source.name, source.name, workspace.decoding,
-      [&](const std::string& path) { return std::move(parts.at(path)); });
+  // A layer at a time, as the whole list would take many times the memory of the tree.
+  const auto list = [&](const LayerSink& take) {
+    write_layers(
+        loaded.tree->root, {.hash_parts = false, .clock = workspace.clock()},
+        [&](const Node&, const std::string& path, Pieces pieces) {
+          parts.emplace(path, std::move(pieces));
+        },
+        [&](const Json& layer) {
+          take(Json::parse(layer.dump()));
+          parts.clear();
+        });
+  };
+  const Imported imported =
+      read_layers(*workspace.registry, list, source.name, source.name, workspace.decoding,
+                  [&](const std::string& path) { return std::move(parts.at(path)); });
   return check_imported(workspace, source, loaded, imported, workspace.decoding);
 }
 

@@ -17,7 +17,8 @@ void refuse_beside(const Given& given, std::string_view mode,
 Outcome run_report(const Workspace& workspace, const Given& given) {
   for (const std::string_view mode : {"--verify", "--check", "--compare"}) {
     refuse_beside(given, mode,
-                  {"--out", "--review", "--reviewer", "--since", "--include-content", "--force"});
+                  {"--out", "--review", "--reviewer", "--since", "--include-content", "--force",
+                   "--recompress"});
   }
   refuse_beside(given, "--check", {"PATH", "--verify", "--golden", "--executable"});
   refuse_beside(given, "--compare",
@@ -41,7 +42,8 @@ Outcome run_report(const Workspace& workspace, const Given& given) {
       workspace, inputs,
       {given.path("--out").value_or("reports"),
        given.value("--review").value_or(report::unnumbered), given.value("--reviewer").value_or(""),
-       given.words, given.path("--since"), given.has("--include-content"), given.has("--force")});
+       given.words, given.path("--since"), given.has("--include-content"), given.has("--force"),
+       given.has("--recompress")});
 }
 
 }  // namespace
@@ -59,6 +61,7 @@ Command report_command() {
            {"--executable", "FILE", "Identify the game's build by the hash of this file"},
            {"--since", "FILE", "List what changed since this report's JSON"},
            {"--include-content", "", "Also quote bytes and rows; such a report is not for posting"},
+           {"--recompress", "", "Search for the zlib settings of every stream, even past 8 MiB"},
            {"--force", "", "Overwrite a report of the same date and name"},
            {"--verify", "FILE", "Run this report's checks again, and compare the results"},
            {"--check", "FILE", "With no data: is this a passing report of this codec and tables?"},

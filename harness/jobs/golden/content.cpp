@@ -39,13 +39,22 @@ Json::Array stored_layers(const fs::path& folder, const std::string& name) {
   }
 }
 
+/// With the same tables, these have the same rows_hash().
+bool same_beside_tables(const Content& a, const Content& b) {
+  return a.settings == b.settings &&
+         std::ranges::equal(a.kept, b.kept, [](const auto& one, const auto& other) {
+           return one.first == other.first && one.second.length == other.second.length &&
+                  same_bytes(one.second.bytes, other.second.bytes);
+         });
+}
+
 class ContentReader {
  public:
   ContentReader(const Workspace& workspace, const fs::path& folder, const StoredTables& tables,
                 const std::string& name)
       : workspace_(workspace), folder_(folder), tables_(tables), name_(name) {}
 
-  void read_layer(const Json& layer, const LayerRecord& record, Node& node,
+  void read_layer(const Json& layer, const LayerRecord& record, DecodedLayer decoded, Node& node,
                   GoldenContent& content) {
     const TableCopies copies = read_table_copies(layer["pages"]);
     for (const auto& [page, path] : copies) {
@@ -55,29 +64,48 @@ class ContentReader {
       }
     }
     const std::vector<Part> parts = parts_of(Json::Array{layer});
-    Imported imported =
-        read_layers(tables_.registry_for(copies), Json::Array{Json(layer).set("depth", 0)}, name_,
-                    shown(""), workspace_.decoding, [&](const std::string& file) {
-                      const auto part = std::ranges::find(parts, file, &Part::file);
-                      if (part == parts.end() || !is_unedited(*part, open(file)))
-                        throw Failure("{}: it was altered", shown(file));
-                      return open(file);
-                    });
+    const std::span<const Table> tables =
+        decoded.node != nullptr ? decoded.node->content.tables : std::span<const Table>();
+    std::size_t same_tables = 0;
+    const auto known = [&](const Schema& schema, const std::string& file) -> const Table* {
+      const auto part = std::ranges::find(parts, file, &Part::file);
+      if (same_tables == tables.size() || &tables[same_tables].schema() != &schema ||
+          part == parts.end() ||
+          !is_unedited_text_of(tables[same_tables], *part, open(file), workspace_.clock())) {
+        return nullptr;
+      }
+      return &tables[same_tables++];
+    };
+    Imported imported = read_layers(
+        tables_.registry_for(copies), Json::Array{Json(layer).set("depth", 0)}, name_, shown(""),
+        workspace_.decoding,
+        [&](const std::string& file) {
+          const auto part = std::ranges::find(parts, file, &Part::file);
+          if (part == parts.end() || !is_unedited(*part, open(file)))
+            throw Failure("{}: it was altered", shown(file));
+          return open(file);
+        },
+        known);
     if (!imported.problems.empty()) throw Failure("{}", imported.problems.front().text());
     node.format = imported.tree.root.format;
     content.registries[node.format] = imported.registry;
     node.content = std::move(imported.tree.root.content);
     node.refusals = std::move(imported.tree.root.refusals);
     content.tree.buffers.splice(content.tree.buffers.end(), imported.tree.buffers);
+    const bool same_rows = decoded.node != nullptr && decoded.record->rows == record.rows &&
+                           same_tables == tables.size() &&
+                           same_tables == node.content.tables.size() &&
+                           same_beside_tables(node.content, decoded.node->content);
     if (node.entry != record.entry || node.layer != record.layer ||
         node.format->name() != record.format ||
-        (!record.rows.empty() && rows_hash(node.content) != record.rows)) {
+        (!record.rows.empty() && !same_rows && rows_hash(node.content) != record.rows)) {
       throw Json::Error{fmt::format("it does not match the record of {}{}", name_, record.entry)};
     }
     if (node.carried() || node.format->is_container()) return;
     const std::string file = layer["bytes"].plain_path();
     std::optional<Bytes> bytes = read_hex_file(open(file), workspace_.decoding.limits.file_size);
-    if (!bytes || sha256(*bytes) != record.bytes) throw Failure("{}: it was altered", shown(file));
+    if (!bytes || !decoded.has_hash(*bytes, record.bytes))
+      throw Failure("{}: it was altered", shown(file));
     content.bytes[{node.entry, node.layer}] = std::move(*bytes);
   }
 
@@ -155,9 +183,20 @@ std::set<std::string> golden_table_paths(const fs::path& folder, const std::stri
   return copies;
 }
 
+bool DecodedLayer::has_hash(ByteSpan bytes, const std::string& hash) const {
+  return (node != nullptr && same_bytes(bytes, node->consumed()) ? record->bytes : sha256(bytes)) ==
+         hash;
+}
+
+DecodedLayer DecodedLayers::like(const LayerRecord& golden) const {
+  const auto found = records_.find({golden.entry, golden.layer});
+  if (found == records_.end()) return {};
+  return {root_->find(golden.entry, golden.layer), found->second};
+}
+
 GoldenContent read_golden_content(const Workspace& workspace, const fs::path& folder,
                                   const StoredTables& tables, const std::string& name,
-                                  const FileRecord& record) {
+                                  const FileRecord& record, const DecodedLayers& decoded) {
   const Stage stage(workspace.clock(), "read goldens");
   ContentReader reader(workspace, folder, tables, name);
   GoldenContent content;
@@ -168,8 +207,8 @@ GoldenContent read_golden_content(const Workspace& workspace, const fs::path& fo
     LayerNesting nesting(content.tree.root, workspace.decoding.limits);
     for (std::size_t at = 0; at < record.layers.size(); ++at) {
       const Json& layer = layers.array()[at];
-      reader.read_layer(layer, record.layers[at], nesting.place(*workspace.registry, layer),
-                        content);
+      reader.read_layer(layer, record.layers[at], decoded.like(record.layers[at]),
+                        nesting.place(*workspace.registry, layer), content);
     }
   } catch (const Json::Error& error) {
     throw Failure("{}", error.in(reader.shown("layers.json")));

@@ -32,10 +32,33 @@ struct GoldenContent {
   std::map<const Format*, const Registry*> registries;  ///< Where the tree's formats come from.
 };
 
+/// A layer as its source decodes now, with its hashes. What proves to be the same in a golden need
+/// not be parsed or hashed again. Both are null if there is no such layer.
+struct DecodedLayer {
+  const Node* node = nullptr;
+  const LayerRecord* record = nullptr;
+
+  bool has_hash(ByteSpan bytes, const std::string& hash) const;
+};
+
+class DecodedLayers {
+ public:
+  DecodedLayers() = default;
+  DecodedLayers(const Node& root, const FileRecord& record)
+      : root_(&root), records_(record.index()) {}
+
+  /// That of the same entry and depth.
+  DecodedLayer like(const LayerRecord& golden) const;
+
+ private:
+  const Node* root_ = nullptr;
+  std::map<std::pair<std::string, std::size_t>, const LayerRecord*> records_;
+};
+
 /// Reads the content of a source, and checks it against its record. Throws Failure if it is
-/// damaged.
+/// damaged. The decoded tree must outlive the result.
 GoldenContent read_golden_content(const Workspace& workspace, const fs::path& folder,
                                   const StoredTables& tables, const std::string& name,
-                                  const FileRecord& record);
+                                  const FileRecord& record, const DecodedLayers& decoded = {});
 
 }  // namespace tor

@@ -50,10 +50,11 @@ class FileGate {
       return;
     }
     if (golden_.layers.empty()) return;
+    const DecodedLayers decoded(decoded_root(), now_);
     try {
       if (!context_.set.hashes_only) {
         content_ = read_golden_content(context_.workspace, context_.folder, context_.tables, name_,
-                                       golden_);
+                                       golden_, decoded);
       }
     } catch (const Failure& failure) {
       add("", verdict::golden_damaged,
@@ -62,13 +63,15 @@ class FileGate {
     if (content_) recall_pages_from_copies();
     compare_records();
     report_failed_rebuilds();
-    if (content_) encode_golden_rows();
+    if (content_) encode_golden_rows(decoded);
     if (!earlier_) return;
     for (const std::string& entry : earlier_->now_decoded)
       gated_.now_decoded.push_back(name_ + entry);
   }
 
  private:
+  const Node& decoded_root() const { return (earlier_ ? earlier_->tree : *loaded_.tree).root; }
+
   /// An older set has only the copies of the tables that its rows were written with.
   void recall_pages_from_copies() {
     auto golden = golden_.layers.begin();
@@ -135,7 +138,7 @@ class FileGate {
   }
 
   void compare_layer(const LayerRecord& golden, const LayerRecord& now) {
-    const Node& node = *(earlier_ ? earlier_->tree : *loaded_.tree).root.find(now.entry, now.layer);
+    const Node& node = *decoded_root().find(now.entry, now.layer);
     const Node* stored = content_ ? content_->tree.root.find(now.entry, now.layer) : nullptr;
     if (golden.format != now.format || golden.rule != now.rule) {
       add(now.entry, verdict::verdict_changed,
@@ -189,11 +192,12 @@ class FileGate {
   }
 
   /// The other direction, which does not pass through the decoder.
-  void encode_golden_rows() {
+  void encode_golden_rows(const DecodedLayers& decoded) {
     constexpr std::string_view summary = "the golden rows no longer encode to the golden bytes";
     const auto records = golden_.index();
     const auto has_other_bytes = [&](const Node& node, const Encoded& encoded) {
-      return encoded.bytes && sha256(*encoded.bytes) != records.at({node.entry, node.layer})->bytes;
+      const LayerRecord& golden = *records.at({node.entry, node.layer});
+      return encoded.bytes && !decoded.like(golden).has_hash(*encoded.bytes, golden.bytes);
     };
     const auto observe = [&](const Node& node, const Encoded& encoded) {
       const auto inner = faulty_.lower_bound(node.entry);

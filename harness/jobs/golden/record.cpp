@@ -54,6 +54,14 @@ std::string hash_content(const Content& content, bool with_kept_names) {
     out.u64("rows", table.size());
     for (const Column& column : columns)
       out.u8("float", column.type == Type::f32 || column.type == Type::f64);
+    if (std::ranges::none_of(columns, &Column::in_heap)) {
+      // The cells lie in memory just as the loop below would write them.
+      hasher.add(out.buffer());
+      out.buffer().truncate(0);
+      hasher.add({reinterpret_cast<const std::uint8_t*>(table[0]),
+                  reinterpret_cast<const std::uint8_t*>(table.end())});
+      continue;
+    }
     for (std::size_t row = 0, end = table.size(); row < end; ++row) {
       for (std::size_t at = 0; at < columns.size(); ++at) {
         const Cell cell = table[row][at];

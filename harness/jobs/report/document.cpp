@@ -148,6 +148,13 @@ Section results_section(const Results& results) {
         "afresh.",
         streams.reused, streams.compressed));
   }
+  if (const std::optional<ZlibSample>& sample = results.zlib_sample) {
+    lines.items.push_back(
+        fmt::format("The search for zlib settings tried a sample: {} of the {} streams, one in "
+                    "every {} from the "
+                    "first. With --recompress it tries all.",
+                    sample->tried, sample->total, sample->every));
+  }
   for (const auto& [settings, count] : results.zlib_settings) {
     const std::string amount = counted(count, "stream");
     lines.items.push_back(settings == "none"

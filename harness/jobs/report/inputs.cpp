@@ -84,7 +84,7 @@ std::string verify_command(const std::vector<std::string>& words, const fs::path
   for (auto word = words.begin(); word < end_of_flags; ++word) {
     if (for_writing.contains(*word) && word + 1 < end_of_flags) {
       ++word;
-    } else if (*word != "--include-content" &&
+    } else if (*word != "--include-content" && *word != "--recompress" &&
                !for_writing.contains(word->substr(0, word->find('=')))) {
       kept.push_back(*word);
     }

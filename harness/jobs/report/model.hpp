@@ -156,6 +156,13 @@ struct ReportedProblem {
   std::optional<std::vector<std::string>> content;
 };
 
+/// Which streams the search for zlib settings tried, if not all.
+struct ZlibSample {
+  std::uint64_t every = 0;  ///< One in this many, from the first.
+  std::uint64_t tried = 0;
+  std::uint64_t total = 0;
+};
+
 /// The same for any two runs on the same sources with the same tables and options.
 struct Results {
   NamedList<SourceResult> sources;
@@ -172,6 +179,7 @@ struct Results {
   std::vector<CarriedPart> carried;
   StreamCounts streams;
   NamedList<std::uint64_t> zlib_settings;
+  std::optional<ZlibSample> zlib_sample;
   NamedList<std::uint64_t> layout_notes;
   std::vector<std::string> remarks;
   NamedList<RuleProbes> probes;              ///< By rule.

@@ -64,6 +64,10 @@ template <> constexpr auto keys_of<FormatResult> = std::tuple(
 template <> constexpr auto keys_of<StreamCounts> = std::tuple(
     Key("reused", &StreamCounts::reused),
     Key("compressed", &StreamCounts::compressed));
+template <> constexpr auto keys_of<ZlibSample> = std::tuple(
+    Key("every", &ZlibSample::every),
+    Key("tried", &ZlibSample::tried),
+    Key("total", &ZlibSample::total));
 template <> constexpr auto keys_of<Executable> = std::tuple(
     Key("sha256", &Executable::sha256),
     Key("build", &Executable::build));
@@ -135,6 +139,7 @@ template <> constexpr auto keys_of<Results> = std::tuple(
     Key("carried", &Results::carried, newer),
     Key("streams", &Results::streams),
     Key("zlib_settings", &Results::zlib_settings),
+    Key("zlib_sample", &Results::zlib_sample, if_any),
     Key("layout_notes", &Results::layout_notes),
     Key("remarks", &Results::remarks),
     Key("probes", &Results::probes),

@@ -187,6 +187,7 @@ Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs
   SurveyOptions options = survey_options(inputs);
   options.expected.assign(recorded.expected.begin(), recorded.expected.end());
   options.include_content = stored.report.about.include_content;
+  options.recompress = !recorded.zlib_sample;
   std::vector<std::string> notes;
   adopt_origin(recorded.provenance, corpus, options, notes);
 

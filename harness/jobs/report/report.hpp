@@ -23,6 +23,7 @@ struct WriteOptions {
   std::optional<fs::path> since;
   bool include_content = false;
   bool force = false;
+  bool recompress = false;
 };
 
 /// Runs every check and writes the three forms of a report, whether it passes or fails.

@@ -5,6 +5,7 @@
 #include "harness/jobs/report/facts.hpp"
 #include "harness/jobs/report/probes.hpp"
 #include "harness/jobs/report/published.hpp"
+#include "harness/jobs/report/zlib_search.hpp"
 #include "harness/verify/verify.hpp"
 
 namespace tor::report {
@@ -13,6 +14,7 @@ namespace {
 struct SurveyedFile {
   FileResult round_trip;
   FileResult read_back;
+  SourceStreams streams;
   std::set<std::string> editions;
   std::vector<std::pair<std::string, std::string>> published;  ///< See Origin.
   bool is_published = false;  ///< The whole file is one such entry.
@@ -37,8 +39,8 @@ class Surveyor {
   /// Threads may call this together.
   SurveyedFile run(std::size_t position, const Source& source) {
     Loaded loaded = load(workspace_, source);
-    SurveyedFile file{check(workspace_, source, loaded, {.recompress = true}),
-                      read_back_in_memory(workspace_, source, loaded)};
+    SurveyedFile file{check(workspace_, source, loaded),
+                      read_back_in_memory(workspace_, source, loaded), SourceStreams::in(loaded)};
     if (!loaded.tree) return file;
     facts.add(position, source.name, loaded.tree->root);
     const std::size_t refusals = refusals_in(*loaded.tree, source.name).size();
@@ -192,7 +194,9 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
   std::vector<FileResult> reads;
   std::vector<std::string> remarks;
   std::vector<Source> unpublished;
+  std::vector<SourceStreams> streams;
   for (SurveyedFile& file : files) {
+    streams.push_back(std::move(file.streams));
     if (!file.is_published) unpublished.push_back(corpus.sources[trips.size()]);
     append(origin.published, std::move(file.published));
     add_problems(file, outcome);
@@ -208,6 +212,8 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
   const Totals trip(*workspace.registry, trips);
   const Totals read(*workspace.registry, reads);
   require_counts(workspace, trip, options.expected, outcome);
+
+  const ZlibSearch zlib = search_streams(workspace, corpus, streams, options.recompress);
 
   PageSet pages;
   std::vector<const Format*> formats;
@@ -230,7 +236,8 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
                   .not_decoded = trip.not_decoded,
                   .carried = trip.carried,
                   .streams = {trip.streams_reused, trip.streams_compressed},
-                  .zlib_settings = tallied(trip.zlib_settings),
+                  .zlib_settings = tallied(zlib.settings),
+                  .zlib_sample = zlib.sample,
                   .layout_notes = tallied(trip.layout_notes),
                   .remarks = std::move(remarks),
                   .probes = evidence.probes.results(formats, outcome.problems),

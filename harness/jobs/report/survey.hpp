@@ -11,6 +11,7 @@ struct SurveyOptions {
   Origin origin;  ///< What is known before the run. The run adds what the sources show.
   std::optional<Lock> lock;
   bool include_content = false;
+  bool recompress = false;  ///< Search for the zlib settings of every stream, and not of a sample.
 };
 
 /// All that one run found.

@@ -89,6 +89,7 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   }
   SurveyOptions wanted = survey_options(inputs);
   wanted.include_content = options.include_content;
+  wanted.recompress = options.recompress;
 
   Survey run = survey(workspace, corpus, std::move(wanted));
   Report report{.about = about_run(workspace, options, date, run.results),
