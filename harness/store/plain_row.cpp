@@ -9,117 +9,96 @@
 namespace tor {
 namespace {
 
-constexpr std::size_t word_size = 8;
-constexpr std::uint64_t each_byte = 0x0101010101010101;
+constexpr std::size_t word_size = PlainRowReader::padding;
 
-std::uint64_t word_at(const char* at) {
-  return load_le(reinterpret_cast<const std::uint8_t*>(at), word_size);
+/// The word at `at`, less the bytes past the first `size`.
+std::uint64_t first_bytes(const char* at, std::size_t size) {
+  const std::uint64_t word = load_le(reinterpret_cast<const std::uint8_t*>(at), word_size);
+  return size >= word_size ? word : word & ((std::uint64_t{1} << 8 * size) - 1);
 }
 
-std::uint64_t mask_of_first(std::size_t bytes) {
-  return bytes == 0 ? 0 : ~std::uint64_t{0} >> 8 * (word_size - std::min(bytes, word_size));
+std::string padded(std::string text) {
+  return std::move(text.append(word_size, ' '));
 }
 
-/// By its length and its first and last words.
-inline std::uint64_t hash_of_name(const char* at, std::size_t size) {
-  const std::uint64_t mask = mask_of_first(size);
-  const std::uint64_t last = word_at(at + size - std::min(size, word_size)) & mask;
-  return mix_hash((word_at(at) & mask) + size, std::rotl(last, 29)) >> 40;
+/// Takes `padded_text` off the line, if it starts so. A call of memcmp costs more than this.
+inline bool skip(std::string_view& line, const std::string& padded_text) {
+  const std::size_t size = padded_text.size() - word_size;
+  if (line.size() < size) return false;
+  for (std::size_t at = 0; at < size; at += word_size) {
+    if (first_bytes(&line[at], size - at) != first_bytes(&padded_text[at], size - at)) return false;
+  }
+  line.remove_prefix(size);
+  return true;
 }
 
-/// Whether each byte is not a digit, in its high half.
-std::uint64_t non_digits(std::uint64_t values) {
-  return (values | (values + 6 * each_byte)) & 0xF0 * each_byte;
-}
-
-/// The number whose digits are the first `count` bytes, from 1 to 8.
-std::uint64_t number_of_digits(std::uint64_t values, std::size_t count) {
-  values <<= 8 * (word_size - count) % 64;
-  values = (values * 10 + (values >> 8)) & 0x00FF00FF00FF00FF;
-  values = (values * 100 + (values >> 16)) & 0x0000FFFF0000FFFF;
-  return (values * 10'000 + (values >> 32)) & 0xFFFFFFFF;
+/// A hash of the quoted name that `text` starts with.
+inline std::uint64_t hash_of_name(std::string_view text) {
+  constexpr std::uint64_t ones = 0x0101010101010101;
+  std::uint64_t hash = 0;
+  for (std::size_t at = 1; at < text.size(); at += word_size) {
+    const std::uint64_t others = first_bytes(&text[at], word_size) ^ '"' * ones;
+    const std::uint64_t quotes = (others - ones) & ~others & 0x80 * ones;
+    hash = mix_hash(hash, first_bytes(&text[at], std::countr_zero(quotes) / 8));
+    if (quotes != 0) break;
+  }
+  return hash >> 32;
 }
 
 }  // namespace
 
 PlainRowReader::PlainRowReader(const Schema& schema) {
   for (const Column& column : schema.columns) {
-    Key& key = keys_.emplace_back(Key{key_text(schema, keys_.size())});
-    key.text.copy(reinterpret_cast<char*>(key.words.data()), sizeof key.words);
-    key.masks = {mask_of_first(key.text.size()),
-                 mask_of_first(key.text.size() - std::min(key.text.size(), word_size))};
-    key.nullable = column.nullable;
-    if (column.type == Type::integer) {
-      key.least = column.min;
-      key.most = column.max;
-    }
+    Key& key = keys_.emplace_back(Key{&column, padded(key_text(schema, keys_.size()))});
     if (!column.names || column.role != Role::data) continue;
-    key.names.resize(std::bit_ceil(8 * column.names->by_number().size() + 1));
+    key.names.resize(std::bit_ceil(4 * column.names->by_number().size() + 1));
     for (const auto& [number, name] : column.names->by_number()) {
       std::string quoted;
       append_json_string(quoted, name);
-      const std::size_t size = quoted.size();
-      std::size_t slot = hash_of_name(quoted.append(word_size, ' ').data(), size);
+      quoted = padded(std::move(quoted));
+      std::size_t slot = hash_of_name(quoted);
       while (!key.names[slot &= key.names.size() - 1].text.empty()) ++slot;
-      key.names[slot] = {quoted.substr(0, size), number};
+      key.names[slot] = {std::move(quoted), number};
     }
   }
 }
 
-inline const char* PlainRowReader::read_name(const Key& key, const char* at, const char* end,
-                                             Cell& cell) {
-  const std::string_view rest(at, end);
-  const std::string_view quoted = rest.substr(0, rest.find('"', 1) + 1);
-  if (key.names.empty()) return nullptr;
-  for (std::size_t slot = hash_of_name(at, quoted.size());; ++slot) {
+inline bool PlainRowReader::read_name(const Key& key, std::string_view& line, Cell& cell) {
+  if (key.names.empty()) return false;
+  for (std::size_t slot = hash_of_name(line);; ++slot) {
     const Name& name = key.names[slot & (key.names.size() - 1)];
-    if (name.text.empty()) return nullptr;
+    if (name.text.empty()) return false;
     cell = name.number;
-    if (name.text == quoted) return at + quoted.size();
+    if (skip(line, name.text)) return true;
   }
 }
 
-/// Null, or a number. Which it is cannot be predicted, nor can its length, so neither is a branch.
-inline const char* PlainRowReader::read_number(const Key& key, const char* at, Cell& cell) {
-  const std::uint64_t is_null =
-      static_cast<std::uint32_t>(word_at(at)) == word_at("null\0\0\0") ? 1 : 0;
-  const std::uint64_t negative = *at == '-' ? 1 : 0;
-  at += negative;
-  const std::uint64_t values = word_at(at) ^ '0' * each_byte;
-  std::size_t digits = std::countr_zero(non_digits(values)) / 8;
-  std::uint64_t size = number_of_digits(values, digits);
-  constexpr std::size_t most_digits = 15;
-  if (digits == word_size) [[unlikely]] {
-    for (; digits < most_digits && at[digits] >= '0' && at[digits] <= '9'; ++digits)
-      size = 10 * size + (at[digits] - '0');
+inline bool PlainRowReader::read_value(const Key& key, std::string_view& line, Cell& cell) {
+  const Column& column = *key.column;
+  if (line.size() >= 4 && std::memcmp(line.data(), "null", 4) == 0) {
+    line.remove_prefix(4);
+    cell = null_cell;
+    return column.nullable;
   }
-  const auto value = static_cast<Cell>((size ^ -negative) + negative);
-  const auto bit = [](bool truth) { return static_cast<std::uint64_t>(truth); };
-  // Only 0 itself starts with a zero.
-  const std::uint64_t is_number = bit(digits > 0) &
-                                  (bit(*at != '0') | bit(digits + negative == 1)) &
-                                  bit(value >= key.least) & bit(value <= key.most);
-  cell = static_cast<Cell>((value & (is_null - 1)) | (null_cell & -is_null));
-  return (is_number | (is_null & bit(key.nullable))) != 0 ? at + digits + 4 * is_null : nullptr;
+  if (line.starts_with('"')) return read_name(key, line, cell);
+  constexpr std::size_t most_digits = 15;
+  std::size_t digits = 0;
+  Cell value = 0;
+  for (; digits < std::min(line.size(), most_digits) && line[digits] >= '0' && line[digits] <= '9';
+       ++digits) {
+    value = 10 * value + (line[digits] - '0');
+  }
+  const bool well_formed = digits == 1 || (digits > 1 && line[0] != '0');
+  line.remove_prefix(digits);
+  cell = value;
+  return well_formed && column.type == Type::integer && value >= column.min && value <= column.max;
 }
 
 bool PlainRowReader::read(std::string_view line, Cell* row) const {
-  const char* at = line.data();
-  const char* const end = at + line.size();
   for (const Key& key : keys_) {
-    const std::size_t size = key.text.size();
-    if (end - at <= std::ssize(key.text) ||
-        (((word_at(at) & key.masks[0]) ^ key.words[0]) |
-         ((word_at(at + word_size) & key.masks[1]) ^ key.words[1])) != 0 ||
-        (size > sizeof key.words && std::string_view(at, size) != key.text)) {
-      return false;
-    }
-    at += size;
-    at = *at == '"' ? read_name(key, at, end, *row) : read_number(key, at, *row);
-    if (at == nullptr) return false;
-    ++row;
+    if (!skip(line, key.text) || !read_value(key, line, *row++)) return false;
   }
-  return end - at == 1 && *at == '}';
+  return line.size() == 1 && line[0] == '}';
 }
 
 }  // namespace tor

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <array>
-
 #include "codec/core/schema.hpp"
 
 namespace tor {
@@ -11,7 +9,7 @@ namespace tor {
 class PlainRowReader {
  public:
   /// It reads a word at a time, so this many bytes after a line must be readable.
-  static constexpr std::size_t padding = 32;
+  static constexpr std::size_t padding = 8;
 
   explicit PlainRowReader(const Schema& schema);
 
@@ -20,23 +18,18 @@ class PlainRowReader {
 
  private:
   struct Name {
-    std::string text;  ///< With its quotes. Empty in a free slot.
+    std::string text;  ///< With its quotes, and padded. Empty in a free slot.
     Cell number = 0;
   };
 
   struct Key {
-    std::string text;                      ///< Its key_text().
-    std::array<std::uint64_t, 2> words{};  ///< The start of that, and which bits of it there are.
-    std::array<std::uint64_t, 2> masks{};
-    Cell least = 0;  ///< Above `most` if it takes no number.
-    Cell most = -1;
-    bool nullable = false;
+    const Column* column = nullptr;
+    std::string text;         ///< Its key_text(), padded.
     std::vector<Name> names;  ///< A hash table, whose size is a power of two.
   };
 
-  // These give the end of what they read, or null.
-  static const char* read_name(const Key& key, const char* at, const char* end, Cell& cell);
-  static const char* read_number(const Key& key, const char* at, Cell& cell);
+  static bool read_name(const Key& key, std::string_view& line, Cell& cell);
+  static bool read_value(const Key& key, std::string_view& line, Cell& cell);
 
   std::vector<Key> keys_;
 };

@@ -15,50 +15,52 @@ bool is_plain_integer(const Column& column, Cell cell) {
 }
 
 /// Text that is copied often. Copying a fixed size and then moving on by less needs no call.
+template <std::size_t Room>
 class Snippet {
  public:
-  static constexpr std::size_t room = 48;
-
   Snippet() = default;
 
   /// Empty if the text does not fit.
-  explicit Snippet(std::string_view text) : size_(text.size() <= room ? text.size() : 0) {
+  explicit Snippet(std::string_view text) : size_(text.size() <= Room ? text.size() : 0) {
     text.copy(text_.data(), size_);
   }
 
   bool empty() const { return size_ == 0; }
 
   char* copy_to(char* out) const {
-    std::memcpy(out, text_.data(), room);
+    std::memcpy(out, text_.data(), Room);
     return out + size_;
   }
 
  private:
   std::size_t size_ = 0;
-  std::array<char, room> text_{};
+  std::array<char, Room> text_{};
 };
 
-constexpr Cell largest_short_number = 99'999'999;
+using KeySnippet = Snippet<32>;
+using NameSnippet = Snippet<64>;
 
-/// Writes null, or a number of up to eight digits. Which it is cannot be predicted, nor can its
-/// length, so this has no branch.
-inline char* write_short_number(char* out, Cell cell) {
-  const std::uint64_t if_number = -static_cast<std::uint64_t>(cell != null_cell);
-  const auto number = static_cast<Cell>(cell & if_number);
-  *out = '-';
-  out += number < 0 ? 1 : 0;
-  // Splits it into halves, quarters and digits, side by side in one word.
-  const auto size = static_cast<std::uint64_t>(std::abs(number));
-  const std::uint64_t halves = size / 10'000 | size % 10'000 << 32;
-  const std::uint64_t hundreds = halves * 10'486 >> 20 & 0x0000007F0000007F;
-  const std::uint64_t quarters = (halves - 100 * hundreds) << 16 | hundreds;
-  const std::uint64_t tens = quarters * 103 >> 10 & 0x000F000F000F000F;
-  const std::uint64_t digits = (quarters - 10 * tens) << 8 | tens;
-  const std::uint64_t zeros = std::countr_zero(digits | std::uint64_t{1} << 56) / 8;
-  const std::uint64_t text = (digits | 0x3030303030303030) >> 8 * zeros;
-  const std::uint64_t null_text = load_le(as_bytes("null").data(), 4);
-  store_le(reinterpret_cast<std::uint8_t*>(out), 8, (text & if_number) | (null_text & ~if_number));
-  return out + 8 - zeros + (3 & ~if_number);
+/// The text of a number, or of null.
+struct ShortText {
+  std::array<char, 7> letters{};
+  std::uint8_t size = 0;
+};
+
+constexpr std::size_t ready_numbers = 1 << 14;
+
+/// Each number below `ready_numbers`, and then null. To look one up takes no branch, and neither a
+/// number's length nor whether it is null can be predicted.
+const ShortText* short_texts() {
+  static const std::vector<ShortText> texts = [] {
+    std::vector<ShortText> all(ready_numbers + 1, {{"null"}, 4});
+    for (std::size_t number = 0; number < ready_numbers; ++number) {
+      char* const first = all[number].letters.data();
+      all[number].size =
+          static_cast<std::uint8_t>(std::to_chars(first, first + 7, number).ptr - first);
+    }
+    return all;
+  }();
+  return texts.data();
 }
 
 class RowWriter {
@@ -69,55 +71,58 @@ class RowWriter {
     // Not before, because a tree's writers can all be waiting at once.
     if (keys_.empty()) prepare_keys();
     text_.truncate(0);
+    const ShortText* const texts = short_texts();
     for (const std::size_t end = table_->size(); row_ < end && text_.size() < piece_size; ++row_) {
-      append_row((*table_)[row_]);
+      append_row((*table_)[row_], texts);
     }
     return text_;
   }
 
  private:
-  /// A column's key, and the key with each of its commonest names, ready to copy.
+  /// A column's key, and the key with each of its names, ready to copy.
   struct KeyText {
-    static constexpr std::size_t ready_names = 256;
-
     std::string key;
-    Snippet before_number;  ///< Empty for any other column.
-    Cell null_or_zero = 0;
-    std::vector<Snippet> with_name;
+    KeySnippet before_number;            ///< Empty for any other column.
+    std::size_t ready = 0;               ///< The cells below this are among short_texts().
+    std::uint64_t null_mark = 0;         ///< 1 if the column is nullable.
+    std::vector<NameSnippet> with_name;  ///< By number. Each is made when it is first met.
   };
 
   void prepare_keys() {
     const Schema& schema = table_->schema();
     for (std::size_t at = 0; at < schema.columns.size(); ++at) {
       const Column& column = schema.columns[at];
-      const std::string key = key_text(schema, at);
-      const bool repeats = column.type == Type::name && table_->size() > KeyText::ready_names;
-      keys_.push_back({key, Snippet(column.type == Type::integer ? key : ""),
-                       column.nullable ? null_cell : 0,
-                       std::vector<Snippet>(repeats ? KeyText::ready_names : 0)});
+      KeyText& text = keys_.emplace_back(KeyText{key_text(schema, at)});
+      if (column.type == Type::integer) text.before_number = KeySnippet(text.key);
+      if (!text.before_number.empty()) text.ready = ready_numbers;
+      text.null_mark = column.nullable ? 1 : 0;
+      if (column.type == Type::name)
+        text.with_name.resize(std::min<std::size_t>(table_->size() / 4, 1024));
     }
   }
 
   /// Room for a row's snippets and numbers.
   char* make_room() {
-    return reinterpret_cast<char*>(
-        text_.extend(keys_.size() * (Snippet::room + longest_number) + 2));
+    return reinterpret_cast<char*>(text_.extend(keys_.size() * sizeof(NameSnippet) + 2));
   }
 
   void keep_up_to(const char* end) { text_.truncate(end - as_text(text_).data()); }
 
-  void append_row(const Cell* row) {
+  void append_row(const Cell* row, const ShortText* texts) {
     char* out = make_room();
     for (KeyText& key : keys_) {
-      const Cell cell = *row++;
-      const std::uint64_t number = cell & -static_cast<Cell>(cell != key.null_or_zero);
-      if (!key.before_number.empty() && number + largest_short_number <= 2 * largest_short_number) {
-        out = write_short_number(key.before_number.copy_to(out), cell);
-      } else if (static_cast<std::size_t>(cell) < key.with_name.size() &&
-                 !key.with_name[cell].empty()) {
+      const auto cell = static_cast<std::uint64_t>(*row++);
+      // Null is the top bit alone.
+      const std::uint64_t null = static_cast<std::uint64_t>(row[-1] == null_cell) & key.null_mark;
+      if (const std::uint64_t number = cell ^ null << 63; number < key.ready) {
+        const ShortText& text = texts[number + null * ready_numbers];
+        out = key.before_number.copy_to(out);
+        std::memcpy(out, &text, sizeof text);
+        out += text.size;
+      } else if (cell < key.with_name.size() && !key.with_name[cell].empty()) {
         out = key.with_name[cell].copy_to(out);
       } else {
-        out = append_other(out, key, cell);
+        out = append_other(out, key, row[-1]);
       }
     }
     *out++ = '}';
@@ -139,13 +144,15 @@ class RowWriter {
     } else {
       append_cell(slow_, *table_, column, cell);
     }
-    if (static_cast<std::size_t>(cell) < key.with_name.size()) key.with_name[cell] = Snippet(slow_);
+    if (static_cast<std::size_t>(cell) < key.with_name.size())
+      key.with_name[cell] = NameSnippet(slow_);
     keep_up_to(out);
     text_.append(as_bytes(slow_));
     return make_room();
   }
 
   static constexpr std::size_t longest_number = 20;
+  static_assert(sizeof(KeySnippet) + longest_number <= sizeof(NameSnippet));
 
   const Table* table_;
   std::string suffix_;

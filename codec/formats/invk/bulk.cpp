@@ -23,6 +23,9 @@ constexpr std::uint64_t end_code = 0xFFFF;
 /// An id or a terminator, an opcode, and the eight bytes that are loaded or stored as its operands.
 constexpr std::size_t reach = 12;
 
+/// The rows of a large entry do not fit the nearer caches.
+constexpr std::size_t cells_ahead = 256;
+
 [[gnu::always_inline]] inline const Quad& quad(const void* at) {
   return *static_cast<const Quad*>(at);
 }
@@ -87,6 +90,7 @@ struct Writing {
   std::uint64_t wrong = 0;
   for (; now.row != now.rows_end && now.row[section_column] == now.section && now.at <= now.last;
        now.row += row_width) {
+    __builtin_prefetch(now.row + cells_ahead);
     const std::uint64_t starts = now.row[step_cell] == 0 ? 1 : 0;
     const Cell id = now.row[id_cell];
     wrong |= (id ^ std::exchange(now.id, id)) & (starts - 1);

@@ -39,11 +39,12 @@ Json::Array stored_layers(const fs::path& folder, const std::string& name) {
   }
 }
 
-/// With the same tables, these have the same rows_hash().
+/// In all that rows_hash() and an encoder see, but for their tables.
 bool same_beside_tables(const Content& a, const Content& b) {
   return a.settings == b.settings &&
          std::ranges::equal(a.kept, b.kept, [](const auto& one, const auto& other) {
            return one.first == other.first && one.second.length == other.second.length &&
+                  one.second.offset == other.second.offset &&
                   same_bytes(one.second.bytes, other.second.bytes);
          });
 }
@@ -101,6 +102,8 @@ class ContentReader {
         (!record.rows.empty() && !same_rows && rows_hash(node.content) != record.rows)) {
       throw Json::Error{fmt::format("it does not match the record of {}{}", name_, record.entry)};
     }
+    // The same streams, which then have what they inflate to.
+    if (same_rows) node.content.kept = decoded.node->content.kept;
     if (node.carried() || node.format->is_container()) return;
     const std::string file = layer["bytes"].plain_path();
     std::optional<Bytes> bytes = read_hex_file(open(file), workspace_.decoding.limits.file_size);
