@@ -20,8 +20,8 @@ constexpr std::size_t op_cell = lead + task::column::op;
 constexpr std::size_t operand_cells = lead + task::column::target;
 constexpr std::uint64_t end_code = 0xFFFF;
 
-/// An id or a terminator, an opcode, and the eight bytes that are loaded or stored as its operands.
-constexpr std::size_t reach = 12;
+/// The longest instruction, and the eight bytes that are loaded or stored after it.
+constexpr std::size_t reach = 18;
 
 /// The rows of a large entry do not fit the nearer caches.
 constexpr std::size_t cells_ahead = 256;
@@ -45,30 +45,49 @@ struct Reading {
   Cell end_child;
 };
 
+/// Has no branch that depends on the bytes, since where a child ends cannot be predicted. Each
+/// instruction reads what follows it both as an opcode and as the start of the next child.
 [[gnu::always_inline]] inline void read_loop(Lookup lookup, Reading& state) {
-  Reading now = state;
-  for (; now.child < now.end_child && now.at <= now.last; ++now.child) {
-    Quad head{static_cast<std::uint64_t>(now.section), static_cast<std::uint64_t>(now.child),
-              load_le(now.at, 2), 0};
-    const std::uint8_t* at = now.at + 2;
-    Cell* row = now.row;
-    std::uint64_t code = load_le(at, 2);
-    for (; lookup.sizes[code] != 0 && at <= now.last && row != now.rows_end; row += row_width) {
-      const Bulk::Packing& packing = lookup.packings[code];
-      const Quad bits = (Quad{} + load_le(at + 2, 8)) >> quad(&packing.shift);
-      *reinterpret_cast<Quad*>(row) = head;
-      row[op_cell] = static_cast<Cell>(code);
-      *reinterpret_cast<Quad*>(row + operand_cells) =
-          ((bits & quad(&packing.mask)) ^ quad(&packing.sign)) + quad(&packing.least);
-      head += Quad{0, 0, 0, 1};
-      at += lookup.sizes[code];
-      code = load_le(at, 2);
-    }
-    if (code != end_code || row == now.row) break;
-    now.at = at + 2;
-    now.row = row;
+  const std::uint8_t* child_at = state.at;
+  const std::uint8_t* at = child_at + 2;
+  Cell* row = state.row;
+  Cell child = state.child;
+  std::uint64_t id = load_le(child_at, 2);
+  std::uint64_t step = 0;
+  std::uint64_t code = load_le(at, 2);
+  for (std::size_t size = lookup.sizes[code]; size != 0; size = lookup.sizes[code]) {
+    if (at > state.last) [[unlikely]]
+      break;
+    if (row == state.rows_end) [[unlikely]]
+      break;
+    if (child == state.end_child) [[unlikely]]
+      break;
+    const Bulk::Packing& packing = lookup.packings[code];
+    const Quad bits = (Quad{} + load_le(at + 2, 8)) >> quad(&packing.shift);
+    at += size;
+    const std::uint64_t next = load_le(at, 8);
+    __builtin_prefetch(row + cells_ahead, 1);
+    row[section_column] = state.section;
+    row[lead + task::column::child] = child;
+    row[id_cell] = static_cast<Cell>(id);
+    row[step_cell] = static_cast<Cell>(step);
+    row[op_cell] = static_cast<Cell>(code);
+    *reinterpret_cast<Quad*>(row + operand_cells) =
+        ((bits & quad(&packing.mask)) ^ quad(&packing.sign)) + quad(&packing.least);
+    row += row_width;
+
+    const std::uint64_t if_end = -static_cast<std::uint64_t>((next & 0xFFFF) == end_code);
+    code = next >> (32 & if_end) & 0xFFFF;
+    id ^= (id ^ (next >> 16 & 0xFFFF)) & if_end;
+    step = (step + 1) & ~if_end;
+    child -= static_cast<Cell>(if_end);
+    child_at += (at + 2 - child_at) & if_end;
+    at += 4 & if_end;
   }
-  state = now;
+  // A child that was not read to its end is left out.
+  state.at = child_at;
+  state.row = row - step * row_width;
+  state.child = child;
 }
 
 struct Writing {
@@ -104,9 +123,10 @@ struct Writing {
     const Bulk::Packing& packing = lookup.packings[code];
     const Quad values = quad(now.row + operand_cells) - quad(&packing.least);
     out_of_range |= values & ~quad(&packing.mask);
-    Quad bits = (values ^ quad(&packing.sign)) << quad(&packing.shift);
-    bits |= __builtin_shufflevector(bits, bits, 2, 3, 0, 1);
-    bits |= __builtin_shufflevector(bits, bits, 1, 0, 3, 2);
+    const Quad lanes = (values ^ quad(&packing.sign)) << quad(&packing.shift);
+    auto bits =
+        __builtin_shufflevector(lanes, lanes, 0, 1) | __builtin_shufflevector(lanes, lanes, 2, 3);
+    bits |= __builtin_shufflevector(bits, bits, 1, 0);
     store_le(now.at, 2, code);
     store_le(now.at + 2, 8, bits[0]);
     now.at += lookup.sizes[code];

@@ -24,7 +24,7 @@ class Bulk {
                              std::size_t& children) const;
 
   /// task::Operand, for the four operands side by side.
-  struct Packing {
+  struct alignas(64) Packing {
     using Lanes = std::array<std::uint64_t, task::operand_count>;
     Lanes shift{};
     Lanes mask{};
