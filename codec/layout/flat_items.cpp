@@ -46,7 +46,7 @@ FlatRow flat_row(const Plan& plan, const Field& opener, std::size_t count, const
   for (std::size_t at = 0; at < count; ++at) {
     if (!flatten(*opener.record->fields[at], selector, row)) return {};
   }
-  const std::size_t keys = selector != nullptr ? 2 : 1;
+  const std::size_t keys = count < opener.record->fields.size() ? 2 : 1;
   row.usable = table.schema.columns.size() == keys + row.numbers.size() &&
                std::ranges::none_of(row.numbers, [&](const FlatRow::Number& number) {
                  return table.schema.columns[number.column].nullable;
@@ -58,6 +58,15 @@ FlatRow flat_row(const Plan& plan, const Field& opener, std::size_t count, const
   for (std::size_t at = 0; row.is_short && at < row.short_numbers.size(); ++at)
     row.short_numbers[at] = row.numbers[std::min(at, row.numbers.size() - 1)];
   return row;
+}
+
+/// Whether a field is an array of flat items that only its terminator ends, and that nothing asks
+/// about.
+bool is_flat_list(const Field& field) {
+  return field.kind == Kind::array && field.bare && field.flat && field.flat->list == nullptr &&
+         !field.count && !field.stated_offset && !field.presence_from_rows &&
+         field.count_slot == none && !field.terminator.empty() &&
+         field.terminator.size() <= word_size;
 }
 
 std::optional<FlatItem> flat_item(const Plan& plan, const Field& array) {
@@ -73,12 +82,15 @@ std::optional<FlatItem> flat_item(const Plan& plan, const Field& array) {
       return std::nullopt;
     }
   }
-  FlatItem flat{flat_row(plan, item, fields.size() - (selector != nullptr ? 1 : 0), selector)};
+  const Field* list = is_flat_list(last) ? &last : nullptr;
+  const bool has_tail = selector != nullptr || list != nullptr;
+  FlatItem flat{.head = flat_row(plan, item, fields.size() - (has_tail ? 1 : 0), selector),
+                .list = list};
   if (!array.guests.empty() || !flat.head.usable || flat.head.size == 0) return std::nullopt;
   flat.longest = flat.head.size + word_size;
+  flat.key_column = plan.tables[flat.head.table].key_column;
   if (selector == nullptr) return flat;
 
-  flat.key_column = plan.tables[flat.head.table].key_column;
   flat.selector_column = selector->column;
   std::map<const Field*, FlatRow> rows{{nullptr, {}}};
   for (const Field* choice : last.cases.fields) {
@@ -155,107 +167,262 @@ class Terminator {
   std::uint64_t word_ = 0;
 };
 
+/// Reads items that end in no list. It holds copies, as a write to a cell could otherwise change
+/// any of them.
+class FlatReader {
+ public:
+  FlatReader(const Field& array, const std::vector<Table*>& tables,
+             std::vector<std::size_t>& row_counts, ByteSpan bytes, std::size_t limit)
+      : head_(array.flat->head),
+        tables_(tables.data()),
+        row_counts_(row_counts.data()),
+        items_(*tables[head_.table]),
+        terminator_(array.terminator),
+        cases_(array.flat->cases),
+        head_size_(head_.size),
+        link_(head_.link_column),
+        key_(array.flat->key_column),
+        selector_(array.flat->selector_column),
+        lone_number_(head_.numbers.size() == 1),
+        end_(bytes.data() + limit),
+        stop_(bytes.data() + bytes.size() - std::min(bytes.size(), array.flat->longest - 1)) {}
+
+  [[gnu::always_inline]] std::size_t read(std::size_t parent, std::size_t most,
+                                          const std::uint8_t*& next) {
+    const std::size_t first = row_counts_[head_.table];
+    std::size_t count = 0;
+    for (; count < most && has_item_at(next); ++count) {
+      Cell* const cells = read_head(parent, next);
+      if (selector_ == none) {
+        next += head_size_;
+        continue;
+      }
+      const auto chosen = static_cast<std::uint64_t>(cells[selector_]);
+      if (chosen >= cases_.size() || !cases_[chosen].usable ||
+          next + head_size_ + cases_[chosen].size > end_) {
+        items_.drop_last_row();
+        break;
+      }
+      const FlatRow& tail = cases_[chosen];
+      cells[key_] = static_cast<Cell>(first + count);
+      if (const std::size_t table = tail.table; table != none) {
+        Cell* const inner = tables_[table]->add_row();
+        __builtin_prefetch(inner + cells_ahead, 1);
+        ++row_counts_[table];
+        inner[tail.link_column] = static_cast<Cell>(first + count);
+        read_numbers<4>(tail, next + head_size_, inner);
+      }
+      next += head_size_ + tail.size;
+    }
+    row_counts_[head_.table] += count;
+    return count;
+  }
+
+  /// The same for items that end in a list, which `inner` reads.
+  std::size_t read_with_lists(std::size_t parent, std::size_t most, const std::uint8_t*& next,
+                              FlatReader inner, std::size_t terminator_size) {
+    std::size_t count = 0;
+    for (; count < most && has_item_at(next); ++count) {
+      const std::size_t row = row_counts_[head_.table];
+      const std::uint8_t* after = next + head_size_;
+      const std::size_t listed = inner.read(row, none, after);
+      if (after >= inner.stop_ || after + terminator_size > end_ ||
+          !inner.terminator_.starts(after)) {
+        inner.take_back(listed);
+        break;
+      }
+      read_head(parent, next)[key_] = static_cast<Cell>(row);
+      ++row_counts_[head_.table];
+      next = after + terminator_size;
+    }
+    return count;
+  }
+
+ private:
+  bool has_item_at(const std::uint8_t* at) const {
+    return at < stop_ && at + head_size_ <= end_ && !terminator_.starts(at);
+  }
+
+  [[gnu::always_inline]] Cell* read_head(std::size_t parent, const std::uint8_t* at) {
+    Cell* const cells = items_.add_row();
+    cells[link_] = static_cast<Cell>(parent);
+    lone_number_ ? read_numbers<1>(head_, at, cells) : read_numbers<4>(head_, at, cells);
+    return cells;
+  }
+
+  /// Drops the rows of the last `count` items.
+  [[gnu::always_inline]] void take_back(std::size_t count) {
+    for (; count > 0; --count) {
+      const Cell* const cells = items_[--row_counts_[head_.table]];
+      if (const std::size_t table = selector_ == none ? none : cases_[cells[selector_]].table;
+          table != none) {
+        tables_[table]->drop_last_row();
+        --row_counts_[table];
+      }
+      items_.drop_last_row();
+    }
+  }
+
+  const FlatRow& head_;
+  Table* const* tables_;
+  std::size_t* row_counts_;
+  Table& items_;
+  Terminator terminator_;
+  std::span<const FlatRow> cases_;
+  std::size_t head_size_;
+  std::size_t link_;
+  std::size_t key_;
+  std::size_t selector_;
+  bool lone_number_;
+  const std::uint8_t* end_;
+  const std::uint8_t* stop_;  ///< No item that starts before this is read past the bytes.
+};
+
+/// Its inverse. It holds copies, as a write to a byte could otherwise change any of them.
+class FlatWriter {
+ public:
+  static constexpr std::size_t batch = 1024;
+
+  FlatWriter(const Field& array, RowLinks& links)
+      : head_(array.flat->head),
+        links_(links),
+        cells_(links.table(head_.table)[0]),
+        width_(links.table(head_.table).schema().columns.size()),
+        cases_(array.flat->cases),
+        head_size_(head_.size),
+        selector_(array.flat->selector_column),
+        socket_(array.flat->socket),
+        longest_(array.flat->longest),
+        lone_number_(head_.numbers.size() == 1),
+        terminator_(array.terminator) {}
+
+  /// Writes the items from `first` to `last` at `to`, which has room. Returns the first it left.
+  [[gnu::always_inline]] std::size_t write(const Children rows, std::size_t first, std::size_t last,
+                                           std::uint8_t*& to) {
+    std::size_t item = first;
+    for (; item < last; ++item) {
+      const std::size_t row = links_.row(rows, item);
+      const Cell* const cells = write_head(row, to);
+      std::size_t size = head_size_;
+      if (selector_ != none) {
+        const auto chosen = static_cast<std::uint64_t>(cells[selector_]);
+        if (chosen >= cases_.size() || !cases_[chosen].usable) break;
+        const FlatRow& tail = cases_[chosen];
+        if (tail.table != none) {
+          const Children& inner = links_.children(socket_, row);
+          if (inner.count != 1 || inner.table != tail.table) break;
+          const Cell* const operands = links_.table(tail.table)[links_.row(inner, 0)];
+          __builtin_prefetch(operands + cells_ahead);
+          write_numbers<4>(tail, operands, to + size);
+          size += tail.size;
+        }
+      }
+      if (may_end_array(to, size)) break;
+      if (size > head_size_) links_.take(socket_, row);
+      to += size;
+    }
+    return item;
+  }
+
+  /// The same for items that end in `list`. Counts the terminators' bytes in `derived`.
+  std::size_t write_with_lists(const Children rows, std::size_t first, const Field& list,
+                               Bytes& out, std::uint64_t& derived) {
+    FlatWriter inner(list, links_);
+    const std::size_t socket = list.socket;
+    std::uint64_t terminator = 0;
+    std::memcpy(&terminator, inner.terminator_.data(), inner.terminator_.size());
+    std::size_t item = first;
+    for (; item < rows.count; ++item) {
+      const std::size_t row = links_.row(rows, item);
+      const Children listed = links_.children(socket, row);
+      if (listed.count > batch || (listed.count > 0 && listed.table != inner.head_.table)) break;
+      std::uint8_t* const start = out.extend(longest_ + listed.count * inner.longest_);
+      write_head(row, start);
+      std::uint8_t* to = start + head_size_;
+      if (may_end_array(start, head_size_) ||
+          inner.write(listed, 0, listed.count, to) < listed.count) {
+        out.truncate(start - out.data());
+        break;
+      }
+      store_le(to, word_size, terminator);
+      out.truncate(to + inner.terminator_.size() - out.data());
+      links_.take(socket, row);
+    }
+    derived += (item - first) * inner.terminator_.size();
+    return item;
+  }
+
+ private:
+  [[gnu::always_inline]] const Cell* write_head(std::size_t row, std::uint8_t* to) const {
+    const Cell* const cells = cells_ + row * width_;
+    lone_number_ ? write_numbers<1>(head_, cells, to) : write_numbers<4>(head_, cells, to);
+    return cells;
+  }
+
+  bool may_end_array(const std::uint8_t* item, std::size_t size) const {
+    return !terminator_.empty() && item[0] == static_cast<std::uint8_t>(terminator_[0]) &&
+           std::memcmp(item, terminator_.data(), std::min(terminator_.size(), size)) == 0;
+  }
+
+  const FlatRow& head_;
+  RowLinks& links_;
+  const Cell* cells_;
+  std::size_t width_;
+  std::span<const FlatRow> cases_;
+  std::size_t head_size_;
+  std::size_t selector_;
+  std::size_t socket_;
+  std::size_t longest_;
+  bool lone_number_;
+  std::string_view terminator_;
+};
+
 }  // namespace
 
 void flatten_items(Plan& plan) {
-  for (Field& field : plan.fields) {
-    if (field.kind == Kind::array) field.flat = flat_item(plan, field);
+  // The second time, the lists that items may end in are known.
+  for (int pass = 0; pass < 2; ++pass) {
+    for (Field& field : plan.fields) {
+      if (field.kind == Kind::array && !field.flat) field.flat = flat_item(plan, field);
+    }
   }
 }
 
 std::size_t read_flat_items(const Field& array, const std::vector<Table*>& tables,
                             std::vector<std::size_t>& row_counts, std::size_t parent,
-                            ByteSpan bytes, std::size_t limit, std::size_t most, std::size_t& at) {
-  const FlatItem& flat = *array.flat;
-  const FlatRow& head = flat.head;
-  Table& items = *tables[head.table];
-  const std::size_t first = row_counts[head.table];
+                            ByteSpan bytes, std::size_t limit, std::size_t most, std::size_t& at,
+                            Tally& tally) {
+  FlatReader reader(array, tables, row_counts, bytes, limit);
   const std::uint8_t* next = bytes.data() + at;
-  const std::uint8_t* const end = bytes.data() + limit;
-  // Copies, as a write to a cell could otherwise change any of them.
-  const Terminator terminator(array.terminator);
-  const std::span<const FlatRow> cases = flat.cases;
-  const std::size_t head_size = head.size;
-  const std::size_t selector = flat.selector_column;
-  const std::size_t last_start = bytes.size() - std::min(bytes.size(), flat.longest - 1);
-  const std::uint8_t* const stop = bytes.data() + last_start;
-  const bool lone_number = head.numbers.size() == 1;
-  std::size_t count = 0;
-  for (; count < most && next < stop; ++count) {
-    if (next + head_size > end || terminator.starts(next)) break;
-    Cell* const cells = items.add_row();
-    cells[head.link_column] = static_cast<Cell>(parent);
-    lone_number ? read_numbers<1>(head, next, cells) : read_numbers<4>(head, next, cells);
-    if (selector == none) {
-      next += head_size;
-      continue;
-    }
-    const auto chosen = static_cast<std::uint64_t>(cells[selector]);
-    if (chosen >= cases.size() || !cases[chosen].usable ||
-        next + head_size + cases[chosen].size > end) {
-      items.drop_last_row();
-      break;
-    }
-    const FlatRow& tail = cases[chosen];
-    cells[flat.key_column] = static_cast<Cell>(first + count);
-    if (const std::size_t table = tail.table; table != none) {
-      Cell* const inner = tables[table]->add_row();
-      __builtin_prefetch(inner + cells_ahead, 1);
-      ++row_counts[table];
-      inner[tail.link_column] = static_cast<Cell>(first + count);
-      read_numbers<4>(tail, next + head_size, inner);
-    }
-    next += head_size + tail.size;
-  }
-  at = next - bytes.data();
-  row_counts[head.table] += count;
+  const Field* const list = array.flat->list;
+  const std::size_t terminator_size = list != nullptr ? list->terminator.size() : 0;
+  const std::size_t count =
+      list == nullptr
+          ? reader.read(parent, most, next)
+          : reader.read_with_lists(parent, most, next, {*list, tables, row_counts, bytes, limit},
+                                   terminator_size);
+  const std::size_t length = next - bytes.data() - at;
+  tally += {length - count * terminator_size, count * terminator_size};
+  at += length;
   return count;
 }
 
 std::size_t write_flat_items(const Field& array, RowLinks& links, const Children& items,
-                             std::size_t first, Bytes& out) {
-  const FlatItem& flat = *array.flat;
-  const FlatRow& head = flat.head;
-  const Table& table = links.table(head.table);
-  // Copies, as a write to a byte could otherwise change any of them.
-  const Children rows = items;
-  const std::span<const FlatRow> cases = flat.cases;
-  const std::size_t head_size = head.size;
-  const std::size_t selector = flat.selector_column;
-  const std::size_t socket = flat.socket;
-  const bool lone_number = head.numbers.size() == 1;
-  const std::string_view terminator = array.terminator;
-  constexpr std::size_t batch = 1024;
-  const std::size_t last = std::min<std::size_t>(rows.count, first + batch);
-  std::uint8_t* to = out.extend((last - first) * flat.longest);
-  std::size_t item = first;
-  for (; item < last; ++item) {
-    const std::size_t row = links.row(rows, item);
-    const Cell* const cells = table[row];
-    lone_number ? write_numbers<1>(head, cells, to) : write_numbers<4>(head, cells, to);
-    std::size_t size = head_size;
-    if (selector != none) {
-      const auto chosen = static_cast<std::uint64_t>(cells[selector]);
-      if (chosen >= cases.size() || !cases[chosen].usable) break;
-      const FlatRow& tail = cases[chosen];
-      if (tail.table != none) {
-        const Children& inner = links.children(socket, row);
-        if (inner.count != 1 || inner.table != tail.table) break;
-        const Cell* const operands = links.table(tail.table)[links.row(inner, 0)];
-        __builtin_prefetch(operands + cells_ahead);
-        write_numbers<4>(tail, operands, to + size);
-        size += tail.size;
-      }
-    }
-    if (!terminator.empty() && to[0] == static_cast<std::uint8_t>(terminator[0]) &&
-        std::memcmp(to, terminator.data(), std::min(terminator.size(), size)) == 0) {
-      break;
-    }
-    if (size > head_size) links.take(socket, row);
-    to += size;
+                             std::size_t first, Bytes& out, Tally& tally) {
+  FlatWriter writer(array, links);
+  const std::size_t before = out.size();
+  std::uint64_t derived = 0;
+  std::size_t left = first;
+  if (const Field* list = array.flat->list) {
+    left = writer.write_with_lists(items, first, *list, out, derived);
+  } else {
+    const std::size_t last = std::min<std::size_t>(items.count, first + FlatWriter::batch);
+    std::uint8_t* to = out.extend((last - first) * array.flat->longest);
+    left = writer.write(items, first, last, to);
+    out.truncate(to - out.data());
   }
-  out.truncate(to - out.data());
-  return item;
+  tally += {out.size() - before - derived, derived};
+  return left;
 }
 
 }  // namespace tor::layout

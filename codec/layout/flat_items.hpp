@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codec/core/range.hpp"
 #include "codec/core/table.hpp"
 #include "codec/layout/plan.hpp"
 #include "codec/layout/row_links.hpp"
@@ -9,13 +10,15 @@
 namespace tor::layout {
 
 /// Reads up to `most` items of `array` from the start of `bytes`, not past `limit`. Returns how
-/// many, and adds their length to `at`.
+/// many, adds their length to `at`, and counts their bytes in `tally`.
 std::size_t read_flat_items(const Field& array, const std::vector<Table*>& tables,
                             std::vector<std::size_t>& row_counts, std::size_t parent,
-                            ByteSpan bytes, std::size_t limit, std::size_t most, std::size_t& at);
+                            ByteSpan bytes, std::size_t limit, std::size_t most, std::size_t& at,
+                            Tally& tally);
 
-/// Writes `items` from the one numbered `first`. Returns the number of the first that it left.
+/// Writes `items` from the one numbered `first`, and counts their bytes in `tally`. Returns the
+/// number of the first that it left.
 std::size_t write_flat_items(const Field& array, RowLinks& links, const Children& items,
-                             std::size_t first, Bytes& out);
+                             std::size_t first, Bytes& out, Tally& tally);
 
 }  // namespace tor::layout

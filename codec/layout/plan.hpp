@@ -103,15 +103,17 @@ struct FlatRow {
   std::array<Number, 4> short_numbers;
 };
 
-/// Items that are plain numbers, perhaps ending in a variant of plain numbers. Most bytes of most
-/// formats are such, so they get loops of their own.
+/// Items that are plain numbers, perhaps ending in a variant of plain numbers, or in an array of
+/// such items with a terminator. Most bytes of most formats are such, so they get loops of their
+/// own.
 struct FlatItem {
   FlatRow head;
   std::size_t key_column = none;
   std::size_t selector_column = none;
-  std::size_t socket = none;   ///< Of the variant.
-  std::vector<FlatRow> cases;  ///< By the selector's value.
-  std::size_t longest = 0;     ///< Of an item, with room to read or write 8 bytes at its last.
+  std::size_t socket = none;    ///< Of the variant.
+  std::vector<FlatRow> cases;   ///< By the selector's value.
+  const Field* list = nullptr;  ///< The array that it ends in.
+  std::size_t longest = 0;      ///< Of an item, with room to read or write 8 bytes at its last.
 };
 
 /// One row of a record, or a case, an item or a group of bits that a row calls for.

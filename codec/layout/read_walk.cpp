@@ -235,12 +235,12 @@ void Reading::read_array(const Field& field) {
   Trail trail(*this, field);
   std::vector<Item> items;
   for (trail.item = 0;; ++trail.item) {
-    if (field.flat && !itemised_ && depth_ + 2 <= deepest_record) {
+    if (field.flat && !itemised_ && depth_ + 3 <= deepest_record) {
       const std::size_t before = at_;
+      Tally uncounted;
       trail.item += read_flat_items(field, tables_, row_counts_, row_.index, bytes_, limit_,
-                                    count - trail.item, at_);
+                                    count - trail.item, at_, counting_ ? tally_ : uncounted);
       spend(at_ - before);
-      if (counting_) tally_.typed += at_ - before;
     }
     if (!has_more_items(field, trail.item, count)) break;
     const std::size_t before = at_;

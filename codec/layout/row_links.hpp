@@ -29,11 +29,10 @@ class RowLinks {
     return order.empty() ? rows.first + item : order[rows.first + item];
   }
 
-  /// Says that they are being written.
+  /// Says that they are being written, which a walk may begin more than once.
   const Children& take(std::size_t socket, std::size_t parent) {
     Children& rows = children_[socket][parent];
-    rows.taken = true;
-    untaken_ -= rows.count;
+    if (!std::exchange(rows.taken, true)) untaken_ -= rows.count;
     return rows;
   }
 

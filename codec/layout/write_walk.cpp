@@ -210,10 +210,8 @@ void Writing::write_array(const Field& field) {
     here(field).reject(fmt::format("expected at least a last item, which has {}", item.until.text));
   std::vector<Item> items;
   for (std::size_t index = 0; index < rows.count; ++index) {
-    if (field.flat && depth_ + 2 <= deepest_record) {
-      const std::size_t before = size();
-      index = write_flat_items(field, links_, rows, index, piece_->bytes);
-      piece_->tally.typed += size() - before;
+    if (field.flat && depth_ + 3 <= deepest_record) {
+      index = write_flat_items(field, links_, rows, index, piece_->bytes, piece_->tally);
       if (index == rows.count) break;
     }
     const Row row = row_of(*item.record, links_.row(rows, index));

@@ -13,7 +13,7 @@ TEST(InvkBulk, AgreesWithTheIndependentWriterWithAndWithoutWideVectors) {
     made.sections[0].insert(made.sections[0].end(), section.begin(), section.end());
   }
   const Blob section = made.section_bytes()[0];
-  const Blob followed = section.substr(2) + Blob(12, '\0');
+  const Blob followed = section.substr(2) + Blob(16, '\0');
   const task::InstructionSet instructions(registry().spec(), "test.opcode");
   for (const bool wide : {false, invk::Bulk::has_wide_vectors()}) {
     const invk::Bulk bulk(instructions, wide);

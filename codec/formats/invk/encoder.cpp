@@ -69,6 +69,10 @@ void Invk::encode(Encoder& out) const {
   const Use offsets_use = offsets ? Use::carried : Use::derived;
   if (!offsets) {
     offsets.emplace();
+    // With room for the markers and the tail, so that nothing is copied twice.
+    std::size_t most = out.size() + 64;
+    for (const ByteSpan piece : pieces) most += piece.size();
+    out.buffer().reserve(most);
     for (std::size_t section = 0; section < pieces.size(); ++section) {
       offsets->push_back(out.size());
       out.append(sections[section]);

@@ -89,8 +89,7 @@ TEST_F(Bench, FailsAgainstAFasterRunAndPassesAgainstASlowerOne) {
   store_with_ratio(1e6);
   EXPECT_EQ(bench("--against run.json").code, 0);
   store_with_ratio(1e-6);
-  // Many repeats, so that no slow spell of the machine can pass for noise.
-  const Ran ran = tor("bench Data/event/event_data.dat --repeats 20 --against run.json --json");
+  const Ran ran = bench("--against run.json --json");
   EXPECT_EQ(ran.code, 1);
   EXPECT_THAT(ran.problems("verdict"), testing::Each("slower"));
 }
