@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <deque>
+
 #include "codec/base/text.hpp"
 #include "harness/diff/compare_trees.hpp"
 
@@ -35,33 +37,55 @@ class Traced {
              std::ranges::any_of(
                  changes, [&](const Change& change) { return lies_at(range, change.sites[side]); });
     });
-    // Only the ranges of the layers that differ are kept, so the other side can use the room.
-    const auto keep = [&](const Node* node) {
-      if (node == nullptr || ranges_.contains(node)) return;
-      const Node* twin = tree.root.find(node->entry.substr(root.entry.size()),
-                                        node->layer - (node->entry == root.entry ? root.layer : 0));
-      if (twin != nullptr && !twin->ranges.empty())
-        ranges_.emplace(node, std::move(const_cast<Node*>(twin)->ranges));
+    // As little as will do is kept, so that the other side can use the room.
+    const auto twin_of = [&](const Node* node) {
+      if (node == nullptr) return node;
+      return tree.root.find(node->entry.substr(root.entry.size()),
+                            node->layer - (node->entry == root.entry ? root.layer : 0));
     };
-    for (const Change& change : changes) keep(change.sites[side].node);
-    for (const auto& layer : difference.layers) keep(layer[side]);
+    for (const auto& layer : difference.layers) {
+      if (const Node* twin = twin_of(layer[side])) add_derived(twin->ranges);
+      layer_ends_.push_back(derived_.size());
+    }
+    for (const Change& change : changes) {
+      const Node* node = change.sites[side].node;
+      if (const Node* twin = twin_of(node))
+        ranges_.try_emplace(node, std::move(const_cast<Node*>(twin)->ranges));
+    }
   }
 
-  const RangeList& ranges_of(const Node& node) const {
-    const auto found = ranges_.find(&node);
-    return found != ranges_.end() ? found->second : node.ranges;
+  /// The derived numbers of one of TreeDifference::layers, by field.
+  std::map<std::string_view, std::vector<Cell>> derived_in(std::size_t layer) const {
+    std::map<std::string_view, std::vector<Cell>> values;
+    if (layer_ends_.empty()) return values;
+    for (std::size_t at = layer == 0 ? 0 : layer_ends_[layer - 1]; at < layer_ends_[layer]; ++at)
+      values[*derived_[at].first].push_back(derived_[at].second);
+    return values;
   }
 
   std::optional<Range> locate(const ChangeSite& site) const {
     if (site.node == nullptr) return std::nullopt;
+    const auto traced = ranges_.find(site.node);
+    const RangeList& ranges = traced != ranges_.end() ? traced->second : site.node->ranges;
     std::optional<Range> found =
-        ranges_of(*site.node).first([&](const Range& range) { return lies_at(range, site); });
+        ranges.first([&](const Range& range) { return lies_at(range, site); });
     if (!site.offset) return found;
     return Range{.offset = *site.offset, .size = 1, .field = found ? found->field : ""};
   }
 
  private:
-  std::map<const Node*, RangeList> ranges_;
+  void add_derived(const RangeList& ranges) {
+    for (const RangeList::Item& item : ranges.items()) {
+      const Range& kind = ranges.kinds()[item.kind];
+      if (kind.use == Use::derived && kind.value)
+        derived_.emplace_back(&*fields_.insert(kind.field).first, item.value);
+    }
+  }
+
+  std::map<const Node*, RangeList> ranges_;  ///< Of the layers that listed changes lie in.
+  std::set<std::string> fields_;
+  std::deque<std::pair<const std::string*, Cell>> derived_;
+  std::vector<std::size_t> layer_ends_;  ///< In `derived_`.
 };
 
 using Sides = std::array<Traced, 2>;
@@ -69,18 +93,13 @@ using Sides = std::array<Traced, 2>;
 /// The derived fields whose values differ, such as "14 section_offsets".
 std::vector<std::string> moved_fields(const Sides& sides, const TreeDifference& difference) {
   std::map<std::string, std::size_t> moved;
-  for (const auto& layer : difference.layers) {
-    std::map<std::string, std::array<std::vector<Cell>, 2>> values;
-    for (const std::size_t side : {0, 1}) {
-      for (const Range& range : sides[side].ranges_of(*layer[side])) {
-        if (range.use == Use::derived && range.value)
-          values[range.field][side].push_back(*range.value);
-      }
-    }
-    for (const auto& [field, lists] : values) {
-      for (std::size_t at = 0; at < std::min(lists[0].size(), lists[1].size()); ++at) {
-        if (lists[0][at] != lists[1][at])
-          ++moved[fmt::format("{} {}", layer[0]->format->name(), field)];
+  for (std::size_t layer = 0; layer < difference.layers.size(); ++layer) {
+    auto others = sides[1].derived_in(layer);
+    for (const auto& [field, before] : sides[0].derived_in(layer)) {
+      const std::vector<Cell>& after = others[field];
+      for (std::size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
+        if (before[at] != after[at])
+          ++moved[fmt::format("{} {}", difference.layers[layer][0]->format->name(), field)];
       }
     }
   }
