@@ -127,6 +127,7 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
     in.close_range();
     node.large_carried = in.take_large_carried();
     node.content.had_rows = !std::ranges::all_of(node.content.tables, &Table::empty);
+    if (options.drop_content) node.content = {};
   } catch (const TableFull&) {
     node.content = {};
     node.ranges.clear();

@@ -25,6 +25,9 @@ struct DecodeOptions {
 
   /// Says, by its path, whether a member of an archive is only to be carried.
   std::function<bool(std::string_view path)> excludes_member;
+
+  /// Drop each entry's content as soon as it is decoded, for a caller that wants only its ranges.
+  bool drop_content = false;
 };
 
 /// Decodes a file. `name` is its path, with forward slashes. Bad input never throws: each refusal

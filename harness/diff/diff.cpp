@@ -13,7 +13,7 @@ namespace {
 Tree decode_like(const Registry& registry, DecodeOptions options, const std::string& name,
                  const Node& guide, ByteSpan bytes, RangeFilter keep = {}) {
   options.guide = &guide;
-  options.ranges = keep != nullptr;
+  options.ranges = options.drop_content = keep != nullptr;
   options.keep_range = std::move(keep);
   return decode(registry, name, bytes, options);
 }
