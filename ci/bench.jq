@@ -32,6 +32,8 @@ def only($what): if length == 1 then .[0] else "no one result for \($what)\n" | 
     ((["round-trip", 1.7], ["gate, full set", 15], ["gate, hashes only", 6], ["query", 10], ["report", 60])
      | over_floor("daily: \(.[0])"; "daily"; .[0]; "<="; .[1])),
     corpus("dense"; "<="; 2.2), corpus("install"; "<="; 1.5),
+    row("install: survey / round-trip"; ratio("install"; "survey"; "round-trip 1"); "<="; 3),
+    row("install: peak MB of survey --jobs 1"; peak("survey"); ""; 0),
     (("decode", "encode") as $way
      | row("obfuscation \($way): speed / SHA-256's";
            stage("obfuscation sha256") / stage("obfuscation \($way)"); ">="; 3)),
