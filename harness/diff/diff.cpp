@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <deque>
+
 #include "codec/base/text.hpp"
 #include "harness/diff/compare_trees.hpp"
 
@@ -11,7 +13,7 @@ namespace {
 Tree decode_like(const Registry& registry, DecodeOptions options, const std::string& name,
                  const Node& guide, ByteSpan bytes, RangeFilter keep = {}) {
   options.guide = &guide;
-  options.ranges = keep != nullptr;
+  options.ranges = options.drop_content = keep != nullptr;
   options.keep_range = std::move(keep);
   return decode(registry, name, bytes, options);
 }
@@ -23,47 +25,67 @@ bool lies_at(const Range& range, const ChangeSite& site) {
          range.column == site.column.value_or(range.column);
 }
 
-void drop_content(Node& node) {
-  node.content = {};
-  for (Node& child : node.children) drop_content(child);
-}
-
 /// One side, decoded once more to find the ranges of its changes and of its derived numbers.
 class Traced {
  public:
   Traced(const Registry& registry, const DecodeOptions& options, const std::string& name,
-         const Node& root, const Changes& changes, std::size_t side)
-      : root_(root) {
+         const Node& root, const TreeDifference& difference, std::size_t side) {
     if (root.source.empty()) return;
-    tree_ = decode_like(registry, options, name, root, root.source, [&](const Range& range) {
+    const std::vector<Change>& changes = difference.changes.list();
+    Tree tree = decode_like(registry, options, name, root, root.source, [&](const Range& range) {
       return (range.use == Use::derived && range.value) ||
-             std::ranges::any_of(changes.list(), [&](const Change& change) {
-               return lies_at(range, change.sites[side]);
-             });
+             std::ranges::any_of(
+                 changes, [&](const Change& change) { return lies_at(range, change.sites[side]); });
     });
-    // Only the ranges are wanted, and the other side can use the room.
-    drop_content(tree_->root);
+    // As little as will do is kept, so that the other side can use the room.
+    const auto twin_of = [&](const Node* node) {
+      if (node == nullptr) return node;
+      return tree.root.find(node->entry.substr(root.entry.size()),
+                            node->layer - (node->entry == root.entry ? root.layer : 0));
+    };
+    for (const auto& layer : difference.layers) {
+      if (const Node* twin = twin_of(layer[side])) add_derived(twin->ranges);
+      layer_ends_.push_back(derived_.size());
+    }
+    for (const Change& change : changes) {
+      const Node* node = change.sites[side].node;
+      if (const Node* twin = twin_of(node))
+        ranges_.try_emplace(node, std::move(const_cast<Node*>(twin)->ranges));
+    }
   }
 
-  const RangeList& ranges_of(const Node& node) const {
-    const bool top = node.entry == root_.entry;
-    const Node* twin = !tree_ ? nullptr
-                              : tree_->root.find(node.entry.substr(root_.entry.size()),
-                                                 node.layer - (top ? root_.layer : 0));
-    return twin != nullptr ? twin->ranges : node.ranges;
+  /// The derived numbers of one of TreeDifference::layers, by field.
+  std::map<std::string_view, std::vector<Cell>> derived_in(std::size_t layer) const {
+    std::map<std::string_view, std::vector<Cell>> values;
+    if (layer_ends_.empty()) return values;
+    for (std::size_t at = layer == 0 ? 0 : layer_ends_[layer - 1]; at < layer_ends_[layer]; ++at)
+      values[*derived_[at].first].push_back(derived_[at].second);
+    return values;
   }
 
   std::optional<Range> locate(const ChangeSite& site) const {
     if (site.node == nullptr) return std::nullopt;
+    const auto traced = ranges_.find(site.node);
+    const RangeList& ranges = traced != ranges_.end() ? traced->second : site.node->ranges;
     std::optional<Range> found =
-        ranges_of(*site.node).first([&](const Range& range) { return lies_at(range, site); });
+        ranges.first([&](const Range& range) { return lies_at(range, site); });
     if (!site.offset) return found;
     return Range{.offset = *site.offset, .size = 1, .field = found ? found->field : ""};
   }
 
  private:
-  const Node& root_;
-  std::optional<Tree> tree_;
+  void add_derived(const RangeList& ranges) {
+    for (const RangeList::Item& item : ranges.items()) {
+      const Range& kind = ranges.kinds()[item.kind];
+      if (kind.use == Use::derived && kind.value)
+        derived_.emplace_back(&*fields_.insert(kind.field).first, item.value);
+    }
+  }
+
+  std::map<const Node*, RangeList> ranges_;  ///< Of the layers that listed changes lie in.
+  std::set<std::string> fields_;
+  std::deque<std::pair<const std::string*, Cell>> derived_;
+  std::vector<std::size_t> layer_ends_;  ///< In `derived_`.
 };
 
 using Sides = std::array<Traced, 2>;
@@ -71,18 +93,13 @@ using Sides = std::array<Traced, 2>;
 /// The derived fields whose values differ, such as "14 section_offsets".
 std::vector<std::string> moved_fields(const Sides& sides, const TreeDifference& difference) {
   std::map<std::string, std::size_t> moved;
-  for (const auto& layer : difference.layers) {
-    std::map<std::string, std::array<std::vector<Cell>, 2>> values;
-    for (const std::size_t side : {0, 1}) {
-      for (const Range& range : sides[side].ranges_of(*layer[side])) {
-        if (range.use == Use::derived && range.value)
-          values[range.field][side].push_back(*range.value);
-      }
-    }
-    for (const auto& [field, lists] : values) {
-      for (std::size_t at = 0; at < std::min(lists[0].size(), lists[1].size()); ++at) {
-        if (lists[0][at] != lists[1][at])
-          ++moved[fmt::format("{} {}", layer[0]->format->name(), field)];
+  for (std::size_t layer = 0; layer < difference.layers.size(); ++layer) {
+    auto others = sides[1].derived_in(layer);
+    for (const auto& [field, before] : sides[0].derived_in(layer)) {
+      const std::vector<Cell>& after = others[field];
+      for (std::size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
+        if (before[at] != after[at])
+          ++moved[fmt::format("{} {}", difference.layers[layer][0]->format->name(), field)];
       }
     }
   }
@@ -121,9 +138,9 @@ std::vector<Problem> as_problems(const Sides& sides, const Changes& changes,
 }
 
 Sides trace(const Registry& registry, const DecodeOptions& options, const std::string& name,
-            const Node& a, const Node& b, const Changes& changes) {
-  return {Traced(registry, options, name, a, changes, 0),
-          Traced(registry, options, name, b, changes, 1)};
+            const Node& a, const Node& b, const TreeDifference& difference) {
+  return {Traced(registry, options, name, a, difference, 0),
+          Traced(registry, options, name, b, difference, 1)};
 }
 
 std::vector<Problem> explain(const Registry& registry, const DecodeOptions& options,
@@ -134,7 +151,7 @@ std::vector<Problem> explain(const Registry& registry, const DecodeOptions& opti
     compare_bytes(a, a.source, b, b.source, "", difference.changes);
     difference.content_differs = true;
   }
-  const Sides sides = trace(registry, options, name, a, b, difference.changes);
+  const Sides sides = trace(registry, options, name, a, b, difference);
   std::vector<Problem> problems = as_problems(sides, difference.changes, name + entry);
   if (!difference.content_differs) difference.packing.merge(difference.container_fields);
   const std::string packing = join({difference.packing.begin(), difference.packing.end()}, ", ");
@@ -176,10 +193,11 @@ std::vector<Problem> explain_rebuild(const Registry& registry, const DecodeOptio
 std::vector<Problem> explain_rows(const Registry& registry, const DecodeOptions& options,
                                   const std::string& name, const Node& stored, const Node& node) {
   const Stage stage(options.clock, "diff");
-  Changes changes;
-  compare_tables(stored, node, changes);
-  compare_carried(stored, node, false, changes);
-  return as_problems(trace(registry, options, name, stored, node, changes), changes, name);
+  TreeDifference difference;
+  compare_tables(stored, node, difference.changes);
+  compare_carried(stored, node, false, difference.changes);
+  return as_problems(trace(registry, options, name, stored, node, difference), difference.changes,
+                     name);
 }
 
 std::string hex_excerpt(ByteSpan bytes, std::size_t offset, std::size_t size, std::uint64_t base) {

@@ -1,3 +1,4 @@
+#include <array>
 #include <charconv>
 
 #include "codec/base/text.hpp"
@@ -13,28 +14,54 @@ bool is_plain_integer(const Column& column, Cell cell) {
          cell <= largest_json_integer;
 }
 
-/// Text that is copied often. Copying a fixed size and then cutting it back needs no call.
+/// Text that is copied often. Copying a fixed size and then moving on by less needs no call.
+template <std::size_t Room>
 class Snippet {
  public:
   Snippet() = default;
-  explicit Snippet(std::string text) : size_(text.size()), padded_(std::move(text)) {
-    padded_.resize(std::max(size_, usual_size));
+
+  /// Empty if the text does not fit.
+  explicit Snippet(std::string_view text) : size_(text.size() <= Room ? text.size() : 0) {
+    text.copy(text_.data(), size_);
   }
 
   bool empty() const { return size_ == 0; }
 
-  void append_to(Bytes& out) const {
-    if (size_ > usual_size) return out.append(as_bytes(padded_));
-    std::memcpy(out.extend(usual_size), padded_.data(), usual_size);
-    out.truncate(out.size() - usual_size + size_);
+  char* copy_to(char* out) const {
+    std::memcpy(out, text_.data(), Room);
+    return out + size_;
   }
 
  private:
-  static constexpr std::size_t usual_size = 48;
-
   std::size_t size_ = 0;
-  std::string padded_;
+  std::array<char, Room> text_{};
 };
+
+using KeySnippet = Snippet<32>;
+using NameSnippet = Snippet<64>;
+
+/// The text of a number, or of null.
+struct ShortText {
+  std::array<char, 7> letters{};
+  std::uint8_t size = 0;
+};
+
+constexpr std::size_t ready_numbers = 1 << 14;
+
+/// Each number below `ready_numbers`, and then null. To look one up takes no branch, and neither a
+/// number's length nor whether it is null can be predicted.
+const ShortText* short_texts() {
+  static const std::vector<ShortText> texts = [] {
+    std::vector<ShortText> all(ready_numbers + 1, {{"null"}, 4});
+    for (std::size_t number = 0; number < ready_numbers; ++number) {
+      char* const first = all[number].letters.data();
+      all[number].size =
+          static_cast<std::uint8_t>(std::to_chars(first, first + 7, number).ptr - first);
+    }
+    return all;
+  }();
+  return texts.data();
+}
 
 class RowWriter {
  public:
@@ -44,65 +71,88 @@ class RowWriter {
     // Not before, because a tree's writers can all be waiting at once.
     if (keys_.empty()) prepare_keys();
     text_.truncate(0);
+    const ShortText* const texts = short_texts();
     for (const std::size_t end = table_->size(); row_ < end && text_.size() < piece_size; ++row_) {
-      append_row((*table_)[row_]);
+      append_row((*table_)[row_], texts);
     }
     return text_;
   }
 
  private:
-  /// A column's key, and the key with each of its commonest values, ready to copy.
+  /// A column's key, and the key with each of its names, ready to copy.
   struct KeyText {
-    static constexpr std::size_t ready_numbers = 256;
-
     std::string key;
-    Snippet alone;
-    Snippet with_null;
-    std::vector<Snippet> with_number;
+    KeySnippet before_number;            ///< Empty for any other column.
+    std::size_t ready = 0;               ///< The cells below this are among short_texts().
+    std::uint64_t null_mark = 0;         ///< 1 if the column is nullable.
+    std::vector<NameSnippet> with_name;  ///< By number. Each is made when it is first met.
   };
 
   void prepare_keys() {
     const Schema& schema = table_->schema();
     for (std::size_t at = 0; at < schema.columns.size(); ++at) {
-      const std::string key = key_text(schema, at);
-      const bool repeats = !schema.columns[at].in_heap() && table_->size() > KeyText::ready_numbers;
-      keys_.push_back({key, Snippet(key), Snippet(key + "null"),
-                       std::vector<Snippet>(repeats ? KeyText::ready_numbers : 0)});
+      const Column& column = schema.columns[at];
+      KeyText& text = keys_.emplace_back(KeyText{key_text(schema, at)});
+      if (column.type == Type::integer) text.before_number = KeySnippet(text.key);
+      if (!text.before_number.empty()) text.ready = ready_numbers;
+      text.null_mark = column.nullable ? 1 : 0;
+      if (column.type == Type::name)
+        text.with_name.resize(std::min<std::size_t>(table_->size() / 4, 1024));
     }
   }
 
-  const std::string& with_key(std::size_t column, Cell cell) {
-    append_cell(slow_ = keys_[column].key, *table_, column, cell);
-    return slow_;
+  /// Room for a row's snippets and numbers.
+  char* make_room() {
+    return reinterpret_cast<char*>(text_.extend(keys_.size() * sizeof(NameSnippet) + 2));
   }
 
-  void append_row(const Cell* row) {
-    const std::span<const Column> columns = table_->schema().columns;
-    for (std::size_t at = 0; at < columns.size(); ++at) {
-      const Cell cell = row[at];
-      KeyText& key = keys_[at];
-      if (columns[at].is_null(cell)) {
-        key.with_null.append_to(text_);
-      } else if (static_cast<std::size_t>(cell) < key.with_number.size()) {
-        Snippet& whole = key.with_number[cell];
-        if (whole.empty()) whole = Snippet(with_key(at, cell));
-        whole.append_to(text_);
-      } else if (is_plain_integer(columns[at], cell)) {
-        constexpr std::size_t longest = 20;
-        key.alone.append_to(text_);
-        char* const digits = reinterpret_cast<char*>(text_.extend(longest));
-        text_.truncate(text_.size() -
-                       (digits + longest - std::to_chars(digits, digits + longest, cell).ptr));
-      } else if (const std::string file = suffix_.empty() ? "" : long_cell_file(*table_, row_, at);
-                 !file.empty()) {
-        append_json_string(slow_ = key.key + "{\"file\":", file + suffix_);
-        text_.append(as_bytes(slow_ += '}'));
+  void keep_up_to(const char* end) { text_.truncate(end - as_text(text_).data()); }
+
+  void append_row(const Cell* row, const ShortText* texts) {
+    char* out = make_room();
+    for (KeyText& key : keys_) {
+      const auto cell = static_cast<std::uint64_t>(*row++);
+      // Null is the top bit alone.
+      const std::uint64_t null = static_cast<std::uint64_t>(row[-1] == null_cell) & key.null_mark;
+      if (const std::uint64_t number = cell ^ null << 63; number < key.ready) {
+        const ShortText& text = texts[number + null * ready_numbers];
+        out = key.before_number.copy_to(out);
+        std::memcpy(out, &text, sizeof text);
+        out += text.size;
+      } else if (cell < key.with_name.size() && !key.with_name[cell].empty()) {
+        out = key.with_name[cell].copy_to(out);
       } else {
-        text_.append(as_bytes(with_key(at, cell)));
+        out = append_other(out, key, row[-1]);
       }
     }
-    text_.append(as_bytes("}\n"));
+    *out++ = '}';
+    *out++ = '\n';
+    keep_up_to(out);
   }
+
+  [[gnu::noinline]] char* append_other(char* out, KeyText& key, Cell cell) {
+    const std::size_t column = &key - keys_.data();
+    if (!key.before_number.empty() && is_plain_integer(table_->schema().columns[column], cell)) {
+      out = key.before_number.copy_to(out);
+      return std::to_chars(out, out + longest_number, cell).ptr;
+    }
+    slow_ = key.key;
+    if (const std::string file = suffix_.empty() ? "" : long_cell_file(*table_, row_, column);
+        !file.empty()) {
+      append_json_string(slow_ += "{\"file\":", file + suffix_);
+      slow_ += '}';
+    } else {
+      append_cell(slow_, *table_, column, cell);
+    }
+    if (static_cast<std::size_t>(cell) < key.with_name.size())
+      key.with_name[cell] = NameSnippet(slow_);
+    keep_up_to(out);
+    text_.append(as_bytes(slow_));
+    return make_room();
+  }
+
+  static constexpr std::size_t longest_number = 20;
+  static_assert(sizeof(KeySnippet) + longest_number <= sizeof(NameSnippet));
 
   const Table* table_;
   std::string suffix_;

@@ -18,5 +18,6 @@ Command query_command();
 Command survey_command();
 Command show_command();
 Command lint_command();
+Command bench_command();
 
 }  // namespace tor::cli
