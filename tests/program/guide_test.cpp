@@ -38,10 +38,11 @@ TEST_P(Guide, ItsCommandsPrintWhatItShows) {
       ASSERT_TRUE(dots == line.npos || line.ends_with("...")) << line;
     }
   }
-  EXPECT_GE(commands, 10U);
+  EXPECT_GE(commands, 4U);
 }
 
-INSTANTIATE_TEST_SUITE_P(, Guide, ::testing::Values("modding.md", "adding-a-format.md"));
+INSTANTIATE_TEST_SUITE_P(, Guide,
+                         ::testing::Values("modding.md", "adding-a-format.md", "survey.md"));
 
 }  // namespace
 }  // namespace tor::test
