@@ -86,7 +86,7 @@ class Neighbours {
 using GameFacts = std::map<Cell, Cell>;
 
 /// A question about all the entries of one format in a game.
-struct Survey {
+struct GameQuestion {
   std::string_view format;
   std::string_view path;  ///< The one file to read. Empty for each one that a page lists.
   void (*note)(const Node& entry, GameFacts& facts) = nullptr;
@@ -98,8 +98,8 @@ class Game {
  public:
   virtual ~Game() = default;
 
-  /// Null if no such entry has rows. Each survey is made once, and is known by its address.
-  virtual const GameFacts* facts(const Survey& survey) const = 0;
+  /// Null if no such entry has rows. Each is answered once, and is known by its address.
+  virtual const GameFacts* facts(const GameQuestion& question) const = 0;
 };
 
 /// An entry and what lies around it.

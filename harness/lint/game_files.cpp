@@ -60,31 +60,31 @@ void GameFiles::add(const Corpus& corpus) {
   if (corpus.disk->visible()) add_folder(corpus.root);
 }
 
-void GameFiles::read(const Source& source, const Survey& survey,
+void GameFiles::read(const Source& source, const GameQuestion& question,
                      std::optional<GameFacts>& found) const {
-  if (!survey.path.empty() && !path_ends_with(source.name, survey.path)) return;
+  if (!question.path.empty() && !path_ends_with(source.name, question.path)) return;
   // What is wrong with a file is for the job to say, when it reads that file itself.
   Workspace aside = workspace_;
   aside.verbose = false;
   aside.page_use = std::make_shared<PageUse>();
-  aside.decoding.only_format = survey.format;
+  aside.decoding.only_format = question.format;
   const Loaded loaded = load(aside, source);
   if (!loaded.tree) return;
   walk(loaded.tree->root, [&](const Node& node, const Node*) {
-    if (node.format->name() != survey.format || !node.refusals.empty() || !node.content.had_rows)
+    if (node.format->name() != question.format || !node.refusals.empty() || !node.content.had_rows)
       return;
-    survey.note(node, found ? *found : found.emplace());
+    question.note(node, found ? *found : found.emplace());
   });
 }
 
-std::optional<GameFacts> GameFiles::ask(const Survey& survey) const {
-  if (survey.only_excuses && !excuses_) return GameFacts();
+std::optional<GameFacts> GameFiles::ask(const GameQuestion& question) const {
+  if (question.only_excuses && !excuses_) return GameFacts();
   std::optional<GameFacts> found;
   std::set<std::string> hidden;
   for (const GameFiles* files = this; files != nullptr; files = files->beneath_) {
     for (const auto& layer : files->layers_) {
       for (const auto& [key, source] : layer) {
-        if (!hidden.contains(key)) read(source, survey, found);
+        if (!hidden.contains(key)) read(source, question, found);
       }
       for (const auto& [key, source] : layer) hidden.insert(key);
     }
@@ -92,11 +92,11 @@ std::optional<GameFacts> GameFiles::ask(const Survey& survey) const {
   return found;
 }
 
-const GameFacts* GameFiles::facts(const Survey& survey) const {
-  if (layers_.empty() && beneath_ != nullptr) return beneath_->facts(survey);
+const GameFacts* GameFiles::facts(const GameQuestion& question) const {
+  if (layers_.empty() && beneath_ != nullptr) return beneath_->facts(question);
   const std::scoped_lock lock(mutex_);
-  auto found = facts_.find(&survey);
-  if (found == facts_.end()) found = facts_.emplace(&survey, ask(survey)).first;
+  auto found = facts_.find(&question);
+  if (found == facts_.end()) found = facts_.emplace(&question, ask(question)).first;
   return found->second ? &*found->second : nullptr;
 }
 

@@ -26,23 +26,24 @@ class GameFiles final : public Game {
   /// Its sources, and what else lies at its root.
   void add(const Corpus& corpus);
 
-  /// From now on, a survey that can only excuse finds nothing.
+  /// From now on, a question that can only excuse finds nothing.
   void ignore_excuses() { excuses_ = false; }
 
-  const GameFacts* facts(const Survey& survey) const override;
+  const GameFacts* facts(const GameQuestion& question) const override;
 
  private:
   /// The end of a name that a page lists, as a key. Empty if none does.
   std::string listed_as(std::string_view name) const;
-  std::optional<GameFacts> ask(const Survey& survey) const;
-  void read(const Source& source, const Survey& survey, std::optional<GameFacts>& found) const;
+  std::optional<GameFacts> ask(const GameQuestion& question) const;
+  void read(const Source& source, const GameQuestion& question,
+            std::optional<GameFacts>& found) const;
 
   const Workspace& workspace_;
   const GameFiles* beneath_;
   bool excuses_ = true;
   std::vector<std::multimap<std::string, Source>> layers_;
   mutable std::mutex mutex_;
-  mutable std::map<const Survey*, std::optional<GameFacts>> facts_;
+  mutable std::map<const GameQuestion*, std::optional<GameFacts>> facts_;
 };
 
 }  // namespace tor

@@ -34,7 +34,7 @@ void note_scenes(const Node& entry, GameFacts& scenes) {
   for (std::size_t row = 0; scene && row < rows->size(); ++row) ++scenes[(*rows)[row][*scene]];
 }
 
-constexpr Survey scenes_of_game{.format = "pgrs", .note = note_scenes, .only_excuses = true};
+constexpr GameQuestion scenes_of_game{.format = "pgrs", .note = note_scenes, .only_excuses = true};
 
 using RowPlace = std::function<std::string(std::size_t row)>;
 

@@ -67,8 +67,9 @@ void note_flag_table(const Node& entry, GameFacts& largest) {
   }
 }
 
-constexpr Survey flags_set_in_game{.format = "task", .note = note_flags_set, .only_excuses = true};
-constexpr Survey flag_table{"xlce", "event/event_data.dat", note_flag_table};
+constexpr GameQuestion flags_set_in_game{
+    .format = "task", .note = note_flags_set, .only_excuses = true};
+constexpr GameQuestion flag_table{"xlce", "event/event_data.dat", note_flag_table};
 
 }  // namespace
 

@@ -105,8 +105,8 @@ Story story_of(const Surroundings& around) {
   return only ? *only : story_by_order(entries, around.node);
 }
 
-const GameFacts* game_facts(const Surroundings& around, const Survey& survey) {
-  return around.game != nullptr ? around.game->facts(survey) : nullptr;
+const GameFacts* game_facts(const Surroundings& around, const GameQuestion& question) {
+  return around.game != nullptr ? around.game->facts(question) : nullptr;
 }
 
 const Table* accepted_rows(const Node* node) {

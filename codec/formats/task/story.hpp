@@ -70,6 +70,6 @@ Story story_of(const Surroundings& around);
 const Table* accepted_rows(const Node* node);
 
 /// Null if there is nothing to ask.
-const GameFacts* game_facts(const Surroundings& around, const Survey& survey);
+const GameFacts* game_facts(const Surroundings& around, const GameQuestion& question);
 
 }  // namespace tor::task

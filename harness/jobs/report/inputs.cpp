@@ -42,8 +42,8 @@ Corpus scan_sources(const Workspace& workspace, const Inputs& inputs) {
   return corpus;
 }
 
-SurveyOptions survey_options(const Inputs& inputs) {
-  SurveyOptions options{.expected = inputs.expected};
+ExaminationOptions examination_options(const Inputs& inputs) {
+  ExaminationOptions options{.expected = inputs.expected};
   if (inputs.executable) options.origin.executable_sha256 = digest_file(*inputs.executable);
   if (inputs.golden) options.lock = read_lock(*inputs.golden);
   return options;

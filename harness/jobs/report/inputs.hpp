@@ -1,7 +1,7 @@
 #pragma once
 
+#include "harness/jobs/report/examination.hpp"
 #include "harness/jobs/report/report.hpp"
-#include "harness/jobs/report/survey.hpp"
 
 namespace tor::report {
 
@@ -9,7 +9,7 @@ namespace tor::report {
 Corpus scan_sources(const Workspace& workspace, const Inputs& inputs);
 
 /// Hashes the executable and reads the lock, so that a wrong path fails before the long run.
-SurveyOptions survey_options(const Inputs& inputs);
+ExaminationOptions examination_options(const Inputs& inputs);
 
 /// Today in UTC, or the day of SOURCE_DATE_EPOCH, as YYYY-MM-DD.
 std::string report_date();

@@ -94,7 +94,7 @@ void align_with_early(const Report& report, const PageSet& pages, Json& recorded
   run.claims = std::move(all);
 }
 
-void require_same_maps(const Report& stored, const Survey& run, Outcome& outcome) {
+void require_same_maps(const Report& stored, const Examination& run, Outcome& outcome) {
   if (stored.is_early() || !outcome.ok()) return;
   const std::vector<Change> found =
       changes(json_of(stored.byte_maps), Json::parse(json_of(run.byte_maps).dump()));
@@ -120,7 +120,7 @@ void require_expected(const Report& report, const Expectations& expected, Outcom
 }
 
 /// Takes the report's word for what this run was not given, and says so.
-void adopt_origin(const Provenance& recorded, const Corpus& corpus, SurveyOptions& options,
+void adopt_origin(const Provenance& recorded, const Corpus& corpus, ExaminationOptions& options,
                   std::vector<std::string>& notes) {
   Origin& origin = options.origin;
   if (!recorded.executable) {
@@ -184,14 +184,14 @@ Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs
   Workspace rerun = workspace;
   rerun.decoding = with_recorded_options(workspace.decoding, options_json(recorded.options));
   const Corpus corpus = scan_sources(rerun, inputs);
-  SurveyOptions options = survey_options(inputs);
+  ExaminationOptions options = examination_options(inputs);
   options.expected.assign(recorded.expected.begin(), recorded.expected.end());
   options.include_content = stored.report.about.include_content;
   options.recompress = !recorded.zlib_sample;
   std::vector<std::string> notes;
   adopt_origin(recorded.provenance, corpus, options, notes);
 
-  Survey run = survey(rerun, corpus, std::move(options));
+  Examination run = examine(rerun, corpus, std::move(options));
   Outcome outcome = std::move(run.outcome);
   outcome.body = std::move(notes);
   Json then = Json::Object(stored.results.object());

@@ -9,7 +9,7 @@
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/story.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
-#include "harness/jobs/report/survey.hpp"
+#include "harness/jobs/report/examination.hpp"
 #include "harness/support/hash.hpp"
 #include "tests/support/program.hpp"
 

@@ -87,11 +87,11 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   for (const char* suffix : suffixes) {
     require_free(options.out / (stem + suffix), corpus, inputs, options.force);
   }
-  SurveyOptions wanted = survey_options(inputs);
+  ExaminationOptions wanted = examination_options(inputs);
   wanted.include_content = options.include_content;
   wanted.recompress = options.recompress;
 
-  Survey run = survey(workspace, corpus, std::move(wanted));
+  Examination run = examine(workspace, corpus, std::move(wanted));
   Report report{.about = about_run(workspace, options, date, run.results),
                 .results = std::move(run.results),
                 .byte_maps = std::move(run.byte_maps)};

@@ -6,7 +6,7 @@
 
 namespace tor::report {
 
-struct SurveyOptions {
+struct ExaminationOptions {
   Expectations expected;
   Origin origin;  ///< What is known before the run. The run adds what the sources show.
   std::optional<Lock> lock;
@@ -15,14 +15,14 @@ struct SurveyOptions {
 };
 
 /// All that one run found.
-struct Survey {
+struct Examination {
   Results results;
   NamedList<ByteMaps> byte_maps;
   Outcome outcome;  ///< Its problems are in full, game content and all.
 };
 
 /// Round-trips, reads back and probes every source, a file at a time, then tests the facts.
-Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions options);
+Examination examine(const Workspace& workspace, const Corpus& corpus, ExaminationOptions options);
 
 /// "a.dat#7, #11-#19" for those entries of the file a.dat.
 std::string short_form(const std::string& file, const std::vector<std::string>& entries);

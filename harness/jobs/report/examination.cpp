@@ -1,4 +1,4 @@
-#include "harness/jobs/report/survey.hpp"
+#include "harness/jobs/report/examination.hpp"
 
 #include "codec/base/text.hpp"
 #include "codec/core/surroundings.hpp"
@@ -11,7 +11,7 @@
 namespace tor::report {
 namespace {
 
-struct SurveyedFile {
+struct ExaminedFile {
   FileResult round_trip;
   FileResult read_back;
   SourceStreams streams;
@@ -27,9 +27,9 @@ struct Evidence {
   Pictures pictures;
 };
 
-class Surveyor {
+class Examiner {
  public:
-  Surveyor(const Workspace& workspace, bool include_content)
+  Examiner(const Workspace& workspace, bool include_content)
       : facts(workspace),
         workspace_(workspace),
         index_(*workspace.registry),
@@ -37,9 +37,9 @@ class Surveyor {
         include_content_(include_content) {}
 
   /// Threads may call this together.
-  SurveyedFile run(std::size_t position, const Source& source) {
+  ExaminedFile run(std::size_t position, const Source& source) {
     Loaded loaded = load(workspace_, source);
-    SurveyedFile file{check(workspace_, source, loaded),
+    ExaminedFile file{check(workspace_, source, loaded),
                       read_back_in_memory(workspace_, source, loaded), SourceStreams::in(loaded)};
     facts.add(position, source, loaded);
     if (!loaded.tree) return file;
@@ -62,7 +62,7 @@ class Surveyor {
         file.published.emplace_back(source.name + node.entry, *real);
         if (&node == &tree.root) file.is_published = true;
       }
-      const Stage surveying(workspace_.clock(), "survey fields");
+      const Stage examining(workspace_.clock(), "survey fields");
       found.claims.add(index_, node);
       found.pictures.add(index_, position, source.name, around, include_content_);
       const Stage stage(workspace_.clock(), "probe");
@@ -155,7 +155,7 @@ ReportedProblem reported(const Problem& problem, bool include_content) {
 }
 
 /// A read-back meets each refusal again, and most differences.
-void add_problems(const SurveyedFile& file, Outcome& outcome) {
+void add_problems(const ExaminedFile& file, Outcome& outcome) {
   std::set<std::string> said;
   for (const FileResult* result : {&file.round_trip, &file.read_back}) {
     for (const Problem& problem : result->problems) {
@@ -181,11 +181,11 @@ std::string short_form(const std::string& file, const std::vector<std::string>& 
   return file + join(runs, ", ");
 }
 
-Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions options) {
+Examination examine(const Workspace& workspace, const Corpus& corpus, ExaminationOptions options) {
   const Spec& spec = workspace.registry->spec();
-  Surveyor surveyor(workspace, options.include_content);
-  std::vector<SurveyedFile> files = workspace.workers.map(corpus.sources, [&](const Source& one) {
-    return surveyor.run(&one - corpus.sources.data(), one);
+  Examiner examiner(workspace, options.include_content);
+  std::vector<ExaminedFile> files = workspace.workers.map(corpus.sources, [&](const Source& one) {
+    return examiner.run(&one - corpus.sources.data(), one);
   });
 
   Outcome outcome = corpus.begin_outcome();
@@ -195,7 +195,7 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
   std::vector<std::string> remarks;
   std::vector<Source> unpublished;
   std::vector<SourceStreams> streams;
-  for (SurveyedFile& file : files) {
+  for (ExaminedFile& file : files) {
     streams.push_back(std::move(file.streams));
     if (!file.is_published) unpublished.push_back(corpus.sources[trips.size()]);
     append(origin.published, std::move(file.published));
@@ -221,7 +221,7 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
     formats.push_back(totals.format);
     add_pages_of(*totals.format, pages);
   }
-  const Evidence& evidence = surveyor.evidence;
+  const Evidence& evidence = examiner.evidence;
   const NamedList<std::string> tables = table_hashes(spec, pages);
   Results results{.sources = source_results(trips, reads),
                   .tables_sha256 = hash_of_all(tables),
@@ -241,7 +241,7 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
                   .layout_notes = tallied(trip.layout_notes),
                   .remarks = std::move(remarks),
                   .probes = evidence.probes.results(formats, outcome.problems),
-                  .facts = surveyor.facts.test(pages, outcome.problems),
+                  .facts = examiner.facts.test(pages, outcome.problems),
                   .claims = evidence.claims.results(spec, pages, origin.builds(spec)),
                   .superseded = superseded_in(spec, pages),
                   .gates = gates_in(spec, pages)};
@@ -249,7 +249,7 @@ Survey survey(const Workspace& workspace, const Corpus& corpus, SurveyOptions op
     results.problems.push_back(reported(problem, options.include_content));
   }
   NamedList<ByteMaps> maps =
-      std::move(surveyor.evidence.pictures).chosen(results, options.include_content);
+      std::move(examiner.evidence.pictures).chosen(results, options.include_content);
   return {std::move(results), std::move(maps), std::move(outcome)};
 }
 
