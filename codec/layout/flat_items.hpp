@@ -9,6 +9,14 @@
 /// to the general walk, so that every refusal comes from one place.
 namespace tor::layout {
 
+inline constexpr std::size_t word_size = 8;
+
+/// Higher values of a selector are left to the walk.
+inline constexpr std::size_t most_flat_cases = 1024;
+
+/// How many items are read or written at a time, so that what is known of them stays in the cache.
+inline constexpr std::size_t flat_batch_size = 1024;
+
 /// Reads up to `most` items of `array` from the start of `bytes`, not past `limit`. Returns how
 /// many, adds their length to `at`, and counts their bytes in `tally`.
 std::size_t read_flat_items(const Field& array, const std::vector<Table*>& tables,

@@ -17,6 +17,9 @@ inline constexpr std::size_t none = SIZE_MAX;
 /// How deep records may lie inside each other. Both walks call themselves, so the stack bounds it.
 inline constexpr std::size_t deepest_record = 64;
 
+/// Of one table. SQLite allows 2000, and adds some.
+inline constexpr std::size_t most_columns = 1900;
+
 struct Field;
 struct Scope;
 
@@ -79,39 +82,56 @@ struct Cases {
   const Field* find(const Value& value) const;
 };
 
-/// A run of plain numbers that is one whole row, as shifts and masks.
+/// A run of plain numbers that is one whole row, as shifts and masks. Its cells are its key if rows
+/// hang from it, then its parent's, then the numbers in their order.
 struct FlatRow {
   struct Number {
-    std::uint32_t offset = 0;
-    std::uint32_t column = 0;
     std::uint64_t mask = 0;
     std::uint64_t sign = 0;
     std::uint64_t shared = 0;  ///< All ones if it lies in the same word as the number before.
-    std::uint8_t shift = 0;    ///< In the 8 bytes from `offset`, read in its byte order.
+    std::uint32_t offset = 0;
+    std::uint8_t shift = 0;  ///< In the 8 bytes from `offset`, read in its byte order.
     bool big_endian = false;
+
+    Cell cell(std::uint64_t bits) const { return static_cast<Cell>((bits ^ sign) - sign); }
+    bool operator==(const Number&) const = default;
   };
 
+  /// A number of a short row, which is a few whole little-endian ones.
+  struct Whole {
+    std::uint8_t offset = 0;
+    std::uint8_t cell = 0;
+  };
+
+  static constexpr std::size_t most_short_numbers = 4;
+
   bool usable = false;
+  bool is_short = false;
   std::uint32_t size = 0;
   std::size_t table = none;  ///< Nothing for an empty case.
-  std::size_t link_column = none;
+  std::size_t width = 0;     ///< In cells.
   std::vector<Number> numbers;
 
-  /// The same, if they are a few whole little-endian numbers. The last is repeated, because a loop
-  /// whose length changes with each case is mispredicted.
-  bool is_short = false;
-  std::array<Number, 4> short_numbers;
+  /// The last is repeated, because a loop whose length changes with each case is mispredicted.
+  std::array<Whole, most_short_numbers> short_numbers;
+
+  std::size_t first_number() const { return width - numbers.size(); }
 };
 
 /// Items that are plain numbers, perhaps ending in a variant of plain numbers, or in an array of
 /// such items with a terminator. Most bytes of most formats are such, so they get loops of their
 /// own.
 struct FlatItem {
+  struct Case {
+    std::uint32_t size = 0;  ///< Of the whole item. Zero if it is left to the walk.
+    std::uint16_t tail = 0;
+  };
+
   FlatRow head;
-  std::size_t key_column = none;
   std::size_t selector_column = none;
   std::size_t socket = none;    ///< Of the variant.
-  std::vector<FlatRow> cases;   ///< By the selector's value.
+  std::vector<Case> cases;      ///< By the selector's value. The last stands for all higher ones.
+  std::vector<FlatRow> tails;   ///< One for each table, which many cases may share.
   const Field* list = nullptr;  ///< The array that it ends in.
   std::size_t longest = 0;      ///< Of an item, with room to read or write 8 bytes at its last.
 };

@@ -41,8 +41,11 @@ RowLinks::RowLinks(const Plan& plan, const std::vector<const Table*>& tables)
     : plan_(plan), tables_(tables), orders_(tables.size()) {
   std::vector<Keys> keys;
   keys.reserve(tables.size());
-  for (std::size_t at = 0; at < tables.size(); ++at)
+  cells_.reserve(tables.size());
+  for (std::size_t at = 0; at < tables.size(); ++at) {
     keys.emplace_back(tables[at], plan.tables[at].key_column);
+    cells_.push_back(tables[at] == nullptr ? nullptr : (*tables[at])[0]);
+  }
   children_.reserve(plan.sockets.size());
   for (const Socket& socket : plan.sockets)
     children_.emplace_back(tables[socket.parent]->size(), Children{});
@@ -171,7 +174,9 @@ void RowLinks::link_sorted(std::size_t at, const std::vector<Keys>& keys) {
   for (const auto& [parent, row] : sorted) {
     Children& rows = children_[parent.socket][parent.row];
     if (rows.count == 0)
-      rows = {static_cast<std::uint32_t>(order.size()), 0, static_cast<std::uint16_t>(at)};
+      rows = {.first = static_cast<std::uint32_t>(order.size()),
+              .table = static_cast<std::uint16_t>(at),
+              .apart = true};
     if (rows.table != at) reject_second_kind(at, row, parent);
     ++rows.count;
     order.push_back(row);

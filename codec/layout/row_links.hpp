@@ -11,6 +11,7 @@ struct Children {
   std::uint32_t count = 0;
   std::uint16_t table = 0;
   bool taken = false;
+  bool apart = false;  ///< Then `first` is a place in the order of their table, and not a row.
 };
 
 /// An entry's tables as a tree, in whatever order their lines are and whatever their keys.
@@ -19,19 +20,25 @@ class RowLinks {
   /// Throws RowError for a row that has no one parent.
   RowLinks(const Plan& plan, const std::vector<const Table*>& tables);
 
-  const Table& table(std::size_t at) const { return *tables_[at]; }
+  /// The first cell of each table.
+  const Cell* const* cells() const { return cells_.data(); }
+
   const Children& children(std::size_t socket, std::size_t parent) const {
     return children_[socket][parent];
   }
 
   std::size_t row(const Children& rows, std::size_t item) const {
-    const std::vector<std::uint32_t>& order = orders_[rows.table];
-    return order.empty() ? rows.first + item : order[rows.first + item];
+    return rows.apart ? orders_[rows.table][rows.first + item] : rows.first + item;
   }
+
+  /// By the parent's row.
+  Children* children(std::size_t socket) { return children_[socket].data(); }
 
   /// Says that they are being written, which a walk may begin more than once.
   const Children& take(std::size_t socket, std::size_t parent) {
-    Children& rows = children_[socket][parent];
+    return take(children_[socket][parent]);
+  }
+  const Children& take(Children& rows) {
     if (!std::exchange(rows.taken, true)) untaken_ -= rows.count;
     return rows;
   }
@@ -58,6 +65,7 @@ class RowLinks {
 
   const Plan& plan_;
   const std::vector<const Table*>& tables_;
+  std::vector<const Cell*> cells_;
   std::vector<Buffer<Children>> children_;          ///< By socket, then by the parent's row.
   std::vector<std::vector<std::uint32_t>> orders_;  ///< Of tables in which siblings lie apart.
   std::size_t untaken_ = 0;

@@ -9,8 +9,6 @@
 namespace tor::layout {
 namespace {
 
-/// SQLite allows 2000, and adds some.
-constexpr std::size_t most_columns = 1900;
 constexpr std::size_t most_tables = 1000;
 
 /// Longer cells would make lines that no editor likes.
