@@ -1,0 +1,24 @@
+name: Weekly
+on:
+  schedule:
+    - cron: '17 3 * * 1'
+  workflow_dispatch:
+permissions:
+  contents: read
+jobs:
+  check:
+    strategy:
+      fail-fast: false
+      matrix:
+        include:
+          - {name: mutate, command: ci/mutate}
+          - {name: fuzz, command: ci/fuzz, keep: build/fuzz/work}
+          - {name: tsan, command: ci/test tsan}
+          - {name: coverage, command: ci/coverage}
+          - {name: package, command: ci/package}
+    name: ${{ matrix.name }}
+    uses: ./.github/workflows/job.yml
+    with:
+      name: ${{ matrix.name }}
+      command: ${{ matrix.command }}
+      keep: ${{ matrix.keep }}
