@@ -37,6 +37,7 @@ endif()
 tor_install_program(tor)
 # On Debian the Tor daemon owns the name, so the .deb takes this component instead.
 tor_install_program(torcodec EXCLUDE_FROM_ALL)
+add_custom_target(installable DEPENDS tor manual-tor manual-torcodec)
 
 set(CPACK_GENERATOR TGZ DEB)
 set(CPACK_PACKAGE_NAME torcodec)

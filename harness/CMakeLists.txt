@@ -14,6 +14,11 @@ add_custom_target(build_info BYPRODUCTS ${build_info} VERBATIM
 
 tor_glob(sources code ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "/harness/(bench/|manual/|cli/main\\.cpp$)")
+if(WIN32)
+  list(FILTER sources EXCLUDE REGEX "/os/posix_[^/]*$")
+else()
+  list(FILTER sources EXCLUDE REGEX "/os/windows_[^/]*$")
+endif()
 add_library(torharness STATIC ${sources} ${build_info})
 tor_configure(torharness)
 target_link_libraries(torharness PUBLIC torcodec Threads::Threads
@@ -21,6 +26,16 @@ target_link_libraries(torharness PUBLIC torcodec Threads::Threads
           PkgConfig::utf8proc)
 # CLI11 takes long to compile and nothing else in its folder needs it.
 set_source_files_properties(cli/arguments.cpp PROPERTIES UNITY_GROUP cli11)
+
+if(WIN32)
+  # The macros of windows.h must reach no other code.
+  list(FILTER sources INCLUDE REGEX "/os/windows_[^/]*$")
+  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP windows)
+  target_compile_definitions(torharness PRIVATE _WIN32_WINNT=0x0A00 WIN32_LEAN_AND_MEAN)
+  target_link_libraries(torharness PRIVATE ws2_32 crypt32)
+  # Layers are decoded by recursion, and --max-depth is bounded for a stack of Linux's size.
+  target_link_options(torharness PUBLIC LINKER:--stack,8388608 LINKER:--no-insert-timestamp)
+endif()
 
 tor_program(tor torharness cli/main.cpp)
 tor_program(tor-manual torharness manual/main.cpp)

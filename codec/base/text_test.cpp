@@ -47,6 +47,18 @@ TEST(Text, SuggestsOnlyANearName) {
   EXPECT_EQ(suggestion("locl_flag", {"global_flag", "local_flag"}),
             "; did you mean \"local_flag\"?");
   EXPECT_EQ(suggestion("zzz", {"global_flag", "local_flag"}), "");
+  const std::vector<std::string> flags{"--junit", "--quiet", "--out", "--max-depth", "--format"};
+  for (const char* other :
+       {"--strict", "--force", "--unit-test", "--put-back", "--pth", "-o", "--"})
+    EXPECT_EQ(suggestion(other, flags), "") << other;
+  for (const auto& [typed, meant] : {std::pair{"--qiuet", "--quiet"},
+                                     {"--output", "--out"},
+                                     {"--form", "--format"},
+                                     {"--depth", "--max-depth"},
+                                     {"-JUNIT", "--junit"}}) {
+    EXPECT_EQ(suggestion(typed, flags), std::string("; did you mean \"") + meant + "\"?");
+  }
+  EXPECT_EQ(suggestion("x", {"y"}), "");
 }
 
 TEST(Text, ReadsHexAndNumbersStrictly) {

@@ -8,7 +8,7 @@
 #include "harness/store/rows_text.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/system.hpp"
 
 namespace tor::bench {
 namespace {

@@ -6,12 +6,13 @@
 
 #include "codec/base/text.hpp"
 #include "harness/cli/help.hpp"
+#include "harness/cli/slips.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::cli {
 namespace {
 
-/// CLI11's help, with the usage line that the man page has too.
+/// CLI11's help, with the commands first, and the usage line that the man page has too.
 class Help final : public CLI::Formatter {
  public:
   explicit Help(std::string usage) : usage_(std::move(usage)) {
@@ -19,8 +20,11 @@ class Help final : public CLI::Formatter {
     label("Positionals", "Arguments");
   }
 
-  std::string make_usage(const CLI::App* /*app*/, std::string /*name*/) const override {
-    return fmt::format("\nUsage: {}\n", usage_);
+  std::string make_help(const CLI::App* app, std::string /*name*/,
+                        CLI::AppFormatMode mode) const override {
+    return fmt::format("{}\nUsage: {}\n{}{}{}\n{}", make_description(app), usage_,
+                       make_subcommands(app, mode), make_positionals(app), make_groups(app, mode),
+                       make_footer(app));
   }
 
   std::string make_option_opts(const CLI::Option* option) const override {
@@ -32,11 +36,12 @@ class Help final : public CLI::Formatter {
 };
 
 void describe(CLI::App& app, std::string summary, std::string usage,
-              const std::vector<std::string>& examples) {
+              const std::vector<std::string>& examples, std::string_view before_examples = {}) {
   app.set_help_flag();
   app.description(std::move(summary));
   app.formatter(std::make_shared<Help>(std::move(usage)));
-  app.footer(fmt::format("Examples:\n  {}\n\n{}", join(examples, "\n  "), exit_codes));
+  app.footer(
+      fmt::format("{}Examples:\n  {}\n\n{}", before_examples, join(examples, "\n  "), exit_codes));
 }
 
 CLI::Validator amount_up_to(std::uint64_t most) {
@@ -67,23 +72,12 @@ void declare(CLI::App& app, const std::vector<Argument>& arguments, const std::s
   }
 }
 
-void declare(CLI::App& app, const Command& command) {
-  describe(app, command.summary, usage_line(command), command.examples);
-  app.allow_extras();
-  declare(app, command.arguments, "Options");
-  declare(app, common_arguments(), "Options of every command");
-}
-
 /// The words that no argument took. Throws Failure for an unknown flag.
-std::vector<std::string> left_over(const CLI::App& app, const std::string& hint) {
+std::vector<std::string> left_over(const CLI::App& app, const Command& command) {
   std::vector<std::string> rest = app.remaining();
   const auto end_of_flags = std::ranges::find(rest, "--");
   for (const std::string& word : std::span(rest.begin(), end_of_flags)) {
-    if (word.size() < 2 || !word.starts_with('-')) continue;
-    std::vector<std::string> flags;
-    for (const CLI::Option* option : app.get_options()) flags.push_back(option->get_name());
-    const std::string near = suggestion(word.substr(0, word.find('=')), flags);
-    throw Failure("tor {} has no option {}{}", app.get_name(), word, near.empty() ? hint : near);
+    if (word.size() > 1 && word.starts_with('-')) refuse_unknown_flag(command, word);
   }
   if (end_of_flags != rest.end()) rest.erase(end_of_flags);
   return rest;
@@ -93,26 +87,33 @@ std::vector<std::string> left_over(const CLI::App& app, const std::string& hint)
 
 Given parse_arguments(const Command& command, const std::vector<std::string>& words) {
   CLI::App app("", command.name);
-  declare(app, command);
-  const std::string hint = fmt::format("; see tor {} --help", command.name);
+  const std::vector<Argument> arguments = command.all_arguments();
+  app.set_help_flag();
+  app.allow_extras();
+  declare(app, arguments, "Options");
+  refuse_flag_without_value(arguments, words);
   const auto end = command.takes_program ? std::ranges::find(words, "--") : words.end();
   try {
     app.parse(std::vector<std::string>(std::make_reverse_iterator(end), words.rend()));
   } catch (const CLI::RequiredError&) {
     // A misspelt flag is the likelier mistake, so it is reported first.
-    left_over(app, hint);
-    const auto missing = std::ranges::find_if(command.arguments, [&](const Argument& argument) {
-      return argument.required && app.count(argument.name) == 0;
-    });
-    throw Failure("tor {} needs {}{}", command.name, trim(missing->name + ' ' + missing->value),
-                  hint);
+    left_over(app, command);
+    std::vector<std::string> missing;
+    for (const Argument& argument : command.arguments) {
+      if (argument.required && app.count(argument.name) == 0)
+        missing.emplace_back(trim(argument.name + ' ' + argument.value));
+    }
+    throw Failure("tor {} needs {}{}", command.name, join(missing, " and "), as_in(command));
   } catch (const CLI::ParseError& error) {
-    throw Failure("{}{}", error.what(), hint);
+    for (const Argument& argument : arguments) {
+      if (!argument.repeats && !argument.value.empty() && app.count(argument.name) > 1)
+        throw Failure("{}: expected one {}, found {}", argument.name, argument.value,
+                      app.count(argument.name));
+    }
+    throw Failure("{}; see tor {} --help", error.what(), command.name);
   }
 
-  std::vector<std::string> rest = left_over(app, hint);
-  std::vector<Argument> arguments = command.arguments;
-  append(arguments, common_arguments());
+  std::vector<std::string> rest = left_over(app, command);
   Given given;
   for (const Argument& argument : arguments) {
     std::vector<std::string> values = app.get_option(argument.name)->results();
@@ -122,7 +123,8 @@ Given parse_arguments(const Command& command, const std::vector<std::string>& wo
     given.set(argument.name, std::move(values));
   }
   if (!rest.empty())
-    throw Failure("tor {} did not expect \"{}\"{}", command.name, rest.front(), hint);
+    throw Failure("tor {} did not expect \"{}\"; usage: {}", command.name, rest.front(),
+                  usage_line(command));
   if (end != words.end()) given.program.assign(end + 1, words.end());
   given.words = words;
   given.words.insert(given.words.begin(), command.name);
@@ -136,6 +138,7 @@ std::string program_help() {
     app.add_subcommand(command.name, command.summary)->group("Commands");
     examples.push_back(command.examples.front());
   }
+  declare(app, common_arguments(), "Options of every command, after its name");
   describe(app, fmt::format("tor: {}", program_summary),
            "tor COMMAND [arguments]\n       tor COMMAND --help\n       tor --version", examples);
   return app.help();
@@ -143,7 +146,10 @@ std::string program_help() {
 
 std::string command_help(const Command& command) {
   CLI::App app("", command.name);
-  declare(app, command);
+  describe(
+      app, command.summary, usage_line(command), command.examples,
+      "tor --help lists the options of every command, such as --docs, --format and --json.\n\n");
+  declare(app, command.arguments, "Options");
   return app.help();
 }
 

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "codec/base/text.hpp"
+#include "harness/diff/excerpt.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor::cli {
@@ -25,7 +26,7 @@ std::string annotation(std::string_view level, const std::string& command, const
   if (!problem.file.empty())
     where = fmt::format("file={},", escape_workflow(problem.file, in_property));
   if (problem.line != 0) where += fmt::format("line={},", problem.line);
-  std::string text = escape_workflow(fmt::format("{:.2000}", printable(problem.text())));
+  std::string text = escape_workflow(excerpt(printable(problem.text()), 2000));
   for (const std::string& line : problem.details) text += "%0A" + escape_workflow(line);
   return fmt::format(
       "::{} {}title={}::{}\n", level, where,

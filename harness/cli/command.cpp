@@ -1,6 +1,7 @@
 #include "harness/cli/command.hpp"
 
 #include "codec/base/text.hpp"
+#include "harness/corpus/wildcards.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::cli {
@@ -21,12 +22,19 @@ std::optional<std::uint64_t> Given::amount(std::string_view name) const {
 
 std::optional<fs::path> Given::path(std::string_view name) const {
   if (value(name) == "") throw Failure("{}: expected a path, found an empty argument", name);
-  return value(name);
+  return has(name) ? std::optional(typed_path(*value(name))) : std::nullopt;
 }
 
 std::vector<fs::path> Given::paths(std::string_view name) const {
-  const std::vector<std::string> values = all(name);
-  return {values.begin(), values.end()};
+  std::vector<fs::path> paths;
+  for (const std::string& word : all(name)) append(paths, typed_paths(word));
+  return paths;
+}
+
+std::vector<Argument> Command::all_arguments() const {
+  std::vector<Argument> all = arguments;
+  append(all, common_arguments());
+  return all;
 }
 
 }  // namespace tor::cli

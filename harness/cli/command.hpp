@@ -49,6 +49,9 @@ struct Command {
   std::vector<std::string> examples;
   Outcome (*run)(const Workspace&, const Given&) = nullptr;
   bool takes_program = false;  ///< After "--", which otherwise only ends the flags.
+
+  /// Its own, and those that all commands take.
+  std::vector<Argument> all_arguments() const;
 };
 
 /// In the order of --help.

@@ -5,7 +5,7 @@
 namespace tor::cli {
 
 inline constexpr std::string_view program_summary =
-    "rebuild game data from typed rows, and prove it byte for byte";
+    "rebuild binary files from typed rows, and prove it byte for byte";
 inline constexpr std::string_view exit_codes =
     "Exit 0: all holds. Exit 1: a difference, a refusal, or nothing verified. Exit 2: could not "
     "run.";

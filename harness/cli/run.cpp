@@ -4,10 +4,12 @@
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/ci_output.hpp"
 #include "harness/cli/print.hpp"
+#include "harness/cli/slips.hpp"
 #include "harness/cli/workspace_setup.hpp"
 #include "harness/support/build_info.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/log.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor::cli {
 namespace {
@@ -18,13 +20,14 @@ bool has_flag(const std::vector<std::string>& words, std::string_view flag) {
 }
 
 Command find_command(const std::string& name) {
-  std::vector<std::string> names;
+  std::vector<std::string> names{"--help", "--version"};
   for (Command& command : commands()) {
     if (command.name == name) return std::move(command);
     names.push_back(command.name);
   }
-  if (name.starts_with('-')) throw Failure("expected a command before {}; see tor --help", name);
   const std::string near = suggestion(name, names);
+  if (name.starts_with('-') && near.empty())
+    throw Failure("expected a command before {}; see tor --help", name);
   throw Failure("there is no command \"{}\"{}", name, near.empty() ? "; see tor --help" : near);
 }
 
@@ -40,7 +43,7 @@ std::string describe_exception() {
     return error.message;
   } catch (const fs::filesystem_error& error) {
     const fs::path& path = error.path2().empty() ? error.path1() : error.path2();
-    return fmt::format("{}: {}", path.string(), error.code().message());
+    return fmt::format("{}: {}", path_text(path), error.code().message());
   } catch (const std::bad_alloc&) {
     return "out of memory; try --jobs 1, or fewer files at a time";
   } catch (const std::exception& bug) {
@@ -49,6 +52,7 @@ std::string describe_exception() {
 }
 
 Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
+  refuse_misquoted_path(given);
   Workspace workspace = [&] {
     const Stage stage(clock, "load pages");
     return open_workspace(given);
@@ -57,6 +61,7 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
   const std::vector<std::string> taken = workspace.tables_taken();
 
   Outcome outcome = command.run(workspace, given);
+  advise_on_unknown_sources(given, outcome);
   append(outcome.notes, taken);
   workspace.conclude(outcome);
   return outcome;
@@ -66,10 +71,10 @@ void report_to_ci(const Command& command, const Given& given, const Outcome& out
   if (std::ranges::count(command.arguments, junit_argument().name, &Argument::name) == 0) return;
   if (const std::optional<fs::path> path = given.path("--junit")) {
     if (is_regular_file(*path) && !fs::is_empty(*path) &&
-        !equal_any_case(path->extension().string(), ".xml") &&
+        !equal_any_case(path_text(path->extension()), ".xml") &&
         !starts_with(read_file(*path), "<?xml")) {
       throw Failure("--junit {}: the file exists and is not XML, so it is not overwritten",
-                    path->string());
+                    path_text(*path));
     }
     write_file(*path, as_bytes(junit_xml(command.name, outcome)));
   }

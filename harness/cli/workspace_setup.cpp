@@ -3,8 +3,9 @@
 #include <thread>
 
 #include "codec/base/text.hpp"
+#include "harness/cli/slips.hpp"
 #include "harness/support/failure.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/system.hpp"
 
 namespace tor::cli {
 namespace {
@@ -12,14 +13,17 @@ namespace {
 void require_format(std::string_view flag, const Registry& registry, const std::string& name) {
   const std::vector<std::string> names = registry.names();
   if (std::ranges::count(names, name) > 0) return;
+  const std::string near = suggestion(name, names);
   throw Failure("{}: expected one of {}, found \"{}\"{}", flag, join(names, ", "), name,
-                suggestion(name, names));
+                near.empty() ? "; --docs DIR adds the formats of other pages" : near);
 }
 
 }  // namespace
 
 Workspace open_workspace(const Given& given) {
-  Workspace workspace = Workspace::open(given.path("--docs"));
+  const std::optional<fs::path> docs = given.path("--docs");
+  if (docs) refuse_docs_too_deep(*docs);
+  Workspace workspace = Workspace::open(docs);
   workspace.root = given.path("--root");
   workspace.verbose = given.has("--verbose");
   workspace.strict = given.has("--strict");

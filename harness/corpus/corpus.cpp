@@ -16,24 +16,31 @@ fs::path argument_path(const fs::path& path) {
   if (path.empty()) throw Failure("expected a path, found an empty argument");
   std::error_code error;
   const fs::file_status kind = status(path, error);
-  if (error) throw Failure("{}: {}", path.string(), error.message());
+  if (error) throw Failure("{}: {}", path_text(path), error.message());
   if (is_directory(kind)) return resolved(path);
   if (!is_regular_file(kind)) {
-    throw Failure("{}: expected a regular file or a folder, found a pipe or device", path.string());
+    throw Failure("{}: expected a regular file or a folder, found a pipe or device",
+                  path_text(path));
   }
-  return resolved(absolute(path).parent_path()) / path.filename();
+  return resolved(path.has_parent_path() ? path.parent_path() : ".") / path.filename();
 }
 
 fs::path choose_root(const Workspace& workspace, const std::vector<fs::path>& paths) {
   if (workspace.root) {
     if (!is_directory(*workspace.root)) {
-      throw Failure("--root {}: no such folder", workspace.root->string());
+      throw Failure("--root {}: no such folder", path_text(*workspace.root));
     }
     return resolved(*workspace.root);
   }
   fs::path common = is_directory(paths.front()) ? paths.front() : paths.front().parent_path();
   for (const fs::path& path : paths) {
-    while (!is_within(path, common)) common = common.parent_path();
+    for (; !is_within(path, common); common = common.parent_path()) {
+      if (common.has_relative_path()) continue;
+      throw Failure(
+          "{} and {} are on different drives, so no folder holds both; give each to a run of its "
+          "own",
+          shown_path(paths.front()), shown_path(path));
+    }
   }
   // Most listed paths start alike, so the folders above are searched once for each first name.
   for (fs::path folder = common;; folder = folder.parent_path()) {
@@ -69,7 +76,7 @@ PathArgument PathArgument::split(const fs::path& given,
     std::error_code error;
     return names_file ? names_file(path) : fs::exists(path, error);
   };
-  std::string file = given.string();
+  std::string file = path_text(given);
   std::string entry;
   while (file.find('#') != file.npos && !is_file(file)) {
     const std::string index = file.substr(file.rfind('#') + 1);
@@ -77,7 +84,8 @@ PathArgument PathArgument::split(const fs::path& given,
     if (const auto number = parse_number(index)) {
       entry.insert(0, fmt::format("#{}", *number));
     } else if (is_file(file)) {
-      throw Failure("{}: expected an entry's number after #, found \"{}\"", given.string(), index);
+      throw Failure("{}: expected an entry's number after #, found \"{}\"", path_text(given),
+                    index);
     } else {
       return {given};
     }
@@ -94,7 +102,7 @@ Corpus Corpus::scan_entries(const Workspace& workspace, const std::vector<fs::pa
     PathArgument& argument = arguments.emplace_back(PathArgument::split(path));
     argument.path = files.emplace_back(argument_path(argument.path));
     if (!argument.entry.empty() && is_directory(argument.path))
-      throw Failure("{}: expected a file before #, found a folder", path.string());
+      throw Failure("{}: expected a file before #, found a folder", path_text(path));
   }
   Corpus corpus{.root = choose_root(workspace, files), .exclusions = workspace.exclusions};
   corpus.disk = std::make_shared<FolderFiles>(corpus.root);
@@ -182,7 +190,7 @@ void Corpus::refuse_output_over_sources(const fs::path& folder) const {
   for (const Source& source : sources) {
     if (lies_in(source.path.parent_path(), target) || lies_in(source.path, target)) {
       throw Failure("{} holds the source {}, which must not be overwritten; choose another folder",
-                    folder.string(), source.name);
+                    path_text(folder), source.name);
     }
   }
 }

@@ -1,9 +1,10 @@
 #include "harness/corpus/exclusions.hpp"
 
+#include "codec/core/member_path.hpp"
 #include "harness/corpus/names.hpp"
+#include "harness/corpus/wildcards.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/files.hpp"
-#include "harness/support/os/os.hpp"
 
 namespace tor {
 namespace {
@@ -13,7 +14,7 @@ constexpr std::string_view any_folders = "**";
 std::vector<std::string> keys_along(std::string_view path) {
   std::vector<std::string> keys;
   for (const fs::path& name : fs::path(name_key(path)).relative_path()) {
-    if (!name.empty() && name != ".") keys.push_back(name.string());
+    if (!name.empty() && name != ".") keys.push_back(path_text(name));
   }
   return keys;
 }
@@ -29,7 +30,7 @@ bool matches_start(std::span<const std::string> globs, const std::vector<std::st
     for (std::size_t count = 0; count < taken.size(); ++count) {
       next[count] = glob == any_folders
                         ? taken[count] || (count > 0 && next[count - 1])
-                        : count > 0 && taken[count - 1] && os::matches_glob(glob, names[count - 1]);
+                        : count > 0 && taken[count - 1] && matches_glob(glob, names[count - 1]);
     }
     taken = std::move(next);
   }
@@ -40,10 +41,10 @@ bool matches_start(std::span<const std::string> globs, const std::vector<std::st
 }  // namespace
 
 void Exclusions::add(const std::string& glob) {
-  std::vector<std::string> names = keys_along(glob);
+  std::vector<std::string> names = keys_along(with_slashes(glob));
   if (names.empty()) throw Failure("--exclude: expected a name or pattern, found \"{}\"", glob);
   Pattern& pattern = patterns_.emplace_back();
-  pattern.glob = glob;
+  pattern.glob = with_slashes(glob);
   pattern.names = std::move(names);
 }
 

@@ -5,7 +5,7 @@
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/log.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor {
 namespace {
@@ -166,7 +166,7 @@ Loaded load(const Workspace& workspace, const Source& source, const DecodeOption
     if (!source.entry.empty() && !loaded.problem) keep_only(file.name, source.entry, loaded);
   } catch (const Failure& failure) {
     std::string message = failure.what();
-    for (const std::string& prefix : {source.path.string() + ": ", source.name + ": "}) {
+    for (const std::string& prefix : {path_text(source.path) + ": ", source.name + ": "}) {
       if (message.starts_with(prefix)) message.erase(0, prefix.size());
     }
     loaded.tree.reset();

@@ -3,6 +3,7 @@
 #include <set>
 
 #include "harness/corpus/names.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor {
 
@@ -14,7 +15,7 @@ const FolderFiles::Listing& FolderFiles::listing(const std::string& folder) cons
   std::error_code error;
   for (fs::directory_iterator item(folder, error); !error && item != fs::directory_iterator();
        item.increment(error)) {
-    sorted.insert(item->path().filename().string());
+    sorted.insert(path_text(item->path().filename()));
   }
   for (const std::string& name : sorted) found->second.emplace(name_key(name), name);
   return found->second;
@@ -36,7 +37,7 @@ std::vector<std::string> FolderFiles::follow(const std::vector<std::string>& fol
   std::set<fs::path> seen;
   std::erase_if(paths, [&](const std::string& path) {
     std::error_code error;
-    return !seen.insert(fs::canonical(path, error)).second;
+    return !seen.insert(os::real_path(path, error)).second;
   });
   return paths;
 }
@@ -44,8 +45,8 @@ std::vector<std::string> FolderFiles::follow(const std::vector<std::string>& fol
 std::optional<std::uint64_t> FolderFiles::size_of(std::string_view path) const {
   constexpr std::size_t longest_path = 4096;
   if (path.size() > longest_path) return std::nullopt;
-  std::vector<std::string> matches{top_.string()};
-  for (const fs::path& name : fs::path(path)) matches = follow(matches, name.string());
+  std::vector<std::string> matches{path_text(top_)};
+  for (const fs::path& name : fs::path(path)) matches = follow(matches, path_text(name));
   for (const std::string& match : matches) {
     std::error_code error;
     const std::uint64_t size = fs::file_size(match, error);

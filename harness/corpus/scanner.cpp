@@ -3,6 +3,8 @@
 #include <unordered_set>
 
 #include "codec/core/member_path.hpp"
+#include "harness/support/identity.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor {
 namespace {
@@ -15,8 +17,8 @@ class Scanner {
   void add_argument(const PathArgument& argument, const std::string& name) {
     if (!name.empty() && corpus_.exclusions->excludes(name, shown_root_)) return;
     if (is_directory(argument.path)) {
-      add_folders({argument.path.string(), argument.path.string(), name});
-    } else if (is_litter(argument.path.filename().string())) {
+      add_folders({path_text(argument.path), path_text(argument.path), name});
+    } else if (is_litter(path_text(argument.path.filename()))) {
       corpus_.warnings.push_back(name + ": passed over: a file manager left it");
     } else {
       corpus_.sources.push_back(
@@ -29,12 +31,12 @@ class Scanner {
     while (!links_.empty()) {
       const auto link = links_.extract(links_.begin());
       const fs::path real = resolved(link.mapped());
-      if (is_ignored(real.string())) continue;
-      if (is_within(corpus_.root, real) || visited_.contains(real.string())) {
+      if (is_ignored(path_text(real))) continue;
+      if (is_within(corpus_.root, real) || visited_.contains(path_text(real))) {
         corpus_.warnings.push_back(link.key() +
                                    ": passed over a link to a folder that is already listed");
       } else {
-        add_folders({link.mapped(), real.string(), link.key()});
+        add_folders({link.mapped(), path_text(real), link.key()});
       }
     }
   }
@@ -52,8 +54,7 @@ class Scanner {
   }
 
   bool is_ignored(const std::string& folder) const {
-    std::error_code error;
-    return ignored_ && fs::equivalent(folder, *ignored_, error);
+    return ignored_ && is_same_file(folder, *ignored_);
   }
 
   void add_folders(Folder top) {
@@ -75,21 +76,25 @@ class Scanner {
 
   void add_item(const Folder& folder, const fs::directory_entry& item,
                 std::vector<Folder>& pending) {
-    const std::string own = item.path().filename().string();
+    const std::string own = path_text(item.path().filename());
     const std::string name = below(folder.name, own);
     if (own == ".git" || is_scratch_name(own) || is_litter(own) ||
         corpus_.exclusions->excludes(name, shown_root_)) {
+      return;
+    }
+    if (const std::string fault = os::fault_in_name(own); !fault.empty()) {
+      corpus_.problems.push_back({name, verdict::unreadable, "cannot read: " + fault});
       return;
     }
     std::error_code error;
     const fs::file_status kind = status(item.path(), error);
     if (is_regular_file(kind)) {
       corpus_.sources.push_back({item.path(), name, file_size(item.path(), error)});
-    } else if (is_directory(kind) && item.is_symlink(error)) {
-      links_.emplace(name, item.path().string());
+    } else if (is_directory(kind) && is_symlink(os::link_status(item.path(), error))) {
+      links_.emplace(name, path_text(item.path()));
     } else if (is_directory(kind)) {
-      if (!is_ignored(item.path().string()))
-        pending.push_back({item.path().string(), below(folder.real, own), name});
+      if (!is_ignored(path_text(item.path())))
+        pending.push_back({path_text(item.path()), below(folder.real, own), name});
     } else if (error == std::errc::too_many_symbolic_link_levels) {
       corpus_.warnings.push_back(name + ": passed over a link that leads back to itself");
     } else if (error) {

@@ -14,7 +14,7 @@ std::vector<std::string> misnamed_pages(const std::vector<fs::path>& others,
   const std::vector<PageText> built_in = built_in_pages();
   std::vector<std::string> warnings;
   for (const fs::path& path : others) {
-    const std::string file = lower(path.filename().string());
+    const std::string file = lower(path_text(path.filename()));
     const std::string name = file.substr(0, file.find('.'));
     const bool is_meant = std::ranges::count(built_in, name, &PageText::name) > 0 ||
                           file.find(".md") != file.npos || file.ends_with(".markdown");
@@ -28,25 +28,25 @@ std::vector<std::string> misnamed_pages(const std::vector<fs::path>& others,
 
 std::vector<PageText> read_pages(const fs::path& docs, std::vector<std::string>& warnings) {
   constexpr std::uint64_t longest_page = 16 << 20;
-  if (!is_directory(docs)) throw Failure("--docs {}: no such folder", docs.string());
+  if (!is_directory(docs)) throw Failure("--docs {}: no such folder", path_text(docs));
   const std::optional<fs::path> folder = find_any_case(docs, "formats");
   if (!folder || !is_directory(*folder)) {
     throw Failure("--docs {}: expected the folder that holds formats/, found no formats/ in it",
-                  docs.string());
+                  path_text(docs));
   }
   std::map<std::string, fs::path> by_name;
   std::vector<fs::path> others;
   for (const fs::directory_entry& entry : fs::directory_iterator(*folder)) {
-    const std::string name = lower(entry.path().stem().string());
-    if (!equal_any_case(entry.path().extension().string(), ".md") || name.starts_with('.') ||
+    const std::string name = lower(path_text(entry.path().stem()));
+    if (!equal_any_case(path_text(entry.path().extension()), ".md") || name.starts_with('.') ||
         entry.is_directory()) {
       if (!entry.is_directory()) others.push_back(entry.path());
       continue;
     }
     if (const auto [first, added] = by_name.emplace(name, entry.path()); !added) {
       throw Failure("{} and {} are both the page of {}; remove one",
-                    std::min(first->second, entry.path()).string(),
-                    std::max(first->second, entry.path()).string(), name);
+                    path_text(std::min(first->second, entry.path())),
+                    path_text(std::max(first->second, entry.path())), name);
     }
   }
   append(warnings, misnamed_pages(others, by_name));
@@ -93,7 +93,7 @@ std::vector<std::string> Workspace::tables_taken() const {
       lines.push_back(fmt::format("{} from {}", page, file));
     } else if (!verbose && as_text(read_file(file)) == own->text) {
       folder = fs::path(file).parent_path();
-      unchanged.push_back(fs::path(file).filename().string());
+      unchanged.push_back(path_text(fs::path(file).filename()));
     } else {
       lines.push_back(fmt::format("tables from {}: {}", file, join(headings, ", ")));
     }

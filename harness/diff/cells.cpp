@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "codec/base/text.hpp"
+#include "harness/diff/excerpt.hpp"
 
 namespace tor {
 
@@ -14,13 +15,22 @@ std::uint64_t cell_hash(const Table& table, std::size_t row, std::size_t column)
 
 std::string show_cells(const Table& table, std::size_t row,
                        const std::vector<std::size_t>& columns) {
+  constexpr std::size_t most = 160;
   std::vector<std::string> words;
+  std::size_t length = 0;
+  std::size_t left_out = 0;
   for (const std::size_t column : columns) {
     const Column& rules = table.schema().columns[column];
-    if (!rules.is_null(table[row][column]))
-      words.push_back(rules.name + ' ' + table.show(row, column));
+    if (rules.is_null(table[row][column])) continue;
+    if (length >= most) {
+      ++left_out;
+    } else {
+      words.push_back(rules.name + ' ' + excerpt(table.show(row, column), most));
+      length += words.back().size() + 2;
+    }
   }
-  return fmt::format("{:.160}", join(words, ", "));
+  if (left_out > 0) words.push_back("and " + counted(left_out, "more cell"));
+  return join(words, ", ");
 }
 
 std::string show_transition(const Table& a, std::size_t a_row, const Table& b, std::size_t b_row,
@@ -41,7 +51,7 @@ std::string show_transition(const Table& a, std::size_t a_row, const Table& b, s
                          show_bytes(new_bytes.subspan(at)));
     }
   }
-  return fmt::format("{:.200} -> {:.200}", from, to);
+  return show_change(from, to);
 }
 
 }  // namespace tor

@@ -6,6 +6,7 @@
 #include "harness/diff/align.hpp"
 #include "harness/diff/cells.hpp"
 #include "harness/diff/changes.hpp"
+#include "harness/diff/excerpt.hpp"
 #include "harness/diff/row_tree.hpp"
 
 namespace tor {
@@ -77,8 +78,8 @@ class NestedComparison {
     std::string words = fmt::format("{}{}{}", place, place.empty() ? "" : " ", cells.schema().unit);
     if (lists[0]->size() > 1 || lists[1]->size() > 1) words += fmt::format(" {}", item);
     const std::optional<std::size_t> label = label_column(cells.schema());
-    return label ? fmt::format("{} ({:.60})", words,
-                               show_cells(cells, (*lists[side])[item], {*label}))
+    return label ? fmt::format("{} ({})", words,
+                               excerpt(show_cells(cells, (*lists[side])[item], {*label}), 60))
                  : words;
   }
 

@@ -6,6 +6,7 @@
 #include "harness/diff/align.hpp"
 #include "harness/diff/cells.hpp"
 #include "harness/diff/changes.hpp"
+#include "harness/diff/excerpt.hpp"
 
 namespace tor {
 namespace {
@@ -187,7 +188,7 @@ class TableComparison {
 std::string shape_of(const Table& table) {
   std::vector<std::string> names;
   for (const Column& column : table.schema().columns) names.push_back(column.name);
-  return fmt::format("{} ({:.400})", table.schema().name, join(names, ", "));
+  return fmt::format("{} ({})", table.schema().name, excerpt(join(names, ", "), 400));
 }
 
 }  // namespace

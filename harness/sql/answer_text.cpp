@@ -51,13 +51,16 @@ std::string table_text(const Answer& answer) {
 
   std::string text;
   const auto add_line = [&](const Json::Array& row) {
+    // Spaces are written only before a value, so that none of them ends a line.
+    std::size_t spaces = 0;
     for (std::size_t at = 0; at < row.size(); ++at) {
       const std::string value = shown(row[at]);
-      const std::string padding(widths[at] - std::min(widths[at], letters_in(value)), ' ');
-      const bool last = at + 1 == row.size();
-      text += numeric[at] ? padding + value : last ? value : value + padding;
-      text += last ? "\n" : "  ";
+      const std::size_t padding = widths[at] - std::min(widths[at], letters_in(value));
+      if (numeric[at]) spaces += padding;
+      if (!value.empty()) text.append(std::exchange(spaces, 0), ' ').append(value);
+      spaces += (numeric[at] ? 0 : padding) + 2;
     }
+    text += '\n';
   };
   Json::Array rule;
   for (const std::size_t width : widths) rule.emplace_back(std::string(width, '-'));

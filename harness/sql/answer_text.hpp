@@ -4,7 +4,8 @@
 
 namespace tor::sql {
 
-/// Quoted as in RFC 4180, with LF line ends. An empty string is quoted, which tells it from NULL.
+/// Lines end in LF, and a quote in a field is doubled. An empty string is quoted, which tells it
+/// from NULL.
 std::string csv_text(const Answer& answer, bool verbatim);
 
 /// Aligned columns under a ruled heading.

@@ -84,7 +84,7 @@ std::string quote_text(std::string_view text) {
   return quoted_with('\'', text);
 }
 
-std::string path_text(std::string_view path) {
+std::string name_in_sql(std::string_view path) {
   return is_utf8(path) ? std::string(path) : escape_controls(path);
 }
 

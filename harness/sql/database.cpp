@@ -107,7 +107,7 @@ Database::~Database() = default;
 std::string Database::explain_error(std::string_view sql) const {
   const int code = sqlite3_errcode(connection_.get());
   if (code == SQLITE_INTERRUPT) return "stopped: it takes far more steps than its tables have rows";
-  const std::string message = sqlite3_errmsg(connection_.get());
+  std::string message = sqlite3_errmsg(connection_.get());
   // SQLite refuses most changes to a virtual table before it asks the authorizer.
   if (code == SQLITE_AUTH || message.ends_with("may not be modified") ||
       message.find("virtual tables") != message.npos) {
@@ -118,7 +118,8 @@ std::string Database::explain_error(std::string_view sql) const {
   if (message.starts_with("no such table")) {
     for (const VirtualTable& table : tables_) known.push_back(table.rows.shape().name);
   }
-  if (message.starts_with("no such column")) {
+  const bool lacks_column = message.starts_with("no such column");
+  if (lacks_column) {
     const std::string words = lower(sql);
     for (const VirtualTable& table : tables_) {
       const TableShape& shape = table.rows.shape();
@@ -126,7 +127,16 @@ std::string Database::explain_error(std::string_view sql) const {
       for (const TableColumn& column : shape.columns) known.push_back(column.name);
     }
   }
-  return message + suggestion(missing, known);
+  if (const std::string near = suggestion(missing, known); !near.empty()) return message + near;
+  if (lacks_column && sql.find(missing + '"') != sql.npos)
+    return message + "; text goes in single quotes";
+  const std::string start = lower(trim(sql));
+  // Other shells list their tables in these ways.
+  if (message.starts_with("no such table") || start.starts_with('.') ||
+      start.starts_with("show ") || start.starts_with("describe ")) {
+    return message + "; select name, sql from sqlite_schema lists the tables";
+  }
+  return message;
 }
 
 Statement Database::compile(std::string_view sql) const {
@@ -168,7 +178,7 @@ Query Database::prepare(std::string_view sql) {
 }
 
 void Database::add(std::size_t position, const std::string& name, const Node& root) {
-  const std::string file = path_text(name);
+  const std::string file = name_in_sql(name);
   std::map<VirtualTable*, std::vector<EntryRows>> found;
   const auto gather = [&](const auto& self, const Node& node, bool identified) -> void {
     identified = identified || std::ranges::count(identities_, node.identity) > 0;

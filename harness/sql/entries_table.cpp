@@ -48,7 +48,7 @@ void EntriesTable::add(const Workspace& workspace, std::size_t position, const S
   for (const LayerResult& layer : result.layers)
     results.try_emplace({layer.entry, layer.layer}, &layer);
 
-  const std::string file = path_text(source.name);
+  const std::string file = name_in_sql(source.name);
   std::deque<Table> tables;
   std::vector<EntryRows> entries;
   std::uint64_t largest = 0;

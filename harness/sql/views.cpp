@@ -10,7 +10,7 @@ namespace {
 constexpr std::string_view preamble =
     "-- The tables of `tor query`, as views over this export, for DuckDB 1.3 or later.\n"
     "-- From this folder: duckdb -init views.sql\n"
-    "-- From elsewhere, first: SET file_search_path = 'this folder';\n"
+    "-- From elsewhere: duckdb -cmd \"SET file_search_path = 'DIR'\" -cmd \".read DIR/views.sql\"\n"
     "-- `tor export` writes this file anew.\n";
 
 /// The files that hold one table's rows, and were written with the same schema.
@@ -256,7 +256,7 @@ class ViewWriter {
     }
     std::set<std::string> folders;
     for (const Part& part : file.parts) {
-      folders.insert(fs::path(file.path_of(part.file)).parent_path().string());
+      folders.insert(path_text(fs::path(file.path_of(part.file)).parent_path()));
     }
     for (const Part& part : file.parts) {
       const auto schema = schemas.find(part.table);
@@ -265,7 +265,7 @@ class ViewWriter {
       const auto found = std::ranges::find(groups, schema->second, &RowFiles::schema);
       RowFiles& group = found != groups.end() ? *found : groups.emplace_back(schema->second);
       const std::string path = file.path_of(part.file);
-      const std::string name = path_text(file.name);
+      const std::string name = name_in_sql(file.name);
       const std::string folder = path.substr(0, path.rfind('/') + 1);
       group.names.push_back(fmt::format("({}, {}, {}, {})", group.patterns.size(),
                                         duckdb_text(name), duckdb_text(name + part.entry),

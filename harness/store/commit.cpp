@@ -6,7 +6,7 @@
 #include "harness/support/hash.hpp"
 #include "harness/support/json.hpp"
 #include "harness/support/log.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor {
 namespace {
@@ -25,7 +25,7 @@ fs::path journal_of(const fs::path& folder) {
 
 /// Empty if nothing is there.
 std::string fingerprint(const fs::path& path) {
-  const fs::file_status status = symlink_status(path);
+  const fs::file_status status = link_status(path);
   if (is_regular_file(status)) return digest_pieces("sha256", pieces_of_file(path));
   return !exists(status) ? "" : is_directory(status) ? "folder" : "special";
 }
@@ -35,7 +35,7 @@ std::optional<fs::path> first_gap(const fs::path& root, const fs::path& relative
   fs::path way;
   for (const fs::path& name : relative.parent_path()) {
     way /= name;
-    if (!is_directory(symlink_status(root / way))) return way;
+    if (!is_directory(link_status(root / way))) return way;
   }
   return std::nullopt;
 }
@@ -44,13 +44,13 @@ std::optional<fs::path> first_gap(const fs::path& root, const fs::path& relative
 void check_place(const fs::path& folder, const fs::path& relative) {
   const std::optional<fs::path> gap = first_gap(folder, relative);
   const fs::path place = folder / gap.value_or(relative);
-  const fs::file_status status = symlink_status(place);
+  const fs::file_status status = link_status(place);
   if (gap && exists(status)) {
-    throw Failure("{}: cannot write: expected a folder, found a {}", place.string(),
+    throw Failure("{}: cannot write: expected a folder, found a {}", path_text(place),
                   is_symlink(status) ? "link, which could lead outside it" : "file");
   }
   if (is_directory(status))
-    throw Failure("{}: cannot write: a folder is in the way", place.string());
+    throw Failure("{}: cannot write: a folder is in the way", path_text(place));
 }
 
 /// Renames, which can be taken back.
@@ -59,7 +59,7 @@ class Mover {
   explicit Mover(const fs::path& folder) : folder_(folder), old_(stage_of(folder) / "old") {}
 
   void carry_out(const std::vector<Step>& steps) {
-    remove_all(old_);
+    remove_tree(old_);
     create_directory(old_);
     for (const Step& step : steps) step.removes ? take_out(step) : put_in(step);
     for (const fs::path& changed : changed_folders_) os::flush_to_disk(changed);
@@ -69,7 +69,7 @@ class Mover {
   bool undo() const {
     std::error_code error;
     for (const auto& [from, to] : std::views::reverse(moves_)) {
-      fs::rename(to, from, error);
+      os::rename(to, from, error);
       if (error) return false;
     }
     return true;
@@ -78,22 +78,22 @@ class Mover {
  private:
   void take_out(const Step& step) {
     const fs::path path = folder_ / step.path;
-    if (first_gap(folder_, step.path) || !exists(symlink_status(path)) || is_edited(step)) return;
+    if (first_gap(folder_, step.path) || !exists(link_status(path)) || is_edited(step)) return;
     move(path, spare_name());
     changed_folders_.insert(path.parent_path());
   }
 
   void put_in(const Step& step) {
     const fs::path staged = staged_path(folder_, step.path);
-    if (!exists(symlink_status(staged))) return;
+    if (!exists(link_status(staged))) return;
     if (first_gap(folder_, staged.lexically_relative(folder_))) {
-      throw Failure("{}: expected a file, found a link on the way to it", staged.string());
+      throw Failure("{}: expected a file, found a link on the way to it", path_text(staged));
     }
     check_place(folder_, step.path);
     // A folder that is new goes in whole, with the files of later steps.
     const std::string moved = first_gap(folder_, step.path).value_or(step.path).generic_string();
     const fs::path place = folder_ / moved;
-    if (exists(symlink_status(place))) {
+    if (exists(link_status(place))) {
       if (is_edited(step)) return;
       keep_old(place);
     }
@@ -104,7 +104,7 @@ class Mover {
   bool is_edited(const Step& step) const {
     if (fingerprint(folder_ / step.path) == step.before) return false;
     log::warning(fmt::format("{}: it was changed after the run that would have {} it, and is kept",
-                             (folder_ / step.path).string(),
+                             path_text(folder_ / step.path),
                              step.removes ? "removed" : "replaced"));
     return true;
   }
@@ -121,12 +121,7 @@ class Mover {
   fs::path spare_name() const { return old_ / std::to_string(moves_.size()); }
 
   void move(const fs::path& from, const fs::path& to) {
-    std::error_code error;
-    fs::rename(from, to, error);
-    if (error) {
-      throw Failure("{}: cannot write: {}", (to.parent_path() == old_ ? from : to).string(),
-                    error.message());
-    }
+    rename_file(from, to, to.parent_path() == old_ ? from : to);
     moves_.emplace_back(from, to);
   }
 
@@ -168,12 +163,13 @@ std::vector<Step> read_journal(const fs::path& folder) {
     journal.require_version(journal_format_version);
     std::vector<Step> steps;
     for (const Json& step : journal["steps"].array()) {
+      require_usable_names(folder, step["path"].plain_path());
       steps.push_back(
           {step["path"].plain_path(), step["removes"].boolean(), step["before"].string()});
     }
     return steps;
   } catch (const Json::Error& error) {
-    throw Failure("{}", error.in(journal_of(folder).string()));
+    throw Failure("{}", error.in(path_text(journal_of(folder))));
   }
 }
 
@@ -195,13 +191,14 @@ void commit_files(const fs::path& folder, const std::set<std::string>& written,
     steps.push_back({path, false, fingerprint(folder / path)});
   }
   for (const std::string& path : dropped) {
-    if (first_gap(folder, path) || is_directory(symlink_status(folder / path))) continue;
+    if (first_gap(folder, path) || is_directory(link_status(folder / path))) continue;
     steps.push_back({path, true, fingerprint(folder / path)});
   }
   if (steps.empty()) return;
+  for (const Step& step : steps) os::require_replaceable(folder / step.path);
   const fs::path draft = stage_of(folder) / "draft";
   os::write_new_file(draft, pieces_of(as_bytes(journal_text(steps))), folder);
-  os::flush_file_system(stage_of(folder));
+  os::flush_tree(stage_of(folder));
 
   // A time in the future is a wrong clock's, and would refuse every run.
   os::append_to_file(draft, as_bytes("\n"));
@@ -210,12 +207,12 @@ void commit_files(const fs::path& folder, const std::set<std::string>& written,
     const std::int64_t changed = step.before.empty() ? began : os::change_time(folder / step.path);
     if (changed <= began || changed > now) continue;
     throw Failure("{} was changed during this run, so nothing was written; run it again",
-                  (folder / step.path).string());
+                  path_text(folder / step.path));
   }
 
   Mover mover(folder);
   try {
-    fs::rename(draft, journal_of(folder));
+    rename_file(draft, journal_of(folder), folder);
     os::flush_to_disk(stage_of(folder));
     mover.carry_out(steps);
   } catch (...) {
@@ -223,7 +220,7 @@ void commit_files(const fs::path& folder, const std::set<std::string>& written,
       fs::remove(journal_of(folder));
     } else {
       log::warning(fmt::format("{}: it is partly written; the next run that uses it finishes that",
-                               folder.string()));
+                               path_text(folder)));
     }
     throw;
   }
@@ -232,17 +229,18 @@ void commit_files(const fs::path& folder, const std::set<std::string>& written,
 
 bool has_unfinished_commit(const fs::path& folder) {
   std::error_code error;
-  return is_directory(symlink_status(stage_of(folder), error)) && exists(journal_of(folder), error);
+  return is_directory(os::link_status(stage_of(folder), error)) &&
+         exists(journal_of(folder), error);
 }
 
 void finish_commit(const fs::path& folder) {
   if (!has_unfinished_commit(folder)) return;
   log::warning(
-      fmt::format("{}: finishing what an interrupted run began to write", folder.string()));
+      fmt::format("{}: finishing what an interrupted run began to write", path_text(folder)));
   const std::vector<Step> steps = read_journal(folder);
   Mover(folder).carry_out(steps);
   conclude(folder, steps);
-  remove_all(stage_of(folder));
+  remove_tree(stage_of(folder));
 }
 
 }  // namespace tor

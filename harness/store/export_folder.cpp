@@ -21,7 +21,7 @@ Problem manifest_problem(std::string entry, const fs::path& file, std::string me
 }
 
 std::string location_hash(const fs::path& whole) {
-  return sha256(whole.string()).substr(0, 16);
+  return sha256(path_text(whole)).substr(0, 16);
 }
 
 /// The folder of a layer is named with its format as a suffix.
@@ -29,7 +29,7 @@ bool looks_like_part(const fs::path& relative) {
   const fs::path suffix = relative.extension();
   return suffix == ".jsonl" ||
          (relative.parent_path().has_extension() && relative.filename() != manifest_name &&
-          !relative.filename().string().starts_with('.') &&
+          !path_text(relative.filename()).starts_with('.') &&
           (suffix == ".json" || suffix == ".bin"));
 }
 
@@ -66,7 +66,7 @@ ExportFolder::ExportFolder(const Workspace& workspace, fs::path path)
   if (!is_directory(path_)) return;
   const Stage stage(workspace.clock(), "read manifests");
   for (fs::recursive_directory_iterator item(path_), end; item != end; ++item) {
-    const std::string own = item->path().filename().string();
+    const std::string own = path_text(item->path().filename());
     if (own == ".git" || is_scratch_name(own)) item.disable_recursion_pending();
     if (item->is_directory()) continue;
     const fs::path relative = item->path().lexically_relative(path_);
@@ -128,11 +128,11 @@ const ExportedFile* ExportFolder::find(std::string_view name) const {
 }
 
 void ExportFolder::require_usable() const {
-  if (!is_directory(path_)) throw Failure("{}: no such folder", path_.string());
+  if (!is_directory(path_)) throw Failure("{}: no such folder", path_text(path_));
   if (!problems_.empty()) throw Failure("{}", problems_.front().text());
   if (files_.empty()) {
     throw Failure("{}: expected the folder that tor export wrote, found no {} below it",
-                  path_.string(), manifest_name);
+                  path_text(path_), manifest_name);
   }
 }
 

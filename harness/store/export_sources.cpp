@@ -29,7 +29,7 @@ std::optional<std::string> entry_in_folder(const ExportedFile& file, const std::
   if (part == file.parts.end()) return std::nullopt;
   std::string entry;
   for (const fs::path& name : fs::path(inner)) {
-    if (!name.string().starts_with('_')) entry += '#' + name.stem().string();
+    if (!path_text(name).starts_with('_')) entry += '#' + path_text(name.stem());
   }
   return entry;
 }
@@ -48,7 +48,7 @@ class ExportFinder {
     if (!selection) return std::nullopt;
     selection->in->folder.require_usable();
     if (!argument.entry.empty() && selection->files.front()->name != selection->part)
-      throw Failure("{}: expected a file before #, found a folder", given.string());
+      throw Failure("{}: expected a file before #, found a folder", path_text(given));
     selection->entry += argument.entry;
     return selection;
   }

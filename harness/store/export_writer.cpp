@@ -82,7 +82,7 @@ std::vector<ExportedFile> ExportWriter::finish(std::vector<std::string>& warning
 void ExportWriter::write_attributes(std::vector<std::string>& warnings) {
   const std::string rule = "*.bin binary";
   const fs::path path = old_.path() / attributes_name;
-  if (!exists(symlink_status(path))) {
+  if (!exists(link_status(path))) {
     staged_.write(
         std::string(attributes_name),
         as_bytes("# Carried bytes, whose line ends git must not convert.\n" + rule + '\n'));

@@ -15,16 +15,16 @@ void make_folders(const fs::path& folder, const fs::path& shown, std::vector<fs:
   make_folders(folder.parent_path(), shown, made);
   std::error_code error;
   if (create_directory(folder, error)) made.push_back(folder);
-  if (error) throw Failure("{}: cannot write: {}", shown.string(), error.message());
+  if (error) throw Failure("{}: cannot write: {}", path_text(shown), error.message());
 }
 
 void lock_or_wait(os::OpenFolder& open, const fs::path& folder, os::Access access) {
   const bool locked = open.lock(access, [&] {
-    log::delay(fmt::format("{}: waiting for another run that is using it", folder.string()));
+    log::delay(fmt::format("{}: waiting for another run that is using it", path_text(folder)));
   });
   if (!locked && access == os::Access::write) {
     log::warning(fmt::format("{}: its file system has no locks; start no other run that uses it",
-                             folder.string()));
+                             path_text(folder)));
   }
 }
 
@@ -64,7 +64,7 @@ FolderLock FolderLock::for_writing(const fs::path& folder, std::vector<fs::path>
   do {
     make_folders(whole, folder, made);
     if (exists(whole) && !is_directory(whole)) {
-      throw Failure("{}: expected a folder, found a file", folder.string());
+      throw Failure("{}: expected a folder, found a file", path_text(folder));
     }
   } while (!lock.take(is_directory(folder) ? folder : whole, os::Access::write));
   return lock;

@@ -3,7 +3,7 @@
 #include <memory>
 
 #include "harness/support/files.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor {
 

@@ -75,7 +75,7 @@ Lock parse_lock(Bytes text, const std::string& file) {
 
 Lock read_lock(const fs::path& golden_folder) {
   const FolderLock unchanging = FolderLock::for_reading(golden_folder);
-  return parse_lock(read_inside(golden_folder, lock_name), (golden_folder / lock_name).string());
+  return parse_lock(read_inside(golden_folder, lock_name), path_text(golden_folder / lock_name));
 }
 
 std::vector<std::string> locked_names(const Lock& lock, std::string_view prefix) {
@@ -101,7 +101,7 @@ std::string lock_prefix(const Corpus& corpus, const Lock& lock) {
       best = prefix;
     }
     if (root == root.parent_path()) return best;
-    prefix.insert(0, root.filename().string() + '/');
+    prefix.insert(0, path_text(root.filename()) + '/');
   }
 }
 

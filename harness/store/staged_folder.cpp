@@ -31,9 +31,9 @@ StagedFolder::StagedFolder(const fs::path& target) : shown_(target), target_(res
     lock_ = FolderLock::for_writing(shown_, made_);
     // The stage of a run that was killed before its commit.
     std::error_code error;
-    remove_all(stage_of(target_), error);
+    os::remove_tree(stage_of(target_), error);
     if (!error) create_directory(stage_of(target_), error);
-    if (error) throw Failure("{}: cannot write: {}", shown_.string(), error.message());
+    if (error) throw Failure("{}: cannot write: {}", path_text(shown_), error.message());
     began_ = os::change_time(stage_of(target_));
   } catch (...) {
     remove_made_folders();
@@ -43,7 +43,7 @@ StagedFolder::StagedFolder(const fs::path& target) : shown_(target), target_(res
 
 StagedFolder::~StagedFolder() {
   std::error_code ignored;
-  if (!has_unfinished_commit(target_)) remove_all(stage_of(target_), ignored);
+  if (!has_unfinished_commit(target_)) os::remove_tree(stage_of(target_), ignored);
   remove_made_folders();
 }
 
@@ -54,21 +54,26 @@ void StagedFolder::remove_made_folders() const noexcept {
 
 void StagedFolder::write(const std::string& relative, const Pieces& pieces) {
   if (!is_plain_relative(relative) || is_scratch_name(relative)) {
-    throw Failure("\"{}\" leads outside {}", relative, shown_.string());
+    throw Failure("\"{}\" leads outside {}", relative, path_text(shown_));
   }
+  require_usable_names(shown_, relative);
   {
     const std::scoped_lock lock(mutex_);
     if (!written_.insert(relative).second) {
-      throw Failure("{}: two files would be written here", (shown_ / relative).string());
+      throw Failure("{}: two files would be written here", path_text(shown_ / relative));
     }
   }
   const fs::path staged = staged_path(target_, relative);
   std::error_code error;
   create_directories(staged.parent_path(), error);
-  if (error) throw Failure("{}: cannot write: {}", (shown_ / relative).string(), error.message());
+  if (error) throw Failure("{}: cannot write: {}", path_text(shown_ / relative), error.message());
+  if (exists(staged, error)) {
+    throw Failure("{}: cannot write: this disk takes its name for that of another file of this run",
+                  path_text(shown_ / relative));
+  }
   os::write_new_file(staged, pieces, shown_ / relative);
 
-  const fs::file_status old = symlink_status(target_ / relative, error);
+  const fs::file_status old = os::link_status(target_ / relative, error);
   if (!is_regular_file(old)) return;
   if (same_content(staged, target_ / relative)) {
     // Emptied, not removed: a name that this disk takes for the same must still collide with it.
@@ -82,7 +87,9 @@ void StagedFolder::write(const std::string& relative, const Pieces& pieces) {
 
 void StagedFolder::drop(const std::string& relative) {
   const std::scoped_lock lock(mutex_);
-  if (is_plain_relative(relative)) dropped_.insert(relative);
+  if (!is_plain_relative(relative)) return;
+  require_usable_names(shown_, relative);
+  dropped_.insert(relative);
 }
 
 bool StagedFolder::settles(const std::string& relative) const {

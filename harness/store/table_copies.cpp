@@ -44,7 +44,7 @@ const Registry& StoredTables::registry_for(const TableCopies& copies) const {
     if (!exists(folder_ / path)) {
       throw Failure(
           "{} is missing; the rows need the whole folder that was written, not a part of it",
-          (folder_ / path).string());
+          path_text(folder_ / path));
     }
     const PageText& read = pages.emplace_back(PageText{
         page, (folder_ / path).generic_string(), std::string(as_text(read_inside(folder_, path)))});

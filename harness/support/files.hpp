@@ -1,12 +1,9 @@
 #pragma once
 
-#include <filesystem>
-
+#include "harness/support/os/path.hpp"
 #include "harness/support/pieces.hpp"
 
 namespace tor {
-
-namespace fs = std::filesystem;
 
 /// For a document that is held whole. Throws Failure if it cannot be read or is longer than `most`.
 Bytes read_file(const fs::path& path, std::uint64_t most = 512 << 20);
@@ -19,11 +16,23 @@ Pieces pieces_of_file(const fs::path& path);
 Bytes read_inside(const fs::path& folder, std::string_view relative);
 Pieces pieces_inside(const fs::path& folder, std::string_view relative);
 
+/// Errors name `shown`, the path that the user knows.
+void rename_file(const fs::path& from, const fs::path& to, const fs::path& shown);
+
 /// Replaces a file in one step, making its folder if need be.
 void write_file(const fs::path& path, ByteSpan bytes);
 
 /// Whether a stored path is relative and has no empty, "." or ".." part.
 bool is_plain_relative(std::string_view path);
+
+/// Fails unless this system can hold each name in `relative`, and would take it for no other.
+void require_usable_names(const fs::path& folder, std::string_view relative);
+
+/// Of the link itself, if it is one.
+fs::file_status link_status(const fs::path& path);
+
+/// Follows no link. There need be nothing to remove.
+void remove_tree(const fs::path& path);
 
 /// Absolute, with links resolved as far as it exists, and no final slash.
 fs::path resolved(const fs::path& path);

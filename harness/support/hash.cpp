@@ -1,5 +1,6 @@
 #include "harness/support/hash.hpp"
 
+#include <openssl/crypto.h>
 #include <openssl/evp.h>
 
 #include <array>
@@ -16,6 +17,9 @@ void check_openssl(int result) {
 }  // namespace
 
 Hasher::Hasher(std::string_view algorithm) : context_(EVP_MD_CTX_new(), EVP_MD_CTX_free) {
+  // The machine's settings could name modules, which a static program cannot load.
+  static const int started = OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG, nullptr);
+  check_openssl(started);
   if (!context_) throw std::bad_alloc();
   check_openssl(
       EVP_DigestInit_ex(context_.get(), algorithm == "md5" ? EVP_md5() : EVP_sha256(), nullptr));

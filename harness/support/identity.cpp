@@ -4,7 +4,7 @@
 #include <mutex>
 #include <set>
 
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor {
 namespace {
@@ -16,7 +16,7 @@ class Listing {
     std::error_code error;
     for (fs::directory_iterator item(folder, error); !error && item != fs::directory_iterator();
          item.increment(error)) {
-      names_.insert(item->path().filename().string());
+      names_.insert(path_text(item->path().filename()));
     }
   }
 
@@ -27,7 +27,7 @@ class Listing {
     if (by_id_.empty()) {
       for (const std::string& listed : names_) {
         std::error_code error;
-        if (!is_symlink(folder_ / listed, error))
+        if (!is_symlink(os::link_status(folder_ / listed, error)))
           by_id_.emplace(os::id_of(folder_ / listed), listed);
       }
     }
@@ -65,7 +65,8 @@ fs::path spelling_on_disk(const fs::path& path) {
   const std::scoped_lock lock(mutex);
   fs::path spelt = whole.root_path();
   for (const fs::path& name : whole.relative_path()) {
-    spelt /= listings.try_emplace(spelt.string(), spelt).first->second.spelling_of(name.string());
+    spelt /=
+        listings.try_emplace(path_text(spelt), spelt).first->second.spelling_of(path_text(name));
   }
   return spelt;
 }

@@ -1,9 +1,13 @@
 #include "harness/support/log.hpp"
 
 #include <spdlog/logger.h>
+#include <spdlog/pattern_formatter.h>
 #include <spdlog/sinks/ansicolor_sink.h>
 
 #include <mutex>
+
+// The library for Windows is built without this sink.
+#include <spdlog/sinks/ansicolor_sink-inl.h>
 
 #include "harness/support/escape.hpp"
 
@@ -15,7 +19,8 @@ spdlog::logger& logger() {
     const auto mode =
         colour(os::Stream::errors) ? spdlog::color_mode::always : spdlog::color_mode::never;
     spdlog::logger made("tor", std::make_shared<spdlog::sinks::ansicolor_stderr_sink_mt>(mode));
-    made.set_pattern("%^%l%$: %v");
+    made.set_formatter(std::make_unique<spdlog::pattern_formatter>(
+        "%^%l%$: %v", spdlog::pattern_time_type::utc, "\n"));
     return made;
   }();
   return shared;

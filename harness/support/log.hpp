@@ -4,7 +4,7 @@
 #include <string_view>
 #include <vector>
 
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/system.hpp"
 
 /// Messages for standard error, through spdlog.
 namespace tor::log {

@@ -1,7 +1,7 @@
 #include "harness/verify/entries.hpp"
 
 #include "harness/support/failure.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor {
 

@@ -13,7 +13,11 @@ struct ListedEntry {
   bool in_pack = false;    ///< Its container pads it.
 
   bool is_known() const { return node != nullptr && !node->carried(); }
-  bool is_passed_over() const { return node != nullptr && node->passed_over; }
+
+  /// Whether it is litter, excluded, or an archive's record of a folder.
+  bool is_passed_over() const {
+    return node != nullptr && (node->passed_over || (size == 0 && node->path.ends_with('/')));
+  }
 };
 
 /// Parents first. With `identities`, only the entries that have one, or lie in one that has.

@@ -69,7 +69,7 @@ FileResult read_back_from(const Workspace& workspace, const Source& source,
     return not_rebuilt(
         workspace, source, loaded,
         {{source.name, verdict::different,
-          fmt::format("the export in {} does not hold this file", folder.path().string())}});
+          fmt::format("the export in {} does not hold this file", path_text(folder.path()))}});
   }
   const Imported imported = folder.import(*file);
   if (file->sha256 == loaded.sha256 && imported.problems.empty() &&

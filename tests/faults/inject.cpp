@@ -75,7 +75,7 @@ ssize_t write(int file, const void* bytes, size_t size) {
   return counts && fails([&] { next(file, bytes, size / 2); }) ? -1 : next(file, bytes, size);
 }
 
-ssize_t read(int file, void* bytes, size_t size) {
+ssize_t pread(int file, void* bytes, size_t size, off_t offset) {
   const char* const path = std::getenv("TOR_SHRINK");
   struct stat opened{};
   struct stat named{};
@@ -83,7 +83,7 @@ ssize_t read(int file, void* bytes, size_t size) {
       opened.st_ino == named.st_ino && truncate(path, 0) != 0) {
     std::abort();
   }
-  return real<decltype(read)>("read")(file, bytes, size);
+  return real<decltype(pread)>("pread")(file, bytes, size, offset);
 }
 
 int rename(const char* from, const char* to) noexcept {

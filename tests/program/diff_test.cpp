@@ -110,6 +110,14 @@ TEST_F(Diff, CapsItsOutput) {
   EXPECT_THAT(tor("diff a b").out, HasSubstr("more differences in this file"));
 }
 
+TEST_F(Diff, ShortensALongRowByWholeCells) {
+  tor_ok("export Data/" + name + " --out rows");
+  sh("sed -i 3d rows/" + name + "/0.pgrs/rows.jsonl");
+  EXPECT_THAT(tor("diff Data/" + name + " rows/" + name + " --json").problems("message"),
+              ElementsAre(::testing::MatchesRegex(
+                  R"(removed row \(([a-z0-9_]+ [0-9a-fA-F]+, )+and [0-9]+ more cells\))")));
+}
+
 TEST_F(Diff, AnotherIdIsNotJustPacking) {
   const Ran ran = against(fixtures::game_file(fixtures::pakd({"unknown", invk.bytes()}, {1, 8})));
   EXPECT_THAT(ran.out, HasSubstr("2 -> 8"));

@@ -11,7 +11,12 @@ namespace {
 class Guide : public ProgramTest, public ::testing::WithParamInterface<std::string> {};
 
 TEST_P(Guide, ItsCommandsPrintWhatItShows) {
-  const std::string guide = read(source_dir / "docs" / GetParam());
+  // The README's commands run in a checkout that has been built.
+  create_directories(dir / "build");
+  create_directory_symlink(binary_dir, dir / "build/release");
+  for (const char* folder : {"docs", "fixtures"})
+    create_directory_symlink(source_dir / folder, dir / folder);
+  const std::string guide = read(source_dir / GetParam());
   std::size_t commands = 0;
   std::string block;
   std::string saved;
@@ -38,11 +43,12 @@ TEST_P(Guide, ItsCommandsPrintWhatItShows) {
       ASSERT_TRUE(dots == line.npos || line.ends_with("...")) << line;
     }
   }
-  EXPECT_GE(commands, 4U);
+  EXPECT_GE(commands, 3U);
 }
 
 INSTANTIATE_TEST_SUITE_P(, Guide,
-                         ::testing::Values("modding.md", "adding-a-format.md", "survey.md"));
+                         ::testing::Values("README.md", "docs/modding.md",
+                                           "docs/adding-a-format.md", "docs/survey.md"));
 
 }  // namespace
 }  // namespace tor::test

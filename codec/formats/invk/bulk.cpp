@@ -2,10 +2,13 @@
 
 #include "codec/formats/invk/invk.hpp"
 
-#ifdef __x86_64__
+// For Windows, g++ cannot align the stack to such a vector (GCC bug 54412).
+#if defined(__x86_64__) && !defined(_WIN32)
 #define TOR_WIDE_VECTORS gnu::target("avx2")
+#define TOR_HAS_WIDE_VECTORS __builtin_cpu_supports("avx2")
 #else
 #define TOR_WIDE_VECTORS
+#define TOR_HAS_WIDE_VECTORS false
 #endif
 
 namespace tor::invk {
@@ -146,11 +149,7 @@ struct Writing {
 }  // namespace
 
 bool Bulk::has_wide_vectors() {
-#ifdef __x86_64__
-  return __builtin_cpu_supports("avx2");
-#else
-  return false;
-#endif
+  return TOR_HAS_WIDE_VECTORS;
 }
 
 Bulk::Bulk(const task::InstructionSet& instructions, bool wide)

@@ -3,6 +3,7 @@
 #include <charconv>
 
 #include "harness/cli/commands/commands.hpp"
+#include "harness/cli/slips.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::cli {
@@ -20,7 +21,7 @@ std::chrono::milliseconds read_timeout(const std::string& text) {
 
 Outcome run_cross_check(const Workspace& workspace, const Given& given) {
   if (!given.has("--format"))
-    throw Failure("tor cross-check needs --format NAME; see tor cross-check --help");
+    throw Failure("tor cross-check needs --format NAME{}", as_in(cross_check_command()));
   if (given.has("--rows") != given.program.empty()) {
     throw Failure("tor cross-check needs either --rows DIR or a command after --, and found {}",
                   given.has("--rows") ? "both" : "neither");

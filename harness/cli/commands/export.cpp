@@ -1,7 +1,9 @@
 #include "harness/jobs/export/export.hpp"
 
 #include "harness/cli/commands/commands.hpp"
+#include "harness/cli/slips.hpp"
 #include "harness/jobs/build/build.hpp"
+#include "harness/sql/views.hpp"
 
 namespace tor::cli {
 
@@ -14,9 +16,12 @@ Command export_command() {
            expect_argument()},
           {"tor export Data --out data/game"},
           [](const Workspace& workspace, const Given& given) {
-            return export_rows(workspace, given.paths(),
-                               {given.path("--out").value_or("data/game"), given.has("--force"),
-                                expectations(workspace, given)});
+            const auto doubts = doubt_last_path(given, {"--out", sql::views_name});
+            Outcome outcome = export_rows(workspace, given.paths(),
+                                          {given.path("--out").value_or("data/game"),
+                                           given.has("--force"), expectations(workspace, given)});
+            append(outcome.warnings, doubts);
+            return outcome;
           }};
 }
 
@@ -31,6 +36,7 @@ Command build_command() {
            {"--force", "", "Build even if that would break the game, or undo a change to it"}},
           {"tor build data/game --out rebuilt", "tor build data/game --out mod --changed-only"},
           [](const Workspace& workspace, const Given& given) {
+            refuse_one_file_of_export(*given.path("DIR"));
             return build(workspace, {*given.path("DIR"), *given.path("--out"), given.path("--game"),
                                      given.has("--changed-only"), given.has("--normalize"),
                                      given.has("--force")});

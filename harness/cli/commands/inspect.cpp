@@ -14,7 +14,7 @@ Command show_command() {
            "tor show Data/event/chapter/chapter_1.dat#1 --hex"},
           [](const Workspace& workspace, const Given& given) {
             return show_entry(with_tables_of_exports(workspace, given.paths("FILE")),
-                              given.path("FILE")->string(), given.has("--hex"));
+                              path_text(*given.path("FILE")), given.has("--hex"));
           }};
 }
 

@@ -1,6 +1,7 @@
 #include "harness/jobs/query/query.hpp"
 
 #include "harness/cli/commands/commands.hpp"
+#include "harness/cli/slips.hpp"
 #include "harness/store/export_sources.hpp"
 #include "harness/support/failure.hpp"
 
@@ -28,6 +29,7 @@ Command query_command() {
           {"tor query \"select name from sqlite_schema\" Data",
            "tor query \"select * from sections\" Data --csv"},
           [](const Workspace& workspace, const Given& given) {
+            refuse_misplaced_sql(given);
             return sql::query(with_tables_of_exports(workspace, given.paths()), *given.value("SQL"),
                               given.paths(), style_of(given));
           }};

@@ -1,6 +1,7 @@
 #include "harness/jobs/report/report.hpp"
 
 #include "harness/cli/commands/commands.hpp"
+#include "harness/cli/slips.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::cli {
@@ -35,15 +36,20 @@ Outcome run_report(const Workspace& workspace, const Given& given) {
   if (const auto file = given.path("--check")) {
     return report::check_report(workspace, inputs.expected, *file);
   }
-  if (inputs.paths.empty()) throw Failure("tor report needs PATH; see tor report --help");
+  if (inputs.paths.empty() && given.has("--verify"))
+    throw Failure("tor report --verify needs the PATH of the data; --check needs none");
+  if (inputs.paths.empty()) throw Failure("tor report needs PATH{}", as_in(report_command()));
   if (const auto file = given.path("--verify"))
     return report::verify_report(workspace, inputs, *file);
-  return report::write_report(
+  const auto doubts = doubt_last_path(given, {"--out", "index.md"});
+  Outcome outcome = report::write_report(
       workspace, inputs,
       {given.path("--out").value_or("reports"),
        given.value("--review").value_or(report::unnumbered), given.value("--reviewer").value_or(""),
        given.words, given.path("--since"), given.has("--include-content"), given.has("--force"),
        given.has("--recompress")});
+  append(outcome.warnings, doubts);
+  return outcome;
 }
 
 }  // namespace

@@ -1,6 +1,8 @@
 #include "harness/verify/verify.hpp"
 
 #include "harness/cli/commands/commands.hpp"
+#include "harness/cli/slips.hpp"
+#include "harness/sql/views.hpp"
 
 namespace tor::cli {
 
@@ -34,7 +36,11 @@ Command read_back_command() {
             const std::optional<fs::path> rows = given.path("--rows");
             const Corpus corpus = rows ? Corpus::scan(workspace, given.paths(), rows)
                                        : Corpus::scan_entries(workspace, given.paths());
-            return summarise(workspace, corpus, read_back(workspace, corpus, rows), expected);
+            Outcome outcome =
+                summarise(workspace, corpus, read_back(workspace, corpus, rows), expected);
+            append(outcome.warnings,
+                   doubt_last_path(given, {"--rows", sql::views_name, /*is_written=*/false}));
+            return outcome;
           }};
 }
 

@@ -6,7 +6,7 @@
 #include "harness/support/build_info.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
-#include "harness/support/os/machine.hpp"
+#include "harness/support/os/system.hpp"
 #include "harness/verify/verify.hpp"
 
 namespace tor::bench {
@@ -52,8 +52,8 @@ Outcome benchmark(const Workspace& workspace, const std::vector<fs::path>& paths
     throw Failure(
         "--against {}: that run was on other files, or with other options, so its ratios say "
         "nothing of these: {} of {} then, and {} of {} now",
-        options.against->string(), counted(earlier->files, "file"), counted(earlier->bytes, "byte"),
-        counted(run.files, "file"), counted(run.bytes, "byte"));
+        path_text(*options.against), counted(earlier->files, "file"),
+        counted(earlier->bytes, "byte"), counted(run.files, "file"), counted(run.bytes, "byte"));
   }
   run.measures = take_measures(workspace, corpus, options);
   run.peak_memory = os::peak_memory();

@@ -53,15 +53,15 @@ double floor_seconds(const Workspace& workspace, const Corpus& corpus) {
 double command_seconds(const std::string& name, const std::string& command) {
   os::ProgramRun run;
   const double seconds = seconds_of([&] {
-    run = os::run_program({"sh", "-c", "exec >/dev/null\n" + command}, {},
-                          {std::chrono::hours(24), std::numeric_limits<std::uint64_t>::max()});
+    run = os::run_in_shell(command,
+                           {std::chrono::hours(24), std::numeric_limits<std::uint64_t>::max()});
   });
   if (run.end == os::ProgramRun::End::exited && run.code == 0) return seconds;
   const std::vector<std::string_view> errors = split(run.errors, '\n');
   throw Failure("--command {}: expected exit code 0, found {}{}{}", name,
-                run.end == os::ProgramRun::End::exited      ? std::to_string(run.code)
-                : run.end == os::ProgramRun::End::signalled ? run.signal
-                                                            : "no end in a day",
+                run.end == os::ProgramRun::End::exited    ? std::to_string(run.code)
+                : run.end == os::ProgramRun::End::crashed ? run.crash
+                                                          : "no end in a day",
                 errors.empty() ? "" : ": ", errors.empty() ? "" : errors.back());
 }
 

@@ -128,7 +128,7 @@ Run Run::read(const fs::path& file) try {
   }
   return run;
 } catch (const Json::Error& error) {
-  throw Failure("{}: expected what tor bench --json prints: {}", error.place_in(file.string()),
+  throw Failure("{}: expected what tor bench --json prints: {}", error.place_in(path_text(file)),
                 error.message);
 }
 

@@ -117,14 +117,14 @@ class Builder {
     const std::string undoes = fmt::format(
         "the copy in {} is not the one that was exported, so installing this would undo a patch or "
         "another mod",
-        options_.game->string());
+        path_text(*options_.game));
     if (output.changed && !options_.force) {
       output.problems.push_back(
           {.entry = file.name,
            .verdict = verdict::refused,
            .message = fmt::format("{}; \"tor merge {} {} --base STOCK --out DIR\" keeps both, and "
                                   "--force goes on",
-                                  undoes, options_.rows.string(), options_.game->string()),
+                                  undoes, path_text(options_.rows), path_text(*options_.game)),
            .rule = "build.game_differs"});
     } else {
       output.warnings.push_back(fmt::format(
@@ -154,7 +154,7 @@ class Builder {
     const bool in_game = options_.game && lies_in(path, *options_.game);
     if (exists(path) && (in_game || folder_.came_from(path))) {
       throw Failure("{} is a source, which must not be overwritten; build into another folder",
-                    (options_.out / name).string());
+                    path_text(options_.out / name));
     }
   }
 
@@ -224,7 +224,7 @@ class Builder {
     decoding.only_format = format;
     Loaded loaded = load(workspace_, source, decoding);
     if (loaded.problem) throw Failure("{}", loaded.problem->text());
-    if (!loaded.tree) throw Failure("{}: expected a {}, found other data", path.string(), format);
+    if (!loaded.tree) throw Failure("{}: expected a {}, found other data", path_text(path), format);
     Imported imported{source.name, std::move(*loaded.tree), workspace_.registry.get()};
     imported.problems = refusals_in(imported.tree, path.generic_string());
     // It may be an earlier mod's, so it needs the size of every file that is written.
@@ -243,7 +243,7 @@ class Builder {
     const bool has_table = exported || (options_.game && add_game_table(format));
     const auto warn = [&](OutputFile& result, const std::string& name, bool table_seen) {
       if (options_.game && !has_table)
-        throw Failure("--game {}: found no {} in it", options_.game->string(), format.name());
+        throw Failure("--game {}: found no {} in it", path_text(*options_.game), format.name());
       result.warnings.push_back(
           table_seen
               ? fmt::format("{}: its size changed, but the {} does not list it", name,
@@ -279,10 +279,11 @@ Outcome build(const Workspace& workspace, const BuildOptions& options) {
   const ExportFolder folder(workspace, options.rows);
   folder.require_usable();
   if (lies_in(options.out, options.rows)) {
-    throw Failure("--out {} is inside the export; build into another folder", options.out.string());
+    throw Failure("--out {} is inside the export; build into another folder",
+                  path_text(options.out));
   }
   if (options.game && !is_directory(*options.game)) {
-    throw Failure("--game {}: no such folder", options.game->string());
+    throw Failure("--game {}: no such folder", path_text(*options.game));
   }
   Builder builder(workspace, options, folder);
   Outcome outcome{.warnings = folder.warnings()};
@@ -312,7 +313,7 @@ Outcome build(const Workspace& workspace, const BuildOptions& options) {
     const Stage stage(workspace.clock(), "commit");
     builder.commit();
     outcome.summary.push_back(fmt::format("built {} in {}: {} changed, {} identical to the source",
-                                          counted(written, "file"), options.out.string(), changed,
+                                          counted(written, "file"), path_text(options.out), changed,
                                           written - changed));
   } else {
     outcome.listing.clear();

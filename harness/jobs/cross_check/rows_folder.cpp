@@ -7,7 +7,7 @@
 namespace tor::cross {
 
 RowsFolder::RowsFolder(fs::path path) : path_(std::move(path)) {
-  if (!is_directory(path_)) throw Failure("--rows {}: no such folder", path_.string());
+  if (!is_directory(path_)) throw Failure("--rows {}: no such folder", path_text(path_));
 }
 
 std::map<const Node*, std::string> RowsFolder::folders_of(const std::string& file,

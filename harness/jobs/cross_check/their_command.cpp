@@ -39,8 +39,8 @@ std::vector<std::string> last_lines(std::string_view errors) {
 std::string failure_of(const os::ProgramRun& run, const os::ProgramLimits& limits) {
   using End = os::ProgramRun::End;
   switch (run.end) {
-    case End::signalled:
-      return fmt::format("crashed with signal {} ({})", run.code, run.signal);
+    case End::crashed:
+      return "crashed with " + run.crash;
     case End::timed_out:
       return fmt::format("did not end within {} s; --timeout allows longer",
                          std::chrono::duration<double>(limits.time).count());

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/diff/diff.hpp"
+#include "harness/diff/excerpt.hpp"
 
 namespace tor::cross {
 namespace {
@@ -38,10 +39,9 @@ std::optional<Problem> first_mismatch(const Content& content, const Table& ours,
   for (std::size_t row = 0, end = ours.size(); row < end; ++row) {
     for (std::size_t at = 0; at < schema.columns.size(); ++at) {
       if (same_cell(content, ours, theirs, row, at)) continue;
-      return Problem{
-          .message = fmt::format("{:.200} -> {:.200}", ours.show(row, at), theirs.show(row, at)),
-          .field = schema.columns[at].name,
-          .place = fmt::format("{} row {}", schema.name, row)};
+      return Problem{.message = show_change(ours.show(row, at), theirs.show(row, at)),
+                     .field = schema.columns[at].name,
+                     .place = fmt::format("{} row {}", schema.name, row)};
     }
   }
   return std::nullopt;

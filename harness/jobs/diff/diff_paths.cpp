@@ -6,7 +6,7 @@
 #include "harness/jobs/diff/pairing.hpp"
 #include "harness/store/export_sources.hpp"
 #include "harness/support/failure.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor {
 namespace {
@@ -114,7 +114,7 @@ Outcome diff_paths(const Workspace& workspace, const fs::path& a, const fs::path
   auto results = workspace.workers.map(pairs, [&](const FilePair& pair) -> std::vector<Problem> {
     const std::string& name = (pair.a != nullptr ? pair.a : pair.b)->name;
     if (pair.a == nullptr || pair.b == nullptr) {
-      return {{name, verdict::different, "only in " + (pair.a != nullptr ? a : b).string()}};
+      return {{name, verdict::different, "only in " + path_text(pair.a != nullptr ? a : b)}};
     }
     try {
       return compare_files(workspace, *pair.a, *pair.b);
@@ -135,7 +135,7 @@ Outcome diff_paths(const Workspace& workspace, const fs::path& a, const fs::path
   if (rest > 0) {
     const std::string counts = fmt::format("{} only in {}; --verbose lists them",
                                            counted(rest, "more file is", "more files are"),
-                                           (second_is_mod ? a : b).string());
+                                           path_text(second_is_mod ? a : b));
     // The two still differ, if only in that.
     if (outcome.ok()) outcome.problems.push_back({"", verdict::different, counts});
     outcome.summary.back() += "; " + counts;

@@ -183,7 +183,7 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
     staged.commit();
     report_overlay(old, files, outcome);
     outcome.summary.push_back(
-        fmt::format("exported {} to {}", counted(exported, "file"), options.out.string()));
+        fmt::format("exported {} to {}", counted(exported, "file"), path_text(options.out)));
     if (exported < counts.total()) {
       outcome.summary.back() +=
           fmt::format("; left out {} that did not rebuild", counts.total() - exported);

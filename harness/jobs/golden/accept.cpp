@@ -191,9 +191,9 @@ void renew_table_copies(StagedFolder& staged, const CurrentTables& tables,
   }
   if (!is_directory(staged.target() / "_tables")) return;
   for (const fs::directory_entry& item : fs::directory_iterator(staged.target() / "_tables")) {
-    const std::string path = "_tables/" + item.path().filename().string();
+    const std::string path = "_tables/" + path_text(item.path().filename());
     if (used.contains(path) || !item.is_regular_file() || !path.ends_with(".md")) continue;
-    const std::string page = item.path().stem().stem().string();
+    const std::string page = path_text(item.path().stem().stem());
     if (path == table_copy_path(page, as_text(normalise_text(read_file(item))))) staged.drop(path);
   }
 }
@@ -219,7 +219,7 @@ GoldenSet read_old_set(const fs::path& folder) {
       if (!exists(folder / name)) continue;
       throw Failure(
           "{} is not a golden set, and its {} would be overwritten; choose another folder",
-          folder.string(), name);
+          path_text(folder), name);
     }
     return {};
   }
@@ -316,7 +316,7 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
   append(outcome.listing, std::move(repairs));
   outcome.summary.push_back(fmt::format(
       "accepted {} into {}{}: {}; {} refused as expected", counted(results.size(), "file"),
-      options.golden.string(), set.hashes_only ? " (hashes only)" : "",
+      path_text(options.golden), set.hashes_only ? " (hashes only)" : "",
       outcome.listing.empty() ? "nothing changed" : counted(outcome.listing.size(), "change"),
       totals.files.refused));
   outcome.json.set("hashes_only", set.hashes_only)

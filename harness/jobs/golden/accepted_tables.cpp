@@ -50,7 +50,7 @@ AcceptedTables AcceptedTables::read(const fs::path& folder, const Records& recor
       tables.namings[key] = read_naming(naming);
     }
   } catch (const Json::Error& error) {
-    throw Failure("{}", error.in((folder / file_name).string()));
+    throw Failure("{}", error.in(path_text(folder / file_name)));
   }
   return tables;
 }

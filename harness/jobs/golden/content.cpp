@@ -61,7 +61,7 @@ class ContentReader {
     for (const auto& [page, path] : copies) {
       if (checked_.insert(path).second &&
           table_copy_path(page, as_text(normalise_text(read_inside(folder_, path)))) != path) {
-        throw Failure("{}: it was altered", (folder_ / path).string());
+        throw Failure("{}: it was altered", path_text(folder_ / path));
       }
     }
     const std::vector<Part> parts = parts_of(Json::Array{layer});

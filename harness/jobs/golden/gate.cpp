@@ -65,7 +65,7 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   GoldenSet set;
   try {
     set = GoldenSet::read(options.golden);
-    if (set.lock.empty()) throw Failure("{}: the golden set is empty", options.golden.string());
+    if (set.lock.empty()) throw Failure("{}: the golden set is empty", path_text(options.golden));
   } catch (const Failure& failure) {
     return {.problems = {{"", verdict::golden_damaged, failure.what()}},
             .summary = {"gate failed"}};

@@ -18,7 +18,7 @@ bool GoldenSet::exists_in(const fs::path& folder) {
 
 GoldenSet GoldenSet::read(const fs::path& folder) {
   if (!exists_in(folder)) {
-    throw Failure("{}: expected a golden set, found {}; tor accept makes one", folder.string(),
+    throw Failure("{}: expected a golden set, found {}; tor accept makes one", path_text(folder),
                   is_directory(folder) ? "none in the folder" : "no such folder");
   }
   GoldenSet set;
@@ -27,18 +27,18 @@ GoldenSet GoldenSet::read(const fs::path& folder) {
     header.require_version(golden_format_version);
     set.hashes_only = header["hashes_only"].boolean();
   } catch (const Json::Error& error) {
-    throw Failure("{}", error.in((folder / header_name).string()));
+    throw Failure("{}", error.in(path_text(folder / header_name)));
   }
   set.lock = read_lock(folder);
-  set.records = parse_records(read_inside(folder, records_name), (folder / records_name).string());
+  set.records = parse_records(read_inside(folder, records_name), path_text(folder / records_name));
   for (const auto& [name, hash] : set.lock) {
     if (!set.records.contains(name))
-      throw Failure("{} lists \"{}\", which {} does not have", (folder / lock_name).string(), name,
+      throw Failure("{} lists \"{}\", which {} does not have", path_text(folder / lock_name), name,
                     records_name);
   }
   for (const auto& [name, record] : set.records) {
     if (!set.lock.contains(name))
-      throw Failure("{}: {} is missing", (folder / lock_name).string(), name);
+      throw Failure("{}: {} is missing", path_text(folder / lock_name), name);
   }
   // An older program locked litter like any other file.
   const auto is_of_litter = [](const auto& file) { return is_litter(file.first); };

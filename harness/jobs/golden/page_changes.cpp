@@ -6,6 +6,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/diff/align.hpp"
+#include "harness/diff/excerpt.hpp"
 
 namespace tor {
 namespace {
@@ -193,7 +194,8 @@ class TablePair {
     if (is_ambiguous || (is_record() && !parse_number(first)))
       return fmt::format("row {}{}", row + 1, within());
     const char* const quote = first.find(' ') != first.npos && !first.starts_with('"') ? "\"" : "";
-    return fmt::format("{} {}{:.80}{}{}", lower(columns_.front()), quote, first, quote, within());
+    return fmt::format("{} {}{}{}{}", lower(columns_.front()), quote, excerpt(first, 80), quote,
+                       within());
   }
 
   /// The same, but a field goes by its name.
@@ -204,7 +206,7 @@ class TablePair {
   }
 
   static std::string row_text(const TableRecord& table, std::size_t row) {
-    return fmt::format("{:.200}", trim(join(table.rows[row], " ")));
+    return excerpt(trim(join(table.rows[row], " ")), 200);
   }
 
   PageChange change(std::size_t row, std::string what) const {
@@ -263,8 +265,8 @@ class TablePair {
         continue;
       }
       columns.push_back(lower(column));
-      details.push_back(fmt::format("{:.200} -> {:.200}", before.empty() ? "nothing" : before,
-                                    now.empty() ? "nothing" : now));
+      details.push_back(
+          show_change(before.empty() ? "nothing" : before, now.empty() ? "nothing" : now));
     }
     if (columns.empty()) return;
     changes.push_back(change(partners_[row], fmt::format("{} changed its {}", label(before_, row),

@@ -31,7 +31,7 @@ LintBaseline::LintBaseline(const Workspace& workspace, const fs::path& path)
     : workspace_(for_baseline(workspace)),
       corpus_(scan_with_exports(workspace_, {path})),
       files_(corpus_.disk) {
-  if (corpus_.sources.empty()) throw Failure("--baseline {}: it holds no files", path.string());
+  if (corpus_.sources.empty()) throw Failure("--baseline {}: it holds no files", path_text(path));
   for (Source& source : corpus_.sources) source = source.with_entry("");
   const Source& first = corpus_.sources.front();
   const bool is_one_file = first.name == corpus_.parts.front();

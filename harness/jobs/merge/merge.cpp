@@ -14,15 +14,15 @@ namespace tor::merging {
 namespace {
 
 std::vector<Party> parties_of(const MergeOptions& options) {
-  std::vector<Party> parties{{options.base.string()}};
-  for (const fs::path& side : options.sides) parties.push_back({side.string()});
+  std::vector<Party> parties{{path_text(options.base)}};
+  for (const fs::path& side : options.sides) parties.push_back({path_text(side)});
   for (std::size_t rank = 0; rank < options.preferred.size(); ++rank) {
     const fs::path& wanted = options.preferred[rank];
     const auto side = std::ranges::find_if(options.sides, [&](const fs::path& one) {
       return one == wanted || is_same_file(one, wanted);
     });
     if (side == options.sides.end())
-      throw Failure("--prefer {}: expected one of the sides", wanted.string());
+      throw Failure("--prefer {}: expected one of the sides", path_text(wanted));
     std::size_t& preference = parties[1 + (side - options.sides.begin())].preference;
     preference = std::min(preference, rank);
   }
@@ -42,13 +42,13 @@ class Merger {
         return base.corpus.find(one.name) != nullptr;
       });
       outcome.notes.push_back(fmt::format(
-          "{}: holds {} of the base's {}, and {} more", path.string(), shared,
+          "{}: holds {} of the base's {}, and {} more", path_text(path), shared,
           counted(base.corpus.sources.size(), "file"), side.corpus.sources.size() - shared));
     }
     for (const Side& side : sides_) {
       if (lies_in(options.out, side.path)) {
-        throw Failure("--out {} is inside {}; merge into another folder", options.out.string(),
-                      side.path.string());
+        throw Failure("--out {} is inside {}; merge into another folder", path_text(options.out),
+                      path_text(side.path));
       }
       side.corpus.refuse_output_over_sources(options.out);
     }
@@ -124,7 +124,7 @@ class Merger {
       throw Failure(
           "{} holds a changed {}, which this merge would not replace; remove it, or "
           "merge into another folder",
-          options_.out.string(), source.name);
+          path_text(options_.out), source.name);
     }
   }
 
@@ -282,7 +282,7 @@ Outcome merge(const Workspace& workspace, const MergeOptions& options) {
     written = merging::list_written(files, outcome);
     outcome.summary.push_back(fmt::format("merged {} into {}: {} written, {} settled",
                                           counted(options.sides.size(), "side"),
-                                          options.out.string(), counted(written.size(), "file"),
+                                          path_text(options.out), counted(written.size(), "file"),
                                           counted(settled.size(), "conflict")));
   } else if (conflicts > 0) {
     outcome.summary.push_back(fmt::format("{}; nothing was written. --prefer SIDE settles {}",

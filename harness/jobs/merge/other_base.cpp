@@ -77,7 +77,7 @@ std::vector<std::string> signs_of_other_base(const Workspace& workspace, const S
        {sign_in_export(workspace, side, base), sign_in_table(workspace, side, base, files)}) {
     if (sign.empty()) continue;
     warnings.push_back(fmt::format("{}: {}. Unless it was made from {}, it may undo changes there",
-                                   side.path.string(), sign, base.path.string()));
+                                   path_text(side.path), sign, path_text(base.path)));
   }
   return warnings;
 }

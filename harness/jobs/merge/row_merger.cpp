@@ -6,6 +6,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/diff/cells.hpp"
+#include "harness/diff/excerpt.hpp"
 
 namespace tor::merging {
 
@@ -56,7 +57,7 @@ std::string RowMerger::name(std::size_t version, std::size_t row, std::size_t nu
   if (schema().file != "rows" && !schema().nested) words.push_back(schema().name);
   for (const std::size_t column : key_) {
     const Column& key = schema().columns[column];
-    const std::string value = fmt::format("{:.200}", table(version).show(row, column));
+    const std::string value = excerpt(table(version).show(row, column), 200);
     words.push_back(key.type == Type::name || key.type == Type::text ? value
                                                                      : key.name + ' ' + value);
   }
@@ -64,7 +65,7 @@ std::string RowMerger::name(std::size_t version, std::size_t row, std::size_t nu
   if (!key_.empty()) return schema().unit + ' ' + join(words, " ");
   words.push_back(fmt::format("{} {}", schema().unit, number));
   if (schema().nested && !label_.empty() && schema().columns[label_[0]].type == Type::text)
-    words.push_back(fmt::format("({:.60})", show_cells(table(version), row, label_)));
+    words.push_back(fmt::format("({})", excerpt(show_cells(table(version), row, label_), 60)));
   return join(words, " ");
 }
 
@@ -94,7 +95,7 @@ std::string RowMerger::edit(std::size_t base_row, std::size_t version, std::size
     cells.push_back(fmt::format("{}: {}", schema().columns[column].name,
                                 show_transition(table(0), base_row, table(version), row, column)));
   }
-  return cells.empty() ? "changes what it holds" : fmt::format("{:.600}", join(cells, ", "));
+  return cells.empty() ? "changes what it holds" : excerpt(join(cells, ", "), 600);
 }
 
 bool RowMerger::edits_only(const std::vector<std::size_t>& columns, std::size_t base_row,

@@ -13,10 +13,10 @@ namespace {
 Side scan(const Workspace& workspace, const fs::path& path) {
   Side side{path, scan_with_exports(workspace, {path})};
   if (!side.corpus.problems.empty())
-    throw Failure("{}: {}", path.string(), side.corpus.problems.front().text());
-  if (side.corpus.sources.empty()) throw Failure("{}: it holds no files", path.string());
+    throw Failure("{}: {}", path_text(path), side.corpus.problems.front().text());
+  if (side.corpus.sources.empty()) throw Failure("{}: it holds no files", path_text(path));
   if (!side.corpus.sources.front().entry.empty())
-    throw Failure("{}: expected whole files, found an entry", path.string());
+    throw Failure("{}: expected whole files, found an entry", path_text(path));
   return side;
 }
 
@@ -27,8 +27,8 @@ bool unpack(const Workspace& workspace, Side& side) {
   if (members.empty()) return false;
   for (Source& member : members) {
     if (!is_plain_relative(member.name)) {
-      throw Failure("{}: its member \"{}\" would lie outside the game's folder", side.path.string(),
-                    member.name);
+      throw Failure("{}: its member \"{}\" would lie outside the game's folder",
+                    path_text(side.path), member.name);
     }
     // So that the archive is known as a source, which must not be overwritten.
     member.path = side.corpus.sources.front().path;
@@ -113,7 +113,7 @@ std::optional<Fitting> fit(const std::vector<std::string>& names, const BaseName
 }
 
 void rename_files(Side& side, const Fitting& fitting, const BaseNames& base, Outcome& outcome) {
-  const std::string shown = side.path.string();
+  const std::string shown = path_text(side.path);
   std::vector<Source> inside;
   for (Source& source : side.corpus.sources) {
     const std::optional<std::string> below = name_below(fitting.own, source.name);
@@ -146,7 +146,7 @@ void refuse_twins(const Side& side, const Side& base) {
     if (!twins[at] || (names[at] != names[*twins[at]] && base.corpus.find(names[at]) != nullptr))
       continue;
     throw Failure("{} holds two files named {}, letter case and Unicode form aside; remove one",
-                  side.path.string(), names[at]);
+                  path_text(side.path), names[at]);
   }
 }
 
@@ -168,7 +168,7 @@ Side open_base(const Workspace& workspace, const fs::path& path) {
   if (base.is_one_file()) {
     unpack(workspace, base);
   } else if (!base.corpus.parts.front().empty()) {
-    throw Failure("--base {}: expected the whole game, found a part of {}", path.string(),
+    throw Failure("--base {}: expected the whole game, found a part of {}", path_text(path),
                   shown_path(base.corpus.root));
   }
   return base;
@@ -182,7 +182,7 @@ Side open_side(const Workspace& workspace, const fs::path& path, const Side& bas
   append(outcome.warnings, side.corpus.warnings);
   if (base.is_one_file()) {
     if (side.corpus.sources.size() != 1)
-      throw Failure("{}: expected one file, as --base is, found several", path.string());
+      throw Failure("{}: expected one file, as --base is, found several", path_text(path));
     side.corpus.sources.front().name = base.corpus.sources.front().name;
     return side;
   }
@@ -192,7 +192,8 @@ Side open_side(const Workspace& workspace, const fs::path& path, const Side& bas
   if (!fitting && side.corpus.sources.size() == 1) {
     Source& lone = side.corpus.sources.front();
     if (std::string name = names.only_named(lone.name); !name.empty()) {
-      outcome.notes.push_back(fmt::format("{}: {} is taken as {}", path.string(), lone.name, name));
+      outcome.notes.push_back(
+          fmt::format("{}: {} is taken as {}", path_text(path), lone.name, name));
       lone.name = std::move(name);
       return side;
     }
@@ -200,16 +201,16 @@ Side open_side(const Workspace& workspace, const fs::path& path, const Side& bas
     std::vector<Problem> faults =
         loaded.tree ? refusals_in(*loaded.tree, lone.name) : std::vector<Problem>();
     if (loaded.problem) faults.push_back(*loaded.problem);
-    if (!faults.empty()) throw Failure("{}: {}", path.string(), faults.front().text());
+    if (!faults.empty()) throw Failure("{}: {}", path_text(path), faults.front().text());
   }
   if (!fitting && !is_directory(path)) {
-    throw Failure("{}: none of its files is in {}, so it is not clear where they go", path.string(),
-                  base.path.string());
+    throw Failure("{}: none of its files is in {}, so it is not clear where they go",
+                  path_text(path), path_text(base.path));
   }
   if (!fitting) {
     outcome.warnings.push_back(
-        fmt::format("{}: none of its files is in {}, so all are taken as new", path.string(),
-                    base.path.string()));
+        fmt::format("{}: none of its files is in {}, so all are taken as new", path_text(path),
+                    path_text(base.path)));
   }
   rename_files(side, fitting.value_or(Fitting{"", names.game_top}), names, outcome);
   refuse_twins(side, base);

@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 #include <sqlite3.h>
 
+#include <cstring>
 #include <set>
 
 #include "codec/base/text.hpp"
@@ -39,6 +40,13 @@ TEST_F(Query, CountsTheChildrenThatTheGeneratorWrote) {
   std::string expected = "section,count(*)\n";
   for (const auto& [section, count] : children) expected += fmt::format("{},{}\n", section, count);
   EXPECT_EQ(csv("select section, count(*) from invk where step = 0 group by 1"), expected);
+}
+
+TEST_F(Query, NoPaddingEndsALineOfATable) {
+  EXPECT_EQ(tor_ok("query \"select 'a' word, 1 number, '' rule union all select 'b', 2, 'x ' "
+                   "union all select 'c', '', ''\" Data")
+                .out,
+            "word  number  rule\n----  ------  ----\na     1\nb     2       x \nc\n");
 }
 
 TEST_F(Query, AddsNamesNumbersAndTheirTables) {
@@ -253,6 +261,19 @@ TEST_F(DuckDb, CopesWithOddNamesAndEarlierExportsUnderOtherNames) {
       sh("cd rows && duckdb -init views.sql -csv -noheader -c "
          "'select count(distinct entry), typeof(max(opcode)) from invk'");
   EXPECT_EQ(ran.out, "29,BIGINT\n") << ran;
+}
+
+TEST_F(DuckDb, TheAdviceForAnotherFolderWorks) {
+  tor_ok("export Data --out DIR");
+  const std::string expected = csv("select count(*) n from invk");
+  for (const auto& [file, start] : {std::pair{dir / "DIR/views.sql", "From elsewhere: "},
+                                    {source_dir / "docs/sql.md", "another folder:\n\n    "}}) {
+    const std::string text = read(file);
+    ASSERT_THAT(text, HasSubstr(start));
+    std::string_view rest = std::string_view(text).substr(text.find(start) + std::strlen(start));
+    const Ran ran = sh(fmt::format("{} -csv -c 'select count(*) n from invk'", take_line(rest)));
+    EXPECT_EQ(ran.out, expected) << ran;
+  }
 }
 
 TEST_F(DuckDb, TakesRowsWithoutTheirNullKeysButNotMisspeltOnes) {

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "codec/base/text.hpp"
+#include "harness/diff/excerpt.hpp"
 
 namespace tor::report {
 namespace {
@@ -15,8 +16,9 @@ std::vector<std::string> example_lines(const sql::Answer& answer) {
     std::vector<std::string> cells;
     cells.reserve(row.size());
     for (std::size_t at = 0; at < row.size(); ++at) {
-      cells.push_back(fmt::format("{}={:.80}", answer.columns[at],
-                                  row[at].is_null() ? "NULL" : sql::value_text(row[at])));
+      cells.push_back(
+          fmt::format("{}={}", answer.columns[at],
+                      row[at].is_null() ? "NULL" : excerpt(sql::value_text(row[at]), 80)));
     }
     lines.push_back(join(cells, ", "));
   }

@@ -44,7 +44,7 @@ Problem first_edit(const fs::path& file, std::string_view expected, std::string_
   return {.verdict = edited,
           .message = fmt::format(R"(expected "{}", as the JSON gives, found "{}")",
                                  excerpt(expected), excerpt(found)),
-          .file = file.string(),
+          .file = path_text(file),
           .line = line_at(expected, at)};
 }
 
@@ -66,7 +66,7 @@ Forms finish_forms(Report& report) {
 void check_forms(const StoredReport& stored, const fs::path& json, Outcome& outcome) {
   const Report& report = stored.report;
   const auto note = [&](const fs::path& file, std::string_view text) {
-    outcome.body.push_back(fmt::format("note: {} {}", file.string(), text));
+    outcome.body.push_back(fmt::format("note: {} {}", path_text(file), text));
   };
   if (report.is_early()) {
     return note(json,
@@ -78,7 +78,7 @@ void check_forms(const StoredReport& stored, const fs::path& json, Outcome& outc
     const std::string text = "has another Method than its results give: " + method;
     if (same_program) {
       outcome.problems.push_back(
-          {.verdict = edited, .message = "it " + text, .file = json.string()});
+          {.verdict = edited, .message = "it " + text, .file = path_text(json)});
     } else {
       note(json, text);
     }

@@ -45,7 +45,7 @@ std::vector<Listed> reports_in(const fs::path& folder, std::vector<std::string>&
     try {
       StoredReport stored = read_report(file);
       stored.report.byte_maps = {};
-      all.push_back({file.stem().string(), std::move(stored.report), !stored.edits.empty()});
+      all.push_back({path_text(file.stem()), std::move(stored.report), !stored.edits.empty()});
     } catch (const Failure& failure) {
       warnings.push_back(fmt::format("left out of {}: {}", index_name, failure.what()));
     }
@@ -94,11 +94,11 @@ void write_index(const fs::path& folder, const Report& newest, StagedFolder& sta
     if (review == unnumbered || !equal_any_case(listed.report.about.review, review)) continue;
     warnings.push_back(
         fmt::format("the name {} was used before, by {}; what cites it now has two meanings",
-                    review, (folder / (listed.stem + ".json")).string()));
+                    review, path_text(folder / (listed.stem + ".json"))));
   }
   const fs::path index = folder / index_name;
-  if (exists(symlink_status(index)) && !is_report_file(index)) {
-    warnings.push_back(fmt::format("{} is not tor's, and was left as it is", index.string()));
+  if (exists(link_status(index)) && !is_report_file(index)) {
+    warnings.push_back(fmt::format("{} is not tor's, and was left as it is", path_text(index)));
     return;
   }
   std::erase_if(all, [&](const Listed& listed) { return listed.stem == newest.stem(); });

@@ -12,13 +12,14 @@ namespace {
 std::string public_path(const std::string& word) {
   const fs::path path(word);
   // A path that climbs far enough spells out the same private folders as an absolute one.
-  if (!path.is_absolute() && !path.lexically_normal().generic_string().starts_with("../../")) {
+  if (!path.has_root_directory() &&
+      !path.relative_path().lexically_normal().generic_string().starts_with("../../")) {
     return word;
   }
   const fs::path whole = resolved(path);
   const fs::path here = fs::current_path();
   if (here.has_relative_path() && is_within(whole, here)) return shown_path(whole);
-  return ".../" + whole.filename().string();
+  return ".../" + path_text(whole.filename());
 }
 
 std::string shell_word(const std::string& word) {

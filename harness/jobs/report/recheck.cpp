@@ -29,7 +29,8 @@ void add_changes(const std::vector<Change>& found, std::string_view kind, std::s
 void require_unedited(const StoredReport& stored, const fs::path& file, Outcome& outcome) {
   const std::size_t first = outcome.problems.size();
   add_changes(stored.edits, edited, "its other fields give", outcome);
-  for (Problem& problem : std::span(outcome.problems).subspan(first)) problem.file = file.string();
+  for (Problem& problem : std::span(outcome.problems).subspan(first))
+    problem.file = path_text(file);
   if (stored.edits.empty()) check_forms(stored, file, outcome);
 }
 
@@ -164,7 +165,7 @@ void note_circumstances(const Report& stored, bool same_prose, Outcome& outcome)
 void conclude(const Report& report, const fs::path& file, std::string_view holds,
               std::string_view fails, Outcome& outcome) {
   if (outcome.ok()) outcome.summary = summary_sentences(report);
-  outcome.summary.push_back(fmt::format("{} {}", file.string(), outcome.ok() ? holds : fails));
+  outcome.summary.push_back(fmt::format("{} {}", path_text(file), outcome.ok() ? holds : fails));
   outcome.json.set("report", file.generic_string())
       .set("result", report.verdict())
       .set("provenance", json_of(report.results.provenance))

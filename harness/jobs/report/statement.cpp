@@ -3,7 +3,7 @@
 #include "harness/jobs/report/model_json.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
-#include "harness/support/os/os.hpp"
+#include "harness/support/os/files.hpp"
 
 namespace tor::report {
 namespace {
@@ -106,7 +106,11 @@ StoredReport read_report(const fs::path& path) {
   try {
     return parse_report(read_with_lf(path));
   } catch (const Json::Error& error) {
-    throw Failure("{}: expected the JSON of a report: {}", error.place_in(path.string()),
+    if (path.extension() == ".md" || path.extension() == ".html") {
+      throw Failure("{}: expected the JSON of a report; give {}", path_text(path),
+                    path_text(fs::path(path).replace_extension(".json")));
+    }
+    throw Failure("{}: expected the JSON of a report: {}", error.place_in(path_text(path)),
                   error.message);
   }
 }

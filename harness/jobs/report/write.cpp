@@ -29,13 +29,13 @@ void require_plain_review(const std::string& review) {
 }
 
 void require_free(const fs::path& target, const Corpus& corpus, const Inputs& inputs, bool force) {
-  if (!exists(symlink_status(target))) return;
+  if (!exists(link_status(target))) return;
   const bool is_input = (inputs.executable && is_same_file(*inputs.executable, target)) ||
                         std::ranges::any_of(corpus.sources, [&](const Source& source) {
                           return is_same_file(source.path, target);
                         });
-  if (is_input) throw Failure("{} is a source, which must not be overwritten", target.string());
-  if (!force) throw Failure("{} exists; --force overwrites it", target.string());
+  if (is_input) throw Failure("{} is a source, which must not be overwritten", path_text(target));
+  if (!force) throw Failure("{} exists; --force overwrites it", path_text(target));
 }
 
 Since changes_since(const StoredReport& stored, const Report& now) {
@@ -103,7 +103,7 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   Outcome outcome = std::move(run.outcome);
   if (earlier && !earlier->edits.empty()) {
     outcome.warnings.push_back(fmt::format("{} was edited, so the changes since it may be wrong",
-                                           options.since->string()));
+                                           path_text(*options.since)));
   }
   const Forms forms = finish_forms(report);
   staged.write(stem + ".md", as_bytes(forms.markdown));
@@ -119,7 +119,7 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   outcome.summary = summary_sentences(report);
   std::vector<std::string> written;
   written.reserve(suffixes.size());
-  for (const char* suffix : suffixes) written.push_back((options.out / (stem + suffix)).string());
+  for (const char* suffix : suffixes) written.push_back(path_text(options.out / (stem + suffix)));
   outcome.summary.push_back(
       fmt::format("{}: wrote {}, .html and .json", report.verdict(), written.front()));
   outcome.json.set("result", report.verdict())

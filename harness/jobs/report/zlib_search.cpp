@@ -2,6 +2,7 @@
 
 #include "harness/support/failure.hpp"
 #include "harness/verify/check.hpp"
+#include "harness/verify/entries.hpp"
 
 namespace tor::report {
 namespace {
@@ -52,11 +53,12 @@ ZlibSearch search_streams(const Workspace& workspace, const Corpus& corpus,
   }
   const auto results = workspace.workers.map(visits, [&](const Visit& visit) {
     const Source& source = corpus.sources[visit.source];
-    const Loaded loaded = load(workspace, source);
-    const std::vector<const Kept*> found = zlib_streams_in(loaded);
     const SourceStreams& before = streams[visit.source];
-    if (loaded.sha256 != before.sha256 || found.size() != before.count)
-      throw Failure("{}: it could not be read a second time as it was at first", source.name);
+    const Loaded loaded = load_again(workspace, source, before.sha256);
+    const std::vector<const Kept*> found = zlib_streams_in(loaded);
+    // The same bytes give fewer streams if memory runs out.
+    if (found.size() != before.count)
+      throw Failure("{}: it could not be decoded a second time as it was at first", source.name);
     std::map<std::string, std::size_t> settings;
     for (std::size_t at = visit.first; at < found.size(); at += every)
       ++settings[search_zlib_settings(*found[at], workspace.clock())];

@@ -2,6 +2,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/corpus/load.hpp"
+#include "harness/diff/excerpt.hpp"
 #include "harness/jobs/survey/content_sample.hpp"
 #include "harness/jobs/survey/listing.hpp"
 #include "harness/jobs/survey/predictor.hpp"
@@ -49,11 +50,7 @@ Cell key_of(const Table& table, std::size_t row, std::size_t column) {
 
 std::string short_text(const Table& table, std::size_t row, std::size_t column) {
   constexpr std::size_t longest = 60;
-  std::string text = table.show(row, column);
-  if (text.size() <= longest) return text;
-  std::size_t end = longest;
-  while ((text[end] & 0xC0) == 0x80) --end;
-  return text.substr(0, end) + "...";
+  return excerpt(table.show(row, column), longest);
 }
 
 /// Gathers a column's values from all rows, and whole rows from a sample.

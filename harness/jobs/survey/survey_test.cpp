@@ -287,6 +287,14 @@ TEST_F(Survey, KeepsAnAwkwardMagicOutOfTheMarkup) {
   round_trip_of_draft("in", "hex:7c60225c", 5);
 }
 
+TEST_F(Survey, AnArchivesFoldersAreNoUnknownEntries) {
+  write("mod.zip", fixtures::zip({{"a/", "", -1}, {"a\\b\\", "", -1}, {"a/empty", "", -1}}));
+  const Json unknown = tor_ok("survey mod.zip --json").json()["unknown"];
+  ASSERT_EQ(unknown.array().size(), 1U);
+  EXPECT_EQ(unknown.array()[0]["entries"].integer(), 1);
+  EXPECT_EQ(unknown.array()[0]["example"].string(), "mod.zip#2");
+}
+
 TEST_F(Survey, NamesTheCauseOfAWrongRequest) {
   for (const auto& [arguments, code, message] :
        std::vector<std::tuple<std::string, int, std::string>>{

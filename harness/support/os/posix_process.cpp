@@ -12,7 +12,7 @@
 #include <system_error>
 
 #include "harness/support/failure.hpp"
-#include "harness/support/os/process.hpp"
+#include "harness/support/os/program_watch.hpp"
 
 namespace tor::os {
 namespace {
@@ -111,11 +111,12 @@ class Child {
     siginfo_t info{};
     if (::waitid(P_PID, id_, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid == 0)
       return false;
-    run.code = info.si_status;
-    if (info.si_code != CLD_EXITED) {
-      run.end = ProgramRun::End::signalled;
-      const char* const name = ::sigdescr_np(run.code);
-      run.signal = name != nullptr ? name : "unknown";
+    if (info.si_code == CLD_EXITED) {
+      run.code = info.si_status;
+    } else {
+      const char* const name = ::sigdescr_np(info.si_status);
+      run.end = ProgramRun::End::crashed;
+      run.crash = fmt::format("signal {} ({})", info.si_status, name != nullptr ? name : "unknown");
     }
     return true;
   }
@@ -149,21 +150,17 @@ struct Pipe {
   ByteSpan read(std::span<std::uint8_t> room) {
     const ssize_t count = ::read(ours.get(), room.data(), room.size());
     if (count == 0 || (count < 0 && errno != EINTR)) ours.reset();
-    const std::size_t size = std::max<ssize_t>(count, 0);
-    total += size;
-    return room.first(size);
+    return room.first(std::max<ssize_t>(count, 0));
   }
 
   Descriptor ours;
   Descriptor theirs;
-  std::uint64_t total = 0;
 };
 
 }  // namespace
 
 ProgramRun run_program(const std::vector<std::string>& words, ByteSpan input,
                        const ProgramLimits& limits) {
-  constexpr std::size_t piece = 64 << 10;
   Descriptor file;
   make_input(file, input, words.front());
   Pipe output(words.front());
@@ -172,31 +169,23 @@ ProgramRun run_program(const std::vector<std::string>& words, ByteSpan input,
   output.theirs.reset();
   errors.theirs.reset();
 
-  const auto deadline = std::chrono::steady_clock::now() + limits.time;
-  ProgramRun run;
-  Bytes room(piece, 0);
-  for (bool ended = false;;) {
+  ProgramWatch watch(limits);
+  Bytes room(ProgramWatch::piece, 0);
+  for (bool ended = false; !watch.is_past_a_limit(ended);) {
     // The pipes need not close when it ends, as a child of its own may hold them.
-    ended = ended || child.has_ended(run);
+    ended = ended || child.has_ended(watch.run);
     std::array<pollfd, 2> pipes{{{output.ours.get(), POLLIN, 0}, {errors.ours.get(), POLLIN, 0}}};
     const bool closed = output.ours.get() < 0 && errors.ours.get() < 0;
     const int ready = ::poll(pipes.data(), pipes.size(), ended ? 0 : closed ? 1 : 20);
     if (ready == 0 && ended) break;
-    if (pipes[0].revents != 0) run.output.append(output.read({room.data(), piece}));
-    if (pipes[1].revents != 0) run.errors += as_text(errors.read({room.data(), piece}));
-    if (run.errors.size() > 2 * piece) run.errors.erase(0, run.errors.size() - piece);
-    if (output.total > limits.output) {
-      run.end = ProgramRun::End::flooded_output;
-    } else if (errors.total > limits.output) {
-      run.end = ProgramRun::End::flooded_errors;
-    } else if (!ended && std::chrono::steady_clock::now() > deadline) {
-      run.end = ProgramRun::End::timed_out;
-    } else {
-      continue;
-    }
-    break;
+    if (pipes[0].revents != 0) watch.run.output.append(output.read(room));
+    if (pipes[1].revents != 0) watch.add_errors(errors.read(room));
   }
-  return run;
+  return std::move(watch.run);
+}
+
+ProgramRun run_in_shell(const std::string& command, const ProgramLimits& limits) {
+  return run_program({"sh", "-c", "exec >/dev/null\n" + command}, {}, limits);
 }
 
 }  // namespace tor::os

@@ -5,7 +5,7 @@
 
 #include "codec/base/bytes.hpp"
 
-/// Running another program. A port replaces posix_process.cpp.
+/// Running another program.
 namespace tor::os {
 
 struct ProgramLimits {
@@ -14,11 +14,11 @@ struct ProgramLimits {
 };
 
 struct ProgramRun {
-  enum class End { exited, signalled, timed_out, flooded_output, flooded_errors };
+  enum class End { exited, crashed, timed_out, flooded_output, flooded_errors };
 
   End end = End::exited;
-  int code = 0;        ///< Its exit code, or the signal's number.
-  std::string signal;  ///< "Segmentation fault"
+  int code = 0;
+  std::string crash;  ///< "signal 11 (Segmentation fault)"
   Bytes output;
   std::string errors;  ///< The last 64 KiB or so.
 };
@@ -28,5 +28,8 @@ struct ProgramRun {
 /// Threads may call this together.
 ProgramRun run_program(const std::vector<std::string>& words, ByteSpan input,
                        const ProgramLimits& limits);
+
+/// The same for a line of the system's shell, with no input. Its standard output is dropped.
+ProgramRun run_in_shell(const std::string& command, const ProgramLimits& limits);
 
 }  // namespace tor::os

@@ -1,19 +1,25 @@
 #pragma once
 
-#include <filesystem>
 #include <memory>
 #include <optional>
 
+#include "harness/support/os/path.hpp"
 #include "harness/support/pieces.hpp"
 
-/// Every operating-system call that the standard library does not cover. A port replaces posix.cpp.
-/// Errors are thrown as Failure, with the path and the cause.
+/// What the standard library lacks for files, or gets wrong on one of the systems. Errors are
+/// thrown as Failure, with the path and the cause.
 namespace tor::os {
+
+#ifdef _WIN32
+using FileHandle = void*;
+#else
+using FileHandle = int;
+#endif
 
 /// A regular file, open for reading. Opening a FIFO or a device fails instead of waiting.
 class InputFile {
  public:
-  explicit InputFile(const std::filesystem::path& path);
+  explicit InputFile(const fs::path& path);
   ~InputFile();
   InputFile(const InputFile&) = delete;
   InputFile& operator=(const InputFile&) = delete;
@@ -28,24 +34,34 @@ class InputFile {
   void read_at(std::uint64_t offset, std::span<std::uint8_t> into) const;
 
  private:
-  std::filesystem::path path_;
-  int descriptor_;
+  /// 0 only at the end of the file.
+  std::size_t read_some(std::uint64_t offset, std::span<std::uint8_t> into) const;
+
+  fs::path path_;
+  FileHandle handle_;
   std::uint64_t size_ = 0;
   std::uint64_t position_ = 0;
 };
 
 /// Creates a file that must not exist yet. Errors name `shown`, the path that the user knows.
-void write_new_file(const std::filesystem::path& path, const Pieces& pieces,
-                    const std::filesystem::path& shown);
+void write_new_file(const fs::path& path, const Pieces& pieces, const fs::path& shown);
 
-void append_to_file(const std::filesystem::path& path, ByteSpan bytes);
+void append_to_file(const fs::path& path, ByteSpan bytes);
 
 /// Waits until a file, or a folder's list of names, is on the disk.
-void flush_to_disk(const std::filesystem::path& path);
+void flush_to_disk(const fs::path& path);
 
-/// The same for all of a folder's file system, which is far quicker than a call for each small
-/// file.
-void flush_file_system(const std::filesystem::path& folder);
+/// The same for all that is in a folder.
+void flush_tree(const fs::path& folder);
+
+/// Replaces a file at `to` in one step. It is on the disk once the folder of `to` is flushed.
+void rename(const fs::path& from, const fs::path& to, std::error_code& error);
+
+/// Fails if the file is there, and its own state would stop a rename over it or its removal.
+void require_replaceable(const fs::path& path);
+
+/// Why this system would refuse a file of this name, or take it for another. Empty if it would not.
+std::string fault_in_name(std::string_view name);
 
 /// What a file is, by whichever name it is reached.
 struct FileId {
@@ -56,11 +72,17 @@ struct FileId {
 };
 
 /// Follows links. Nothing if there is no such file.
-std::optional<FileId> id_of(const std::filesystem::path& path);
+std::optional<FileId> id_of(const fs::path& path);
 
 /// When a file was last written, renamed or given another mode: nanoseconds by its disk's clock.
 /// 0 if there is no such file.
-std::int64_t change_time(const std::filesystem::path& path);
+std::int64_t change_time(const fs::path& path);
+
+// As symlink_status(), weakly_canonical() and remove_all(), which on Windows know no links or
+// junctions.
+fs::file_status link_status(const fs::path& path, std::error_code& error);
+fs::path real_path(const fs::path& path, std::error_code& error);
+void remove_tree(const fs::path& path, std::error_code& error);
 
 enum class Access { read, write };
 
@@ -69,9 +91,9 @@ enum class Access { read, write };
 class OpenFolder {
  public:
   /// Null if there is no such folder.
-  static std::unique_ptr<OpenFolder> at(const std::filesystem::path& path);
+  static std::unique_ptr<OpenFolder> at(const fs::path& path);
 
-  OpenFolder(int descriptor, FileId id) : descriptor_(descriptor), id_(id) {}
+  OpenFolder(FileHandle handle, FileId id) : handle_(handle), id_(id) {}
   ~OpenFolder();
   OpenFolder(const OpenFolder&) = delete;
   OpenFolder& operator=(const OpenFolder&) = delete;
@@ -82,23 +104,9 @@ class OpenFolder {
   bool lock(Access access, const std::function<void()>& before_waiting);
 
  private:
-  int descriptor_;
+  FileHandle handle_;
   FileId id_;
   bool for_writing_ = false;
 };
-
-enum class Stream { output, errors };
-bool is_terminal(Stream stream);
-
-/// With the shell's `*`, `?` and `[...]`, for one name.
-bool matches_glob(const std::string& glob, const std::string& name);
-
-long process_id();
-bool process_is_running(long id);
-
-/// Makes freed memory be reused rather than returned: faulting fresh pages in for each file or
-/// table would cost more than decoding it. Also turns a write past a file-size limit into an error,
-/// and fills the place of a closed standard stream, which the next file opened would take.
-void prepare_process();
 
 }  // namespace tor::os

@@ -1,0 +1,123 @@
+#include "harness/support/failure.hpp"
+#include "harness/support/os/files.hpp"
+#include "harness/support/os/windows_api.hpp"
+
+namespace tor::os {
+namespace {
+
+[[noreturn]] void fail(const fs::path& path, std::string_view action) {
+  const std::error_code error = last_error();
+  throw Failure(
+      "{}: cannot {}: {}", path_text(path), action,
+      error == std::errc::text_file_busy ? "another program has it open" : error.message());
+}
+
+DWORD at_most_a_gibibyte(std::size_t size) {
+  return static_cast<DWORD>(std::min<std::size_t>(size, 1 << 30));
+}
+
+void write_all(const Handle& file, ByteSpan bytes, const fs::path& shown) {
+  for (DWORD written = 0; !bytes.empty(); bytes = bytes.subspan(written)) {
+    if (!::WriteFile(file.get(), bytes.data(), at_most_a_gibibyte(bytes.size()), &written, nullptr))
+      fail(shown, "write");
+  }
+}
+
+}  // namespace
+
+InputFile::InputFile(const fs::path& path) : path_(path), handle_(nullptr) {
+  Handle file = open_shared(path, GENERIC_READ);
+  if (!file) fail(path, "read");
+  BY_HANDLE_FILE_INFORMATION info{};
+  if (::GetFileType(file.get()) != FILE_TYPE_DISK ||
+      !::GetFileInformationByHandle(file.get(), &info) ||
+      (info.dwFileAttributes & FILE_ATTRIBUTE_DIRECTORY) != 0) {
+    throw Failure("{}: cannot read: it is not a regular file", path_text(path));
+  }
+  size_ = std::uint64_t{info.nFileSizeHigh} << 32 | info.nFileSizeLow;
+  handle_ = file.release();
+}
+
+InputFile::~InputFile() {
+  ::CloseHandle(handle_);
+}
+
+std::size_t InputFile::read_some(std::uint64_t offset, std::span<std::uint8_t> into) const {
+  OVERLAPPED place{};
+  place.Offset = static_cast<DWORD>(offset);
+  place.OffsetHigh = static_cast<DWORD>(offset >> 32);
+  DWORD count = 0;
+  if (!::ReadFile(handle_, into.data(), at_most_a_gibibyte(into.size()), &count, &place) &&
+      ::GetLastError() != ERROR_HANDLE_EOF) {
+    fail(path_, "read");
+  }
+  return count;
+}
+
+void write_new_file(const fs::path& path, const Pieces& pieces, const fs::path& shown) {
+  if (path.native().size() >= MAX_PATH) {
+    throw Failure("{}: cannot write: Windows allows a path {} characters, and this needs {}",
+                  path_text(shown), MAX_PATH - 1, path.native().size());
+  }
+  const Handle file = open_shared(path, GENERIC_WRITE, CREATE_NEW, FILE_ATTRIBUTE_NORMAL);
+  if (!file) fail(shown, "write");
+  for (ByteSpan piece = pieces(); !piece.empty(); piece = pieces()) write_all(file, piece, shown);
+}
+
+void append_to_file(const fs::path& path, ByteSpan bytes) {
+  const Handle file = open_shared(path, FILE_APPEND_DATA, OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL);
+  if (!file) fail(path, "write");
+  write_all(file, bytes, path);
+}
+
+void flush_to_disk(const fs::path& path) {
+  const Handle file = open_shared(path, GENERIC_WRITE);
+  if (file && ::FlushFileBuffers(file.get())) return;
+  const std::error_code error = last_error();
+  // Windows does not promise that a folder can be flushed, so rename() writes through.
+  if (!is_directory(path)) throw Failure("{}: cannot flush: {}", path_text(path), error.message());
+}
+
+void flush_tree(const fs::path& folder) {
+  // Only an administrator may flush a whole volume.
+  for (const fs::directory_entry& item : fs::recursive_directory_iterator(folder))
+    flush_to_disk(item.path());
+  flush_to_disk(folder);
+}
+
+void rename(const fs::path& from, const fs::path& to, std::error_code& error) {
+  const bool moved =
+      ::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+  error = moved ? std::error_code() : last_error();
+}
+
+void require_replaceable(const fs::path& path) {
+  const DWORD attributes = ::GetFileAttributesW(path.c_str());
+  if (attributes == INVALID_FILE_ATTRIBUTES) return;
+  if ((attributes & FILE_ATTRIBUTE_READONLY) != 0)
+    throw Failure("{}: cannot write: it is read-only", path_text(path));
+  const Handle alone(::CreateFileW(path.c_str(), DELETE, 0, nullptr, OPEN_EXISTING,
+                                   FILE_FLAG_BACKUP_SEMANTICS, nullptr));
+  if (!alone) fail(path, "write");
+}
+
+std::optional<FileId> id_of(const fs::path& path) {
+  const Handle file = open_shared(path, 0);
+  BY_HANDLE_FILE_INFORMATION info{};
+  if (!file || !::GetFileInformationByHandle(file.get(), &info)) return std::nullopt;
+  return FileId{info.dwVolumeSerialNumber,
+                std::uint64_t{info.nFileIndexHigh} << 32 | info.nFileIndexLow};
+}
+
+std::int64_t change_time(const fs::path& path) {
+  constexpr std::int64_t ticks_before_1970 = 116'444'736'000'000'000;
+  const Handle file = open_shared(path, FILE_READ_ATTRIBUTES);
+  FILE_BASIC_INFO info{};
+  if (!file || !::GetFileInformationByHandleEx(file.get(), FileBasicInfo, &info, sizeof info))
+    return 0;
+  // FAT keeps no time of change.
+  const LARGE_INTEGER ticks = info.ChangeTime.QuadPart != 0 ? info.ChangeTime : info.LastWriteTime;
+  return (ticks.QuadPart - ticks_before_1970) * 100;
+}
+
+}  // namespace tor::os
