@@ -23,7 +23,7 @@ std::wstring wide_path(std::string_view text);
 
 // libstdc++ 12 reads a narrow path in the C locale, but writes it as UTF-8. Every conversion from
 // `char`, the implicit ones too, goes through this.
-template <>
+template <>  // NOLINTNEXTLINE(bugprone-reserved-identifier): the name is the library's.
 inline auto std::filesystem::path::_S_convert<char>(const char* first, const char* last) {
   return tor::os::wide_path({first, last});
 }

@@ -77,7 +77,7 @@ fs::file_status link_status(const fs::path& path, std::error_code& error) {
 }
 
 fs::path real_path(const fs::path& path, std::error_code& error) {
-  const fs::path whole = ask_for_path([&](wchar_t* into, DWORD size) {
+  fs::path whole = ask_for_path([&](wchar_t* into, DWORD size) {
     return ::GetFullPathNameW(path.c_str(), size, into, nullptr);
   });
   error = whole.empty() ? last_error() : std::error_code();
