@@ -55,7 +55,6 @@ PageTable with_evidence_of(const PageTable& driving, const PageTable& describing
   }
   PageTable table = describing;
   table.big_endian = driving.big_endian || describing.big_endian;
-  table.padded_to = driving.padded_to;
   table.rows.clear();
   for (const std::string& column : driving.columns) {
     if (!table.has(column)) table.columns.push_back(column);

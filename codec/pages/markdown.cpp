@@ -62,8 +62,7 @@ class TableCollector {
                         .file = page_.file,
                         .heading = heading_,
                         .build = build_,
-                        .big_endian = big_endian_.value_or(false),
-                        .padded_to = padded_to_});
+                        .big_endian = big_endian_.value_or(false)});
     } else if (block == MD_BLOCK_TR) {
       row_ = {};
     }
@@ -113,6 +112,7 @@ class TableCollector {
   }
 
   std::vector<PageTable> tables;
+  std::size_t padded_to = 0;
   std::optional<PageError> unclear_setting;
 
  private:
@@ -134,8 +134,8 @@ class TableCollector {
     if (const auto order = setting_in(text, "Byte order:")) read_byte_order(*order);
     if (const auto multiple = setting_in(text, "Padded in packs to:")) {
       constexpr std::uint64_t widest = 1 << 16;
-      padded_to_ = parse_number(*multiple).value_or(0);
-      if (padded_to_ == 0 || padded_to_ > widest) {
+      padded_to = parse_number(*multiple).value_or(0);
+      if (padded_to == 0 || padded_to > widest) {
         unclear_setting =
             PageError(page_.file, line_,
                       fmt::format("Padded in packs to: expected a number from 1 to {}", widest));
@@ -162,7 +162,6 @@ class TableCollector {
   std::size_t line_ = 1;
   bool in_title_ = true;
   std::optional<bool> big_endian_;
-  std::size_t padded_to_ = 0;
   std::string heading_;
   std::string page_build_;
   std::string build_;
@@ -222,10 +221,12 @@ std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::strin
   }
   // A page of plain notes may say what it likes.
   const auto has_values = [](const PageTable& table) {
-    return table.has("Offset") && table.has("Value");
+    return table.has("Offset") && table.has("Type") && table.has("Value");
   };
-  if (collector.unclear_setting && std::ranges::any_of(collector.tables, has_values)) {
-    throw PageError(*collector.unclear_setting);
+  const auto root = std::ranges::find_if(collector.tables, has_values);
+  if (root != collector.tables.end()) {
+    if (collector.unclear_setting) throw PageError(*collector.unclear_setting);
+    root->padded_to = collector.padded_to;
   }
   return std::move(collector.tables);
 }

@@ -54,7 +54,7 @@ struct PageTable {
   bool restated = false;      ///< It is outside, but drives the codec as the built-in one does.
   bool added = false;         ///< It is outside, and replaces no built-in one.
   bool big_endian = false;    ///< From the paragraph "Byte order: big".
-  std::size_t padded_to = 0;  ///< From the paragraph "Padded in packs to: 16".
+  std::size_t padded_to = 0;  ///< Of a root, from the paragraph "Padded in packs to: 16".
 
   bool has(std::string_view column) const;
 

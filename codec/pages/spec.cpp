@@ -276,8 +276,9 @@ bool Spec::is_built_in(std::string_view page) const {
 
 void Spec::take_outside(const std::string& page, std::vector<PageTable> tables, bool is_coded) {
   if (std::ranges::count(pages_, page) == 0) pages_.push_back(page);
-  if (!is_coded && describes_format(tables)) {
-    // It has its own root, so no built-in record is of use to it.
+  const bool has_own_root = !is_coded && describes_format(tables);
+  if (has_own_root) {
+    // No built-in record is of use to it.
     tables_.remove_if(
         [&](const PageTable& old) { return old.page == page && is_layout_table(old); });
     if (std::ranges::count(format_pages_, page) == 0) format_pages_.push_back(page);
@@ -286,6 +287,8 @@ void Spec::take_outside(const std::string& page, std::vector<PageTable> tables, 
     table.outside = true;
     const auto replaced = std::ranges::find_if(
         tables_, [&](const PageTable& old) { return !old.outside && same_slot(old, table); });
+    // The padding goes with the root.
+    if (!has_own_root) table.padded_to = replaced == tables_.end() ? 0 : replaced->padded_to;
     if (replaced == tables_.end()) {
       table.added = true;
       tables_.push_back(std::move(table));

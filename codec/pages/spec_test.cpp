@@ -103,6 +103,24 @@ TEST(OutsidePage, JoinsTablesOfOneKind) {
   EXPECT_THAT(loaded.spec().codec_tables("invk"), HasSubstr("| 0 | a |\n| 1 | b |\n"));
 }
 
+TEST(OutsidePage, ThePaddingIsTheRootsWhereverItIsStated) {
+  const std::string root =
+      "## Header\n\n| Offset | Size | Type | Name | Value |\n|-|-|-|-|-|\n"
+      "| 0 | 4 | raw[4] | magic | \"MINE\" |\n\n";
+  const std::string message = "## Message\n\n" + record_head + "| 0 | 2 | u16 | speaker |\n\n";
+  const std::string padding = "Padded in packs to: 8\n\n";
+  for (const auto& [text, expected] : {std::pair{padding + root, 8U},
+                                       {root + padding, 8U},
+                                       {root, 0U},
+                                       {message, 16U},
+                                       {padding + message, 16U}}) {
+    const Registry loaded({{"emes", "emes.md", text}});
+    EXPECT_EQ(loaded.find("emes")->info().padded_to, expected) << text;
+    const std::string copy = loaded.spec().codec_tables("emes");
+    EXPECT_EQ(Registry({{"emes", "copy.md", copy}}).spec().codec_tables("emes"), copy) << text;
+  }
+}
+
 TEST(OutsidePage, JoinedTablesKeepTheirOwnBuilds) {
   const std::string table = "| Claim | Confidence |\n|-|-|\n| a | guess |\n\n";
   const Spec spec(
