@@ -16,9 +16,12 @@ jobs:
           - {name: tsan, command: ci/test tsan}
           - {name: coverage, command: ci/coverage}
           - {name: package, command: ci/package}
+          # Only a fresh fetch shows that Debian has replaced a pinned library.
+          - {name: windows-afresh, command: ci/windows, afresh: true}
     name: ${{ matrix.name }}
     uses: ./.github/workflows/job.yml
     with:
       name: ${{ matrix.name }}
       command: ${{ matrix.command }}
       keep: ${{ matrix.keep }}
+      cached: ${{ !matrix.afresh }}

@@ -49,7 +49,7 @@ std::optional<std::uint64_t> FolderFiles::size_of(std::string_view path) const {
   for (const fs::path& name : fs::path(path)) matches = follow(matches, path_text(name));
   for (const std::string& match : matches) {
     std::error_code error;
-    const std::uint64_t size = fs::file_size(match, error);
+    const std::uint64_t size = os::size_of(match, error);
     if (!error) return size;
   }
   return std::nullopt;

@@ -21,8 +21,10 @@ class Scanner {
     } else if (is_litter(path_text(argument.path.filename()))) {
       corpus_.warnings.push_back(name + ": passed over: a file manager left it");
     } else {
-      corpus_.sources.push_back(
-          Source{argument.path, name, file_size(argument.path)}.with_entry(argument.entry));
+      std::error_code error;
+      const std::uint64_t size = os::size_of(argument.path, error);
+      if (error) throw fs::filesystem_error("size", argument.path, error);
+      corpus_.sources.push_back(Source{argument.path, name, size}.with_entry(argument.entry));
     }
   }
 
@@ -89,7 +91,7 @@ class Scanner {
     std::error_code error;
     const fs::file_status kind = status(item.path(), error);
     if (is_regular_file(kind)) {
-      corpus_.sources.push_back({item.path(), name, file_size(item.path(), error)});
+      corpus_.sources.push_back({item.path(), name, os::size_of(item.path(), error)});
     } else if (is_directory(kind) && is_symlink(os::link_status(item.path(), error))) {
       links_.emplace(name, path_text(item.path()));
     } else if (is_directory(kind)) {

@@ -12,6 +12,8 @@ namespace {
 
 void make_folders(const fs::path& folder, const fs::path& shown, std::vector<fs::path>& made) {
   if (exists(folder)) return;
+  if (!folder.has_relative_path())
+    throw Failure("{}: cannot write: there is no drive {}", path_text(shown), path_text(folder));
   make_folders(folder.parent_path(), shown, made);
   std::error_code error;
   if (create_directory(folder, error)) made.push_back(folder);

@@ -54,6 +54,10 @@ class Paths(Sandbox):
         self.tor("diff", "Data", "Q:\\Data")
         self.tor("export", "Data", "--out", "Q:\\rows")
 
+    def test_a_drive_that_is_not_there_is_named(self):
+        self.assertIn("there is no drive R:/",
+                      self.tor("export", "Data", "--out", "R:\\a\\b", code=2))
+
     def test_another_letter_case_does_not_overwrite_a_source(self):
         self.tor("export", "Data", "--out", "rows")
         self.assertIn("source", self.tor("build", "rows", "--out", "DATA",
@@ -166,13 +170,30 @@ class Writes(Sandbox):
         self.finish(holder)
         self.assertEqual(self.finish(writer)[0], 0)
 
-    def test_each_file_is_flushed_before_the_first_rename(self):
+    def tracing(self, calls):
+        """The environment in which Wine logs these calls."""
         key = r"HKCU\Software\Wine\Debug"
         subprocess.run(["wine", "reg", "add", key, "/f", "/v", "RelayInclude",
-                        "/d", "FlushFileBuffers;MoveFileExW"],
-                       check=True, capture_output=True)
+                        "/d", calls], check=True, capture_output=True)
+        return {"WINEDEBUG": "-all,+relay"}
+
+    def test_a_file_that_is_open_for_a_moment_is_waited_for(self):
+        self.tor("export", "Data", "--out", "rows")
+        shutil.copytree(self.dir / "Data", self.dir / "out")
+        (self.dir / "out" / EVENTS).write_bytes(b"older")
+        holder = self.hold("open", "out/" + EVENTS)
+        build = self.start(WINDOWS["tor"], "build", "rows", "--out", "out",
+                           **self.tracing("Sleep"))
+        self.assertTrue(any(b"Sleep(00000008)" in line
+                            for line in build.stderr))
+        self.finish(holder)
+        self.assertEqual(self.finish(build)[0], 0)
+        self.assertEqual(snapshot(self.dir / "out"),
+                         snapshot(self.dir / "Data"))
+
+    def test_each_file_is_flushed_before_the_first_rename(self):
         trace = self.tor("export", "Data", "--out", "rows",
-                         WINEDEBUG="-all,+relay")
+                         **self.tracing("FlushFileBuffers;MoveFileExW"))
         before, after = re.split(r"Call \S+MoveFileExW", trace, 1)
         files = [path for path in (self.dir / "rows").rglob("*")
                  if path.is_file()]

@@ -11,15 +11,14 @@ namespace {
 
 std::string public_path(const std::string& word) {
   const fs::path path(word);
-  // A path that climbs far enough spells out the same private folders as an absolute one.
-  if (!path.has_root_directory() &&
-      !path.relative_path().lexically_normal().generic_string().starts_with("../../")) {
-    return word;
-  }
+  // A path that climbs can spell out the same private folders as an absolute one.
+  const std::string steps = path_text(path.relative_path().lexically_normal());
+  const bool climbs = steps.starts_with("../") && steps.find('/', 3) < steps.size() - 1;
+  if (!path.has_root_directory() && !climbs) return word;
   const fs::path whole = resolved(path);
-  const fs::path here = fs::current_path();
-  if (here.has_relative_path() && is_within(whole, here)) return shown_path(whole);
-  return ".../" + path_text(whole.filename());
+  const fs::path here = resolved(".");
+  if (whole == here) return ".";
+  return (whole.parent_path() == here ? "" : ".../") + path_text(whole.filename());
 }
 
 std::string shell_word(const std::string& word) {

@@ -196,6 +196,18 @@ TEST_F(Report, HoldsNoPrivatePathAndKeepsNamesAsText) {
   EXPECT_EQ(verify(folder).code, 0);
 }
 
+TEST_F(Report, NamesNoFolderOnTheWayToItsSources) {
+  sh("mkdir -p Alice/Games here && cp -r Data Alice/Games");
+  for (const char* line : {"tor report \"$PWD/Alice/Games/Data\" --out here/out",
+                           "cd here && tor report ../Alice/Games/Data/ --out out"}) {
+    ASSERT_EQ(sh(line + std::string(" --force")).code, 0) << line;
+    for (const auto& [name, text] : snapshot("here/out")) {
+      EXPECT_EQ(text.find("Alice"), text.npos) << line << name;
+      EXPECT_EQ(text.find("tor report .../Data") != text.npos, name != "index.md") << line << name;
+    }
+  }
+}
+
 TEST_F(Report, SaysWhereTheSourcesCameFrom) {
   keep_only_event_data();
   const auto magic_is_confirmed = [&] {

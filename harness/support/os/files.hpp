@@ -78,9 +78,10 @@ std::optional<FileId> id_of(const fs::path& path);
 /// 0 if there is no such file.
 std::int64_t change_time(const fs::path& path);
 
-// As symlink_status(), weakly_canonical() and remove_all(), which on Windows know no links or
-// junctions.
+// As symlink_status(), file_size(), weakly_canonical() and remove_all(), which on Windows know no
+// links or junctions.
 fs::file_status link_status(const fs::path& path, std::error_code& error);
+std::uint64_t size_of(const fs::path& path, std::error_code& error);
 fs::path real_path(const fs::path& path, std::error_code& error);
 void remove_tree(const fs::path& path, std::error_code& error);
 

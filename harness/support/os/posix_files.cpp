@@ -128,6 +128,10 @@ fs::file_status link_status(const fs::path& path, std::error_code& error) {
   return symlink_status(path, error);
 }
 
+std::uint64_t size_of(const fs::path& path, std::error_code& error) {
+  return file_size(path, error);
+}
+
 fs::path real_path(const fs::path& path, std::error_code& error) {
   return weakly_canonical(absolute(path), error);
 }

@@ -25,6 +25,19 @@ std::error_code last_error() {
   return {same.value(), same.category()};
 }
 
+bool patiently(const std::function<bool()>& attempt) {
+  constexpr DWORD longest_pause_ms = 2048;
+  for (DWORD pause = 1; !attempt(); pause *= 2) {
+    const DWORD error = ::GetLastError();
+    // The last two come of an open file inside a folder.
+    const bool in_use = error == ERROR_SHARING_VIOLATION || error == ERROR_ACCESS_DENIED ||
+                        error == ERROR_DIR_NOT_EMPTY;
+    if (!in_use || pause > longest_pause_ms) return false;
+    ::Sleep(pause);
+  }
+  return true;
+}
+
 Handle open_shared(const fs::path& path, DWORD access, DWORD disposition, DWORD flags) {
   return Handle(::CreateFileW(path.c_str(), access,
                               FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE, nullptr,

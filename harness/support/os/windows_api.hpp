@@ -2,6 +2,7 @@
 
 #include <windows.h>
 
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -14,6 +15,10 @@ std::string to_narrow(std::wstring_view text);
 
 /// As the error that Linux would give, where there is one.
 std::error_code last_error();
+
+/// Tries again for a few seconds while a file is in use, since a virus scanner or the indexer opens
+/// each new one for a moment. If it gives up, last_error() says why.
+bool patiently(const std::function<bool()>& attempt);
 
 /// Null where the call that made it failed.
 class Handle {

@@ -71,11 +71,16 @@ void append_to_file(const fs::path& path, ByteSpan bytes) {
 }
 
 void flush_to_disk(const fs::path& path) {
-  const Handle file = open_shared(path, GENERIC_WRITE);
-  if (file && ::FlushFileBuffers(file.get())) return;
-  const std::error_code error = last_error();
+  const auto flush = [&] {
+    const Handle file = open_shared(path, GENERIC_WRITE);
+    return file && ::FlushFileBuffers(file.get());
+  };
   // Windows does not promise that a folder can be flushed, so rename() writes through.
-  if (!is_directory(path)) throw Failure("{}: cannot flush: {}", path_text(path), error.message());
+  if (is_directory(path)) {
+    flush();
+  } else if (!patiently(flush)) {
+    fail(path, "flush");
+  }
 }
 
 void flush_tree(const fs::path& folder) {
@@ -86,8 +91,10 @@ void flush_tree(const fs::path& folder) {
 }
 
 void rename(const fs::path& from, const fs::path& to, std::error_code& error) {
-  const bool moved =
-      ::MoveFileExW(from.c_str(), to.c_str(), MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH);
+  const bool moved = patiently([&] {
+    return ::MoveFileExW(from.c_str(), to.c_str(),
+                         MOVEFILE_REPLACE_EXISTING | MOVEFILE_WRITE_THROUGH) != 0;
+  });
   error = moved ? std::error_code() : last_error();
 }
 
@@ -96,17 +103,36 @@ void require_replaceable(const fs::path& path) {
   if (attributes == INVALID_FILE_ATTRIBUTES) return;
   if ((attributes & FILE_ATTRIBUTE_READONLY) != 0)
     throw Failure("{}: cannot write: it is read-only", path_text(path));
-  const Handle alone(::CreateFileW(path.c_str(), DELETE, 0, nullptr, OPEN_EXISTING,
-                                   FILE_FLAG_BACKUP_SEMANTICS, nullptr));
-  if (!alone) fail(path, "write");
+  const auto is_free = [&] {
+    return static_cast<bool>(Handle(::CreateFileW(path.c_str(), DELETE, 0, nullptr, OPEN_EXISTING,
+                                                  FILE_FLAG_BACKUP_SEMANTICS, nullptr)));
+  };
+  if (!patiently(is_free)) fail(path, "write");
+}
+
+std::uint64_t size_of(const fs::path& path, std::error_code& error) {
+  const Handle file = open_shared(path, FILE_READ_ATTRIBUTES);
+  FILE_STANDARD_INFO info{};
+  error.clear();
+  if (!file || !::GetFileInformationByHandleEx(file.get(), FileStandardInfo, &info, sizeof info))
+    error = last_error();
+  if (info.Directory != 0) error = std::make_error_code(std::errc::is_a_directory);
+  return info.EndOfFile.QuadPart;
 }
 
 std::optional<FileId> id_of(const fs::path& path) {
   const Handle file = open_shared(path, 0);
   BY_HANDLE_FILE_INFORMATION info{};
   if (!file || !::GetFileInformationByHandle(file.get(), &info)) return std::nullopt;
-  return FileId{info.dwVolumeSerialNumber,
-                std::uint64_t{info.nFileIndexHigh} << 32 | info.nFileIndexLow};
+  std::uint64_t number = std::uint64_t{info.nFileIndexHigh} << 32 | info.nFileIndexLow;
+  // WebDAV and some virtual drives give every file the same number.
+  if (number == 0 || number == UINT64_MAX) {
+    std::error_code ignored;
+    std::wstring name = real_path(path, ignored).native();
+    ::CharUpperW(name.data());
+    number = std::hash<std::wstring>()(name);
+  }
+  return FileId{info.dwVolumeSerialNumber, number};
 }
 
 std::int64_t change_time(const fs::path& path) {

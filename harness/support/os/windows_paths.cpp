@@ -101,12 +101,13 @@ void remove_tree(const fs::path& path, std::error_code& error) {
       remove_tree(*item, error);
       if (!error) item.increment(error);
     }
-  } else if (is_regular_file(kind)) {
-    // One that is read-only cannot be removed.
-    ::SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_NORMAL);
   }
-  if (!error && !::DeleteFileW(path.c_str()) && !::RemoveDirectoryW(path.c_str()))
-    error = last_error();
+  if (error) return;
+  // What is read-only cannot be removed, and OneDrive marks folders so.
+  if (!is_symlink(kind)) ::SetFileAttributesW(path.c_str(), FILE_ATTRIBUTE_NORMAL);
+  const bool is_folder = (::GetFileAttributesW(path.c_str()) & FILE_ATTRIBUTE_DIRECTORY) != 0;
+  const auto remove = is_folder ? ::RemoveDirectoryW : ::DeleteFileW;
+  if (!patiently([&] { return remove(path.c_str()) != 0; })) error = last_error();
 }
 
 }  // namespace tor::os
