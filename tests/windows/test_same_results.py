@@ -31,9 +31,10 @@ class SameResults(Sandbox):
         typed = [str(word).replace("/", "\\") if isinstance(word, Path)
                  else word for word in words]
         windows = self.finish(self.start(WINDOWS["tor"], *typed))
+        self.assertEqual((windows[0], linux[0]), (code, code),
+                         (windows, linux))
         self.assertEqual(windows[2], linux[2])
         self.assertEqual(windows[1], linux[1])
-        self.assertEqual((windows[0], linux[0]), (code, code), linux)
         self.assertEqual(snapshot(self.dir), snapshot(self.twin))
         return linux[1]
 
