@@ -23,6 +23,47 @@ TEST(PageLanguage, NumbersFollowThePagesByteOrderUnlessTheySayOtherwise) {
             "unknown:9}\n");
 }
 
+TEST(PageLanguage, FieldsWhoseNamesJoinAlikeKeepTheirOwnCells) {
+  const BriefFormat format(R"(#Root
+    0~1~u8~pos_x
+    1~~Point~pos
+    2~~Point~vel
+    3~2~u8[2]~a
+    5~1~u8~a_0
+    #Point
+    0~1~u8~x)");
+  EXPECT_EQ(format.rows("01 02 03 04 05 06"),
+            "root {pos_x:1,pos_x_u8:2,vel_x:3,a_0:4,a_1:5,a_0_u8:6}\n");
+  EXPECT_EQ(format.edited("01 01 03 04 05 04", "root.json", "\"pos_x\":1", "\"pos_x\":9"),
+            blob_of("09 01 03 04 05 04"));
+}
+
+TEST(PageLanguage, FieldsWhoseNamesJoinAlikeKeepTheirOwnRowsAndNotes) {
+  const BriefFormat format(R"(#Root
+    0~1~u8~bag_kind~usually 1
+    1~~Item[1]~bag_items
+    2~~Bag~bag
+    #Bag
+    0~1~u8~kind~usually 1
+    1~~Item[1]~items
+    #Item
+    0~1~u8~n)");
+  EXPECT_EQ(format.rows("02 07 03 08"),
+            "item {root:0,field:bag_items,n:7}{root:0,field:bag_items_,n:8}\n");
+}
+
+TEST(PageLanguage, AConstantPlacedAtAFixedOffsetIdentifiesTheFormat) {
+  const BriefFormat format(R"(#Root
+    0~~cstr~name
+    at 4~4~raw[4]~magic~"TEST")");
+  const auto is_taken = [&](std::string_view bytes) {
+    const Blob blob = blob_of(bytes);
+    return !decode(format.registry(), "a.bin", as_bytes(blob), {}).root.carried();
+  };
+  EXPECT_TRUE(is_taken("'ab' 00 00 'TEST'"));
+  EXPECT_FALSE(is_taken("'ab' 00 00 'BEST'"));
+}
+
 TEST(PageLanguage, FixedTextDropsItsNulsAndCountedTextKeepsThem) {
   const BriefFormat format(R"(#Root
     0~4~char[4]~fixed
@@ -255,12 +296,19 @@ TEST(PageErrors, GiveTheFileLineCauseAndNearestSpelling) {
         {brief_page("#Root\n0~1~u8~count\n" + std::string(rows) + "\n#Item\n0~1~u8~n")});
   };
   const std::vector<std::pair<std::string_view, std::string_view>> faults{
-      {"1~~Item[cuont]~items", "\"count\""}, {"1~~Itme[count]~items", "\"Item\""},
-      {"1~2~uint16~n", "\"u16\""},           {"nxet~1~u8~n", "\"next\""},
-      {"2~1~u8~n", "leaves a gap"},          {"1~4~u16~n", "is 2 bytes, not 4"},
-      {"1~1~u8~Count", "is repeated"},       {"1~~Root~again", "holds itself"},
-      {"1~1~u8~n~n + 1", "itself"},          {"1~1~u8:0..3~n", "bit 4"},
-      {"1~~raw[0][]~items", "no bytes"},     {"1~~Item[later]~items\nnext~1~u8~later", "later"},
+      {"1~~Item[cuont]~items", "\"count\""},
+      {"1~~Itme[count]~items", "\"Item\""},
+      {"1~2~uint16~n", "\"u16\""},
+      {"nxet~1~u8~n", "\"next\""},
+      {"2~1~u8~n", "leaves a gap"},
+      {"1~4~u16~n", "is 2 bytes, not 4"},
+      {"1~1~u8~Count", "is repeated"},
+      {"1~~Root~again", "holds itself"},
+      {"1~1~u8~n~n + 1", "itself"},
+      {"1~1~u8:0..3~n", "bit 4"},
+      {"1~~raw[0][]~items", "no bytes"},
+      {"1~~Item[later]~items\nnext~1~u8~later", "later"},
+      {"1~~raw[size(entry)]~body", "only a Value"},
   };
   for (const auto& [rows, cause] : faults) {
     EXPECT_THAT(error(rows), ::testing::StartsWith("t.md:8: ")) << rows;

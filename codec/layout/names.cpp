@@ -137,7 +137,11 @@ class NameResolver {
       throw SyntaxError{fmt::format("\"{}\" is not read until line {}; only a Value can look ahead",
                                     name, too_late.field->row->line)};
     }
-    if (cell == Cell::value && aspect == Aspect::size && name == "entry") return {};
+    if (aspect == Aspect::size && name == "entry") {
+      if (cell == Cell::value) return {};
+      throw SyntaxError{
+          "size(entry) is not known until the entry is read; only a Value can use it"};
+    }
     visible.emplace_back("rest");
     throw SyntaxError{fmt::format("there is no field \"{}\"{}", name, suggestion(name, visible))};
   }

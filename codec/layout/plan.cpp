@@ -7,21 +7,32 @@
 namespace tor::layout {
 namespace {
 
+std::optional<std::size_t> find_marks_from(const Field& field, std::size_t offset,
+                                           std::vector<Mark>& marks);
+
 /// Notes the constants that lie at fixed offsets, and gives the offset after `field` if it is
 /// fixed.
-std::optional<std::size_t> find_marks(const Field& field, std::size_t offset,
+std::optional<std::size_t> find_marks(const Field& field, std::optional<std::size_t> offset,
                                       std::vector<Mark>& marks) {
-  if (field.at || (field.item != nullptr && field.item->at)) return offset;
-  if (field.condition) return std::nullopt;
+  if (field.item != nullptr && field.item->at) return offset;
+  if (!field.at)
+    return offset && !field.condition ? find_marks_from(field, *offset, marks) : std::nullopt;
+  const std::optional<Int> at =
+      field.at.operand_count() == 0 ? field.at.expression.constant() : std::nullopt;
+  if (at && *at >= 0 && *at <= std::numeric_limits<std::int32_t>::max() && !field.condition)
+    find_marks_from(field, static_cast<std::size_t>(*at), marks);
+  return offset;
+}
+
+std::optional<std::size_t> find_marks_from(const Field& field, std::size_t offset,
+                                           std::vector<Mark>& marks) {
   if (field.constant || !field.allowed_numbers.empty() || !field.allowed_bytes.empty()) {
     if (!field.usually) marks.push_back({&field, offset});
   }
   if (field.kind == Kind::group || field.outer == nullptr) {
     std::optional<std::size_t> next = offset;
-    for (auto inner = field.record->fields.begin(); next && inner != field.record->fields.end();
-         ++inner) {
-      next = find_marks(**inner, field.record->is_word ? offset : *next, marks);
-    }
+    for (const Field* inner : field.record->fields)
+      next = find_marks(*inner, field.record->is_word ? offset : next, marks);
   }
   if (field.kind == Kind::pad)
     return (offset + field.alignment - 1) / field.alignment * field.alignment;

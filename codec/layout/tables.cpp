@@ -32,7 +32,20 @@ struct TableDraft {
   std::map<std::string, std::size_t> by_path;
   std::vector<std::size_t> sockets;
   bool keyed = false;
+  std::map<std::string, std::string> flat_names;  ///< By path.
+  std::set<std::string> flat_names_taken;
 };
+
+/// Tells the fields of a row apart, as names joined by `_` do not: `pos_x` may lie beside `pos.x`.
+/// The cases of a variant have one path.
+std::string path_in_row(const Field& field) {
+  std::string path = field.name;
+  for (const Field* outer = field.outer; outer != nullptr && outer->kind != Kind::row;
+       outer = outer->outer) {
+    if (outer->kind == Kind::group && !outer->record->is_word) path.insert(0, outer->name + '.');
+  }
+  return path;
+}
 
 std::string type_word_of(const Field& field) {
   if (field.kind == Kind::bytes) return field.is_text ? "text" : "raw";
@@ -90,14 +103,21 @@ class TableLayout {
     bool certain = true;
   };
 
+  /// The name for a field's notes and child rows, which no other field of its table has.
+  std::string flat_name(const Field& field, const Place& where) {
+    TableDraft& table = tables_[where.table];
+    const auto [known, added] = table.flat_names.try_emplace(path_in_row(field));
+    if (added) known->second = claim(where.prefix + field.name, table.flat_names_taken);
+    return known->second;
+  }
+
   std::size_t table_for(const Field& field, const Place& parent) {
     const PageTable* source = field.record->table;
     // Items that are not records get the name of their array.
-    const std::string path =
-        &field == plan_.root ? "root"
-        : source != nullptr
-            ? ""
-            : fmt::format("{} {}{} {}", parent.table, parent.prefix, field.name, field.row->line);
+    const std::string path = &field == plan_.root ? "root"
+                             : source != nullptr  ? ""
+                                                  : fmt::format("{} {} {}", parent.table,
+                                                                path_in_row(field), field.row->line);
     const auto [known, added] = by_source_.try_emplace({source, path}, tables_.size());
     if (!added) return known->second;
     if (tables_.size() == most_tables)
@@ -132,7 +152,7 @@ class TableLayout {
         field.recurs ? field.record->rows : table_for(field, parent);
     tables_[table].openers.push_back(&field);
     if (parent.table != none) {
-      const Socket socket{parent.table, parent.prefix + field.name};
+      const Socket socket{parent.table, flat_name(field, parent)};
       const auto [known, added] =
           sockets_.try_emplace({socket.parent, socket.name}, plan_.sockets.size());
       if (added) plan_.sockets.push_back(socket);
@@ -145,10 +165,11 @@ class TableLayout {
     for (Field* inner : field.record->fields) place(*inner, {table, field.record});
   }
 
-  void add_column(Column column, const std::string& word, const Place& where, std::size_t& user) {
+  void add_column(const std::string& path, Column column, const std::string& word,
+                  const Place& where, std::size_t& user) {
     TableDraft& table = tables_[where.table];
     const auto [known, added] = table.by_path.try_emplace(
-        fmt::format("{}{} {}", where.prefix, column.name, word), table.drafts.size());
+        fmt::format("{} {} {}", path, column.name, word), table.drafts.size());
     if (added) table.drafts.push_back({std::move(column), where.prefix, word});
     Draft& draft = table.drafts[known->second];
     if (where.certain) draft.filled_by.insert(where.row);
@@ -157,7 +178,7 @@ class TableLayout {
 
   /// Notes are filed under the key of a row, so that they stay with it.
   void name_notes(Field& field, const Place& where) {
-    field.note = fmt::format("{}.{}{}", tables_[where.table].heading, where.prefix, field.name);
+    field.note = fmt::format("{}.{}", tables_[where.table].heading, flat_name(field, where));
     const bool noted = field.usually || field.may_go_unused || field.kind == Kind::pad;
     if (noted && where.table != 0) tables_[where.table].keyed = true;
   }
@@ -165,16 +186,18 @@ class TableLayout {
   void place(Field& field, Place where) {
     where.certain = where.certain && !field.condition;
     name_notes(field, where);
+    const std::string path = path_in_row(field);
     if (field.presence_from_rows && !shows_presence(field)) {
-      add_column({field.name, Type::integer, 1, 1}, "present",
+      add_column(path, {field.name, Type::integer, 1, 1}, "present",
                  {where.table, where.row, where.prefix, false}, field.presence_column);
     }
     if (field.at)
-      add_column(Column::position(field.name + "_found_at"), "", where, field.found_at_column);
+      add_column(path, Column::position(field.name + "_found_at"), "", where,
+                 field.found_at_column);
     if (field.stored && field.kind != Kind::numbers)
-      add_column(column_of(field), type_word_of(field), where, field.column);
+      add_column(path, column_of(field), type_word_of(field), where, field.column);
     if (field.kind == Kind::entry && !plan_.has_lone_entry)
-      add_column(Column::position(field.name), "entry", where, field.column);
+      add_column(path, Column::position(field.name), "entry", where, field.column);
     if (field.kind == Kind::row) open_rows(field, where);
     if (field.kind == Kind::array) place_items(field, where);
     if (field.kind == Kind::group && !field.record->transparent) where.prefix += field.name + '_';
@@ -189,12 +212,13 @@ class TableLayout {
     open_rows(item, where);
     array.socket = item.socket;
     const Place inside{item.record->rows, item.record, "", !item.recurs};
-    if (item.at) add_column(Column::position("found_at"), "", inside, item.found_at_column);
+    if (item.at) add_column("", Column::position("found_at"), "", inside, item.found_at_column);
     for (Field* guest : array.guests) {
       guest->socket = array.socket;
       if (guest->usually || guest->may_go_unused) tables_[inside.table].keyed = true;
       if (guest->stored)
-        add_column(column_of(*guest), "of " + type_word_of(*guest), inside, guest->column);
+        add_column(path_in_row(*guest), column_of(*guest), "of " + type_word_of(*guest), inside,
+                   guest->column);
     }
   }
 

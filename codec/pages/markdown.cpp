@@ -49,6 +49,25 @@ std::optional<std::string> setting_in(std::string_view paragraph, std::string_vi
   return std::nullopt;
 }
 
+/// Warns of the first line whose letters spell `setting`, whatever lies between them.
+void warn_of_near_miss(const PageText& page, std::string_view source, std::string_view setting,
+                       std::vector<std::string>& warnings) {
+  const auto letters_of = [](std::string_view text) {
+    std::string letters = lower(text);
+    std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
+    return letters;
+  };
+  const std::string wanted = letters_of(setting);
+  for (std::size_t line = 1; !source.empty(); ++line) {
+    if (letters_of(take_line(source)).find(wanted) == std::string::npos) continue;
+    warnings.push_back(
+        fmt::format("{}:{}: passed over what looks like \"{}\"; to count, it must be written so, "
+                    "as a paragraph of its own",
+                    page.file, line, setting));
+    return;
+  }
+}
+
 /// Collects tables from md4c's callbacks.
 class TableCollector {
  public:
@@ -110,6 +129,8 @@ class TableCollector {
       if (no_break_space) ++at;
     }
   }
+
+  bool has_byte_order() const { return big_endian_.has_value(); }
 
   std::vector<PageTable> tables;
   std::size_t padded_to = 0;
@@ -227,6 +248,8 @@ std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::strin
   if (root != collector.tables.end()) {
     if (collector.unclear_setting) throw PageError(*collector.unclear_setting);
     root->padded_to = collector.padded_to;
+    if (!collector.has_byte_order()) warn_of_near_miss(page, source, "Byte order: big", warnings);
+    if (collector.padded_to == 0) warn_of_near_miss(page, source, "Padded in packs to:", warnings);
   }
   return std::move(collector.tables);
 }

@@ -121,6 +121,22 @@ TEST(OutsidePage, ThePaddingIsTheRootsWhereverItIsStated) {
   }
 }
 
+TEST(OutsidePage, ASettingThatIsNoParagraphOfItsOwnGetsAWarning) {
+  const auto warnings_for = [](const std::string& line) {
+    std::vector<std::string> warnings;
+    parse_tables(
+        {"t", "t.md", "# t\n\n" + line + "\n\n| Offset | Type | Name | Value |\n|-|-|-|-|\n"},
+        warnings);
+    return warnings;
+  };
+  for (const char* line : {"- Byte order: big", "A format. Byte order: big", "Byte order : big",
+                           "Byte-order: big", "### Byte order: big", "- Padded in packs to: 8"}) {
+    EXPECT_THAT(warnings_for(line), ElementsAre(HasSubstr("t.md:3: passed over"))) << line;
+  }
+  for (const char* line : {"**Byte order:** big-endian", "Padded in packs to: 8", "A big file."})
+    EXPECT_THAT(warnings_for(line), IsEmpty()) << line;
+}
+
 TEST(OutsidePage, JoinedTablesKeepTheirOwnBuilds) {
   const std::string table = "| Claim | Confidence |\n|-|-|\n| a | guess |\n\n";
   const Spec spec(
