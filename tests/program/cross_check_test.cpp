@@ -108,6 +108,9 @@ TEST_F(CrossCheck, NoCrashFloodOrRubbishCountsAsARefusal) {
   const std::vector<std::pair<std::string, std::string>> faults{
       {"kill -KILL $$", "crashed with signal 9"},
       {"exit 3", "exited with 3"},
+      {R"(echo 'Exception in thread "main" java.lang.Error' >&2; exit 1)", "did not catch"},
+      {"echo 'Node.js v20.20.2' >&2; exit 1", "did not catch"},
+      {"echo 'Unhandled Exception:' >&2; exit 1", "did not catch"},
       {"head -c 20000000 /dev/zero; exit 1", "flooded its standard output"},
       {"echo oops; exit 1", "printed rubbish"},
       {"echo oops", "printed rubbish"}};
@@ -118,6 +121,33 @@ TEST_F(CrossCheck, NoCrashFloodOrRubbishCountsAsARefusal) {
     EXPECT_THAT(ran.problems("verdict"), Each("command_failed"));
     EXPECT_THAT(ran.problems("message"), Each(HasSubstr(message)));
     EXPECT_THAT(ran.problems("details"), Each(HasSubstr("stderr: last words")));
+  }
+}
+
+TEST_F(CrossCheck, AnEntryWithLayoutNotesMayComeBackInStockLayout) {
+  write("in/gap.invk", fixtures::all().files.at("malformed/bad-gap-after-header.invk"));
+  const std::string command = "cross-check in/gap.invk --format invk --tolerant --json " + example;
+  const Json stock = tor(command).json();
+  EXPECT_EQ(stock["bytes"]["rebuilt"].count(), 1U);
+  EXPECT_EQ(stock["bytes"]["in_stock_layout"].count(), 1U);
+  edit("examples/invk.py", R"(pack("u16", row["id"]))", R"(pack("u16", 77))");
+  EXPECT_EQ(tor(command).json()["bytes"]["rebuilt"].count(), 0U);
+}
+
+TEST_F(CrossCheck, InnerEntriesAndKeptBytesAreGivenToEncodeAndComparedIfPrinted) {
+  for (const auto& [format, key] : {std::pair("pakd", "_entry"), std::pair("zip", "_bytes")}) {
+    const auto decoding_with = [&](const std::string& decode) {
+      write("stub", "if [ $1 = encode ]; then cat >given; else " + decode + "; fi");
+      return tor(std::string("cross-check in --json --format ") + format + " -- sh stub");
+    };
+    decoding_with("exit 1");
+    write("rows", read("given"));
+    EXPECT_THAT(read("rows"), HasSubstr(key));
+    EXPECT_THAT(scores(decoding_with("cat rows")), ::testing::StartsWith("1/1 "));
+    EXPECT_THAT(scores(decoding_with("grep -v hex rows")), ::testing::StartsWith("1/1 "));
+    const Ran ran = decoding_with(R"(sed 's/"hex":"/&00/' rows)");
+    EXPECT_THAT(scores(ran), ::testing::StartsWith("0/1 "));
+    EXPECT_THAT(ran.problems("field"), Contains(HasSubstr(key)));
   }
 }
 

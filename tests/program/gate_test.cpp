@@ -235,6 +235,14 @@ TEST_P(Gate, WritesJunitAndReportsToGithubWithinItsLimits) {
   EXPECT_THAT(read("out/gate.xml"), HasSubstr("errors=\"1\""));
 }
 
+TEST_P(Gate, JunitFailsEveryEntryThoughTheLogIsCapped) {
+  write("many/a.pack", fixtures::pakd(std::vector(210, invk.bytes())));
+  tor_ok(std::string("accept many --golden h") + (hashes_only() ? " --hashes-only" : ""));
+  const Ran ran = tor("gate many --golden h --json --junit gate.xml" + swapped_operands());
+  EXPECT_GT(ran.json()["problems_left_out"].count(), 0U);
+  EXPECT_EQ(sh("xmllint --xpath 'count(//testcase[failure])' gate.xml").out, "210\n");
+}
+
 INSTANTIATE_TEST_SUITE_P(, Gate, ::testing::Bool(),
                          [](const auto& mode) { return mode.param ? "HashesOnly" : "Full"; });
 
