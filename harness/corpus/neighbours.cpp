@@ -42,17 +42,24 @@ std::vector<std::string> FolderFiles::follow(const std::vector<std::string>& fol
   return paths;
 }
 
-std::optional<std::uint64_t> FolderFiles::size_of(std::string_view path) const {
+std::optional<fs::path> FolderFiles::path_of(std::string_view path) const {
   constexpr std::size_t longest_path = 4096;
   if (path.size() > longest_path) return std::nullopt;
   std::vector<std::string> matches{path_text(top_)};
   for (const fs::path& name : fs::path(path)) matches = follow(matches, path_text(name));
   for (const std::string& match : matches) {
     std::error_code error;
-    const std::uint64_t size = os::size_of(match, error);
-    if (!error) return size;
+    if (is_regular_file(fs::path(match), error)) return match;
   }
   return std::nullopt;
+}
+
+std::optional<std::uint64_t> FolderFiles::size_of(std::string_view path) const {
+  const std::optional<fs::path> found = path_of(path);
+  if (!found) return std::nullopt;
+  std::error_code error;
+  const std::uint64_t size = os::size_of(*found, error);
+  return error ? std::nullopt : std::optional(size);
 }
 
 void ListedFiles::add(const std::string& path, std::uint64_t size) {

@@ -18,6 +18,8 @@ class FolderFiles final : public Neighbours {
 
   bool visible() const override { return true; }
   std::optional<std::uint64_t> size_of(std::string_view path) const override;
+  /// Where that file is, as the disk spells it.
+  std::optional<fs::path> path_of(std::string_view path) const;
 
  private:
   /// The names in a folder, by their keys.

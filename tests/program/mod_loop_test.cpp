@@ -115,6 +115,27 @@ TEST_F(ModLoop, ABuildDoesNotUndoWhatTheGameHasGainedSinceTheExport) {
   tor_ok("lint game");
 }
 
+TEST_F(ModLoop, NorDoesABuildOfAnArchiveThatIsUnpackedOverTheGame) {
+  sh("zip -q mod.zip Data/event/chapter/chapter_1.dat Data/event/chapter/chapter_4.dat");
+  tor_ok("export mod.zip --out rows");
+  tor_ok("export Data --out patch");
+  edit("patch" + first, R"("target":2500)", R"("target":2502)");
+  tor_ok("build patch --out game");
+  EXPECT_THAT(tor_ok("build rows --out all --game game").err,
+              HasSubstr("mod.zip#0: event/chapter/chapter_1.dat in game is not the one"));
+
+  edit("rows/mod.zip/0/1.invk/rows.jsonl", R"("target":2500)", R"("target":2501)");
+  EXPECT_THAT(tor_ok("build rows --out on-stock --game Data").err, Not(HasSubstr("undo")));
+  const Ran refused = tor("build rows --out mod --game game --json");
+  EXPECT_THAT(refused.problems("rule"), ElementsAre("build.game_differs"));
+  EXPECT_THAT(refused.problems("entry"), ElementsAre("mod.zip#0"));
+  EXPECT_FALSE(has("mod"));
+  EXPECT_THAT(tor_ok("build rows --out mod --game game --force").err, HasSubstr("would undo"));
+
+  edit("rows/mod.zip/manifest.json", R"("members")", R"("unread")");
+  EXPECT_THAT(tor_ok("build rows --out old --game game").err, HasSubstr("no hash of this member"));
+}
+
 TEST_F(ModLoop, ABuildKeepsTheFilesThatAPatchAddedToTheTable) {
   tor_ok("export Data --out rows");
   sh("cp -r rows patch && cp -r Data game");

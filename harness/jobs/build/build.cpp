@@ -5,6 +5,7 @@
 #include "codec/base/text.hpp"
 #include "harness/corpus/names.hpp"
 #include "harness/jobs/build/archive_sizes.hpp"
+#include "harness/jobs/build/games_copy.hpp"
 #include "harness/lint/findings.hpp"
 #include "harness/store/build_file.hpp"
 #include "harness/store/export_sources.hpp"
@@ -83,9 +84,10 @@ class Builder {
   /// Builds a file of the export, lints it if it changed, and writes it if it is wanted.
   OutputFile finish(const ExportedFile& file, Imported& imported, const Neighbours& near) {
     Draft made = draft(file, imported);
+    MemberHashes members;
     if (made.built.bytes && (made.output.changed || options_.game)) {
       const Json manifest = folder_.manifest(file);
-      const MemberHashes members = read_member_hashes(manifest);
+      members = read_member_hashes(manifest);
       // An inner archive's new table changes its size, which an outer one's may list.
       for (std::uint64_t round = 0; made.built.bytes && round < workspace_.decoding.limits.depth;
            ++round) {
@@ -97,46 +99,17 @@ class Builder {
     }
     if (made.built.bytes && options_.normalize && !options_.force)
       append(made.output.problems, entries_in_trailers(imported, decoding_of(file)));
-    OutputFile output = write_if(!options_.changed_only, std::move(made));
-    if (output.written) check_games_copy(file, output);
-    return output;
-  }
-
-  /// The game's copy of a file, if that is not what was exported, nor what lay under that.
-  std::optional<std::string> hash_if_game_differs(const ExportedFile& file) const {
-    const auto path = options_.game ? find_any_case(*options_.game, file.name) : std::nullopt;
-    if (!path || !is_regular_file(*path)) return std::nullopt;
-    std::string hash = digest_file(*path);
-    if (hash == file.sha256 || hash == file.stock().sha256) return std::nullopt;
-    return hash;
-  }
-
-  void check_games_copy(const ExportedFile& file, OutputFile& output) const {
-    const std::optional<std::string> theirs = hash_if_game_differs(file);
-    if (!theirs || *theirs == output.sha256) return;
-    const std::string undoes = fmt::format(
-        "the copy in {} is not the one that was exported, so installing this would undo a patch or "
-        "another mod",
-        path_text(*options_.game));
-    if (output.changed && !options_.force) {
-      output.problems.push_back(
-          {.entry = file.name,
-           .verdict = verdict::refused,
-           .message = fmt::format("{}; \"tor merge {} {} --base STOCK --out DIR\" keeps both, and "
-                                  "--force goes on",
-                                  undoes, path_text(options_.rows), path_text(*options_.game)),
-           .rule = "build.game_differs"});
-    } else {
-      output.warnings.push_back(fmt::format(
-          "{}: {}{}", file.name, undoes, output.changed ? "" : "; --changed-only leaves it out"));
-    }
+    write_if(!options_.changed_only, made);
+    if (made.output.written && options_.game)
+      check_games_copy(options_, game_, file, made.built.decoded->root, members, made.output);
+    return std::move(made.output);
   }
 
   /// A file that changed is always written.
-  OutputFile write_if(bool even_unchanged, Draft made) {
+  void write_if(bool even_unchanged, Draft& made) {
     OutputFile& output = made.output;
     append(output.warnings, std::move(made.built.warnings));
-    if (!made.built.bytes) return std::move(output);
+    if (!made.built.bytes) return;
     // An earlier build may have left an edit there that has since been undone.
     const fs::path earlier = staged_.target() / output.name;
     output.written = output.changed || even_unchanged ||
@@ -146,7 +119,6 @@ class Builder {
       refuse_overwriting_source(output.name);
       staged_.write(output.name, *made.built.bytes);
     }
-    return std::move(output);
   }
 
   void refuse_overwriting_source(const std::string& name) const {
@@ -176,10 +148,10 @@ class Builder {
 
   void add_exported_table(const ExportedFile& file) {
     // A table that nobody edited gives way to the game's, to which a patch may have added files.
-    if (hash_if_game_differs(file) && !file.over &&
+    const auto games_table = options_.game ? game_.path_of(file.name) : std::nullopt;
+    if (games_table && hash_if_game_differs(game_, file) && !file.over &&
         sha256(build_in_memory(workspace_, folder_, file).bytes) == file.sha256) {
-      add_table_of_game(*find_any_case(*options_.game, file.name), file.formats.back(),
-                        !options_.changed_only);
+      add_table_of_game(*games_table, file.formats.back(), !options_.changed_only);
       return;
     }
     Imported imported = folder_.import(file);
@@ -236,7 +208,9 @@ class Builder {
                             .sha256 = loaded.sha256,
                             .options = Json::Object(),
                             .formats = {std::string(format)}};
-    results_.push_back(write_if(even_unchanged, draft(file, imported, std::move(output))));
+    Draft made = draft(file, imported, std::move(output));
+    write_if(even_unchanged, made);
+    results_.push_back(std::move(made.output));
   }
 
   void account_for_sizes(const Format& format, bool exported) {
