@@ -62,6 +62,24 @@ TEST_F(Merge, EachKindOfSideGivesWhatOneBuildOfAllTheEditsGives) {
   EXPECT_THAT(files_in("nothing"), IsEmpty());
 }
 
+TEST_F(Merge, AnEditOfACueSheetStaysWithItsTrack) {
+  const auto write_disc = [&](const std::string& folder, const std::string& title,
+                              const std::string& start) {
+    write(folder + "/a.bin", std::string(std::size_t{4} * 2352, '\1'));
+    write(folder + "/disc.cue", "FILE \"a.bin\" BINARY\nTRACK 01 AUDIO\n" + title +
+                                    "INDEX 01 00:00:00\nTRACK 02 AUDIO\nINDEX 01 " + start + '\n');
+  };
+  write_disc("disc", "", "00:00:02");
+  write_disc("titled", "TITLE \"One\"\n", "00:00:02");
+  write_disc("earlier", "", "00:00:01");
+  write_disc("later", "", "00:00:03");
+  write_disc("wanted", "TITLE \"One\"\n", "00:00:01");
+  tor_ok("merge titled earlier --base disc --out both");
+  EXPECT_EQ(read("both/disc.cue"), read("wanted/disc.cue"));
+  EXPECT_THAT(tor("merge earlier later --base disc --out none").out, HasSubstr("later: 2 -> 3"));
+  EXPECT_FALSE(has("none"));
+}
+
 TEST_F(Merge, EachConflictIsListedWithBothSidesUntilOneIsPreferred) {
   make_mod("a", invk, "s/2500/2501/");
   make_mod("a", pgrs, R"(s/"map_id":124/"map_id":1/)");
