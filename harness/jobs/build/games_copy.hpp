@@ -2,7 +2,7 @@
 
 #include "harness/corpus/neighbours.hpp"
 #include "harness/jobs/build/build.hpp"
-#include "harness/store/build_file.hpp"
+#include "harness/store/export_folder.hpp"
 #include "harness/store/installed_files.hpp"
 #include "harness/store/member_hashes.hpp"
 
