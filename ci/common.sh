@@ -2,6 +2,7 @@
 # Sourced by the other scripts. Leaves them at the top of the checkout.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+build_jobs=${TOR_BUILD_JOBS:-$(nproc)}
 
 # Installs whichever of these Debian packages are missing.
 need_packages() {
@@ -48,5 +49,5 @@ configure() {
 # build PRESET [TARGET...]
 build() {
   configure "$1"
-  ninja -C "build/$1" -j "${TOR_BUILD_JOBS:-$(nproc)}" "${@:2}" >&2
+  ninja -C "build/$1" -j "$build_jobs" "${@:2}" >&2
 }
