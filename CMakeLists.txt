@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(tor VERSION 0.1.0 LANGUAGES CXX
+project(tor VERSION 0.2.0 LANGUAGES CXX
         DESCRIPTION "Strict codec and round-trip harness for game data")
 
 option(TOR_PROGRAM "Build the program as well as the library" ${PROJECT_IS_TOP_LEVEL})

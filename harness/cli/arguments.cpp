@@ -146,10 +146,15 @@ std::string program_help() {
 
 std::string command_help(const Command& command) {
   CLI::App app("", command.name);
-  describe(
-      app, command.summary, usage_line(command), command.examples,
-      "tor --help lists the options of every command, such as --docs, --format and --json.\n\n");
-  declare(app, command.arguments, "Options");
+  std::string guards;
+  for (const Guard& guard : command.guards)
+    guards += fmt::format("  {:<26}{}\n", guard.rule, guard.stops);
+  if (!guards.empty()) guards = "Guards, each of which --allow RULE lifts:\n" + guards + '\n';
+  describe(app, command.summary, usage_line(command), command.examples,
+           guards +
+               "tor --help lists the options of every command, such as --docs, --format and "
+               "--json.\n\n");
+  declare(app, command.own_arguments(), "Options");
   return app.help();
 }
 

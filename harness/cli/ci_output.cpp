@@ -61,11 +61,9 @@ std::string junit_xml(const std::string& command, const Outcome& outcome) {
         text += fmt::format("    {}\n", escape_xml(line));
     }
     const Problem& first = *problems.front();
-    const bool could_not_run =
-        first.verdict == verdict::error || first.verdict == verdict::unreadable;
-    ++(could_not_run ? errors : failures);
+    ++(first.is_error() ? errors : failures);
     body += fmt::format(">\n      <{0} type=\"{1}\" message=\"{2}\">{3}</{0}>\n    </testcase>\n",
-                        could_not_run ? "error" : "failure", first.verdict,
+                        first.is_error() ? "error" : "failure", first.verdict,
                         escape_xml(first.text()), text);
   }
   if (!outcome.causes.empty()) {

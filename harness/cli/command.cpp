@@ -31,8 +31,15 @@ std::vector<fs::path> Given::paths(std::string_view name) const {
   return paths;
 }
 
+std::vector<Argument> Command::own_arguments() const {
+  std::vector<Argument> own = arguments;
+  if (!guards.empty() && std::ranges::count(own, "--force", &Argument::name) == 0)
+    own.push_back({"--force", "", "Lift every guard"});
+  return own;
+}
+
 std::vector<Argument> Command::all_arguments() const {
-  std::vector<Argument> all = arguments;
+  std::vector<Argument> all = own_arguments();
   append(all, common_arguments());
   return all;
 }

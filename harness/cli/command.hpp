@@ -49,6 +49,10 @@ struct Command {
   std::vector<std::string> examples;
   Outcome (*run)(const Workspace&, const Given&) = nullptr;
   bool takes_program = false;  ///< After "--", which otherwise only ends the flags.
+  std::vector<Guard> guards;
+
+  /// With --force, if it has guards.
+  std::vector<Argument> own_arguments() const;
 
   /// Its own, and those that all commands take.
   std::vector<Argument> all_arguments() const;

@@ -19,6 +19,18 @@ void put(std::FILE* stream, std::string_view text) {
   static_cast<void>(std::fwrite(text.data(), 1, text.size(), stream));
 }
 
+void put_lines(std::FILE* stream, const std::vector<std::string>& lines,
+               std::string_view indent = {}) {
+  for (const std::string& line : lines)
+    put(stream, fmt::format("{}{}\n", indent, inert_line(line)));
+}
+
+std::string painted(std::FILE* stream, std::string_view colour, std::string_view text) {
+  return log::colour(stream == stdout ? os::Stream::output : os::Stream::errors)
+             ? fmt::format("{}{}\x1b[0m", colour, text)
+             : std::string(text);
+}
+
 }  // namespace
 
 void print_text(const Outcome& outcome, bool quiet) {
@@ -26,28 +38,22 @@ void print_text(const Outcome& outcome, bool quiet) {
   for (const std::string& warning : outcome.warnings) log::warning(warning);
   if (outcome.data) put(stdout, outcome.verbatim ? *outcome.data : inert_lines(*outcome.data));
   std::FILE* const stream = outcome.data ? stderr : stdout;
-  const bool coloured = log::colour(outcome.data ? os::Stream::errors : os::Stream::output);
-  const auto paint = [&](std::string_view colour, std::string_view text) {
-    return coloured ? fmt::format("{}{}\x1b[0m", colour, text) : std::string(text);
-  };
-  const auto lines = [&](const std::vector<std::string>& all, std::string_view indent = {}) {
-    for (const std::string& line : all)
-      put(stream, fmt::format("{}{}\n", indent, inert_line(line)));
-  };
   if (!quiet) {
-    lines(outcome.notes);
-    lines(outcome.listing);
+    put_lines(stream, outcome.notes);
+    put_lines(stream, outcome.listing);
   }
-  if (!outcome.data) lines(outcome.body);
+  if (!outcome.data) put_lines(stream, outcome.body);
   for (const Problem& problem : outcome.problems) {
     if (problem.folded) continue;
-    put(stream,
-        fmt::format("{}: {}\n", paint(outcome.fails(problem) ? red : yellow, problem.verdict),
+    std::FILE* const to = problem.is_error() ? stderr : stream;
+    put(to,
+        fmt::format("{}: {}\n", painted(to, outcome.fails(problem) ? red : yellow, problem.verdict),
                     inert_line(problem.text())));
-    lines(problem.details, "    ");
+    put_lines(to, problem.details, "    ");
   }
   for (const std::string& line : outcome.summary) {
-    put(stream, (outcome.ok() ? paint(green, inert_line(line)) : inert_line(line)) + '\n');
+    put(stream,
+        (outcome.ok() ? painted(stream, green, inert_line(line)) : inert_line(line)) + '\n');
   }
 }
 

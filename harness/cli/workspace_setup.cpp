@@ -18,6 +18,24 @@ void require_format(std::string_view flag, const Registry& registry, const std::
                 near.empty() ? "; --docs DIR adds the formats of other pages" : near);
 }
 
+/// A rule that starts with a format's name is one of its lint, which also stops a build.
+Allowed allowed_by(const Given& given, const Registry& registry) {
+  std::vector<std::string> guards;
+  for (const Command& command : commands()) {
+    for (const Guard& guard : command.guards) guards.emplace_back(guard.rule);
+  }
+  Allowed allowed{.all = given.has("--force")};
+  for (const std::string& rule : given.all("--allow")) {
+    const std::size_t dot = rule.find('.');
+    const Format* format = dot == rule.npos ? nullptr : registry.find(rule.substr(0, dot));
+    if (std::ranges::count(guards, rule) == 0 && format == nullptr) {
+      throw Failure("--allow: there is no guard \"{}\"{}", rule, suggestion(rule, guards));
+    }
+    allowed.rules.insert(rule);
+  }
+  return allowed;
+}
+
 }  // namespace
 
 Workspace open_workspace(const Given& given) {
@@ -27,6 +45,7 @@ Workspace open_workspace(const Given& given) {
   workspace.root = given.path("--root");
   workspace.verbose = given.has("--verbose");
   workspace.strict = given.has("--strict");
+  workspace.allowed = allowed_by(given, *workspace.registry);
   workspace.workers = {
       given.amount("--jobs").value_or(std::max(1U, std::thread::hardware_concurrency())),
       os::is_terminal(os::Stream::errors) && !given.has("--quiet") && !workspace.verbose};

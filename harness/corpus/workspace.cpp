@@ -59,6 +59,41 @@ std::vector<PageText> read_pages(const fs::path& docs, std::vector<std::string>&
   return pages;
 }
 
+/// Returns the warnings of the guards that --allow names, which the user already knows of.
+std::vector<std::string> settle_guards(const Workspace& workspace, Outcome& outcome) {
+  constexpr std::size_t most_shown = 20;
+  std::vector<std::string> named;
+  std::map<std::string, std::size_t> stopped;
+  for (Problem& guard : std::exchange(outcome.guards, {})) {
+    if (workspace.allowed.lifts(guard.rule)) {
+      (workspace.allowed.names(guard.rule) ? named : outcome.warnings).push_back(guard.text());
+      continue;
+    }
+    guard.message += fmt::format("; --allow {} {}", guard.rule, guard.if_allowed);
+    guard.folded = ++stopped[guard.rule] > most_shown && !workspace.verbose;
+    outcome.problems.push_back(std::move(guard));
+  }
+  for (const auto& [rule, count] : stopped) {
+    if (count <= most_shown || workspace.verbose) continue;
+    outcome.summary.insert(
+        outcome.summary.begin(),
+        fmt::format("and {} more of {}; --verbose lists them", count - most_shown, rule));
+  }
+  return named;
+}
+
+void fail_on_warnings(Outcome& outcome) {
+  outcome.strict = true;
+  std::vector<std::string> all = log::warnings_so_far();
+  append(all, outcome.warnings);
+  for (std::string& warning : all) {
+    outcome.problems.push_back(
+        {.verdict = verdict::warning, .message = std::move(warning), .folded = true});
+  }
+  if (const auto count = std::ranges::count(outcome.problems, verdict::warning, &Problem::verdict))
+    outcome.summary.push_back("failed by --strict: " + counted(count, "warning"));
+}
+
 }  // namespace
 
 Workspace Workspace::open(const std::optional<fs::path>& docs) {
@@ -111,20 +146,14 @@ void Workspace::conclude(Outcome& outcome) const {
   const std::vector<std::string>& of_pages = registry->spec().warnings();
   outcome.warnings.insert(outcome.warnings.begin(), of_pages.begin(), of_pages.end());
   append(outcome.warnings, docs_warnings);
-  if (!strict) return;
-  outcome.strict = true;
-  std::vector<std::string> all = log::warnings_so_far();
-  append(all, outcome.warnings);
-  for (std::string& warning : all) {
-    outcome.problems.push_back(
-        {.verdict = verdict::warning, .message = std::move(warning), .folded = true});
-  }
-  if (const auto count = std::ranges::count(outcome.problems, verdict::warning, &Problem::verdict))
-    outcome.summary.push_back("failed by --strict: " + counted(count, "warning"));
+  std::vector<std::string> named = settle_guards(*this, outcome);
+  if (strict) fail_on_warnings(outcome);
+  append(outcome.warnings, std::move(named));
 }
 
 bool Workspace::passes(const Outcome& outcome) const {
-  Outcome concluded{.problems = outcome.problems, .warnings = outcome.warnings};
+  Outcome concluded{
+      .problems = outcome.problems, .guards = outcome.guards, .warnings = outcome.warnings};
   conclude(concluded);
   return concluded.ok();
 }

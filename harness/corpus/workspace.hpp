@@ -4,7 +4,7 @@
 #include "harness/corpus/exclusions.hpp"
 #include "harness/corpus/page_use.hpp"
 #include "harness/support/files.hpp"
-#include "harness/support/outcome.hpp"
+#include "harness/support/guard.hpp"
 #include "harness/support/parallel.hpp"
 
 namespace tor {
@@ -17,6 +17,7 @@ struct Workspace {
   Workers workers;
   bool verbose = false;
   bool strict = false;
+  Allowed allowed;
   std::vector<std::string> docs_warnings;  ///< Of the folder, as the pages have their own.
   std::shared_ptr<const Exclusions> exclusions = std::make_shared<Exclusions>();
   std::shared_ptr<PageUse> page_use = std::make_shared<PageUse>();
@@ -29,8 +30,9 @@ struct Workspace {
   /// Which tables came from outside pages.
   std::vector<std::string> tables_taken() const;
 
-  /// Adds what there is to say of the pages and the shared flags, once a job is done. With
-  /// --strict, each warning then becomes a problem.
+  /// Adds what there is to say of the pages and the shared flags, once a job is done. Each guard
+  /// becomes a problem, or a warning if it is lifted. With --strict, each warning then becomes a
+  /// problem too, except that of a guard which --allow names.
   void conclude(Outcome& outcome) const;
 
   /// Whether the outcome will still be ok once it is concluded.

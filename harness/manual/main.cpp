@@ -30,6 +30,16 @@ std::string roff_arguments(const std::vector<Argument>& arguments) {
   return text;
 }
 
+std::string roff_guards(const std::vector<Guard>& guards) {
+  std::vector<Argument> arguments;
+  arguments.reserve(guards.size());
+  for (const Guard& guard : guards) {
+    arguments.push_back(
+        {"--allow", std::string(guard.rule), fmt::format("Do not stop at {}", guard.stops)});
+  }
+  return roff_arguments(arguments);
+}
+
 std::string man_page(const std::string& name) {
   const auto as_installed = [&](const std::string& line) {
     return roff(name + line.substr(line.find(' ')));
@@ -44,7 +54,8 @@ std::string man_page(const std::string& name) {
       name, build_info.version, program_summary);
   for (const Command& command : commands()) {
     text += fmt::format(".SS {}\n{}.\n{}.PP\n.nf\n", as_installed(usage_line(command)),
-                        roff(command.summary), roff_arguments(command.arguments));
+                        roff(command.summary),
+                        roff_arguments(command.own_arguments()) + roff_guards(command.guards));
     for (const std::string& example : command.examples) text += as_installed(example) + '\n';
     text += ".fi\n";
   }
@@ -70,8 +81,8 @@ std::string bash_completion(const std::string& name) {
   std::string flags;
   for (const Command& command : commands()) {
     names.push_back(command.name);
-    flags +=
-        fmt::format("      {}) words+=' {}' ;;\n", command.name, flag_names(command.arguments));
+    flags += fmt::format("      {}) words+=' {}' ;;\n", command.name,
+                         flag_names(command.own_arguments()));
   }
   std::string choices = fmt::format("    --format) words='{}' ;;\n", join(Registry().names(), " "));
   for (const Argument& argument : common_arguments()) {

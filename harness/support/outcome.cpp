@@ -49,7 +49,7 @@ Json Problem::json() const {
 int Outcome::exit_code() const {
   int code = 0;
   for (const Problem& problem : problems) {
-    if (problem.verdict == verdict::unreadable || problem.verdict == verdict::error) return 2;
+    if (problem.is_error()) return 2;
     if (fails(problem)) code = 1;
   }
   return code;

@@ -30,8 +30,12 @@ struct Problem {
   std::size_t line = 0;
   std::vector<std::string> details;  ///< More lines, such as a hex excerpt.
   bool folded = false;               ///< Another line stands for it in the log.
+  std::string_view if_allowed;       ///< Of a guard: see Guard.
 
   static Problem from(std::string entry, const Refusal& refusal);
+
+  /// Whether the command could not do its job, which is not the same as a bad result.
+  bool is_error() const { return verdict == verdict::unreadable || verdict == verdict::error; }
 
   /// With only what holds no game content: the entry, verdict, rule, offset and field.
   Problem without_content() const;
@@ -48,6 +52,7 @@ struct Outcome {
   std::vector<std::string> listing;  ///< A line for each file. Not printed with --quiet.
   std::vector<std::string> body;     ///< What was asked for, such as a query's rows.
   std::vector<Problem> problems;
+  std::vector<Problem> guards;    ///< Workspace::conclude() makes each a problem, or a warning.
   std::vector<Problem> left_out;  ///< Those past the cap, which only --junit lists.
   std::vector<std::string> summary;
   std::vector<std::string> warnings;  ///< For standard error.
