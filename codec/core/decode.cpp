@@ -92,6 +92,7 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
   }
 
   const Format* format = nullptr;
+  bool only_resembles = false;
   if (guide != nullptr) {
     format = registry.find(guide->format->name());
   } else if (!inner.format.empty()) {
@@ -99,8 +100,10 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
     format = wanted ? registry.find(inner.format) : nullptr;
   } else if (!node.passed_over) {
     format = registry.recognise(candidate);
-    if (const Format* demanded = demanded_format(*this, node, nesting.parent, format))
-      format = demanded;
+    const Format* const demanded = demanded_format(*this, node, nesting.parent, format);
+    if (demanded != nullptr) format = demanded;
+    only_resembles = format != nullptr && demanded == nullptr && format->info().weak_magic &&
+                     !candidate.entry().empty();
     registry.explain_misses(candidate, format, tree.fits);
   }
   node.format = format != nullptr ? format : &raw_format();
@@ -137,6 +140,12 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
     node.ranges.clear();
     node.refusals.push_back(out_of_memory());
   }
+  if (!only_resembles || node.refusals.empty() || node.refusals.front().rule.starts_with("limit."))
+    return;
+  node = {.index = node.index, .entry = node.entry, .layer = node.layer};
+  Inner unknown = inner;
+  unknown.format = raw_format().name();
+  decode_node(node, unknown, nesting);
 }
 
 void DecodeRun::decode_file(Node& node, const Inner& inner, const Nesting& nesting) {

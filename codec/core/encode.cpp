@@ -66,7 +66,7 @@ Output run_encoder(const Node& node, Encoder& out, const EncodeOptions& options,
   node.format->encode(out);
   const std::size_t length = out.output().size();
   if (!node.carried()) write_trailer(node, out);
-  if (options.normalize) out.warn_of_normalized_bytes(node);
+  out.report_dropped_notes(node);
   const ByteSpan bytes = out.output();
   audit_counts(out.tally(), bytes.size(), result);
   result.bytes = bytes.first(length);

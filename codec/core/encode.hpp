@@ -5,11 +5,25 @@
 
 namespace tor {
 
+/// Something that an edit made the encoder do, and that may well break the file or lose data.
+struct Risk {
+  Rule rule;
+  std::string message;
+};
+
+namespace risk {
+/// Kept bytes of unknown purpose, such as a trailer, are at another offset than they were.
+inline constexpr Rule moves_bytes = "build.moves_bytes";
+/// Such bytes are gone.
+inline constexpr Rule drops_bytes = "build.drops_bytes";
+}  // namespace risk
+
 /// What encoding one node gave.
 struct Encoded {
   std::optional<ByteSpan> bytes;  ///< Nothing if it, or something inside it, failed or was refused.
   std::optional<RowError> error;
   std::vector<std::string> warnings;
+  std::vector<Risk> risks;
   Footprint footprint;
   std::size_t streams_reused = 0;
   std::size_t streams_compressed = 0;
@@ -34,6 +48,9 @@ struct EncodeOptions {
   /// Called for each node, children first. The bytes last only for the call.
   std::function<void(const Node&, const Encoded&)> observe;
   StageClock* clock = nullptr;
+
+  /// Drop the kept bytes that an edit would move. Otherwise they are moved where that can be done.
+  bool drop_displaced = false;
 };
 
 /// Rebuilds a file from its tree's content alone. Nothing if any entry was refused or has rows

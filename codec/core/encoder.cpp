@@ -48,105 +48,8 @@ const std::vector<EncodedInner>& Encoder::inner(std::size_t expected_count) cons
   return inner_;
 }
 
-std::size_t Encoder::nonzero_bytes(std::string_view name, const Kept& note) const {
-  const auto header = placement_headers_.find(name);
-  const ByteSpan bytes = note.bytes.subspan(
-      header == placement_headers_.end() ? 0 : std::min(header->second, note.bytes.size()));
-  return bytes.size() - std::ranges::count(bytes, 0);
-}
-
-void Encoder::warn_dropped(std::string_view name, std::uint64_t index) {
-  const Kept* note = find(KeptKind::note, name, index);
-  const std::size_t lost = note == nullptr ? 0 : nonzero_bytes(name, *note);
-  warn(
-      fmt::format("the layout note \"{}\"{} no longer fits the edited entry and was dropped; the "
-                  "stock layout is used{}",
-                  name, inner_.size() > 1 ? fmt::format(" of #{}", index) : "",
-                  lost == 0 ? "" : ", without the note's " + counted(lost, "non-zero byte")));
-}
-
-void Encoder::warn_of_normalized_bytes(const Node& node) {
-  std::map<std::string_view, std::size_t> lost;
-  for (const auto& [name, note] : content_.kept) {
-    if (node.is_layout_note(name, note)) lost[name.name] += nonzero_bytes(name.name, note);
-  }
-  for (const auto& [name, bytes] : lost) {
-    if (bytes == 0) continue;
-    warn(fmt::format("normalizing dropped the layout note \"{}\", and with it {} of the source",
-                     name, counted(bytes, "non-zero byte")));
-  }
-}
-
-std::optional<ByteSpan> Encoder::note(std::string_view name, std::uint64_t length,
-                                      std::uint64_t index) {
-  const Kept* kept = find(KeptKind::note, name, index);
-  if (kept == nullptr || options_.normalize) return std::nullopt;
-  if (kept->length == length) return kept->bytes;
-  warn_dropped(name, index);
-  return std::nullopt;
-}
-
-void Encoder::padding(std::string_view name, std::uint64_t stock, std::uint64_t length,
-                      std::uint64_t index) {
-  if (const auto kept = note(name, length, index)) {
-    bytes(*kept, Use::carried);
-  } else {
-    zeros(stock);
-  }
-}
-
-std::optional<std::vector<std::size_t>> Encoder::place(std::string_view name,
-                                                       const std::vector<ByteSpan>& pieces,
-                                                       const PieceUse& use_of) {
-  const std::size_t start = size();
-  const std::size_t header = 8 * (1 + 2 * pieces.size());
-  if (find(KeptKind::note, name, 0) != nullptr) placement_headers_.emplace(name, header);
-  const std::optional<ByteSpan> placement = note(name, start);
-  if (!placement) return std::nullopt;
-  const auto drop = [&] {
-    buffer().truncate(start);
-    warn_dropped(name, 0);
-    return std::nullopt;
-  };
-  const auto word = [&](std::size_t at) { return load_le(placement->data() + 8 * at, 8); };
-  if (placement->size() < header) return drop();
-  ByteSpan gaps = placement->subspan(header);
-  const std::uint64_t end = word(0);
-  std::uint64_t most = start + gaps.size();
-  for (const ByteSpan piece : pieces) most += piece.size();
-  if (end < start || end > most) return drop();
-
-  buffer().append(end - start, 0);
-  Tally placed{.carried = gaps.size()};
-  std::vector<bool> written(end);
-  std::vector<std::size_t> offsets;
-  for (const ByteSpan piece : pieces) {
-    const std::uint64_t offset = word(1 + 2 * offsets.size());
-    const std::uint64_t length = word(2 + 2 * offsets.size());
-    if (length != piece.size() || offset < start || offset > end || length > end - offset) {
-      return drop();
-    }
-    for (std::size_t at = 0; at < length; ++at) {
-      // Pieces that shared their bytes must still agree.
-      if (written[offset + at] && buffer()[offset + at] != piece[at]) return drop();
-      if (use_of && !written[offset + at]) ++placed[use_of(offsets.size(), at)];
-      written[offset + at] = true;
-      buffer()[offset + at] = piece[at];
-    }
-    offsets.push_back(offset);
-  }
-  for (std::size_t at = start; at < end; ++at) {
-    if (written[at]) continue;
-    if (gaps.empty()) return drop();
-    buffer()[at] = gaps.front();
-    gaps = gaps.subspan(1);
-  }
-  if (!gaps.empty()) return drop();
-  count(placed);
-  return offsets;
-}
-
 ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t index) {
+  ByteSpan slack;
   if (const Kept* kept = find(KeptKind::stream, "stream", index)) {
     std::optional<std::size_t> length;
     if (!kept->payload) {
@@ -165,15 +68,28 @@ ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t ind
       return kept->bytes;
     }
     const Stage stage(options_.clock, "inflate");
-    if (const std::size_t slack = slack_after(method, kept->bytes); slack > 0) {
-      warn(fmt::format("stream {} was compressed afresh, without the {} that followed its end",
-                       index, counted(slack, "carried byte")));
-    }
+    slack = kept->bytes.last(slack_after(method, kept->bytes));
   }
   const Stage stage(options_.clock, "compress");
-  const ByteSpan fresh = fresh_streams_.emplace_back(compress(method, payload));
+  Bytes& fresh = fresh_streams_.emplace_back(compress(method, payload));
   ++result_.streams_compressed;
   result_.compressed_bytes += fresh.size();
+  return slack.empty() ? fresh : with_slack(fresh, slack, index);
+}
+
+ByteSpan Encoder::with_slack(Bytes& fresh, ByteSpan slack, std::uint64_t index) {
+  const std::string what =
+      fmt::format("the {} after the end of stream {}", counted(slack.size(), "byte"), index);
+  if (all_zero(slack)) {
+    warn(fmt::format("compressing afresh dropped {}, which were zeros", what));
+  } else if (options_.drop_displaced) {
+    report_risk(risk::drops_bytes, "the edit drops " + what);
+  } else {
+    report_risk(risk::moves_bytes,
+                fmt::format("the edit moves {}, whose purpose is unknown", what));
+    fresh.append(slack);
+    count(Use::carried, slack.size());
+  }
   return fresh;
 }
 

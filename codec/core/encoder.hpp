@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "codec/core/encode.hpp"
 #include "codec/core/writer.hpp"
 
@@ -38,13 +40,22 @@ class Encoder : public Writer {
                             std::uint64_t index = 0);
 
   /// The layout note, if there is one and what it lies beside is still `length` bytes long.
-  /// If that length has changed, warns that the note is dropped.
+  /// report_dropped_notes() accounts for each note that is never returned.
   std::optional<ByteSpan> note(std::string_view name, std::uint64_t length,
                                std::uint64_t index = 0);
 
-  /// Writes the note, or else `stock` zeros.
+  /// The same for bytes that follow `length` others, and that can move with them: a trailer.
+  std::optional<ByteSpan> movable_note(std::string_view name, std::uint64_t length,
+                                       std::uint64_t index = 0);
+
+  /// Writes the note, or else `stock` zeros. If the note holds data and has to move, the padding
+  /// grows by multiples of `step` to hold it. With a step of 0 it cannot grow.
   void padding(std::string_view name, std::uint64_t stock, std::uint64_t length,
-               std::uint64_t index = 0);
+               std::uint64_t index = 0, std::uint64_t step = 1);
+
+  /// Says that the notes of this name start with so many bytes that only describe the layout, so
+  /// that nothing of the source is lost with those.
+  void describes_layout(std::string_view name, std::size_t size = SIZE_MAX);
 
   /// Where the byte at `offset` of a piece came from.
   using PieceUse = std::function<Use(std::size_t piece, std::size_t offset)>;
@@ -70,10 +81,14 @@ class Encoder : public Writer {
   /// Whether the stock layout is wanted, whatever the source had.
   bool normalizing() const { return options_.normalize; }
 
-  /// Warns if the layout notes of `node`, which normalizing drops, hold bytes other than zero.
-  void warn_of_normalized_bytes(const Node& node);
+  /// After encode(): a warning for each layout note of `node` that was not written, or a risk if
+  /// it held more than padding.
+  void report_dropped_notes(const Node& node);
 
   void warn(std::string message) { result_.warnings.push_back(std::move(message)); }
+  void report_risk(Rule rule, std::string message) {
+    result_.risks.push_back({rule, std::move(message)});
+  }
 
   void set_footprint(Footprint footprint) { result_.footprint = std::move(footprint); }
 
@@ -86,8 +101,10 @@ class Encoder : public Writer {
 
  private:
   const Kept* find(KeptKind kind, std::string_view name, std::uint64_t index) const;
-  void warn_dropped(std::string_view name, std::uint64_t index);
-  std::size_t nonzero_bytes(std::string_view name, const Kept& note) const;
+  std::string describe_note(std::string_view name, std::uint64_t index) const;
+  bool may_move(const Kept& note, std::string_view name);
+  void report_move(const Kept& note, std::string_view name, std::uint64_t index);
+  ByteSpan with_slack(Bytes& fresh, ByteSpan slack, std::uint64_t index);
 
   const Content& content_;
   const std::vector<EncodedInner>& inner_;
@@ -95,8 +112,9 @@ class Encoder : public Writer {
   Encoded& result_;
   std::list<Bytes> fresh_streams_;
   std::optional<ByteSpan> passed_;
-  /// For each note that place() reads: how many of its bytes are offsets, not the source's own.
-  std::map<std::string, std::size_t, std::less<>> placement_headers_;
+  std::set<const Kept*> written_notes_;
+  std::set<std::string, std::less<>> padding_notes_;  ///< Those in which zeros mean nothing.
+  std::map<std::string, std::size_t, std::less<>> layout_sizes_;  ///< See describes_layout().
 };
 
 }  // namespace tor

@@ -1,5 +1,6 @@
 #include "codec/core/format.hpp"
 
+#include "codec/base/text.hpp"
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 
@@ -35,6 +36,10 @@ std::string Candidate::entry() const {
     if (layer->index) path.insert(0, '#' + std::to_string(*layer->index));
   }
   return path;
+}
+
+bool Candidate::is_at(const Location& location) const {
+  return path_ends_with(name, location.path) && std::ranges::count(location.entries, entry()) > 0;
 }
 
 const Format& raw_format() {

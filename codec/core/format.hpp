@@ -10,6 +10,7 @@ class Encoder;
 class FindingLog;
 class Registry;
 class Spec;
+struct Location;
 
 /// What `recognise` may look at.
 struct Candidate {
@@ -45,6 +46,9 @@ struct Candidate {
 
   /// Its name within the file or archive member that `name` is: "", "#1", "#0#3".
   std::string entry() const;
+
+  /// Whether it is one of the entries that a row of a Path table lists.
+  bool is_at(const Location& location) const;
 };
 
 /// A match by name, or by another weak sign, counts only if no format knows the content.
@@ -157,6 +161,12 @@ struct FormatInfo {
 
   /// For a container: it is one more form of its only entry, so its hash identifies that entry.
   bool images_entry = false;
+
+  /// Other data can start as it does. An entry of a pack that it refuses is then carried instead.
+  bool weak_magic = false;
+
+  /// Findings of its lint that are warnings in any file, but that stop a build which causes them.
+  std::vector<Rule> guards;
 };
 
 /// A codec for one format, with its tables loaded. Immutable, so threads can share it.
@@ -227,6 +237,15 @@ class Format {
 
   /// Whether its rows may hold offsets into its carried bytes.
   virtual bool points_into_carried(const Content& /*content*/) const { return false; }
+
+  /// Whether an entry had this finding before it was edited.
+  using HadFinding = std::function<bool(Rule rule, std::string_view place)>;
+
+  /// Brings up to date the cells that follow from others, such as the hash of a string, where an
+  /// edit has left them wrong. Returns a line for each change.
+  virtual std::vector<std::string> derive(Content& /*content*/, const HadFinding& /*had*/) const {
+    return {};
+  }
 
   /// Brings rows up to date with the other files of a build. Returns a line for each change.
   virtual std::vector<std::string> after_build(Content& /*content*/,

@@ -117,20 +117,31 @@ const Format* Registry::find(std::string_view name) const {
 }
 
 const Format* Registry::recognise(const Candidate& candidate) const {
-  const std::string_view only = candidate.only_format;
-  const Format* by_name = nullptr;
+  const auto match_of = [&](const Format& format) {
+    const std::string_view only = candidate.only_format;
+    const std::string_view holds = format.info().holds;
+    if (!only.empty() && format.name() != only && holds != "*" && holds != only) return Match::no;
+    const std::string_view allowed =
+        candidate.parent != nullptr ? candidate.parent->info().holds : "*";
+    return allowed == "*" || allowed == format.name() ? format.recognise(candidate) : Match::no;
+  };
+  const Format* found = nullptr;
   for (const auto& format : formats_) {
-    const std::string_view holds = format->info().holds;
-    if (!only.empty() && format->name() != only && holds != "*" && holds != only) continue;
-    if (candidate.parent != nullptr) {
-      const std::string_view allowed = candidate.parent->info().holds;
-      if (allowed != "*" && allowed != format->name()) continue;
-    }
-    const Match match = format->recognise(candidate);
-    if (match == Match::by_content) return format.get();
-    if (match == Match::by_name && by_name == nullptr) by_name = format.get();
+    const Match match = match_of(*format);
+    if (match == Match::by_content || (match == Match::by_name && found == nullptr))
+      found = format.get();
+    if (match == Match::by_content) break;
   }
-  return by_name;
+  // A page that lists this very place knows better than a magic, but may lie inside a wrapper.
+  if (found == nullptr || (found->is_container() && spec_.is_built_in(found->name()))) return found;
+  const Format* placed = nullptr;
+  for (const Location& location : spec_.locations()) {
+    if (!candidate.is_at(location)) continue;
+    const Format* format = find(location.format);
+    if (format == found) return found;
+    if (placed == nullptr && format != nullptr && match_of(*format) != Match::no) placed = format;
+  }
+  return placed != nullptr ? placed : found;
 }
 
 void Registry::explain_misses(const Candidate& candidate, const Format* taker, Fits& fits) const {

@@ -63,6 +63,7 @@ class PageFormat final : private Compiled, public Format {
 
   Match recognise(const Candidate& candidate) const override {
     if (marks_.empty()) return is_placed(candidate) ? Match::by_content : Match::no;
+    if (!locations_.empty() && has_weak_magic() && !is_placed(candidate)) return Match::no;
     const std::size_t matched = marks_matched(candidate.prefix);
     // A magic that is a word must not claim every text that starts with it, unless someone asks.
     if (matched == 0 || (built_in_ && !has_magic(candidate.prefix, ""))) return Match::no;
@@ -100,7 +101,7 @@ class PageFormat final : private Compiled, public Format {
     const std::size_t matched = marks_matched(candidate.prefix);
     const std::string where = fmt::format("{}{}", candidate.name, candidate.entry());
     Fit fit{1 + 2 * matched + (lower(candidate.name).ends_with('.' + plan.page) ? 1 : 0)};
-    if (marks_.empty()) {
+    if (marks_.empty() || (!locations_.empty() && has_weak_magic() && !is_placed(candidate))) {
       fit.reason =
           locations_.empty()
               ? "its first record has no constant at a fixed offset, and it has no Path table"
@@ -182,10 +183,16 @@ class PageFormat final : private Compiled, public Format {
   }
 
   bool is_placed(const Candidate& candidate) const {
-    return std::ranges::any_of(locations_, [&](const Location* location) {
-      return path_ends_with(candidate.name, location->path) &&
-             std::ranges::count(location->entries, candidate.entry()) > 0;
-    });
+    return std::ranges::any_of(
+        locations_, [&](const Location* location) { return candidate.is_at(*location); });
+  }
+
+  /// Other data often starts with a magic of under four bytes.
+  bool has_weak_magic() const {
+    std::size_t bytes = 0;
+    for (const Signature& signature : marks_)
+      bytes += signature.forms.empty() ? 0 : signature.forms.front().size();
+    return bytes < 4;
   }
 
   void refuse_if_claimed_twice(const Candidate& candidate) const {

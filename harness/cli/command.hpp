@@ -15,6 +15,9 @@ struct Argument {
   std::uint64_t most = 0;  ///< If set, it takes a number up to this, with K, M or G if need be.
 
   bool positional() const { return !name.starts_with('-'); }
+  bool is_path() const {
+    return positional() ? name != "SQL" : value == "DIR" || value == "FILE" || value == "PATH";
+  }
 };
 
 /// The arguments that were given, by name.

@@ -6,8 +6,10 @@
 #include "harness/cli/print.hpp"
 #include "harness/cli/slips.hpp"
 #include "harness/cli/workspace_setup.hpp"
+#include "harness/corpus/wildcards.hpp"
 #include "harness/support/build_info.hpp"
 #include "harness/support/failure.hpp"
+#include "harness/support/folder_lock.hpp"
 #include "harness/support/log.hpp"
 #include "harness/support/os/files.hpp"
 
@@ -51,13 +53,31 @@ std::string describe_exception() {
   }
 }
 
+/// Does so for each folder that the command line names, or names something in. A search finds
+/// those further down by itself.
+void finish_interrupted_writes(const Command& command, const Given& given) {
+  std::set<fs::path> folders;
+  for (const Argument& argument : command.all_arguments()) {
+    if (!argument.is_path()) continue;
+    for (const std::string& word : given.all(argument.name)) {
+      std::error_code error;
+      fs::path path = fs::weakly_canonical(fs::absolute(typed_path(word), error), error);
+      while (!error && folders.insert(path).second) path = path.parent_path();
+    }
+  }
+  for (const fs::path& folder : folders) finish_interrupted_write(folder);
+}
+
 Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
+  finish_interrupted_writes(command, given);
   refuse_misquoted_path(given);
   Workspace workspace = [&] {
     const Stage stage(clock, "load pages");
     return open_workspace(given);
   }();
   workspace.decoding.clock = clock;
+  // A command with no guards of its own only reads, so what would stop a build is a warning.
+  if (command.guards.empty()) workspace.allowed.all = true;
   const std::vector<std::string> taken = workspace.tables_taken();
 
   Outcome outcome = command.run(workspace, given);

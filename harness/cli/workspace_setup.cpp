@@ -18,9 +18,13 @@ void require_format(std::string_view flag, const Registry& registry, const std::
                 near.empty() ? "; --docs DIR adds the formats of other pages" : near);
 }
 
-/// A rule that starts with a format's name is one of its lint, which also stops a build.
+/// Besides the commands' guards there are those of the formats: a finding of their lint stops a
+/// build, and a refusal stops a merge.
 Allowed allowed_by(const Given& given, const Registry& registry) {
   std::vector<std::string> guards;
+  for (const Limit& limit : limit::all) guards.emplace_back(limit.rule);
+  for (const auto& format : registry.formats())
+    guards.insert(guards.end(), format->info().rules.begin(), format->info().rules.end());
   for (const Command& command : commands()) {
     for (const Guard& guard : command.guards) guards.emplace_back(guard.rule);
   }

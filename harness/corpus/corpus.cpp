@@ -196,8 +196,10 @@ void Corpus::refuse_output_over_sources(const fs::path& folder) const {
 }
 
 Outcome Corpus::begin_outcome() const {
-  Outcome outcome{
-      .notes = {"root: " + shown_path(root)}, .problems = problems, .warnings = warnings};
+  Outcome outcome{.notes = {"root: " + shown_path(root)},
+                  .problems = problems,
+                  .guards = guards,
+                  .warnings = warnings};
   for (const std::string& entry : widened)
     outcome.notes.push_back(entry + " is taken with the rest of its file");
   outcome.json.set("root", shown_path(root));

@@ -10,6 +10,7 @@ struct MadeBytes {
   Bytes bytes;
   Settings settings;              ///< Those that it needs in order to be decoded.
   std::vector<Problem> problems;  ///< If there are any, it has no bytes.
+  std::vector<Problem> guards;
   std::vector<std::string> warnings;
 };
 
@@ -46,6 +47,7 @@ struct Corpus {
   std::vector<std::string> parts;  ///< Each PATH, relative to the root; empty for the root itself.
   std::vector<Source> sources;     ///< Sorted by name.
   std::vector<Problem> problems;   ///< Folders and links that could not be read.
+  std::vector<Problem> guards;
   std::vector<std::string> warnings;
   std::vector<std::string> widened;    ///< Each FILE#N that scan() took as its whole file.
   std::vector<std::string> respelled;  ///< From adopt_spellings(): "EVENT/a.dat is event/a.dat".

@@ -3,6 +3,7 @@
 #include <unordered_set>
 
 #include "codec/core/member_path.hpp"
+#include "harness/support/folder_lock.hpp"
 #include "harness/support/identity.hpp"
 #include "harness/support/os/files.hpp"
 
@@ -19,7 +20,7 @@ class Scanner {
     if (is_directory(argument.path)) {
       add_folders({path_text(argument.path), path_text(argument.path), name});
     } else if (is_litter(path_text(argument.path.filename()))) {
-      corpus_.warnings.push_back(name + ": passed over: a file manager left it");
+      corpus_.warnings.push_back(name + ": passed over: a file manager or tor left it");
     } else {
       std::error_code error;
       const std::uint64_t size = os::size_of(argument.path, error);
@@ -65,6 +66,7 @@ class Scanner {
       const Folder folder = std::move(pending.back());
       pending.pop_back();
       if (!visited_.insert(folder.real).second) continue;
+      finish_interrupted_write(folder.path);
       std::error_code error;
       for (fs::directory_iterator item(folder.path, error);
            !error && item != fs::directory_iterator(); item.increment(error)) {

@@ -79,17 +79,20 @@ std::vector<EntryFinding> lint_whole(const Registry& registry, const std::string
   return linted.finish();
 }
 
-void report_new_findings(const std::vector<EntryFinding>& findings, bool force,
+void report_new_findings(const Registry& registry, const std::vector<EntryFinding>& findings,
                          OutputFile& output) {
+  std::set<Rule> guards;
+  for (const auto& format : registry.formats())
+    guards.insert(format->info().guards.begin(), format->info().guards.end());
   for (const auto& [entry, finding, stands_for] : findings) {
     Problem problem{.entry = output.name + entry,
                     .verdict = verdict::refused,
                     .message = finding.message,
                     .rule = finding.rule,
                     .place = finding.place};
-    if (finding.breaks_game && !force) {
-      problem.message += "; this would break the game, but --force builds it";
-      output.problems.push_back(std::move(problem));
+    if (finding.breaks_game) problem.message += "; this would break the game";
+    if (finding.breaks_game || guards.contains(finding.rule)) {
+      output.guards.push_back(std::move(problem));
     } else {
       output.warnings.push_back(problem.text());
     }

@@ -50,8 +50,9 @@ std::vector<EntryFinding> lint_whole(const Registry& registry, const std::string
                                      const LintPlaces& places, const IsKnown& is_known);
 
 /// Adds the findings that a change brought to the file `output`. One that would break the game is a
-/// problem, unless `force` is given.
-void report_new_findings(const std::vector<EntryFinding>& findings, bool force, OutputFile& output);
+/// guard, and so is each of FormatInfo::guards.
+void report_new_findings(const Registry& registry, const std::vector<EntryFinding>& findings,
+                         OutputFile& output);
 
 /// Adds a short mark to `marks` for each finding, and lists none. By these a build can tell which
 /// findings an edit introduced, after the source is gone. Entries count from `top`.

@@ -6,6 +6,7 @@
 
 #include "codec/core/encode.hpp"
 #include "harness/corpus/load.hpp"
+#include "harness/store/guards.hpp"
 
 namespace tor {
 namespace {
@@ -47,34 +48,20 @@ void check_rows_survive(const Imported& imported, const Tree& decoded,
   });
 }
 
-}  // namespace
-
-std::vector<Problem> entries_in_trailers(const Imported& imported, const DecodeOptions& options) {
-  std::vector<const Node*> owners;
-  walk(imported.tree.root, [&](const Node& node, const Node*) {
-    const auto trailer = node.content.kept.find({KeptKind::note, std::string(trailer_note)});
-    if (trailer != node.content.kept.end() && node.is_layout_note(trailer->first, trailer->second))
-      owners.push_back(&node);
-  });
-  std::vector<Problem> problems;
-  const std::optional<Bytes> bytes =
-      owners.empty() ? std::nullopt : encode(imported.tree.root, {.cells_checked = true});
-  if (!bytes) return problems;
-  const Tree today = decode(*imported.registry, imported.name, *bytes, options);
-  for (const Node* owner : owners) {
-    const Node* now = today.root.find(owner->entry, owner->layer);
-    if (now == nullptr || now->format == owner->format || now->children.size() < 2) continue;
-    problems.push_back(imported.locate(
-        *owner, {.message = fmt::format("normalizing would drop its trailer, which holds the other "
-                                        "entries of a {}; export it again, or give --force",
-                                        now->format->name())}));
-  }
-  return problems;
+/// A format can have risks of its own.
+Guard guard_of(Rule rule) {
+  return rule == risk::moves_bytes   ? guard::moves_bytes
+         : rule == risk::drops_bytes ? guard::drops_bytes
+                                     : Guard{rule};
 }
 
-CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool normalize) {
+}  // namespace
+
+CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool normalize,
+                        const Allowed& allowed) {
   CheckedBuild built{.problems = imported.problems};
   if (!built.problems.empty()) return built;
+  built.guards = imported.guards;
   built.warnings = imported.warnings;
   const auto observe = [&](const Node& node, const Encoded& encoded) {
     if (!node.refusals.empty()) {
@@ -82,12 +69,15 @@ CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool no
           imported.locate(node, {.message = "it was refused, so it has no rows"}));
     }
     if (encoded.error) built.problems.push_back(imported.locate(node, *encoded.error));
+    for (const Risk& found : encoded.risks)
+      built.guards.push_back(guard_of(found.rule).raise(imported.name + node.entry, found.message));
     for (const std::string& warning : encoded.warnings) {
       built.warnings.push_back(fmt::format("{}{}: {}", imported.name, node.entry, warning));
     }
   };
-  std::optional<Bytes> bytes =
-      encode(imported.tree.root, {normalize, /*cells_checked=*/true, observe, options.clock});
+  const bool drops = allowed.names(risk::drops_bytes) && !allowed.names(risk::moves_bytes);
+  std::optional<Bytes> bytes = encode(
+      imported.tree.root, {normalize, /*cells_checked=*/true, observe, options.clock, drops});
   if (!bytes) return built;
 
   options.guide = &imported.tree.root;

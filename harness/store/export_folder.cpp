@@ -2,6 +2,9 @@
 
 #include <set>
 
+#include "codec/core/member_path.hpp"
+#include "harness/corpus/names.hpp"
+#include "harness/store/guards.hpp"
 #include "harness/store/shuffled_rows.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
@@ -28,9 +31,7 @@ std::string location_hash(const fs::path& whole) {
 bool looks_like_part(const fs::path& relative) {
   const fs::path suffix = relative.extension();
   return suffix == ".jsonl" ||
-         (relative.parent_path().has_extension() && relative.filename() != manifest_name &&
-          !path_text(relative.filename()).starts_with('.') &&
-          (suffix == ".json" || suffix == ".bin"));
+         (relative.parent_path().has_extension() && (suffix == ".json" || suffix == ".bin"));
 }
 
 }  // namespace
@@ -65,12 +66,14 @@ ExportFolder::ExportFolder(const Workspace& workspace, fs::path path)
       tables_(workspace, path_) {
   if (!is_directory(path_)) return;
   const Stage stage(workspace.clock(), "read manifests");
+  std::set<std::string> present;
   for (fs::recursive_directory_iterator item(path_), end; item != end; ++item) {
     const std::string own = path_text(item->path().filename());
     if (own == ".git" || is_scratch_name(own)) item.disable_recursion_pending();
     if (item->is_directory()) continue;
     const fs::path relative = item->path().lexically_relative(path_);
-    if (looks_like_part(relative)) unlisted_.insert(relative.generic_string());
+    if (item.depth() > 0 && own != manifest_name && !own.starts_with('.') && !is_litter(own))
+      present.insert(relative.generic_string());
     if (own != manifest_name || item.depth() == 0) continue;
     try {
       files_.push_back(
@@ -92,20 +95,56 @@ ExportFolder::ExportFolder(const Workspace& workspace, fs::path path)
                     files_[at].name, files_[at - 1].folder)));
   }
   std::ranges::sort(problems_, {}, &Problem::file);
+  for (const ExportedFile& file : files_) locations_.insert(file.location);
+  find_unlisted(std::move(present));
+}
+
+/// A note beside the rows is harmless. What looks like rows, or lies in a new folder inside an
+/// exported file's, was probably meant to be built.
+void ExportFolder::find_unlisted(std::set<std::string> present) {
+  std::set<std::string, std::less<>> file_folders;
+  std::set<std::string, std::less<>> part_folders;
   for (const ExportedFile& file : files_) {
-    for (const Part& part : file.parts) unlisted_.erase(file.path_of(part.file));
-    locations_.insert(file.location);
+    file_folders.insert(file.folder + '/');
+    part_folders.insert(file.folder + '/');
+    for (const Part& part : file.parts) {
+      const std::string path = file.path_of(part.file);
+      part_folders.emplace(folder_of(path));
+      present.erase(path);
+    }
   }
+  const auto is_in_new_folder = [&](std::string_view path) {
+    if (part_folders.contains(folder_of(path))) return false;
+    for (std::size_t end = path.find('/'); end != path.npos; end = path.find('/', end + 1)) {
+      if (file_folders.contains(path.substr(0, end + 1))) return true;
+    }
+    return false;
+  };
+  std::erase_if(present, [&](const std::string& path) {
+    return !looks_like_part(path) && !is_in_new_folder(path);
+  });
+  unlisted_ = std::move(present);
+}
+
+std::vector<Problem> ExportFolder::unlisted(const StagedFolder* staged) const {
+  std::vector<Problem> guards;
+  for (const std::string& file : unlisted_) {
+    if (staged != nullptr ? staged->settles(file)
+                          : workspace_.exclusions->excludes(file, path_.generic_string())) {
+      continue;
+    }
+    const bool is_rows = file.ends_with(".jsonl") || file.ends_with(".json");
+    guards.push_back(guard::unlisted.raise_in(
+        (path_ / file).generic_string(), 0, "",
+        fmt::format("no {} lists these {}, so they are in no file that is built", manifest_name,
+                    is_rows ? "rows" : "bytes")));
+  }
+  return guards;
 }
 
 std::vector<std::string> ExportFolder::warnings(const StagedFolder* staged) const {
   std::vector<std::string> lines;
-  for (const std::string& file : unlisted_) {
-    if (staged != nullptr && staged->settles(file)) continue;
-    lines.push_back(fmt::format("{}: no {} lists these {}, so they are left out",
-                                (path_ / file).generic_string(), manifest_name,
-                                file.ends_with(".bin") ? "bytes" : "rows"));
-  }
+  for (const Problem& guard : unlisted(staged)) lines.push_back(guard.text());
   return lines;
 }
 
@@ -150,7 +189,7 @@ Imported ExportFolder::import(const ExportedFile& file) const {
         registry_for(file), manifest(file)["layers"], file.name,
         (path_ / file.folder).generic_string(), workspace_.decoding,
         [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); });
-    warn_of_shuffled_rows(imported);
+    guard_against_sorted_rows(imported);
     return imported;
   } catch (const Json::Error& error) {
     return failed(error.message, error.line);

@@ -56,8 +56,11 @@ class ExportFolder {
   /// Manifests that could not be read.
   const std::vector<Problem>& problems() const { return problems_; }
 
-  /// A line for each file of rows or carried bytes that no manifest lists, and that is therefore
+  /// A guard for each file of rows or carried bytes that no manifest lists, and that is therefore
   /// not read. With `staged`, only for those that it leaves as they are.
+  std::vector<Problem> unlisted(const StagedFolder* staged = nullptr) const;
+
+  /// The same, for a command that need not stop.
   std::vector<std::string> warnings(const StagedFolder* staged = nullptr) const;
 
   /// Whether one of the files was exported from this path, however it is spelt.
@@ -78,6 +81,8 @@ class ExportFolder {
   }
 
  private:
+  void find_unlisted(std::set<std::string> present);
+
   const Workspace& workspace_;
   fs::path path_;
   FolderLock lock_;
@@ -94,9 +99,10 @@ class ExportWriter {
   ExportWriter(const Workspace& workspace, const ExportFolder& old, StagedFolder& staged);
 
   /// Writes one source, in place of what the export held for it. `extra` adds keys to its
-  /// manifest. Threads may call this together.
-  void add(const Source& source, const Loaded& loaded, const DecodeOptions& options,
-           const Json::Object& extra = {});
+  /// manifest. Returns the length of the text of its rows. Throws Failure if the manifest could not
+  /// be read again. Threads may call this together.
+  std::uint64_t add(const Source& source, const Loaded& loaded, const DecodeOptions& options,
+                    const Json::Object& extra = {});
 
   /// Writes the copies of the tables and .gitattributes, and returns every file that the export
   /// will hold.

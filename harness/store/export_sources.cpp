@@ -106,8 +106,12 @@ MadeBytes build_in_memory(const Workspace& workspace, const ExportFolder& folder
                           const ExportedFile& file) {
   const Imported imported = folder.import(file);
   const DecodeOptions decoding = with_recorded_options(workspace.decoding, file.options);
-  CheckedBuild built = build_file(imported, decoding, false);
-  MadeBytes made{{}, decoding.settings, std::move(built.problems), std::move(built.warnings)};
+  CheckedBuild built = build_file(imported, decoding, /*normalize=*/false, workspace.allowed);
+  MadeBytes made{{},
+                 decoding.settings,
+                 std::move(built.problems),
+                 std::move(built.guards),
+                 std::move(built.warnings)};
   if (!built.bytes) return made;
   made.settings.merge(options_settled_in(built.decoded->root));
   made.bytes = std::move(*built.bytes);
@@ -134,7 +138,7 @@ Corpus scan_with_exports(const Workspace& workspace, const std::vector<fs::path>
   const bool alone = plain.empty() && exports.size() == 1;
   for (const Selection& selection : selections) {
     const ExportFolder& folder = selection.in->folder;
-    if (exports.erase(selection.in.get()) > 0) append(corpus.warnings, folder.warnings());
+    if (exports.erase(selection.in.get()) > 0) append(corpus.guards, folder.unlisted());
     add_sources(selection, alone ? "" : folder.path().generic_string() + '/', corpus);
   }
   corpus.sort_sources();

@@ -4,6 +4,26 @@
 #include "harness/support/failure.hpp"
 
 namespace tor {
+namespace {
+
+/// Reads a manifest as `build` will, so that what it would refuse is never written.
+ExportedFile read_again(const std::string& manifest, const std::string& name,
+                        const std::string& folder) {
+  if (manifest.size() > longest_document) {
+    throw Failure(
+        "{} cannot be exported: its layout notes, such as a trailer, make a manifest of {} bytes, "
+        "and tor build reads at most {}; describe those bytes in its page, or --exclude the file",
+        name, manifest.size(), longest_document);
+  }
+  try {
+    return read_manifest(Json::parse(manifest), folder);
+  } catch (const Json::Error& error) {
+    throw Failure("{} cannot be exported, as tor build could not read its manifest: {}", name,
+                  error.message);
+  }
+}
+
+}  // namespace
 
 ExportWriter::ExportWriter(const Workspace& workspace, const ExportFolder& old,
                            StagedFolder& staged)
@@ -11,8 +31,8 @@ ExportWriter::ExportWriter(const Workspace& workspace, const ExportFolder& old,
   for (const ExportedFile& file : old.files()) files_[file.name] = file;
 }
 
-void ExportWriter::add(const Source& source, const Loaded& loaded, const DecodeOptions& options,
-                       const Json::Object& extra) {
+std::uint64_t ExportWriter::add(const Source& source, const Loaded& loaded,
+                                const DecodeOptions& options, const Json::Object& extra) {
   const Node& root = loaded.tree->root;
   TableCopies tables;
   walk(root,
@@ -28,9 +48,20 @@ void ExportWriter::add(const Source& source, const Loaded& loaded, const DecodeO
                     folder);
     }
   }
+  std::uint64_t rows_length = 0;
   const auto write = [&](const Node&, const std::string& path, const Pieces& pieces) {
+    if (fs::path(path).filename() == manifest_name) {
+      throw Failure(
+          "{} cannot be exported: its {} would be taken for a manifest; rename the "
+          "heading in its page",
+          source.name, path);
+    }
     const Stage stage(workspace_.clock(), "write");
-    staged_.write(folder + '/' + path, pieces);
+    staged_.write(folder + '/' + path, [&, is_rows = !path.ends_with(".bin")] {
+      const ByteSpan piece = pieces();
+      if (is_rows) rows_length += piece.size();
+      return piece;
+    });
   };
   Json manifest =
       Json::Object{{"format_version", export_format_version},
@@ -41,15 +72,17 @@ void ExportWriter::add(const Source& source, const Loaded& loaded, const DecodeO
                    {"tables", Json::Object(tables.begin(), tables.end())},
                    {"layers", write_layers(root, {.clock = workspace_.clock()}, write)}};
   for (const auto& [key, value] : extra) manifest.set(key, value);
-  write(root, std::string(manifest_name), pieces_of(as_bytes(manifest.dump(2) + '\n')));
+  const std::string text = manifest.dump(2) + '\n';
+  ExportedFile file = read_again(text, source.name, folder);
+  staged_.write(file.path_of(manifest_name), as_bytes(text));
 
   if (const ExportedFile* replaced = old_.find(source.name)) {
     staged_.drop(replaced->path_of(manifest_name));
     for (const Part& part : replaced->parts) staged_.drop(replaced->path_of(part.file));
   }
-  ExportedFile file = read_manifest(manifest, folder);
   const std::scoped_lock lock(mutex_);
   files_[source.name] = std::move(file);
+  return rows_length;
 }
 
 std::vector<ExportedFile> ExportWriter::finish(std::vector<std::string>& warnings) {

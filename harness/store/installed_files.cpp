@@ -1,6 +1,9 @@
 #include "harness/store/installed_files.hpp"
 
+#include <fmt/core.h>
+
 #include "harness/corpus/names.hpp"
+#include "harness/store/guards.hpp"
 
 namespace tor {
 
@@ -43,6 +46,15 @@ bool lacks_listing(const OutputFile& output, const Format& table,
                    const std::set<std::string>& listed) {
   return output.resized && !listed.contains(name_key(output.name)) &&
          std::ranges::count(table.info().lists_sizes_of, output.outer_format) > 0;
+}
+
+Problem stale_size_of(std::string entry, std::string_view why) {
+  return guard::stale_size.raise(std::move(entry), fmt::format("its size changed, but {}", why));
+}
+
+Problem stale_size_of(std::string entry, const Format& table_that_lacks_it) {
+  return stale_size_of(std::move(entry), fmt::format("the {} does not list it under that path",
+                                                     table_that_lacks_it.name()));
 }
 
 }  // namespace tor

@@ -17,6 +17,7 @@ struct OutputFile {
   bool written = false;
   std::string outer_format;
   std::vector<Problem> problems;
+  std::vector<Problem> guards;
   std::vector<std::string> warnings;
   std::vector<std::string> updates;
   std::vector<OutputFile> members;  ///< Those of its archives that have no table of sizes.
@@ -55,5 +56,9 @@ class InstalledFiles final : public Neighbours {
 /// Whether a file's size changed, and a table of this format should have listed it but did not.
 bool lacks_listing(const OutputFile& output, const Format& table,
                    const std::set<std::string>& listed);
+
+/// The guard for such a file. `why` finishes "its size changed, but".
+Problem stale_size_of(std::string entry, std::string_view why);
+Problem stale_size_of(std::string entry, const Format& table_that_lacks_it);
 
 }  // namespace tor

@@ -39,7 +39,9 @@ struct Imported {
   Tree tree;
   const Registry* registry = nullptr;
   std::vector<Problem> problems;  ///< If there are any, the tree must not be used.
+  std::vector<Problem> guards;
   std::vector<std::string> warnings;
+  std::vector<std::string> updates;  ///< From Format::derive().
 
   struct TableText {
     std::string file;

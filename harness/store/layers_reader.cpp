@@ -3,8 +3,10 @@
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "harness/store/guards.hpp"
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
+#include "harness/store/line_ends.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/lines.hpp"
@@ -24,21 +26,6 @@ KeptKind kept_kind(const Json& name) {
     if (name_of(kind) == name.string()) return kind;
   }
   name.fail(fmt::format("\"kind\": expected carried, note or stream, found \"{}\"", name.string()));
-}
-
-/// Whether `bytes` would have this hash with every line ended by LF, or every one by CRLF.
-bool only_line_ends_differ(ByteSpan bytes, const std::string& hash) {
-  return std::ranges::any_of(std::array{"\n", "\r\n"}, [&](std::string_view line_end) {
-    Hasher hasher;
-    std::string_view rest = as_text(bytes);
-    for (std::size_t end = rest.find('\n'); end != rest.npos; end = rest.find('\n')) {
-      hasher.add(as_bytes(rest.substr(0, end > 0 && rest[end - 1] == '\r' ? end - 1 : end)));
-      hasher.add(as_bytes(line_end));
-      rest.remove_prefix(end + 1);
-    }
-    hasher.add(as_bytes(rest));
-    return hasher.finish() == hash;
-  });
 }
 
 class LayerReader {
@@ -89,10 +76,11 @@ class LayerReader {
   }
 
   /// Nothing else would notice a change to opaque bytes, and git can make one unasked.
-  void notice_change(const Node& node, const std::string& file, ByteSpan bytes,
-                     const std::string& exported_hash) {
+  void notice_change(const Node& node, const Json& listed, ByteSpan bytes) {
     const Stage stage(options_.clock, "sha256");
-    if (!file.ends_with(".bin") || sha256(bytes) == exported_hash) return;
+    const std::string& file = listed["file"].string();
+    const Json* hash = listed.find("sha256");
+    if (hash == nullptr || !file.ends_with(".bin") || sha256(bytes) == hash->string()) return;
     if (is_lfs_pointer(as_text(bytes))) {
       result_.problems.push_back(
           {.entry = result_.name + node.entry,
@@ -102,11 +90,24 @@ class LayerReader {
            .file = folder_ + '/' + file});
       return;
     }
-    result_.warnings.push_back(
-        fmt::format("{}/{}: these carried bytes are not those that were exported{}", folder_, file,
-                    only_line_ends_differ(bytes, exported_hash)
-                        ? "; only their line ends differ, as when git converts them"
-                        : ""));
+    const Json* with_lf = listed.find("sha256_with_lf");
+    if (bytes.empty()) {
+      raise(guard::emptied, node, file, "it holds no bytes, though it was exported with some");
+    } else if (only_line_ends_differ(
+                   bytes, hash->string(),
+                   with_lf != nullptr ? std::optional(with_lf->string()) : std::nullopt)) {
+      raise(guard::line_ends, node, file,
+            "only its line ends differ from those that were exported, as when git converts them; "
+            "restore the file, or export again");
+    } else {
+      result_.warnings.push_back(fmt::format(
+          "{}/{}: these carried bytes are not those that were exported", folder_, file));
+    }
+  }
+
+  void raise(const Guard& guard, const Node& node, const std::string& file, std::string message) {
+    result_.guards.push_back(
+        guard.raise_in(folder_ + '/' + file, 0, result_.name + node.entry, std::move(message)));
   }
 
   /// A line that was copied names the same file as its twin, and takes as much room again.
@@ -119,9 +120,8 @@ class LayerReader {
     }
     std::optional<Bytes> bytes = read_kept(file);
     if (!bytes) throw Json::Error{fmt::format("\"{}\" is not valid hex", file)};
-    if (const auto hash = long_cell_hashes_.find(file); hash != long_cell_hashes_.end()) {
-      notice_change(node, file, *bytes, hash->second);
-    }
+    if (const auto listed = listed_cells_.find(file); listed != listed_cells_.end())
+      notice_change(node, listed->second, *bytes);
     return long_cells_[file] = result_.tree.own(std::move(*bytes));
   }
 
@@ -133,11 +133,8 @@ class LayerReader {
           fmt::format("the {} table \"{}\" is unknown or repeated", node.format->name(), name)};
     }
     const std::string& file = listed["file"].string();
-    for (const Json& cell : list_or_none(listed, "cells")) {
-      if (const Json* hash = cell.find("sha256")) {
-        long_cell_hashes_[cell["file"].string()] = hash->string();
-      }
-    }
+    for (const Json& cell : list_or_none(listed, "cells"))
+      listed_cells_[cell["file"].string()] = cell;
     if (const Table* known = known_ ? known_(*schema, file) : nullptr) {
       use_once(file);
       node.content.tables.push_back(*known);
@@ -156,15 +153,14 @@ class LayerReader {
       problem.entry = result_.name + node.entry;
       problem.file = folder_ + '/' + file;
     }
+    const bool read_cleanly = read.problems.empty();
     append(result_.problems, std::move(read.problems));
     // A shell empties a file that is both the input of a filter and its output.
     const Json* hash = listed.find("sha256");
     const bool had_rows = hash != nullptr ? hash->string() != sha256("") : !table.empty();
     node.content.had_rows = node.content.had_rows || had_rows;
-    if (table.empty() && had_rows) {
-      result_.warnings.push_back(
-          fmt::format("{}/{}: it holds no rows, though it was exported with some", folder_, file));
-    }
+    if (table.empty() && had_rows && read_cleanly)
+      raise(guard::emptied, node, file, "it holds no rows, though it was exported with some");
     result_.texts[{node.entry, node.layer, name}] = {folder_ + '/' + file, std::move(read.lines)};
   }
 
@@ -180,8 +176,7 @@ class LayerReader {
       const std::string& file = listed["file"].string();
       if (const Json* offset = listed.find("offset")) kept.offset = offset->count();
       bytes = read_kept(file);
-      const Json* hash = listed.find("sha256");
-      if (bytes && hash != nullptr) notice_change(node, file, *bytes, hash->string());
+      if (bytes) notice_change(node, listed, *bytes);
     }
     if (!bytes) throw Json::Error{fmt::format("the bytes of \"{}\" are not valid hex", name.name)};
     kept.bytes = result_.tree.own(std::move(*bytes));
@@ -200,7 +195,7 @@ class LayerReader {
   LayerNesting nesting_{result_.tree.root, options_.limits};
   std::set<std::string> used_;
   std::map<std::string, ByteSpan> long_cells_;
-  std::map<std::string, std::string> long_cell_hashes_;
+  std::map<std::string, Json> listed_cells_;
 };
 
 }  // namespace

@@ -2,6 +2,7 @@
 
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
+#include "harness/store/line_ends.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/store/staged_folder.hpp"
 #include "harness/support/hash.hpp"
@@ -96,6 +97,9 @@ class LayerWriter {
   void add_bytes(const Node& node, const std::string& stem, ByteSpan bytes, Json& listed) {
     add_part(node, stem + bytes_suffix(),
              options_.hex_parts ? pieces_of(write_hex_file(bytes)) : pieces_of(bytes), listed);
+    if (options_.hex_parts || !options_.hash_parts) return;
+    const Stage stage(options_.clock, "sha256");
+    if (const auto hash = sha256_with_lf(bytes)) listed.set("sha256_with_lf", *hash);
   }
 
   void add_part(const Node& node, const std::string& path, Pieces pieces, Json& listed) {

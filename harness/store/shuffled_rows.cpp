@@ -3,7 +3,8 @@
 #include <fmt/core.h>
 
 #include <unordered_map>
-#include <unordered_set>
+
+#include "harness/store/guards.hpp"
 
 namespace tor {
 namespace {
@@ -114,18 +115,19 @@ std::optional<Disorder> disorder_in(const Table& table) {
 
 }  // namespace
 
-void warn_of_shuffled_rows(Imported& imported) {
+void guard_against_sorted_rows(Imported& imported) {
   if (!imported.problems.empty()) return;
   walk(imported.tree.root, [&](const Node& node, const Node*) {
     for (const Table& table : node.content.tables) {
       const std::optional<Disorder> found = disorder_in(table);
       if (!found) continue;
       const Problem where = imported.locate(node, {table.schema().name, found->row});
-      imported.warnings.push_back(fmt::format(
-          "{0}:{1}: {2} {3} comes after {2} {4}, as if the lines were sorted or shuffled. They are "
-          "read in line order, which changes their meaning; if that is meant, number them afresh",
-          where.file, where.line, table.schema().columns[found->column].name,
-          table[found->row][found->column], table[found->earlier][found->column]));
+      imported.guards.push_back(guard::sorted_rows.raise_in(
+          where.file, where.line, where.entry,
+          fmt::format("{0} {1} comes after {0} {2}, as if the lines were sorted or shuffled, which "
+                      "changes their meaning. Put them back, or number them afresh",
+                      table.schema().columns[found->column].name, table[found->row][found->column],
+                      table[found->earlier][found->column])));
     }
   });
 }

@@ -4,8 +4,8 @@
 
 #include "codec/base/text.hpp"
 #include "harness/corpus/names.hpp"
-#include "harness/store/folder_lock.hpp"
 #include "harness/support/failure.hpp"
+#include "harness/support/folder_lock.hpp"
 
 namespace tor {
 namespace {

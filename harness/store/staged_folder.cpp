@@ -2,7 +2,7 @@
 
 #include <ranges>
 
-#include "harness/store/commit.hpp"
+#include "harness/support/commit.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <set>
 
-#include "harness/store/folder_lock.hpp"
+#include "harness/support/folder_lock.hpp"
 
 namespace tor {
 

@@ -5,8 +5,10 @@
 
 namespace tor {
 
+inline constexpr std::uint64_t longest_document = 512 << 20;
+
 /// For a document that is held whole. Throws Failure if it cannot be read or is longer than `most`.
-Bytes read_file(const fs::path& path, std::uint64_t most = 512 << 20);
+Bytes read_file(const fs::path& path, std::uint64_t most = longest_document);
 
 /// Throws Failure, now or at any piece, if it cannot be read.
 Pieces pieces_of_file(const fs::path& path);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <set>
 
 #include "harness/support/outcome.hpp"
@@ -23,6 +24,15 @@ struct Guard {
             .rule = std::string(rule),
             .if_allowed = if_allowed};
   }
+
+  /// For a fault in a text file, such as edited rows. `line` is 0 for the whole file.
+  Problem raise_in(std::string file, std::size_t line, std::string entry,
+                   std::string message) const {
+    Problem problem = raise(std::move(entry), std::move(message));
+    problem.file = std::move(file);
+    problem.line = line;
+    return problem;
+  }
 };
 
 /// The guards that the user has lifted.
@@ -32,6 +42,9 @@ struct Allowed {
 
   bool names(Rule rule) const { return rules.contains(rule); }
   bool lifts(Rule rule) const { return all || names(rule); }
+  bool lifts_all(const std::vector<Problem>& guards) const {
+    return std::ranges::all_of(guards, [&](const Problem& guard) { return lifts(guard.rule); });
+  }
 };
 
 }  // namespace tor

@@ -28,9 +28,9 @@ struct Problem {
   std::string place;  ///< Within the entry: "attack_turn_start id 6 step 1".
   std::string file;   ///< A text file at fault, such as edited rows.
   std::size_t line = 0;
-  std::vector<std::string> details;  ///< More lines, such as a hex excerpt.
-  bool folded = false;               ///< Another line stands for it in the log.
-  std::string_view if_allowed;       ///< Of a guard: see Guard.
+  std::vector<std::string> details;         ///< More lines, such as a hex excerpt.
+  bool folded = false;                      ///< Another line stands for it in the log.
+  std::string_view if_allowed = "goes on";  ///< If it is a guard: see Guard.
 
   static Problem from(std::string entry, const Refusal& refusal);
 

@@ -1,7 +1,7 @@
 #include <fmt/core.h>
 
 #include "fixtures/generator/tactics_ogre/invk.hpp"
-#include "harness/store/folder_lock.hpp"
+#include "harness/support/folder_lock.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {
@@ -36,6 +36,7 @@ class Faults : public ProgramTest, public ::testing::WithParamInterface<Writing>
   Files visible() const {
     const FolderLock finishes_commit = FolderLock::for_reading(dir / "out");
     Files files = snapshot("out");
+    if (has("out/.tor-written.json")) files[".tor-written.json"] = read("out/.tor-written.json");
     std::erase_if(files, [](const auto& file) { return is_scratch_name(file.first); });
     return files;
   }
@@ -169,6 +170,21 @@ TEST_F(SharedFolder, TheNextRunFinishesAKilledOneAndKeepsLaterEdits) {
   EXPECT_TRUE(read("built/a.invk") == read("new/a.invk"));
   EXPECT_TRUE(read("built/b.invk") == read("old/b.invk"));
   EXPECT_FALSE(has("out/.tor-scratch-stage"));
+}
+
+TEST_F(SharedFolder, AnyCommandThatReadsAFolderFinishesAKilledWriteFirst) {
+  tor_ok("export old --out old-rows");
+  tor_ok("export new --out new-rows");
+  for (const char* reader : {"round-trip mods", "show mods/out/b.invk", "diff mods/out new",
+                             "build new-rows --out other --game mods/out"}) {
+    tor_ok("build old-rows --out mods/out");
+    for (int call = 1; !has("mods/out/.tor-scratch-stage/journal"); ++call) {
+      const std::string kill = fmt::format("TOR_KILL_AT={} {}", call, preload);
+      ASSERT_EQ(sh(kill + " tor build new-rows --out mods/out").code, 137);
+    }
+    EXPECT_THAT(tor_ok(reader).err, HasSubstr("finishing what an interrupted run began"));
+    EXPECT_TRUE(snapshot("mods/out") == snapshot("new")) << reader;
+  }
 }
 
 TEST_F(SharedFolder, AClosedStreamSendsNothingIntoTheOutput) {

@@ -55,6 +55,8 @@ std::vector<std::string> encode_messages(const Tree& tree) {
   std::vector<std::string> messages;
   encode(tree.root, {.observe = [&](const Node&, const Encoded& encoded) {
            messages.insert(messages.end(), encoded.warnings.begin(), encoded.warnings.end());
+           for (const Risk& found : encoded.risks)
+             messages.push_back(std::string(found.rule) + ": " + found.message);
            if (encoded.error)
              messages.push_back(encoded.error->field + ": " + encoded.error->message);
          }});

@@ -34,7 +34,7 @@ Tree decode_as(std::string_view format, const Blob& bytes, DecodeOptions options
 /// Throws if the tree cannot be encoded.
 Blob encode_blob(const Tree& tree, const EncodeOptions& options = {});
 
-/// The warnings that encoding gives, then the first RowError as "field: message".
+/// The warnings and risks that encoding gives, then the first RowError as "field: message".
 std::vector<std::string> encode_messages(const Tree& tree);
 
 /// The first refusal anywhere in a tree; its rule is empty if there is none.

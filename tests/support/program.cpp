@@ -4,6 +4,8 @@
 
 #include <fstream>
 
+#include "codec/core/member_path.hpp"
+
 namespace tor::test {
 
 Json Ran::json() const {
@@ -92,7 +94,8 @@ std::map<std::string, std::string> ProgramTest::snapshot(const fs::path& folder)
   std::map<std::string, std::string> files;
   if (!has(folder)) return files;
   for (const fs::directory_entry& item : fs::recursive_directory_iterator(dir / folder)) {
-    if (item.is_regular_file()) files[item.path().lexically_relative(dir / folder)] = read(item);
+    if (item.is_regular_file() && item.path().filename() != output_record_name)
+      files[item.path().lexically_relative(dir / folder)] = read(item);
   }
   return files;
 }

@@ -51,7 +51,7 @@ class ProgramTest : public ::testing::Test {
   /// Writes the generated fixture of this name at the same path.
   void add_fixture(const std::string& name) const;
 
-  /// Every file below a folder, by relative path.
+  /// Every file below a folder, by relative path, but for the record of what tor wrote there.
   std::map<std::string, std::string> snapshot(const fs::path& folder) const;
 
   fs::path dir;

@@ -6,7 +6,7 @@
 #include <iostream>
 #include <thread>
 
-#include "harness/store/folder_lock.hpp"
+#include "harness/support/folder_lock.hpp"
 #include "harness/support/os/system.hpp"
 
 #ifdef _WIN32

@@ -1,3 +1,4 @@
+#include "codec/base/text.hpp"
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
@@ -13,6 +14,12 @@ constexpr Rule truncated = "obfuscation.truncated";
 const FormatInfo& info();
 
 namespace {
+
+/// The formats that a file of Tactics Ogre can start with. Other bytes can reveal to a short magic
+/// by chance, so any other format must list this layer in its Path table.
+constexpr std::array<std::string_view, 12> games_formats{"zip",  "pakd", "mlz0",    "pspbin",
+                                                         "invk", "task", "pgrs",    "xlce",
+                                                         "txte", "emes", "maplist", "filetable"};
 
 class Obfuscation final : public Format {
  public:
@@ -56,12 +63,24 @@ class Obfuscation final : public Format {
     // The last bytes of a part depend on bytes that were not read.
     if (size < candidate.size) start.truncate(size - 4);
     const Settings none;
-    return candidate.registry->recognise({.size = candidate.size,
-                                          .prefix = start,
-                                          .settings = &none,
-                                          .registry = candidate.registry,
-                                          .only_format = only_format == name() ? "" : only_format,
-                                          .parent = this}) != nullptr;
+    const Registry& registry = *candidate.registry;
+    Candidate plain{.size = candidate.size,
+                    .prefix = start,
+                    .settings = &none,
+                    .registry = &registry,
+                    .only_format = only_format == name() ? "" : only_format,
+                    .parent = this};
+    const Format* hidden = registry.recognise(plain);
+    if (hidden != nullptr && std::ranges::count(games_formats, hidden->name()) > 0) return true;
+    return std::ranges::any_of(registry.spec().locations(), [&](const Location& location) {
+      if (location.layers.empty() || location.layers.back() != name() ||
+          !path_ends_with(candidate.name, location.path) || !candidate.entry().empty()) {
+        return false;
+      }
+      plain.name = candidate.name;
+      const Format* listed = registry.recognise(plain);
+      return listed != nullptr && listed->name() == location.format;
+    });
   }
 };
 

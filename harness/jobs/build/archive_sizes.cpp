@@ -40,7 +40,7 @@ bool update_sizes_in_archives(Imported& imported, const Node& built, const Membe
                               OutputFile& output) {
   const std::size_t updates_before = output.updates.size();
   output.members.clear();
-  output.warnings.clear();
+  output.guards.clear();
   for (const Archive& archive : archives_in(built)) {
     std::vector<OutputFile> members = outputs_of(archive, exported);
     std::set<std::string> listed;
@@ -61,9 +61,8 @@ bool update_sizes_in_archives(Imported& imported, const Node& built, const Membe
     }
     for (std::size_t at = 0; at < members.size(); ++at) {
       if (!lacks_listing(members[at], *table_format, listed)) continue;
-      output.warnings.push_back(fmt::format("{}{}: its size changed, but the {} does not list it",
-                                            output.name, archive.members[at]->entry,
-                                            table_format->name()));
+      output.guards.push_back(
+          stale_size_of(output.name + archive.members[at]->entry, *table_format));
     }
   }
   return output.updates.size() > updates_before || !imported.problems.empty();

@@ -9,6 +9,7 @@
 #include "harness/lint/findings.hpp"
 #include "harness/store/build_file.hpp"
 #include "harness/store/export_sources.hpp"
+#include "harness/store/output_folder.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/identity.hpp"
@@ -25,9 +26,10 @@ struct Draft {
 class Builder {
  public:
   Builder(const Workspace& workspace, const BuildOptions& options, const ExportFolder& folder)
-      : workspace_(workspace), options_(options), folder_(folder), staged_(options.out) {
+      : workspace_(workspace), options_(options), folder_(folder), out_(options.out) {
     std::vector<Source> sources;
     for (const ExportedFile& file : folder.files()) {
+      if (is_excluded(file.name)) continue;
       sources.push_back(
           {.name = file.name, .make = [&] { return build_in_memory(workspace, folder, file); }});
     }
@@ -39,9 +41,13 @@ class Builder {
     std::vector<ExportedFile> files;
     std::vector<ExportedFile> size_tables;
     for (const ExportedFile& file : folder_.files()) {
+      if (is_excluded(file.name)) continue;
       const bool lists_sizes = is_size_table(*workspace_.registry, file.formats.back(), file.name);
       (lists_sizes ? size_tables : files).push_back(file);
     }
+
+    if (files.empty() && size_tables.empty())
+      throw Failure("--exclude leaves out every file of {}", path_text(folder_.path()));
 
     results_ = workspace_.workers.map(files, [&](const ExportedFile& file) {
       Imported imported = folder_.import(file);
@@ -58,9 +64,13 @@ class Builder {
     return std::move(results_);
   }
 
-  void commit() { staged_.commit(); }
+  OutputFolder& out() { return out_; }
 
  private:
+  bool is_excluded(std::string_view name) const {
+    return workspace_.exclusions->excludes(name, folder_.path().generic_string());
+  }
+
   DecodeOptions decoding_of(const ExportedFile& file) const {
     return with_recorded_options(workspace_.decoding, file.options);
   }
@@ -68,7 +78,8 @@ class Builder {
   Underlay underlay() const { return {&earlier_, options_.game ? &game_ : nullptr}; }
 
   Draft draft(const ExportedFile& file, const Imported& imported, OutputFile output = {}) const {
-    CheckedBuild built = build_file(imported, decoding_of(file), options_.normalize);
+    CheckedBuild built =
+        build_file(imported, decoding_of(file), options_.normalize, workspace_.allowed);
     output.name = file.name;
     output.outer_format = file.formats.front();
     output.problems = std::move(built.problems);
@@ -83,7 +94,7 @@ class Builder {
 
   /// Builds a file of the export, lints it if it changed, and writes it if it is wanted.
   OutputFile finish(const ExportedFile& file, Imported& imported, const Neighbours& near) {
-    Draft made = draft(file, imported);
+    Draft made = draft(file, imported, {.updates = imported.updates});
     MemberHashes members;
     if (made.built.bytes && (made.output.changed || options_.game)) {
       const Json manifest = folder_.manifest(file);
@@ -97,32 +108,42 @@ class Builder {
       }
       if (made.built.bytes && made.output.changed) report_new(file, manifest, imported, near, made);
     }
-    if (made.built.bytes && options_.normalize && !options_.force)
-      append(made.output.problems, entries_in_trailers(imported, decoding_of(file)));
+    if (made.built.bytes && made.output.changed) refuse_excluded_edits(made, members);
     write_if(!options_.changed_only, made);
     if (made.output.written && options_.game)
       check_games_copy(options_, game_, file, made.built.decoded->root, members, made.output);
     return std::move(made.output);
   }
 
+  /// An archive is built whole, so --exclude cannot keep an edit to one of its members out.
+  static void refuse_excluded_edits(Draft& made, const MemberHashes& exported) {
+    walk(made.built.decoded->root, [&](const Node& node, const Node*) {
+      const auto before = node.passed_over ? exported.find(node.entry) : exported.end();
+      if (before == exported.end() || before->second.sha256 == sha256(node.source)) return;
+      made.output.problems.push_back(
+          {made.output.name + node.entry, verdict::refused,
+           fmt::format("{} is excluded but was edited, and its archive is built whole; undo the "
+                       "edit, or exclude the archive",
+                       node.path)});
+    });
+  }
+
   /// A file that changed is always written.
   void write_if(bool even_unchanged, Draft& made) {
     OutputFile& output = made.output;
+    append(output.guards, std::move(made.built.guards));
     append(output.warnings, std::move(made.built.warnings));
     if (!made.built.bytes) return;
+    const Stage stage(workspace_.clock(), "write");
     // An earlier build may have left an edit there that has since been undone.
-    const fs::path earlier = staged_.target() / output.name;
-    output.written = output.changed || even_unchanged ||
-                     (is_regular_file(earlier) && digest_file(earlier) != output.sha256);
-    if (output.written) {
-      const Stage stage(workspace_.clock(), "write");
-      refuse_overwriting_source(output.name);
-      staged_.write(output.name, *made.built.bytes);
-    }
+    output.written = output.changed || even_unchanged || !out_.withdraw(output.name, output.sha256);
+    if (!output.written) return;
+    refuse_overwriting_source(output.name);
+    out_.write(output.name, output.sha256, pieces_of(*made.built.bytes));
   }
 
   void refuse_overwriting_source(const std::string& name) const {
-    const fs::path path = staged_.target() / name;
+    const fs::path path = out_.target() / name;
     const bool in_game = options_.game && lies_in(path, *options_.game);
     if (exists(path) && (in_game || folder_.came_from(path))) {
       throw Failure("{} is a source, which must not be overwritten; build into another folder",
@@ -135,10 +156,11 @@ class Builder {
     const Stage stage(workspace_.clock(), "lint");
     const Json* marks = manifest.find("findings");
     report_new_findings(
+        *imported.registry,
         lint_whole(*imported.registry, file.name, made.built.decoded->root, decoding_of(file),
                    {near, story_, /*archives_whole=*/false, underlay().game},
                    known_by_marks(marks != nullptr ? marks->string() : "")),
-        options_.force, made.output);
+        made.output);
   }
 
   static std::vector<std::string> update_table(Imported& imported, const Neighbours& files) {
@@ -179,15 +201,12 @@ class Builder {
     return files;
   }
 
-  /// Updates the game's own table, and says whether it has one.
-  bool add_game_table(const Format& format) {
+  /// The path of the table of sizes that `folder` holds, if any.
+  std::optional<std::string> table_in(const FolderFiles& folder, const Format& format) const {
     for (const Location& location : workspace_.registry->spec().locations()) {
-      const auto path = find_any_case(*options_.game, location.path);
-      if (location.format != format.name() || !path) continue;
-      add_table_of_game(*path, format.name(), /*even_unchanged=*/false);
-      return true;
+      if (location.format == format.name() && folder.size_of(location.path)) return location.path;
     }
-    return false;
+    return std::nullopt;
   }
 
   void add_table_of_game(const fs::path& path, std::string_view format, bool even_unchanged) {
@@ -214,24 +233,28 @@ class Builder {
   }
 
   void account_for_sizes(const Format& format, bool exported) {
-    const bool has_table = exported || (options_.game && add_game_table(format));
-    const auto warn = [&](OutputFile& result, const std::string& name, bool table_seen) {
-      if (options_.game && !has_table)
+    const std::optional<std::string> games = options_.game ? table_in(game_, format) : std::nullopt;
+    const bool takes_games = !exported && games && !is_excluded(*games);
+    if (takes_games) add_table_of_game(*game_.path_of(*games), format.name(), false);
+    const bool has_table = exported || takes_games;
+    const auto stale = [&](std::string entry) {
+      if (has_table) return stale_size_of(std::move(entry), format);
+      if (options_.game && !games)
         throw Failure("--game {}: found no {} in it", path_text(*options_.game), format.name());
-      result.warnings.push_back(
-          table_seen
-              ? fmt::format("{}: its size changed, but the {} does not list it", name,
-                            format.name())
-              : fmt::format(
-                    "{}: its size changed, but the export holds no file table ({}) to update; "
-                    "name the game's folder with --game",
-                    name, format.name()));
+      return stale_size_of(
+          std::move(entry),
+          fmt::format("this build has no file table ({}) to update; {}", format.name(),
+                      games ? "it is excluded" : "name the game's folder with --game"));
     };
+    // A table that an earlier build left has the sizes of that build, even of edits now undone.
+    const bool leaves_table = !has_table && table_in(earlier_, format);
     for (OutputFile& result : results_) {
-      if (lacks_listing(result, format, listed_)) warn(result, result.name, has_table);
+      if (leaves_table && earlier_.size_of(result.name).value_or(result.size) != result.size)
+        result.resized = !result.sha256.empty();
+      if (lacks_listing(result, format, listed_)) result.guards.push_back(stale(result.name));
       for (const OutputFile& member : result.members) {
         if (lacks_listing(member, format, listed_))
-          warn(result, fmt::format("{} in {}", member.name, result.name), has_table);
+          result.guards.push_back(stale(fmt::format("{} in {}", member.name, result.name)));
       }
     }
   }
@@ -239,7 +262,7 @@ class Builder {
   const Workspace& workspace_;
   const BuildOptions& options_;
   const ExportFolder& folder_;
-  StagedFolder staged_;
+  OutputFolder out_;
   FolderFiles earlier_{options_.out};
   FolderFiles game_{options_.game.value_or("")};
   GameFiles story_{workspace_};
@@ -260,12 +283,13 @@ Outcome build(const Workspace& workspace, const BuildOptions& options) {
     throw Failure("--game {}: no such folder", path_text(*options.game));
   }
   Builder builder(workspace, options, folder);
-  Outcome outcome{.warnings = folder.warnings()};
+  Outcome outcome{.guards = folder.unlisted()};
   Json::Array files;
   std::size_t changed = 0;
   std::size_t written = 0;
   for (OutputFile& result : builder.run()) {
     append(outcome.problems, std::move(result.problems));
+    append(outcome.guards, std::move(result.guards));
     append(outcome.warnings, std::move(result.warnings));
     if (!result.written) continue;
     ++written;
@@ -278,6 +302,10 @@ Outcome build(const Workspace& workspace, const BuildOptions& options) {
                                     {"sha256", result.sha256},
                                     {"changed", result.changed}});
   }
+  append(outcome.guards, builder.out().guards());
+  std::vector<std::string> removed(builder.out().removed().begin(), builder.out().removed().end());
+  for (const std::string& name : removed)
+    outcome.listing.push_back(fmt::format("{:<23}  {}, which is stock again", "removed", name));
   if (!outcome.ok() && !workspace.tables_taken().empty()) {
     outcome.warnings.emplace_back(
         "rows are read with the tables that they were exported with, not those of --docs; export "
@@ -285,16 +313,20 @@ Outcome build(const Workspace& workspace, const BuildOptions& options) {
   }
   if (workspace.passes(outcome)) {
     const Stage stage(workspace.clock(), "commit");
-    builder.commit();
+    builder.out().commit();
     outcome.summary.push_back(fmt::format("built {} in {}: {} changed, {} identical to the source",
                                           counted(written, "file"), path_text(options.out), changed,
                                           written - changed));
+    if (!removed.empty()) outcome.summary.back() += fmt::format("; removed {}", removed.size());
   } else {
     outcome.listing.clear();
     files.clear();
+    removed.clear();
     outcome.summary.emplace_back("nothing was written");
   }
-  outcome.json.set("out", options.out.generic_string()).set("built", std::move(files));
+  outcome.json.set("out", options.out.generic_string())
+      .set("built", std::move(files))
+      .set("removed", removed);
   return outcome;
 }
 

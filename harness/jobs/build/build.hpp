@@ -4,16 +4,18 @@
 
 namespace tor {
 
+inline constexpr Guard game_differs{"build.game_differs",
+                                    "a file that would undo a patch or mod in --game"};
+
 struct BuildOptions {
   fs::path rows;
   fs::path out;
   std::optional<fs::path> game;  ///< What the files will be copied over.
   bool changed_only = false;
   bool normalize = false;
-  bool force = false;  ///< Build even if an edit would break the game, or undo a change to it.
 };
 
-/// Makes the files of an export. If any has a problem, nothing is written.
+/// Makes the files of an export. If any has a problem or raises a guard, nothing is written.
 Outcome build(const Workspace& workspace, const BuildOptions& options);
 
 }  // namespace tor

@@ -23,22 +23,15 @@ struct Undoing {
 
 void report_undoing(const BuildOptions& options, const Undoing& undoing, OutputFile& output) {
   const std::string game = path_text(options.game.value_or(""));
-  const std::string undoes = fmt::format(
-      "{} in {} is not the one that was exported, so installing this would undo a patch or "
-      "another mod",
-      undoing.copy, game);
-  if (!undoing.edited || options.force) {
-    output.warnings.push_back(fmt::format("{}: {}{}", undoing.entry, undoes,
-                                          undoing.edited ? "" : undoing.advice_if_unedited));
-    return;
-  }
-  output.problems.push_back(
-      {.entry = undoing.entry,
-       .verdict = verdict::refused,
-       .message = fmt::format(
-           "{}; \"tor merge {} {} --base STOCK --out DIR\" keeps both, and --force goes on", undoes,
-           path_text(options.rows), game),
-       .rule = "build.game_differs"});
+  const std::string advice =
+      undoing.edited ? fmt::format("; \"tor merge {} {} --base STOCK --out DIR\" keeps both",
+                                   path_text(options.rows), game)
+                     : std::string(undoing.advice_if_unedited);
+  output.guards.push_back(game_differs.raise(
+      undoing.entry,
+      fmt::format("{} in {} is not the one that was exported, so installing this would undo a "
+                  "patch or another mod{}",
+                  undoing.copy, game, advice)));
 }
 
 void check_members(const BuildOptions& options, const FolderFiles& game, const Archive& archive,
@@ -56,10 +49,10 @@ void check_members(const BuildOptions& options, const FolderFiles& game, const A
     const std::string name = output.name + member.entry;
     const auto before = exported.find(member.entry);
     if (before == exported.end()) {
-      output.warnings.push_back(fmt::format(
-          "{}: it is not the game's {}, and the export has no hash of this member to tell an "
-          "edit from a patch that installing it would undo",
-          name, *installed));
+      output.guards.push_back(game_differs.raise(
+          name, fmt::format("it is not the game's {}, and the export has no hash of this member to "
+                            "tell an edit from a patch that installing it would undo",
+                            *installed)));
     } else if (*theirs != before->second.sha256) {
       report_undoing(options, {name, *installed, ours != before->second.sha256}, output);
     }

@@ -13,7 +13,7 @@ namespace tor {
 /// that.
 std::optional<std::string> hash_if_game_differs(const FolderFiles& game, const ExportedFile& file);
 
-/// Gives `output` a refusal or a warning for each of the game's files that it would undo. An
+/// Gives `output` a guard for each of the game's files that it would undo. An
 /// archive that the game does not hold is taken to be unpacked over it.
 void check_games_copy(const BuildOptions& options, const FolderFiles& game,
                       const ExportedFile& file, const Node& built, const MemberHashes& exported,

@@ -103,6 +103,7 @@ Outcome diff_paths(const Workspace& workspace, const fs::path& a, const fs::path
       .notes = {fmt::format("roots: {} and {}", shown_path(left.root), shown_path(right.root))}};
   for (const Corpus* corpus : {&left, &right}) {
     append(outcome.problems, corpus->problems);
+    append(outcome.guards, corpus->guards);
     append(outcome.warnings, corpus->warnings);
   }
   std::vector<FilePair> pairs = pair_files(workspace, left, right);

@@ -8,16 +8,13 @@
 #include "harness/store/member_hashes.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/verify/verify.hpp"
 
 namespace tor {
 namespace {
 
 Problem would_overwrite(std::string entry, const fs::path& file, std::string_view why) {
-  return {.entry = std::move(entry),
-          .verdict = verdict::refused,
-          .message = fmt::format("{}; --force overwrites it", why),
-          .rule = "export.edited",
-          .file = file.generic_string()};
+  return edited_rows.raise_in(file.generic_string(), 0, std::move(entry), std::string(why));
 }
 
 /// The last line of views.sql, by which an edit to it is noticed.
@@ -102,24 +99,32 @@ std::optional<Underlying> underlying(const ExportedFile* before, const Source& s
   return over && over->sha256 != hash ? over : std::nullopt;
 }
 
-void report_overlay(const ExportFolder& old, const std::vector<ExportedFile>& files,
-                    Outcome& outcome) {
-  std::size_t count = 0;
+std::vector<Problem> replaced_mods(const ExportFolder& old,
+                                   const std::vector<ExportedFile>& files) {
+  std::vector<Problem> guards;
   for (const ExportedFile& file : files) {
     const ExportedFile* before = old.find(file.name);
-    count += file.over ? 1 : 0;
     const bool lost = file.over && before != nullptr && before->over &&
                       before->location != file.location && before->sha256 != file.sha256;
     if (!lost) continue;
-    outcome.warnings.push_back(fmt::format(
-        "{} takes the place of another mod's file, whose changes are gone from the export; tor "
-        "merge keeps those of both",
-        file.name));
+    guards.push_back(replaces_mod.raise(
+        file.name,
+        "it would take the place of another mod's file, whose changes would be gone from the "
+        "export; tor merge keeps those of both"));
   }
-  if (count == 0) return;
-  outcome.notes.push_back(
-      fmt::format("{} went over files of another folder, so a build counts them as changed",
-                  counted(count, "file")));
+  return guards;
+}
+
+/// Rows that decode within the limits can break one when they are read as text: a line may be too
+/// long, or text that the tree only pointed to must be held. Short text cannot do either.
+void require_readable_rows(const Workspace& workspace, const Source& source, const Loaded& loaded,
+                           std::uint64_t text_length) {
+  const Limits& limits = workspace.decoding.limits;
+  if (text_length <= std::min(limits.line_length, limits.row_memory / 4)) return;
+  const FileResult again = read_back_in_memory(workspace, source, loaded);
+  if (again.problems.empty()) return;
+  throw Failure("{} cannot be exported, as tor build could not read its rows: {}", source.name,
+                again.problems.front().text());
 }
 
 }  // namespace
@@ -156,7 +161,8 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
             extra.emplace_back("over",
                                Json::Object{{"size", over->size}, {"sha256", over->sha256}});
           append(extra, member_hashes_json(loaded.tree->root));
-          writer.add(source, loaded, workspace.decoding, extra);
+          require_readable_rows(workspace, source, loaded,
+                                writer.add(source, loaded, workspace.decoding, extra));
         }
         return result;
       });
@@ -164,24 +170,28 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
   Outcome outcome = summarise(workspace, corpus, results, options.expected);
   const std::vector<ExportedFile> files = writer.finish(outcome.warnings);
   const Counts counts = Totals(*workspace.registry, results).files;
-  std::vector<Problem> edits;
-  if (!options.force) {
+  if (!workspace.allowed.all) {
     const Stage stage(workspace.clock(), "look for edits");
-    edits = edits_at_risk(old, files, results);
+    append(outcome.guards, edits_at_risk(old, files, results));
   }
+  append(outcome.guards, replaced_mods(old, files));
   const bool unexpected = std::ranges::any_of(outcome.problems, [](const Problem& problem) {
     return problem.verdict == verdict::unexpected_count ||
            problem.verdict == verdict::nothing_verified;
   });
-  const std::size_t exported = edits.empty() && !unexpected ? counts.identical : 0;
-  append(outcome.problems, std::move(edits));
+  const std::size_t exported =
+      workspace.allowed.lifts_all(outcome.guards) && !unexpected ? counts.identical : 0;
   if (exported > 0) {
     const Stage stage(workspace.clock(), "commit");
     sql::Views views = sql::duckdb_views(*workspace.registry, old, files);
     staged.write(std::string(sql::views_name), as_bytes(views.text + seal_of(views.text)));
     append(outcome.warnings, std::move(views.warnings));
     staged.commit();
-    report_overlay(old, files, outcome);
+    if (const auto over = std::ranges::count_if(files, lies_over)) {
+      outcome.notes.push_back(
+          fmt::format("{} went over files of another folder, so a build counts them as changed",
+                      counted(over, "file")));
+    }
     outcome.summary.push_back(
         fmt::format("exported {} to {}", counted(exported, "file"), path_text(options.out)));
     if (exported < counts.total()) {

@@ -4,9 +4,13 @@
 
 namespace tor {
 
+inline constexpr Guard edited_rows{"export.edited", "replacing rows that were edited",
+                                   "or --force overwrites it"};
+inline constexpr Guard replaces_mod{"export.replaces_mod",
+                                    "a mod's file exported over that of another mod"};
+
 struct ExportOptions {
   fs::path out;
-  bool force = false;  ///< Overwrite edited rows.
   Expectations expected;
 };
 

@@ -3,10 +3,11 @@
 #include "codec/base/text.hpp"
 #include "harness/corpus/names.hpp"
 #include "harness/diff/diff.hpp"
+#include "harness/jobs/merge/guards.hpp"
 #include "harness/jobs/merge/merge_file.hpp"
 #include "harness/jobs/merge/other_base.hpp"
 #include "harness/lint/findings.hpp"
-#include "harness/store/staged_folder.hpp"
+#include "harness/store/output_folder.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/identity.hpp"
 
@@ -35,6 +36,7 @@ class Merger {
       : workspace_(workspace), options_(options), parties_(parties_of(options)) {
     sides_.reserve(parties_.size());
     const Side& base = sides_.emplace_back(open_base(workspace, options.base));
+    append(outcome.guards, base.corpus.guards);
     append(outcome.warnings, base.corpus.warnings);
     for (const fs::path& path : options.sides) {
       const Side& side = sides_.emplace_back(open_side(workspace, path, base, outcome));
@@ -54,7 +56,7 @@ class Merger {
     }
     for (const Source& source : base.corpus.sources) listed_in_base_.add(source.name, source.size);
     for (std::size_t at = 1; at < sides_.size(); ++at)
-      append(outcome.warnings, signs_of_other_base(workspace, sides_[at], base, base_files()));
+      append(outcome.guards, signs_of_other_base(workspace, sides_[at], base, base_files()));
   }
 
   /// The files that any side holds, and the tables of sizes.
@@ -84,7 +86,7 @@ class Merger {
   }
 
   /// Lints each file that is to be written against the base's, and stages it.
-  void lint_and_stage(std::vector<MergedFile>& files, StagedFolder& staged) const {
+  void lint_and_stage(std::vector<MergedFile>& files, OutputFolder& staged) const {
     GameFiles before(workspace_);
     before.add(sides_[0].corpus);
     std::vector<Source> sources;
@@ -105,16 +107,14 @@ class Merger {
       near.add_beneath(base_files(), file.output.name);
       lint(file, before, {near, after, /*archives_whole=*/false});
       const Stage stage(workspace_.clock(), "write");
-      if (file.source.make) {
-        staged.write(file.output.name, file.source.make().bytes);
-      } else {
-        staged.write(file.output.name, pieces_of_file(file.source.path));
-      }
+      const Bytes made = file.source.make ? file.source.make().bytes : Bytes();
+      staged.write(file.output.name, file.output.sha256,
+                   file.source.make ? pieces_of(made) : pieces_of_file(file.source.path));
     });
   }
 
   /// What an earlier run left would be installed too, under a table that does not allow for it.
-  void refuse_leftovers(const StagedFolder& staged) const {
+  void refuse_leftovers(const OutputFolder& staged) const {
     const FolderFiles present(staged.target());
     for (const Source& source : sides_[0].corpus.sources) {
       if (!present.size_of(source.name)) continue;
@@ -174,31 +174,32 @@ class Merger {
     if (loaded.problem) refusals.push_back(*loaded.problem);
     if (loaded.tree) {
       refusals = refusals_in(*loaded.tree, output.name);
-      report_new_findings(lint_whole(*workspace_.registry, output.name, loaded.tree->root, decoding,
+      report_new_findings(*workspace_.registry,
+                          lint_whole(*workspace_.registry, output.name, loaded.tree->root, decoding,
                                      places, known_by_marks(marks)),
-                          options_.force, output);
+                          output);
       output.outer_format = loaded.tree->root.format->name();
     } else if (stock.tree && !loaded.problem) {
-      refusals.push_back({output.name, verdict::refused,
-                          fmt::format("the base's is {}, but this is of no known format",
-                                      stock.tree->root.format->name())});
+      refusals.push_back(unknown_format.raise(
+          output.name, fmt::format("the base's is {}, but this is of no known format",
+                                   stock.tree->root.format->name())));
     }
     for (Problem& refusal : refusals) {
       if (stock_refusals.contains(refusal.entry + ' ' + refusal.rule)) continue;
       refusal.message += fmt::format(" (from {})", join(file.from, ", "));
-      if (options_.force) {
-        output.warnings.push_back(refusal.text());
-      } else {
-        refusal.message += "; it cannot be checked, but --force writes it";
-        output.problems.push_back(std::move(refusal));
-      }
+      refusal.message += "; it cannot be checked";
+      (refusal.rule.empty() ? output.problems : output.guards).push_back(std::move(refusal));
     }
     for (const auto& format : workspace_.registry->formats()) {
       if (!lacks_listing(output, *format, listed_)) continue;
-      output.warnings.push_back(fmt::format(
-          "{}: {}, but {}", output.name, file.base ? "its size changed" : "it is new",
+      const std::string why =
           has_table_ ? fmt::format("the {} does not list it", format->name())
-                     : fmt::format("the base holds no file table ({}) to update", format->name())));
+                     : fmt::format("the base holds no file table ({}) to update", format->name());
+      if (file.base) {
+        output.guards.push_back(stale_size_of(output.name, why));
+      } else {
+        output.warnings.push_back(fmt::format("{}: it is new, but {}", output.name, why));
+      }
     }
   }
 
@@ -256,7 +257,7 @@ namespace tor {
 Outcome merge(const Workspace& workspace, const MergeOptions& options) {
   Outcome outcome;
   merging::Merger merger(workspace, options, outcome);
-  StagedFolder staged(options.out);
+  OutputFolder staged(options.out);
   std::vector<merging::MergedFile> files = merger.merge_files();
   const bool whole = std::ranges::all_of(files, [](const merging::MergedFile& file) {
     return file.minutes.conflicts.empty() && file.output.problems.empty();
@@ -270,9 +271,11 @@ Outcome merge(const Workspace& workspace, const MergeOptions& options) {
     append(settled, std::move(file.minutes.settled));
     append(outcome.problems, std::move(file.minutes.conflicts));
     append(outcome.problems, std::move(file.output.problems));
+    append(outcome.guards, std::move(file.output.guards));
     append(outcome.warnings, std::move(file.minutes.warnings));
     append(outcome.warnings, std::move(file.output.warnings));
   }
+  append(outcome.guards, staged.guards());
   merging::report_settled(settled, workspace.verbose, outcome);
   Json::Array written;
   if (workspace.passes(outcome)) {

@@ -9,7 +9,6 @@ struct MergeOptions {
   fs::path base;
   fs::path out;
   std::vector<fs::path> preferred;  ///< The sides that settle conflicts, the strongest first.
-  bool force = false;               ///< Write even what would break the game.
 };
 
 /// Writes the files that give the base the changes of every side. If there is a conflict or another

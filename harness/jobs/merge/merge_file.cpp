@@ -79,6 +79,7 @@ class FileMerger {
     } else if (source->make) {
       MadeBytes made = source->make();
       for (Problem& problem : made.problems) fail(party, std::move(problem));
+      append(result_.output.guards, std::move(made.guards));
       append(result_.output.warnings, std::move(made.warnings));
       decoding_.settings.merge(made.settings);
       versions_.push_back(in_memory(&party, file_.name, std::move(made.bytes)));
@@ -100,7 +101,7 @@ class FileMerger {
   CheckedBuild build(Node root) const {
     Imported imported{.name = file_.name, .registry = workspace_.registry.get()};
     imported.tree.root = std::move(root);
-    return build_file(imported, decoding_, /*normalize=*/false);
+    return build_file(imported, decoding_, /*normalize=*/false, workspace_.allowed);
   }
 
   void update_sizes(Version& version, const SizeUpdate& update, bool is_base) {
@@ -114,6 +115,7 @@ class FileMerger {
     if (is_base) result_.output.updates = std::move(updates);
     CheckedBuild built = build(std::move(loaded.tree->root));
     for (Problem& problem : built.problems) fail(*version.party, std::move(problem));
+    append(result_.output.guards, std::move(built.guards));
     if (built.bytes) version = in_memory(version.party, file_.name, std::move(*built.bytes));
   }
 
@@ -155,6 +157,7 @@ class FileMerger {
     if (!result_.minutes.conflicts.empty()) return versions_.back();
     CheckedBuild built = build(std::move(root));
     if (built.bytes) {
+      append(result_.output.guards, std::move(built.guards));
       append(result_.output.warnings, std::move(built.warnings));
       return in_memory(nullptr, file_.name, std::move(*built.bytes));
     }

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "harness/corpus/archive.hpp"
+#include "harness/jobs/merge/guards.hpp"
 #include "harness/store/export_folder.hpp"
 
 namespace tor::merging {
@@ -70,16 +71,19 @@ std::string sign_in_export(const Workspace& workspace, const Side& side, const S
 
 }  // namespace
 
-std::vector<std::string> signs_of_other_base(const Workspace& workspace, const Side& side,
-                                             const Side& base, const Neighbours& files) {
-  std::vector<std::string> warnings;
+std::vector<Problem> signs_of_other_base(const Workspace& workspace, const Side& side,
+                                         const Side& base, const Neighbours& files) {
+  std::vector<Problem> guards;
   for (const std::string& sign :
        {sign_in_export(workspace, side, base), sign_in_table(workspace, side, base, files)}) {
     if (sign.empty()) continue;
-    warnings.push_back(fmt::format("{}: {}. Unless it was made from {}, it may undo changes there",
-                                   path_text(side.path), sign, path_text(base.path)));
+    guards.push_back(other_base.raise(
+        path_text(side.path),
+        fmt::format("{}, so it would undo what {} has gained. Give as --base the files that it "
+                    "was made from, and {} as a side",
+                    sign, path_text(base.path), path_text(base.path))));
   }
-  return warnings;
+  return guards;
 }
 
 }  // namespace tor::merging

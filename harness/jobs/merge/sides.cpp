@@ -4,6 +4,7 @@
 #include "harness/corpus/archive.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/corpus/names.hpp"
+#include "harness/jobs/merge/guards.hpp"
 #include "harness/store/export_sources.hpp"
 #include "harness/support/failure.hpp"
 
@@ -128,9 +129,9 @@ void rename_files(Side& side, const Fitting& fitting, const BaseNames& base, Out
       continue;
     }
     if (astray) {
-      outcome.warnings.push_back(fmt::format(
-          "{}: {} is taken as a new file, though the base has one like it in a folder above", shown,
-          source.name));
+      outcome.guards.push_back(misplaced_file.raise(
+          shown, fmt::format("the base has no {}, but has a file like it in a folder above",
+                             source.name)));
     }
     source.name = base.spelling_of(fitting.base + *below);
     inside.push_back(std::move(source));
@@ -179,6 +180,7 @@ Side open_side(const Workspace& workspace, const fs::path& path, const Side& bas
   Workspace rooted_alone = workspace;
   rooted_alone.root.reset();
   Side side = scan(rooted_alone, path);
+  append(outcome.guards, side.corpus.guards);
   append(outcome.warnings, side.corpus.warnings);
   if (base.is_one_file()) {
     if (side.corpus.sources.size() != 1)

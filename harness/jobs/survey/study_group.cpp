@@ -122,6 +122,8 @@ void list_hypotheses(Theory& theory, std::uint64_t entries, Outcome& outcome) {
 Outcome study_group(const Workspace& workspace, const Corpus& corpus, const std::string& magic,
                     bool draft) {
   Outcome outcome = corpus.begin_outcome();
+  // Standard output is for the page alone, even if there turns out to be none.
+  if (draft) outcome.data.emplace();
   const Group group(workspace, corpus, parse_magic(magic), outcome.problems);
   if (group.totals().entries == 0) {
     outcome.problems.push_back(no_such_group(group, magic));

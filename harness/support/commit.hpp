@@ -9,6 +9,9 @@
 /// has either changed nothing or left all that is needed to finish. The caller holds the lock.
 namespace tor {
 
+/// The SHA-256 of a regular file, a word for anything else, and empty if nothing is there.
+std::string fingerprint(const fs::path& path);
+
 fs::path stage_of(const fs::path& folder);
 
 /// Where the new content of `relative` waits.

@@ -25,4 +25,7 @@ class FolderLock {
   std::shared_ptr<os::OpenFolder> held_;
 };
 
+/// Makes a folder whole before it is read, if a killed run left it with old and new files mixed.
+void finish_interrupted_write(const fs::path& folder);
+
 }  // namespace tor

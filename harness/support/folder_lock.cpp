@@ -1,9 +1,9 @@
-#include "harness/store/folder_lock.hpp"
+#include "harness/support/folder_lock.hpp"
 
 #include <map>
 #include <mutex>
 
-#include "harness/store/commit.hpp"
+#include "harness/support/commit.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/log.hpp"
 
@@ -70,6 +70,10 @@ FolderLock FolderLock::for_writing(const fs::path& folder, std::vector<fs::path>
     }
   } while (!lock.take(is_directory(folder) ? folder : whole, os::Access::write));
   return lock;
+}
+
+void finish_interrupted_write(const fs::path& folder) {
+  if (has_unfinished_commit(folder)) FolderLock::for_reading(folder);
 }
 
 }  // namespace tor

@@ -1,4 +1,4 @@
-#include "harness/store/commit.hpp"
+#include "harness/support/commit.hpp"
 
 #include <ranges>
 
@@ -21,13 +21,6 @@ struct Step {
 
 fs::path journal_of(const fs::path& folder) {
   return stage_of(folder) / "journal";
-}
-
-/// Empty if nothing is there.
-std::string fingerprint(const fs::path& path) {
-  const fs::file_status status = link_status(path);
-  if (is_regular_file(status)) return digest_pieces("sha256", pieces_of_file(path));
-  return !exists(status) ? "" : is_directory(status) ? "folder" : "special";
 }
 
 /// Of the folders from `root` down to the file `relative`, the first that is not a real folder.
@@ -174,6 +167,12 @@ std::vector<Step> read_journal(const fs::path& folder) {
 }
 
 }  // namespace
+
+std::string fingerprint(const fs::path& path) {
+  const fs::file_status status = link_status(path);
+  if (is_regular_file(status)) return digest_pieces("sha256", pieces_of_file(path));
+  return !exists(status) ? "" : is_directory(status) ? "folder" : "special";
+}
 
 fs::path stage_of(const fs::path& folder) {
   return folder / fmt::format("{}stage", scratch_prefix);
