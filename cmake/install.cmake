@@ -6,11 +6,25 @@ set(header_dir ${CMAKE_INSTALL_INCLUDEDIR}/torcodec)
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
 install(TARGETS torcodec EXPORT torcodec INCLUDES DESTINATION ${header_dir})
 install(EXPORT torcodec NAMESPACE torcodec:: FILE torcodec-targets.cmake DESTINATION ${config_dir})
-install(DIRECTORY codec DESTINATION ${header_dir} FILES_MATCHING PATTERN "*.hpp"
-        PATTERN formats EXCLUDE PATTERN layout EXCLUDE PATTERN decode_run.hpp EXCLUDE
-        PATTERN described_record.hpp EXCLUDE PATTERN finding_log.hpp EXCLUDE
-        PATTERN member_path.hpp EXCLUDE)
-install(FILES codec/layout/number.hpp codec/layout/record.hpp DESTINATION ${header_dir}/codec/layout)
+
+# The headers that the docs name, and then those that they include.
+set(headers codec/codec.hpp codec/core/decoder.hpp codec/core/encoder.hpp codec/core/finding_log.hpp
+            codec/core/format.hpp codec/core/probe.hpp codec/layout/record.hpp)
+set(installed_headers)
+while(headers)
+  list(POP_FRONT headers header)
+  if(header IN_LIST installed_headers)
+    continue()
+  endif()
+  list(APPEND installed_headers ${header})
+  get_filename_component(folder ${header} DIRECTORY)
+  install(FILES ${header} DESTINATION ${header_dir}/${folder})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${header})
+  file(STRINGS ${header} included REGEX "^#include \"codec/")
+  list(TRANSFORM included REPLACE "^#include \"([^\"]+)\".*" "\\1")
+  list(APPEND headers ${included})
+endwhile()
+
 write_basic_package_version_file(torcodec-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/torcodec-config.cmake cmake/codec_dependencies.cmake
               ${PROJECT_BINARY_DIR}/torcodec-config-version.cmake DESTINATION ${config_dir})

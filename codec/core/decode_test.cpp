@@ -95,7 +95,7 @@ TEST(Ranges, AListGivesBackEachPartOfEach) {
   added[3].use = Use::carried;
   added[4].field = "other";
   added[5].value.reset();
-  added[6].value = null_cell;
+  added[6].value = std::numeric_limits<Cell>::min();
   added[7].heading = text.substr(0, 2);
   added[8].claim = text.substr(0, 2);
   added[9].schema = &schema;
@@ -148,7 +148,7 @@ TEST(Compression, EachMethodInflatesWhatItCompressed) {
 
 TEST(Encode, ChecksCellsThatALibraryUserSet) {
   Tree tree = decode_blob(some_invk());
-  Cell* const row = tree.root.content.tables[0][0];
+  const MutableRow row = tree.root.content.tables[0][0];
   row[2] = 70000;
   EXPECT_THAT(encode_messages(tree), ElementsAre("id: 70000 is out of range: expected 0 to 65535"));
   row[0] = 16;

@@ -18,6 +18,9 @@ struct Output {
 void check_cells(const Table& table) {
   for (std::size_t row = 0; row < table.size(); ++row) {
     for (std::size_t column = 0; column < table.schema().columns.size(); ++column) {
+      if (table[row].is_null(column) && table.schema().columns[column].nullable) continue;
+      if (table[row].is_null(column))
+        table.reject(row, table.schema().columns[column].name, "expected a value, found null");
       if (std::string misfit = table.misfit(column, table[row][column]); !misfit.empty()) {
         table.reject(row, table.schema().columns[column].name, std::move(misfit));
       }

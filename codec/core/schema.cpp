@@ -54,7 +54,7 @@ Column Column::position(std::string name, Type type) {
 }
 
 Column Column::step(std::string name) {
-  return {.name = std::move(name), .min = null_cell, .role = Role::step};
+  return {.name = std::move(name), .min = std::numeric_limits<Cell>::min(), .role = Role::step};
 }
 
 Column Column::or_null() const {

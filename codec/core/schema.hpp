@@ -14,9 +14,6 @@ namespace tor {
 /// Every value in a row. Floats are their bits; text and bytes point into the table's heap.
 using Cell = std::int64_t;
 
-/// No value. Only a nullable column gives it that meaning, so 64-bit columns keep their range.
-inline constexpr Cell null_cell = std::numeric_limits<Cell>::min();
-
 /// The names of a column's numbers. Rows hold the numbers, so a rename changes no row.
 class Names {
  public:
@@ -54,7 +51,7 @@ struct Column {
   Type type = Type::integer;
   Cell min = 0;  ///< Integers and open names: the value. Text and bytes: the length.
   Cell max = std::numeric_limits<Cell>::max();
-  bool nullable = false;  ///< Not for 64-bit types.
+  bool nullable = false;
   Role role = Role::data;
   std::shared_ptr<const Names> names;
   std::size_t longest_inline = 0;  ///< If set, longer text or bytes are stored beside the rows.
@@ -68,7 +65,6 @@ struct Column {
   static Column step(std::string name);
   Column or_null() const;
 
-  bool is_null(Cell cell) const { return nullable && cell == null_cell; }
   bool in_heap() const { return type == Type::text || type == Type::bytes; }
 };
 

@@ -10,9 +10,10 @@
 
 namespace tor {
 
-void Table::add_row(std::initializer_list<Cell> cells) {
+void Table::add_row(std::initializer_list<std::optional<Cell>> cells) {
   if (cells.size() != width_) throw std::logic_error("a row does not fit " + schema_->name);
-  std::copy(cells.begin(), cells.end(), add_row());
+  const MutableRow row = add_row();
+  for (std::size_t at = 0; at < width_; ++at) row[at] = cells.begin()[at];
 }
 
 void Table::reserve(std::size_t rows) {
@@ -21,12 +22,18 @@ void Table::reserve(std::size_t rows) {
 }
 
 void Table::grow(std::size_t rows) {
-  const std::size_t row_size = width_ * sizeof(Cell);
+  const std::size_t row_size = width_ * sizeof(Cell) + null_bytes_;
   // Half is left for the file's other tables, so that spare room does not use up the budget.
   if (budget_) rows = std::min<std::uint64_t>(rows, *budget_ / row_size / 2);
   rows = std::max<std::size_t>(rows, 1);
   charge(rows * row_size);
   cells_.reserve(cells_.capacity() + rows * width_);
+  nulls_.reserve(cells_.capacity() / width_ * null_bytes_);
+  if (!nullable_.empty()) return;
+  nullable_.append(null_bytes_, 0);
+  for (std::size_t at = 0; at < width_; ++at) {
+    if (schema_->columns[at].nullable) nullable_[at / 8] |= static_cast<std::uint8_t>(1U << at % 8);
+  }
 }
 
 void Table::charge(std::size_t bytes) {
@@ -51,14 +58,13 @@ Cell Table::borrow(ByteSpan bytes) {
 }
 
 ByteSpan Table::bytes(Cell cell) const {
-  if (cell == null_cell) return {};
   if (cell < 0) return borrowed_[~cell];
   return ByteSpan(heap_).subspan(cell >> 32, cell & 0xFFFFFFFF);
 }
 
 std::string Table::misfit(std::size_t column, Cell cell) const {
   const Column& rules = schema_->columns[column];
-  if (rules.role != Role::data || rules.is_null(cell)) return {};
+  if (rules.role != Role::data) return {};
   if (rules.in_heap()) {
     const auto length = static_cast<Cell>(bytes(cell).size());
     if (length >= rules.min && length <= rules.max) return {};
@@ -77,7 +83,7 @@ std::string Table::misfit(std::size_t column, Cell cell) const {
 std::string Table::show(std::size_t row, std::size_t column) const {
   const Column& rules = schema_->columns[column];
   const Cell cell = (*this)[row][column];
-  if (rules.is_null(cell)) return "null";
+  if ((*this)[row].is_null(column)) return "null";
   if (rules.type == Type::text && is_utf8(text(cell))) return fmt::format("\"{}\"", text(cell));
   if (rules.in_heap()) return show_bytes(bytes(cell));
   if (rules.type == Type::u64) return std::to_string(static_cast<std::uint64_t>(cell));
@@ -86,16 +92,22 @@ std::string Table::show(std::size_t row, std::size_t column) const {
   return name != nullptr ? *name : std::to_string(cell);
 }
 
+std::uint64_t Table::cell_hash(std::size_t row, std::size_t column) const {
+  // A number is its own hash, so this is one that no field is likely to hold.
+  constexpr std::uint64_t hash_of_null = 0xC6A4A7935BD1E995U;
+  const std::optional<Cell> cell = (*this)[row].get(column);
+  if (!cell) return hash_of_null;
+  return schema_->columns[column].in_heap() ? std::hash<std::string_view>()(text(*cell)) : *cell;
+}
+
 std::uint64_t Table::row_hash(std::size_t row) const {
   std::uint64_t hash = 0;
   for (std::size_t at = 0; at < width_; ++at) {
     const Column& column = schema_->columns[at];
-    const Cell cell = (*this)[row][at];
     if (column.role == Role::step) {
-      hash = mix_hash(hash, cell == 0 ? 0 : 1);
+      hash = mix_hash(hash, (*this)[row][at] == 0 ? 0 : 1);
     } else if (column.role == Role::data) {
-      const bool stored = column.in_heap() && cell != null_cell;
-      hash = mix_hash(hash, stored ? std::hash<std::string_view>()(text(cell)) : cell);
+      hash = mix_hash(hash, cell_hash(row, at));
     }
   }
   return hash;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codec/base/bytes.hpp"
+#include "codec/core/row.hpp"
 #include "codec/core/schema.hpp"
 
 namespace tor {
@@ -8,39 +9,64 @@ namespace tor {
 /// Thrown when tables outgrow their budget.
 struct TableFull {};
 
-/// Rows of one schema, in one flat array. The schema must outlive the table.
+/// Rows of one schema: one flat array of cells, and one of their null bits. The schema must outlive
+/// the table.
 class Table {
  public:
   /// `budget` is the bytes that may still be allocated, shared by the tables of one file.
   explicit Table(const Schema& schema, std::shared_ptr<std::uint64_t> budget = nullptr)
-      : schema_(&schema), width_(schema.columns.size()), budget_(std::move(budget)) {}
+      : schema_(&schema),
+        width_(schema.columns.size()),
+        null_bytes_((width_ + 7) / 8),
+        budget_(std::move(budget)) {}
 
   const Schema& schema() const { return *schema_; }
   std::size_t size() const { return cells_.size() / width_; }
   bool empty() const { return cells_.empty(); }
-  Cell* operator[](std::size_t row) { return cells_.data() + row * width_; }
-  const Cell* operator[](std::size_t row) const { return cells_.data() + row * width_; }
+  MutableRow operator[](std::size_t row) {
+    return {cells_.data() + row * width_, nulls_.data() + row * null_bytes_};
+  }
+  ConstRow operator[](std::size_t row) const {
+    return {cells_.data() + row * width_, nulls_.data() + row * null_bytes_};
+  }
 
   /// One past the last cell. Loops that must be fast compare with this, as size() divides.
   const Cell* end() const { return cells_.end(); }
 
-  /// Adds a row whose cells the caller must all set. The pointer lasts until the next row is added.
-  Cell* add_row() {
+  /// Adds a row that is null in each nullable column, and 0 in the others.
+  MutableRow add_row() {
     if (width_ > cells_.capacity() - cells_.size()) [[unlikely]] {
       grow(cells_.capacity() / width_);
     }
-    return cells_.extend(width_);
+    const MutableRow row(cells_.extend(width_), nulls_.extend(null_bytes_));
+    std::fill_n(row.cells(), width_, 0);
+    std::copy_n(nullable_.data(), null_bytes_, row.nulls());
+    return row;
   }
-  void add_row(std::initializer_list<Cell> cells);
-  void drop_last_row() { cells_.truncate(cells_.size() - width_); }
+  void add_row(std::initializer_list<std::optional<Cell>> cells);
+  void drop_last_row() {
+    cells_.truncate(cells_.size() - width_);
+    nulls_.truncate(nulls_.size() - null_bytes_);
+  }
 
   /// Makes room for this many more rows, as far as the budget allows, so that they are never moved.
   void reserve(std::size_t rows);
 
-  /// For a loop that fills rows itself: the room that there is, and how many cells of it were
-  /// filled.
+  /// For a loop that fills rows itself: the room that there is for cells, and for their null bits.
   std::span<Cell> spare() { return {cells_.end(), cells_.capacity() - cells_.size()}; }
-  void take_spare(std::size_t cells) { cells_.extend(cells); }
+  std::uint8_t* spare_nulls() { return nulls_.end(); }
+
+  /// Adds the first `rows` of that room, whose cells and null bits were all written.
+  void take_spare(std::size_t rows) {
+    cells_.extend(rows * width_);
+    nulls_.extend(rows * null_bytes_);
+  }
+
+  /// The same where only the cells were written, as none is null.
+  void take_spare_values(std::size_t rows) {
+    std::fill_n(spare_nulls(), rows * null_bytes_, 0);
+    take_spare(rows);
+  }
 
   /// Copies text or bytes into the heap and returns the cell that stands for them.
   Cell store(ByteSpan bytes);
@@ -50,11 +76,14 @@ class Table {
   ByteSpan bytes(Cell cell) const;
   std::string_view text(Cell cell) const { return as_text(bytes(cell)); }
 
-  /// Why the cell does not fit its column; empty if it does.
+  /// Why a value does not fit its column; empty if it does.
   std::string misfit(std::size_t column, Cell cell) const;
 
   /// A cell as messages show it.
   std::string show(std::size_t row, std::size_t column) const;
+
+  /// Equal for equal values, wherever their bytes are stored. Null has a hash of its own.
+  std::uint64_t cell_hash(std::size_t row, std::size_t column) const;
 
   /// Equal for rows that encode alike: names, positions and step numbers do not count.
   std::uint64_t row_hash(std::size_t row) const;
@@ -68,7 +97,10 @@ class Table {
 
   const Schema* schema_;
   std::size_t width_;
+  std::size_t null_bytes_;  ///< Of one row.
   Buffer<Cell> cells_;
+  Bytes nulls_;
+  Bytes nullable_;  ///< The null bits of a new row.
   Bytes heap_;
   std::vector<ByteSpan> borrowed_;  ///< Their cells are negative.
   std::shared_ptr<std::uint64_t> budget_;

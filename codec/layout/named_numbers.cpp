@@ -12,7 +12,7 @@ void read_named_numbers(const PageTable& table, Names& names) {
   for (const PageRow& row : table.rows) {
     const std::optional<Int> number = constant_of(plain_cell(table.cell(row, "Number")));
     const std::string name(table.cell(row, "Name"));
-    if (!number || *number < null_cell || *number > ~std::uint64_t{0}) {
+    if (!number || *number < std::numeric_limits<Cell>::min() || *number > ~std::uint64_t{0}) {
       table.fail(row, fmt::format("Number: expected one like 3 or 0x10, found \"{}\"",
                                   table.cell(row, "Number")));
     }
@@ -29,7 +29,7 @@ void read_named_numbers(const PageTable& table, Names& names) {
 Column column_of(const NumberType& number, std::string name, std::shared_ptr<const Names> names) {
   Column column = number.column(std::move(name));
   if (!names) return column;
-  if (number.bits == 64) column.min = null_cell;
+  if (number.bits == 64) column.min = std::numeric_limits<Cell>::min();
   column.type = Type::name;
   column.names = std::move(names);
   return column;

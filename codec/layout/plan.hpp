@@ -252,7 +252,6 @@ struct TablePlan {
   std::size_t key_column = none;
   std::size_t field_column = none;  ///< Only if a parent has several fields of these rows.
   std::vector<Attachment> attachments;
-  std::vector<Cell> blank_row;
 
   /// Null if no row of this table can hang there.
   const Attachment* attachment(std::size_t socket) const;
@@ -324,8 +323,5 @@ const Field& row_around(const Field& field);
 inline constexpr std::string_view gaps_name = "gaps";
 inline constexpr std::string_view unused_suffix = ".unused";
 inline constexpr std::string_view present_suffix = ".present";
-
-/// Set on an entry in which an optional 64-bit field has the bits that otherwise mean null.
-inline constexpr std::string_view null_is_value = "null_is_value";
 
 }  // namespace tor::layout

@@ -55,16 +55,20 @@ std::size_t add_rows(const FlatRow& row, Table& table, Source source) {
                                       &fill_rows<4, Source>};
   static_assert(fillers.size() == FlatRow::most_short_numbers + 1);
   const auto fill = fillers[row.is_short ? row.numbers.size() : 0];
-  std::size_t cells = 0;
+  std::size_t rows = 0;
   while (!source.done()) {
-    // This grows the table if it is full.
-    Cell* const first = table.add_row();
-    const std::size_t room = (table.spare().size() / row.width + 1) * row.width;
-    const std::size_t filled = fill(row, first, first + room, source) - first;
-    table.take_spare(filled - row.width);
-    cells += filled;
+    if (table.spare().empty()) {
+      // This grows the table.
+      table.add_row();
+      table.drop_last_row();
+    }
+    const std::span<Cell> room = table.spare();
+    const std::size_t filled =
+        (fill(row, room.data(), room.data() + room.size(), source) - room.data()) / row.width;
+    table.take_spare_values(filled);
+    rows += filled;
   }
-  return cells / row.width;
+  return rows;
 }
 
 /// The first 8 bytes of what ends an array. Whatever matches goes to the walk, which knows the

@@ -17,10 +17,9 @@ void Reading::read_piece(const Field& field, std::size_t bound) {
                    fmt::format("expected an offset from 0 to {}, found that {} is {}",
                                bytes_.size(), field.at.text, offset));
   };
-  // The cell that keeps the offset of an empty piece has 64 bits, one pattern of which is null.
+  // The cell that keeps the offset of an empty piece has 64 bits.
   const auto cell = static_cast<Cell>(offset);
-  if (cell == null_cell ||
-      offset != (field.at.is_wide() ? Int{static_cast<std::uint64_t>(cell)} : Int{cell}))
+  if (offset != (field.at.is_wide() ? Int{static_cast<std::uint64_t>(cell)} : Int{cell}))
     refuse_outside();
 
   const std::size_t start = at_ = inside ? static_cast<std::size_t>(offset) : bytes_.size();

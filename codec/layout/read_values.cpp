@@ -73,16 +73,7 @@ void Reading::read_number(const Field& field) {
 
 void Reading::accept_number(const Number& number) {
   const Field& field = *number.field;
-  if (field.stored) {
-    number.row[field.column] = number.cell;
-    if (number.cell == null_cell && number.row.table->schema().columns[field.column].nullable &&
-        !std::exchange(null_is_value_, true)) {
-      in_.settle(null_is_value, "true");
-      in_.remark(
-          std::string(null_is_value),
-          fmt::format("{} has only its top bit set, which its rows show as null", field.name));
-    }
-  }
+  if (field.stored) number.row[field.column] = number.cell;
   // How a usual value counts is not known until it is checked.
   if (!field.usually || field.stored) account(number, field.stored ? Use::typed : Use::derived);
   const Int value = field.number.value_of(number.cell);

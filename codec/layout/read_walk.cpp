@@ -173,8 +173,7 @@ void Reading::read_row(const Field& field) {
   row_ = {tables_[scope.rows]};
   if (row_.table != nullptr) {
     row_.index = row_counts_[scope.rows]++;
-    Cell* const cells = row_.table->add_row();
-    std::ranges::copy(layout.blank_row, cells);
+    const MutableRow cells = row_.table->add_row();
     if (layout.key_column != none) cells[layout.key_column] = static_cast<Cell>(row_.index);
     if (const TablePlan::Attachment* attachment = layout.attachment(field.socket)) {
       cells[attachment->link_column] = static_cast<Cell>(outer.index);

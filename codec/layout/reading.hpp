@@ -32,7 +32,7 @@ class Reading {
     Table* table = nullptr;
     std::size_t index = 0;
 
-    Cell& operator[](std::size_t column) const { return (*table)[index][column]; }
+    MutableRow::Reference operator[](std::size_t column) const { return (*table)[index][column]; }
   };
 
   /// One step of the path that a refusal gives.
@@ -173,7 +173,6 @@ class Reading {
   std::uint64_t entry_bytes_ = 0;
   bool counting_ = true;
   bool was_last_ = false;  ///< What the `until` of the item last read gave.
-  bool null_is_value_ = false;
 };
 
 }  // namespace tor::layout

@@ -8,12 +8,12 @@ void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
   in.under(heading_);
   const std::size_t start = in.offset();
   const std::size_t row = table.size();
-  Cell* const cells = table.add_row();
-  std::fill_n(std::copy(leading.begin(), leading.end(), cells), fields_.size(), 0);
-  std::size_t column = leading.size();
+  const MutableRow cells = table.add_row();
+  std::size_t column = 0;
+  for (const Cell cell : leading) cells[column++] = cell;
   for (const RecordField& field : fields_) {
     const std::string_view name = field.column.name;
-    Cell& cell = cells[column];
+    Cell cell = 0;
     if (field.bits == 0) {
       const ByteSpan bytes = in.bytes(name, field.size, field.use);
       const bool text = field.column.type == Type::text;
@@ -33,12 +33,14 @@ void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
       in.held_in(table.schema(), row, column);
     }
     if (field.is_string) {
-      const auto offset = static_cast<std::uint64_t>(std::exchange(cell, null_cell));
+      const auto offset = static_cast<std::uint64_t>(cell);
       if (!read_string) {
         throw PageError(table_->file, table_->line, "this record cannot hold string offsets");
       }
-      cell = read_string(field, offset);
+      cells[column] = read_string(field, offset);
       in.seek(start + field.offset + field.size);
+    } else {
+      cells[column] = cell;
     }
     ++column;
   }
@@ -48,18 +50,19 @@ void Record::write(Writer& out, const Table& table, std::size_t row,
                    const WriteString& write_string) const {
   const std::size_t start = out.size();
   out.buffer().append(size_, 0);
-  const Cell* cell = table[row] + (table.schema().columns.size() - fields_.size());
+  const ConstRow cells = table[row];
+  std::size_t column = table.schema().columns.size() - fields_.size();
   for (const RecordField& field : fields_) {
     if (field.first_bit == 0) out.count(field.use, field.size);
     if (field.is_string) {
-      field.patch(out, start + field.offset, write_string(field, *cell++));
+      field.patch(out, start + field.offset, write_string(field, cells.get(column++)));
       continue;
     }
     std::uint8_t* const at = out.buffer().data() + start + field.offset;
     if (field.bits == 0) {
-      std::ranges::copy(table.bytes(*cell++), at);
+      std::ranges::copy(table.bytes(cells[column++]), at);
     } else {
-      field.number.store(at, *cell++);
+      field.number.store(at, cells[column++]);
     }
   }
 }

@@ -42,8 +42,8 @@ struct RecordField {
 class Record {
  public:
   /// Gives the cell for a string offset, and the offset for a string cell.
-  using ReadString = std::function<Cell(const RecordField&, std::uint64_t offset)>;
-  using WriteString = std::function<std::uint64_t(const RecordField&, Cell)>;
+  using ReadString = std::function<std::optional<Cell>(const RecordField&, std::uint64_t offset)>;
+  using WriteString = std::function<std::uint64_t(const RecordField&, std::optional<Cell>)>;
 
   /// Throws PageError unless every row has a known type, a fixed size and no Value.
   explicit Record(const PageTable& table);

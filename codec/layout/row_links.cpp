@@ -14,11 +14,12 @@ class RowLinks::Keys {
   Keys(const Table* table, std::size_t column) {
     if (column == none) return;
     const std::size_t size = table->size();
-    while (in_place_ < size && (*table)[in_place_][column] == static_cast<Cell>(in_place_))
+    while (in_place_ < size && (*table)[in_place_].get(column) == static_cast<Cell>(in_place_))
       ++in_place_;
     if (in_place_ == size) return;
     in_place_ = 0;
     for (std::size_t row = 0; row < size; ++row) {
+      if ((*table)[row].is_null(column)) continue;
       const auto [known, added] = rows_.try_emplace((*table)[row][column], row);
       if (!added) known->second = repeated;
     }
@@ -44,7 +45,7 @@ RowLinks::RowLinks(const Plan& plan, const std::vector<const Table*>& tables)
   cells_.reserve(tables.size());
   for (std::size_t at = 0; at < tables.size(); ++at) {
     keys.emplace_back(tables[at], plan.tables[at].key_column);
-    cells_.push_back(tables[at] == nullptr ? nullptr : (*tables[at])[0]);
+    cells_.push_back(tables[at] == nullptr ? nullptr : (*tables[at])[0].cells());
   }
   children_.reserve(plan.sockets.size());
   for (const Socket& socket : plan.sockets)
@@ -61,7 +62,7 @@ RowLinks::Parent RowLinks::parent_of(std::size_t at, std::size_t row,
                                      const std::vector<Keys>& keys) const {
   const Table& table = *tables_[at];
   const TablePlan& layout = plan_.tables[at];
-  const Cell* const cells = table[row];
+  const ConstRow cells = table[row];
   const auto name_of = [&](std::size_t column) { return layout.schema.columns[column].name; };
   const TablePlan::Attachment* found = nullptr;
   const TablePlan::Attachment* of_root = nullptr;
@@ -69,7 +70,7 @@ RowLinks::Parent RowLinks::parent_of(std::size_t at, std::size_t row,
     const bool named =
         layout.field_column == none || cells[layout.field_column] == one.field_number;
     if (named && plan_.sockets[one.socket].parent == 0) of_root = &one;
-    if (cells[one.link_column] == null_cell) continue;
+    if (cells.is_null(one.link_column)) continue;
     if (found != nullptr && found->link_column != one.link_column) {
       table.reject(
           row, name_of(one.link_column),
@@ -113,7 +114,7 @@ std::size_t RowLinks::link_ascending(std::size_t at, const Keys& keys) {
   const std::size_t size = table.size();
   const std::size_t width = table.schema().columns.size();
   const std::size_t parents = keys.in_place();
-  const Cell* link = size == 0 ? nullptr : table[0] + attachment.link_column;
+  const Cell* link = size == 0 ? nullptr : table[0].cells() + attachment.link_column;
   std::size_t last = none;
   std::uint32_t siblings = 0;
   std::size_t row = 0;
@@ -123,7 +124,7 @@ std::size_t RowLinks::link_ascending(std::size_t at, const Keys& keys) {
       const auto later = static_cast<std::size_t>(link[(row + rows_ahead) * width]);
       __builtin_prefetch(children + std::min(later, parents), 1);
     }
-    if (parent >= parents) break;
+    if (parent >= parents || (parent == 0 && table[row].is_null(attachment.link_column))) break;
     // Without a branch on whether a parent is new, which could not be predicted.
     siblings *= static_cast<std::uint32_t>(parent == last);
     Children& rows = children[parent];
@@ -145,8 +146,8 @@ bool RowLinks::link_in_line_order(std::size_t at, const std::vector<Keys>& keys)
   const bool lone = attachments.size() == 1;
   const std::size_t size = table.size();
   for (std::size_t row = lone ? link_ascending(at, usual_keys) : 0; row < size; ++row) {
-    const Cell key = table[row][usual.link_column];
-    Parent parent{usual.socket, lone && key != null_cell ? usual_keys.row_of(key) : none};
+    const std::optional<Cell> key = table[row].get(usual.link_column);
+    Parent parent{usual.socket, lone && key ? usual_keys.row_of(*key) : none};
     if (parent.row >= Keys::repeated) parent = parent_of(at, row, keys);
     Children& rows = children_[parent.socket][parent.row];
     if (rows.count == 0) {

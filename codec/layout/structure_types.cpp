@@ -72,7 +72,7 @@ std::shared_ptr<const Names> StructureBuilder::read_names(const PageTable& table
   for (const PageRow& row : table.rows) {
     const std::optional<Int> number = constant_of(plain_cell(table.cell(row, "Number")));
     const std::string name(table.cell(row, "Name"));
-    if (!number || *number < null_cell || *number > ~std::uint64_t{0}) {
+    if (!number || *number < std::numeric_limits<Cell>::min() || *number > ~std::uint64_t{0}) {
       table.fail(row, fmt::format("Number: expected one like 3 or 0x10, found \"{}\"",
                                   table.cell(row, "Number")));
     }

@@ -66,7 +66,7 @@ Column column_of(const Field& field) {
   }
   Column column = field.number.column(field.name);
   if (!field.names) return column;
-  if (field.number.bits == 64) column.min = null_cell;
+  if (field.number.bits == 64) column.min = std::numeric_limits<Cell>::min();
   column.type = Type::name;
   column.names = field.names;
   return column;
@@ -292,8 +292,6 @@ class TableLayout {
       draft.opener->fail("Type", fmt::format("its rows have {} columns; SQL allows {}",
                                              schema.columns.size(), most_columns));
     }
-    for (const Column& column : schema.columns)
-      table.blank_row.push_back(column.nullable ? null_cell : 0);
   }
 
   void add_links(const TableDraft& draft, TablePlan& table, std::set<std::string>& taken) {

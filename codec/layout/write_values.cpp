@@ -8,10 +8,7 @@
 
 namespace tor::layout {
 
-Cell Writing::null_as_value(const Row& row, const Field& field) const {
-  const Cell cell = row.cells[field.column];
-  if (!row.table->schema().columns[field.column].nullable) return cell;
-  if (field.number.bits == 64 && out_.content().settings.contains(null_is_value)) return cell;
+void Writing::reject_missing(const Row& row, const Field& field) {
   row.table->reject(row.index, row.table->schema().columns[field.column].name,
                     fmt::format("missing: this row has a {}", field.name));
 }
@@ -19,7 +16,7 @@ Cell Writing::null_as_value(const Row& row, const Field& field) const {
 void Writing::require_null(const std::vector<std::size_t>& columns,
                            const std::function<std::string()>& why) const {
   for (const std::size_t column : columns) {
-    if (row_.cells[column] == null_cell) continue;
+    if (row_.cells.is_null(column)) continue;
     row_.table->reject(row_.index, row_.table->schema().columns[column].name,
                        "expected null, as " + why());
   }
@@ -154,7 +151,7 @@ void Writing::write_pad(const Field& field) {
 
 void Writing::write_inner(const Field& field) {
   const std::size_t index = entries_++;
-  if (field.column != none && row_.cells[field.column] != static_cast<Cell>(index)) {
+  if (field.column != none && row_.cells.get(field.column) != static_cast<Cell>(index)) {
     here(field).reject(
         fmt::format("expected {}: nested entries keep their numbers, so their rows cannot be "
                     "added, removed or moved",
@@ -172,8 +169,8 @@ std::vector<Gap> Writing::gaps() const {
   ByteSpan bytes = out_.carries(gaps_name) ? out_.carried(gaps_name) : ByteSpan();
   std::vector<Gap> found;
   for (std::size_t row = 0; table != nullptr && row < table->size(); ++row) {
-    const Cell found_at = (*table)[row][0];
-    const auto length = static_cast<std::uint64_t>((*table)[row][1]);
+    const Cell found_at = (*table)[row].get(0).value_or(-1);
+    const auto length = static_cast<std::uint64_t>((*table)[row].get(1).value_or(-1));
     if (found_at < 0 || length > bytes.size())
       table->reject(row, "size", "expected a gap that lies in gaps.bin");
     found.push_back({found_at, bytes.first(length)});

@@ -46,7 +46,7 @@ bool Writing::is_present(const Field& field) {
   const Place place = here(field);
   const bool present =
       field.witness_column != none
-          ? row_.cells[field.witness_column] != null_cell
+          ? !row_.cells.is_null(field.witness_column)
           : links_.children(field.socket, row_.index).count > 0 ||
                 (place.key &&
                  out_.content().kept.contains(
@@ -87,8 +87,9 @@ void Writing::write_placed(const Field& field, const Row& holder) {
   Solver::Statement statement =
       statement_of(Says::offset, field.at, place_in(holder, field), {.piece = id});
   Piece& piece = pieces_.emplace_back(Piece{statement.place});
-  if (const Cell found_at = holder.cells[field.found_at_column]; found_at != null_cell) {
-    piece.found_at = field.at.is_wide() ? Int{static_cast<std::uint64_t>(found_at)} : Int{found_at};
+  if (const std::optional<Cell> found_at = holder.cells.get(field.found_at_column)) {
+    piece.found_at =
+        field.at.is_wide() ? Int{static_cast<std::uint64_t>(*found_at)} : Int{*found_at};
   }
   const auto outer = std::pair(std::exchange(piece_, &piece), std::exchange(piece_id_, id));
   write_sized(field, holder);

@@ -18,7 +18,7 @@ class Writing {
   struct Row {
     const Table* table = nullptr;
     std::size_t index = 0;
-    const Cell* cells = nullptr;
+    ConstRow cells;
     std::size_t key_column = none;
   };
 
@@ -29,7 +29,7 @@ class Writing {
   };
 
   static Place place_in(const Row& row, const Field& field) {
-    const Cell key = row.key_column == none ? 0 : row.cells[row.key_column];
+    const Cell key = row.key_column == none ? 0 : row.cells.get(row.key_column).value_or(-1);
     // The root's notes are its own whatever its key.
     const bool is_root = row.table == nullptr || row.table->schema().single;
     return {&field, row.table, row.index,
@@ -41,7 +41,7 @@ class Writing {
 
   Row row_of(const Scope& scope, std::size_t index) const {
     const Table* table = tables_[scope.rows];
-    return {table, index, table == nullptr ? nullptr : (*table)[index],
+    return {table, index, table == nullptr ? ConstRow() : (*table)[index],
             plan_.tables[scope.rows].key_column};
   }
 
@@ -58,13 +58,12 @@ class Writing {
     piece_->bytes.append(bytes);
   }
 
-  Cell required_cell(const Row& row, const Field& field) const {
-    const Cell cell = row.cells[field.column];
-    return cell != null_cell ? cell : null_as_value(row, field);
+  static Cell required_cell(const Row& row, const Field& field) {
+    if (row.cells.is_null(field.column)) reject_missing(row, field);
+    return row.cells[field.column];
   }
 
-  /// Throws RowError unless the bits of null can be a value there.
-  Cell null_as_value(const Row& row, const Field& field) const;
+  [[noreturn]] static void reject_missing(const Row& row, const Field& field);
   void require_null(const std::vector<std::size_t>& columns,
                     const std::function<std::string()>& why) const;
   Term term_of(std::size_t slot);

@@ -8,9 +8,7 @@
 namespace tor {
 
 std::uint64_t cell_hash(const Table& table, std::size_t row, std::size_t column) {
-  const Cell cell = table[row][column];
-  const bool stored = table.schema().columns[column].in_heap() && cell != null_cell;
-  return stored ? std::hash<std::string_view>()(table.text(cell)) : cell;
+  return table.cell_hash(row, column);
 }
 
 std::string show_cells(const Table& table, std::size_t row,
@@ -21,7 +19,7 @@ std::string show_cells(const Table& table, std::size_t row,
   std::size_t left_out = 0;
   for (const std::size_t column : columns) {
     const Column& rules = table.schema().columns[column];
-    if (rules.is_null(table[row][column])) continue;
+    if (table[row].is_null(column)) continue;
     if (length >= most) {
       ++left_out;
     } else {

@@ -77,9 +77,10 @@ class RowTree {
     const std::size_t count = (*parents)->size();
     for (std::uint32_t row = 0, end = static_cast<std::uint32_t>(tables[table]->size()); row < end;
          ++row) {
+      if ((*tables[table])[row].is_null(link.column)) continue;
       const auto key = static_cast<std::size_t>((*tables[table])[row][link.column]);
-      const bool in_place =
-          key < count && (**parents)[key][*(*parents)->schema().row_key] == static_cast<Cell>(key);
+      const bool in_place = key < count && (**parents)[key].get(*(*parents)->schema().row_key) ==
+                                               static_cast<Cell>(key);
       if (in_place) children_.push_back({first + key, {table, row}});
     }
   }

@@ -69,9 +69,10 @@ void fill(StoredRows& rows, const NameTable& names) {
   const Schema schema{.columns = {columns.front().rules, columns.back().rules}};
   Table table(schema);
   for (const auto& [number, name] : names.names->by_number()) {
-    table.add_row({number, names.confidence.empty()
-                               ? null_cell
-                               : table.store(as_bytes(name_of(names.confidence.at(name))))});
+    table.add_row(
+        {number, names.confidence.empty()
+                     ? std::nullopt
+                     : std::optional(table.store(as_bytes(name_of(names.confidence.at(name)))))});
   }
   for (std::size_t at = 0; at < columns.size(); ++at) rows.keep(at);
   rows.add(0, "", {{"", &table}});

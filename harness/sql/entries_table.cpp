@@ -65,13 +65,16 @@ void EntriesTable::add(const Workspace& workspace, std::size_t position, const S
       verdict = name_of(layer.verdict);
     }
     Table& table = tables.emplace_back(entries_schema());
-    const auto text = [&](std::string_view value) { return table.store(as_bytes(value)); };
-    const auto number = [](std::uint64_t value) { return static_cast<Cell>(value); };
-    table.add_row({number(layer.layer), listed.is_known() ? text(node->format->name()) : null_cell,
-                   loaded.problem ? null_cell : text(show_magic(magic_of(source, loaded, listed))),
-                   listed.id ? number(*listed.id) : null_cell, number(listed.size), text(verdict),
-                   number(layer.tally.typed), number(layer.tally.derived),
-                   number(layer.tally.carried), number(layer.reused)});
+    const auto text = [&](std::string_view value) {
+      return std::optional(table.store(as_bytes(value)));
+    };
+    const auto number = [](std::uint64_t value) { return std::optional(static_cast<Cell>(value)); };
+    table.add_row(
+        {number(layer.layer), listed.is_known() ? text(node->format->name()) : std::nullopt,
+         loaded.problem ? std::nullopt : text(show_magic(magic_of(source, loaded, listed))),
+         listed.id ? number(*listed.id) : std::nullopt, number(listed.size), text(verdict),
+         number(layer.tally.typed), number(layer.tally.derived), number(layer.tally.carried),
+         number(layer.reused)});
     entries.push_back({file + listed.entry, &table});
     largest = std::max(largest, listed.size);
   }

@@ -18,7 +18,7 @@ std::uint64_t hash_of(const Value& value, bool loose) {
   }
   if (const auto* bytes = std::get_if<ByteSpan>(&value)) return hash_text(as_text(*bytes));
   const auto* text = std::get_if<std::string_view>(&value);
-  if (text == nullptr) return null_cell;
+  if (text == nullptr) return std::uint64_t{1} << 63;
   if (!loose) return hash_text(*text);
   const std::string_view start = text->substr(0, text->find('\0'));
   return hash_text(lower(start.substr(0, start.find_last_not_of(' ') + 1)));

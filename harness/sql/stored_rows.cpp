@@ -47,6 +47,7 @@ void StoredRows::keep(std::size_t column) {
 StoredRows::StoredColumn StoredRows::copy(const TableColumn& column,
                                           const std::vector<EntryRows>& entries) {
   Buffer<Cell> cells;
+  std::vector<bool> nulls;
   std::string heap;
   for (const EntryRows& entry : entries) {
     const Table& table = *entry.table;
@@ -54,18 +55,25 @@ StoredRows::StoredColumn StoredRows::copy(const TableColumn& column,
     Cell* const out = cells.extend(size);
     for (std::size_t row = 0; row < size; ++row) {
       out[row] = table[row][column.cell];
-      if (!column.rules.in_heap()) continue;
+      const bool is_null = table[row].is_null(column.cell);
+      if (!column.rules.in_heap()) {
+        if (!is_null) continue;
+        nulls.resize(cells.size());
+        nulls[out + row - cells.data()] = true;
+        continue;
+      }
       const std::string_view text = table.text(out[row]);
       if (column.rules.type == Type::bytes || is_utf8(text)) {
         heap += text;
       } else {
         heap.append(hex_prefix).append(to_hex(as_bytes(text)));
       }
-      out[row] = static_cast<Cell>(2 * heap.size() + (column.rules.is_null(out[row]) ? 1 : 0));
+      out[row] = static_cast<Cell>(2 * heap.size() + (is_null ? 1 : 0));
     }
   }
   heap.shrink_to_fit();
-  return {PackedCells(cells), std::move(heap)};
+  if (!nulls.empty()) nulls.resize(cells.size());
+  return {PackedCells(cells, std::move(nulls)), std::move(heap)};
 }
 
 void StoredRows::add(std::size_t position, const std::string& file,
@@ -132,7 +140,7 @@ Value StoredRows::Reader::cell_value(const TableColumn& column, const StoredColu
     const std::string_view text = std::string_view(stored.heap).substr(begin, cell / 2 - begin);
     return type == Type::bytes ? Value(as_bytes(text)) : Value(text);
   }
-  if (column.rules.is_null(cell)) return {};
+  if (stored.cells.is_null(at)) return {};
   if (type == Type::integer || (type == Type::u64 && cell >= 0)) return cell;
   if (type == Type::f32 || type == Type::f64) return real_value(type, cell);
   if (type == Type::u64) {

@@ -6,6 +6,7 @@
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/rows_text.hpp"
+#include "harness/store/top_bit_nulls.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/lines.hpp"
 #include "harness/support/not_json.hpp"
@@ -259,6 +260,7 @@ Imported read_layers(const Registry& registry, const std::function<void(const La
       throw;
     }
   });
+  if (result.problems.empty()) restore_top_bit_values(result.tree.root);
   return result;
 }
 

@@ -75,11 +75,6 @@ inline bool PlainRowReader::read_name(const Key& key, std::string_view& line, Ce
 
 inline bool PlainRowReader::read_value(const Key& key, std::string_view& line, Cell& cell) {
   const Column& column = *key.column;
-  if (line.size() >= 4 && std::memcmp(line.data(), "null", 4) == 0) {
-    line.remove_prefix(4);
-    cell = null_cell;
-    return column.nullable;
-  }
   if (line.starts_with('"')) return read_name(key, line, cell);
   constexpr std::size_t most_digits = 15;
   std::size_t digits = 0;
@@ -94,9 +89,20 @@ inline bool PlainRowReader::read_value(const Key& key, std::string_view& line, C
   return well_formed && column.type == Type::integer && value >= column.min && value <= column.max;
 }
 
-bool PlainRowReader::read(std::string_view line, Cell* row) const {
+bool PlainRowReader::read(std::string_view line, MutableRow row) const {
+  std::size_t column = 0;
   for (const Key& key : keys_) {
-    if (!skip(line, key.text) || !read_value(key, line, *row++)) return false;
+    if (!skip(line, key.text)) return false;
+    if (line.size() >= 4 && std::memcmp(line.data(), "null", 4) == 0) {
+      // A new row is null wherever it can be.
+      if (!key.column->nullable) return false;
+      line.remove_prefix(4);
+    } else {
+      Cell cell = 0;
+      if (!read_value(key, line, cell)) return false;
+      row[column] = cell;
+    }
+    ++column;
   }
   return line.size() == 1 && line[0] == '}';
 }

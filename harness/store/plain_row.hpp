@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codec/core/schema.hpp"
+#include "codec/core/row.hpp"
 
 namespace tor {
 
@@ -13,8 +13,8 @@ class PlainRowReader {
 
   explicit PlainRowReader(const Schema& schema);
 
-  /// Whether it read the line. If not, `row` may be partly set.
-  bool read(std::string_view line, Cell* row) const;
+  /// Whether it read the line into a new row. If not, `row` may be partly set.
+  bool read(std::string_view line, MutableRow row) const;
 
  private:
   struct Name {

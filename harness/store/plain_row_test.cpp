@@ -18,15 +18,17 @@ Schema plain_schema(const std::string& key) {
            Column::unsigned_bits("byte", 8)}};
 }
 
-std::optional<std::array<Cell, 3>> plainly_read(const Schema& schema, const std::string& line) {
+std::optional<std::array<std::optional<Cell>, 3>> plainly_read(const Schema& schema,
+                                                               const std::string& line) {
   const std::string padded = line + std::string(PlainRowReader::padding, ' ');
-  std::array<Cell, 3> row{};
-  if (PlainRowReader(schema).read({padded.data(), line.size()}, row.data())) return row;
-  return std::nullopt;
+  Table table(schema);
+  const MutableRow row = table.add_row();
+  if (!PlainRowReader(schema).read({padded.data(), line.size()}, row)) return std::nullopt;
+  return std::array{row.get(0), row.get(1), row.get(2)};
 }
 
 TEST(PlainRows, NumbersOfEveryLengthAreWrittenAndReadAsTheLibraryPrintsThem) {
-  std::vector<Cell> numbers{null_cell, (1 << 14) - 1, 1 << 14, null_cell};
+  std::vector<std::optional<Cell>> numbers{std::nullopt, (1 << 14) - 1, 1 << 14, std::nullopt};
   fixtures::Random random(18);
   for (Cell power = 1; power <= 100'000'000'000'000; power *= 10) {
     numbers.insert(numbers.end(), {power - 1, power, 1 - power, -power});
@@ -36,14 +38,16 @@ TEST(PlainRows, NumbersOfEveryLengthAreWrittenAndReadAsTheLibraryPrintsThem) {
     const Schema schema = plain_schema(key);
     Table table(schema);
     std::string expected;
-    for (const Cell number : numbers) {
+    for (const std::optional<Cell> number : numbers) {
       const Cell name = std::array{1, 2, 300}[table.size() % 3];
       table.add_row({number, name, 255});
       const std::string line = fmt::format(R"({{"{}":{},"name":"{}","byte":255}})", key,
-                                           number == null_cell ? "null" : std::to_string(number),
+                                           number ? std::to_string(*number) : "null",
                                            *schema.columns[1].names->name_of(name));
-      if (number >= 0 || number == null_cell) {
-        EXPECT_EQ(plainly_read(schema, line), (std::array<Cell, 3>{number, name, 255})) << line;
+      if (!number || *number >= 0) {
+        EXPECT_EQ(plainly_read(schema, line),
+                  (std::array<std::optional<Cell>, 3>{number, name, 255}))
+            << line;
       }
       expected += line + '\n';
     }

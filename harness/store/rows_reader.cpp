@@ -85,7 +85,7 @@ class RowReader {
   /// `line` must be followed by the padding of Lines.
   void read(std::string_view line) {
     static_assert(Lines::padding >= std::max(simdjson::SIMDJSON_PADDING, PlainRowReader::padding));
-    Cell* const row = table_.add_row();
+    const MutableRow row = table_.add_row();
     if (plain_.read(line, row)) return;
     if (has_floats_ && mark_floats(line, marked_)) {
       const std::size_t size = marked_.size();
@@ -99,13 +99,12 @@ class RowReader {
                     found.lines_before};
     }
     seen_.assign(columns_.size(), 0);
-    std::fill_n(row, columns_.size(), null_cell);
     std::size_t at = 0;
     for (const auto [key, value] : object) {
       if (at == columns_.size() || columns_[at].name != key) at = column_named(key);
       if (seen_[at] != 0) throw BadCell{columns_[at].name, "the key is repeated"};
       seen_[at] = value.is_null() ? 1 : 2;
-      if (!value.is_null()) row[at] = cell(at, value);
+      row[at] = value.is_null() ? std::nullopt : cell(at, value);
       ++at;
     }
     for (at = 0; at < columns_.size(); ++at) {
@@ -148,19 +147,18 @@ class RowReader {
     throw BadCell{fmt::format("{:.60}", key), "unknown key" + suggestion(key, keys)};
   }
 
-  Cell cell(std::size_t at, element value) {
+  std::optional<Cell> cell(std::size_t at, element value) {
     const Column& column = columns_[at];
     if (column.role == Role::position) {
       std::string_view digits;
       if (column.type == Type::integer) {
-        return (value.get(digits) == simdjson::SUCCESS ? parse_whole<Cell>(digits)
-                                                       : whole_number(value))
-            .value_or(null_cell);
+        return value.get(digits) == simdjson::SUCCESS ? parse_whole<Cell>(digits)
+                                                      : whole_number(value);
       }
-      return column.in_heap() ? heap_cell(column, value).value_or(null_cell) : null_cell;
+      return column.in_heap() ? heap_cell(column, value) : std::nullopt;
     }
     const std::optional<Cell> found = convert(at, value);
-    if (!found || (column.nullable && *found == null_cell)) {
+    if (!found) {
       throw BadCell{
           column.name,
           fmt::format(
@@ -173,7 +171,7 @@ class RowReader {
         throw BadCell{column.name, std::move(misfit)};
       }
     }
-    return *found;
+    return found;
   }
 
   std::optional<Cell> convert(std::size_t at, element value) {

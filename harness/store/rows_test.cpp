@@ -82,7 +82,8 @@ TEST(Rows, ALongTableIsWrittenAsItsRowsAreAlone) {
   for (Cell row = 0; row < 3000; ++row) {
     Table one(schema);
     for (Table* table : {&all, &one})
-      table->add_row({row % 4 == 0 ? null_cell : row % 4, row % 300 - 20, row % 7});
+      table->add_row(
+          {row % 4 == 0 ? std::nullopt : std::optional<Cell>(row % 4), row % 300 - 20, row % 7});
     expected += rows_text(one);
   }
   ASSERT_GT(expected.size(), 2 * piece_size);

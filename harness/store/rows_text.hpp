@@ -22,7 +22,7 @@ Pieces write_rows(const Table& table, std::string_view suffix = {});
 std::string long_cell_file(const Table& table, std::size_t row, std::size_t column);
 
 /// Appends one cell as JSON.
-void append_cell(std::string& out, const Table& table, std::size_t column, Cell cell);
+void append_cell(std::string& out, const Table& table, std::size_t row, std::size_t column);
 
 /// The line that each row was read from.
 class RowLines {

@@ -84,7 +84,6 @@ class RowWriter {
     std::string key;
     KeySnippet before_number;            ///< Empty for any other column.
     std::size_t ready = 0;               ///< The cells below this are among short_texts().
-    std::uint64_t null_mark = 0;         ///< 1 if the column is nullable.
     std::vector<NameSnippet> with_name;  ///< By number. Each is made when it is first met.
   };
 
@@ -95,7 +94,6 @@ class RowWriter {
       KeyText& text = keys_.emplace_back(KeyText{key_text(schema, at)});
       if (column.type == Type::integer) text.before_number = KeySnippet(text.key);
       if (!text.before_number.empty()) text.ready = ready_numbers;
-      text.null_mark = column.nullable ? 1 : 0;
       if (column.type == Type::name)
         text.with_name.resize(std::min<std::size_t>(table_->size() / 4, 1024));
     }
@@ -108,21 +106,22 @@ class RowWriter {
 
   void keep_up_to(const char* end) { text_.truncate(end - as_text(text_).data()); }
 
-  void append_row(const Cell* row, const ShortText* texts) {
+  void append_row(ConstRow row, const ShortText* texts) {
     char* out = make_room();
+    std::size_t column = 0;
     for (KeyText& key : keys_) {
-      const auto cell = static_cast<std::uint64_t>(*row++);
-      // Null is the top bit alone.
-      const std::uint64_t null = static_cast<std::uint64_t>(row[-1] == null_cell) & key.null_mark;
-      if (const std::uint64_t number = cell ^ null << 63; number < key.ready) {
-        const ShortText& text = texts[number + null * ready_numbers];
+      const auto cell = static_cast<std::uint64_t>(row[column]);
+      const auto null = static_cast<std::uint64_t>(row.is_null(column++));
+      if (cell < key.ready) {
+        // A null cell holds 0.
+        const ShortText& text = texts[cell + null * ready_numbers];
         out = key.before_number.copy_to(out);
         std::memcpy(out, &text, sizeof text);
         out += text.size;
-      } else if (cell < key.with_name.size() && !key.with_name[cell].empty()) {
+      } else if (null == 0 && cell < key.with_name.size() && !key.with_name[cell].empty()) {
         out = key.with_name[cell].copy_to(out);
       } else {
-        out = append_other(out, key, row[-1]);
+        out = append_other(out, key, static_cast<Cell>(cell));
       }
     }
     *out++ = '}';
@@ -142,9 +141,9 @@ class RowWriter {
       append_json_string(slow_ += "{\"file\":", file + suffix_);
       slow_ += '}';
     } else {
-      append_cell(slow_, *table_, column, cell);
+      append_cell(slow_, *table_, row_, column);
     }
-    if (static_cast<std::size_t>(cell) < key.with_name.size())
+    if (static_cast<std::size_t>(cell) < key.with_name.size() && !(*table_)[row_].is_null(column))
       key.with_name[cell] = NameSnippet(slow_);
     keep_up_to(out);
     text_.append(as_bytes(slow_));
@@ -170,9 +169,10 @@ std::string key_text(const Schema& schema, std::size_t column) {
   return text + ':';
 }
 
-void append_cell(std::string& out, const Table& table, std::size_t column, Cell cell) {
+void append_cell(std::string& out, const Table& table, std::size_t row, std::size_t column) {
   const Column& rules = table.schema().columns[column];
-  if (rules.is_null(cell)) {
+  const Cell cell = table[row][column];
+  if (table[row].is_null(column)) {
     out += "null";
   } else if (is_plain_integer(rules, cell)) {
     out += std::to_string(cell);

@@ -28,23 +28,20 @@ std::optional<std::size_t> counting_column(const Schema& schema) {
 std::uint64_t hash_of_cells(const Table& table, std::size_t row,
                             const std::vector<std::size_t>& columns) {
   std::uint64_t hash = 0;
-  for (const std::size_t column : columns) {
-    const Cell cell = table[row][column];
-    const bool stored = table.schema().columns[column].in_heap();
-    hash = mix_hash(hash, stored ? std::hash<std::string_view>()(table.text(cell)) : cell);
-  }
+  for (const std::size_t column : columns) hash = mix_hash(hash, table.cell_hash(row, column));
   return hash;
 }
 
 /// One pass that allocates nothing, as nearly every table is in order.
 bool is_as_exported(const Table& table, std::optional<std::size_t> count,
                     std::optional<std::size_t> step) {
-  const std::size_t width = table.schema().columns.size();
-  for (const Cell* row = table[1]; row != table.end(); row += width) {
-    const Cell* const before = row - width;
+  for (std::size_t at = 1, end = table.size(); at < end; ++at) {
+    const ConstRow row = table[at];
+    const ConstRow before = table[at - 1];
     const bool continues = step && row[*step] != 0;
     if (continues && row[*step] - 1 != before[*step]) return false;
-    if (count && (continues ? row[*count] != before[*count] : row[*count] < before[*count]))
+    if (count &&
+        (continues ? row.get(*count) != before.get(*count) : row.get(*count) < before.get(*count)))
       return false;
   }
   return !step || table[0][*step] == 0;
@@ -85,7 +82,7 @@ std::optional<Disorder> shuffled_counts(const Table& table, std::size_t count,
   for (const Link& link : schema.links) grouping.push_back(link.column);
   if (step && schema.key.size() > 1) grouping.push_back(schema.key.front());
   const auto is_counted = [&](std::size_t row) {
-    return (!step || table[row][*step] == 0) && table[row][count] != null_cell;
+    return (!step || table[row][*step] == 0) && !table[row].is_null(count);
   };
   std::unordered_set<Cell> seen;
   for (std::size_t row = 0; row < table.size(); ++row) {

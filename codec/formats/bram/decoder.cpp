@@ -58,7 +58,7 @@ void Bram::read_entry(Decoder& in, std::size_t end, Table& entries, Table& slots
   in.held_in(entries_, row, entry_column::name);
   name = name.substr(0, name.find_last_not_of(' ') + 1);
   entries.add_row(
-      {static_cast<Cell>(row), id, entries.store(as_bytes(name)), null_cell, null_cell});
+      {static_cast<Cell>(row), id, entries.store(as_bytes(name)), std::nullopt, std::nullopt});
 
   if (!is_save(id, name) || size != entry_.size() + slot_count_ * slot_.record().size() + 1) {
     entries[row][entry_column::data] =

@@ -40,10 +40,10 @@ void Bram::encode(Encoder& out) const {
 void Bram::write_entry(Encoder& out, std::size_t row, std::size_t& next_slot) const {
   const Table& entries = out.table(entries_);
   const Table& slots = out.table(slots_);
-  const Cell* entry = entries[row];
+  const ConstRow entry = entries[row];
   const std::string_view name = entries.text(entry[entry_column::name]);
-  const bool typed = entry[entry_column::data] == null_cell;
-  if (typed == (entry[entry_column::selected_slot] == null_cell)) {
+  const bool typed = entry.is_null(entry_column::data);
+  if (typed == (entry.is_null(entry_column::selected_slot))) {
     entries.reject(row, "data",
                    fmt::format("expected either data or a selected_slot, found {}",
                                typed ? "neither" : "both"));

@@ -82,14 +82,14 @@ TEST(CdTrack, AnEditThatGetsNoChecksIsWarnedOf) {
 
 TEST(CdTrack, RejectsRowsThatDoNotFitTheUserData) {
   EXPECT_THAT(encode_messages(with_edited_sector(0)), ElementsAre(HasSubstr("zero sector 0")));
-  const auto error = [](std::size_t row, std::size_t column, Cell value) {
+  const auto error = [](std::size_t row, std::size_t column, std::optional<Cell> value) {
     Tree tree = decode_blob(mixed_track());
     tree.root.content.tables.front()[row][column] = value;
     return encode_messages(tree).at(0);
   };
   EXPECT_THAT(error(2, cdtrack::column::sectors, 4), HasSubstr("for 6 sectors, found 10240"));
   EXPECT_THAT(error(0, cdtrack::column::sectors, 0xFFFFFFFF), HasSubstr("found 10240"));
-  EXPECT_THAT(error(2, cdtrack::column::lba, null_cell), HasSubstr("found null"));
+  EXPECT_THAT(error(2, cdtrack::column::lba, std::nullopt), HasSubstr("found null"));
   EXPECT_THAT(error(2, cdtrack::column::lba, 449849), HasSubstr("to end by LBA 449849"));
   EXPECT_THAT(error(0, cdtrack::column::kind, cdtrack::kind::irregular), HasSubstr("found none"));
 }

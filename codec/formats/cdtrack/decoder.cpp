@@ -37,20 +37,20 @@ class TrackReader {
 
  private:
   /// Returns the run that the sector is now part of.
-  Cell* add_to_run(Cell sector_kind, Cell lba) {
+  MutableRow add_to_run(Cell sector_kind, std::optional<Cell> lba) {
     ++counts_.at(sector_kind);
-    const Cell* last = runs_.empty() ? nullptr : runs_[runs_.size() - 1];
-    if (last == nullptr || last[column::kind] != sector_kind ||
-        (lba != null_cell && lba != last[column::lba] + last[column::sectors])) {
+    const ConstRow last = runs_.empty() ? ConstRow() : runs_[runs_.size() - 1];
+    if (runs_.empty() || last[column::kind] != sector_kind ||
+        (lba && *lba != last[column::lba] + last[column::sectors])) {
       runs_.add_row({static_cast<Cell>(number_), sector_kind, 0, lba, 0});
     }
-    Cell* run = runs_[runs_.size() - 1];
-    ++run[column::sectors];
+    const MutableRow run = runs_[runs_.size() - 1];
+    run[column::sectors] += 1;
     return run;
   }
 
   void read_mode1(ByteSpan sector, Cell lba) {
-    Cell* run = add_to_run(kind::mode1, lba);
+    const MutableRow run = add_to_run(kind::mode1, lba);
     const bool starts_run = run[column::sectors] == 1;
     in_.under("Sector");
     fields_.sync.read_bytes(in_, Use::derived);
@@ -66,7 +66,7 @@ class TrackReader {
     const bool sound = same_bytes(sector, fresh);
     if (!sound) {
       ++damaged_;
-      ++run[column::damaged];
+      run[column::damaged] += 1;
       damage_.u32("sector", number_);
       damage_.bytes(ByteSpan(fresh).subspan(checks_offset, 4));
       damage_.bytes(sector.subspan(checks_offset));
@@ -79,7 +79,7 @@ class TrackReader {
   }
 
   void read_other(Cell sector_kind) {
-    add_to_run(sector_kind, null_cell);
+    add_to_run(sector_kind, std::nullopt);
     const std::string_view field = sector_kind == kind::zero ? "zero_sector" : "irregular_sector";
     in_.under({});
     const ByteSpan before = in_.bytes(field, header_size, Use::carried);

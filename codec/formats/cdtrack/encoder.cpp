@@ -13,9 +13,9 @@ constexpr std::size_t address_size = 3;
 void check_runs(const Table& runs, std::size_t data_bytes) {
   std::uint64_t total = 0;
   for (std::size_t row = 0; row < runs.size(); ++row) {
-    const Cell* run = runs[row];
+    const ConstRow run = runs[row];
     const bool addressed = run[column::kind] == kind::mode1;
-    if (addressed == (run[column::lba] == null_cell)) {
+    if (addressed == (run.is_null(column::lba))) {
       runs.reject(row, "lba",
                   addressed ? "expected the first address of a mode1 run, found null"
                             : "expected null, found an address: only a mode1 run has one");
@@ -75,7 +75,7 @@ void CdTrack::encode(Encoder& out) const {
   std::size_t number = 0;
   std::size_t unchecked_edits = 0;
   for (std::size_t row = 0; row < runs.size(); ++row) {
-    const Cell* run = runs[row];
+    const ConstRow run = runs[row];
     for (Cell step = 0; step < run[column::sectors]; ++step, ++number) {
       const ByteSpan user_data = data.subspan(number * data_size, data_size);
       if (run[column::kind] == kind::mode1) {

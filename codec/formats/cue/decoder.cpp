@@ -24,7 +24,7 @@ class LineReader {
   LineReader(Decoder& in, Table& lines) : in_(in), lines_(lines), row_(lines.size()) {
     const std::string_view text = as_text(in.rest());
     end_ = in.offset() + std::min(text.size(), text.find_first_of("\r\n"));
-    std::fill_n(lines.add_row(), lines.schema().columns.size(), null_cell);
+    lines.add_row();
     lines[row_][column::line] = static_cast<Cell>(row_ + 1);
   }
 

@@ -25,7 +25,8 @@ std::size_t write_value(Encoder& out, const Table& lines, std::size_t row,
                              placeholder.substr(0, 40)));
   }
   const Cell cell = lines[row][at];
-  if (cell == null_cell) lines.reject(row, name, "expected a value for the layout, found null");
+  if (lines[row].is_null(at))
+    lines.reject(row, name, "expected a value for the layout, found null");
   if (!lines.schema().columns[at].in_heap()) {
     out.bytes(fmt::format("{:0{}}", cell, digits), Use::typed);
   } else if (lines.text(cell).find_first_of("\r\n") == std::string_view::npos) {
@@ -50,7 +51,7 @@ void write_line(Encoder& out, const Table& lines, std::size_t row) {
   }
   out.bytes(layout, Use::carried);
   for (std::size_t at = column::command; at < column::layout; ++at) {
-    if (written[at] || lines[row][at] == null_cell) continue;
+    if (written[at] || lines[row].is_null(at)) continue;
     const std::string& name = lines.schema().columns[at].name;
     lines.reject(row, name,
                  fmt::format("expected null, as the layout has no {{{}}}, found {}", name,

@@ -17,9 +17,9 @@ class SheetChecker {
     for (std::size_t row = 0; row < lines_.size(); ++row) {
       const std::string command = lower(lines_.text(lines_[row][column::command]));
       if (command == "file") check_file(row);
-      if (lines_[row][column::number] == null_cell) continue;
+      if (lines_[row].is_null(column::number)) continue;
       if (command == "track") check_track(lines_[row]);
-      if (command == "index" && lines_[row][column::frames] != null_cell) check_index(lines_[row]);
+      if (command == "index" && !lines_[row].is_null(column::frames)) check_index(lines_[row]);
     }
     end_track();
     return findings_.finish();
@@ -52,7 +52,7 @@ class SheetChecker {
     if (track_ && !started_) report("cue.no_start", "it has no INDEX 01");
   }
 
-  void check_track(const Cell* line) {
+  void check_track(ConstRow line) {
     end_track();
     const std::optional<Cell> previous = std::exchange(track_, line[column::number]);
     started_ = false;
@@ -68,7 +68,7 @@ class SheetChecker {
     }
   }
 
-  void check_index(const Cell* line) {
+  void check_index(ConstRow line) {
     started_ = started_ || line[column::number] == 1;
     const Cell frame =
         (line[column::minutes] * 60 + line[column::seconds]) * 75 + line[column::frames];

@@ -56,7 +56,7 @@ class FileReader {
 
   void read_header() {
     in_.need("header", fields_.size() - in_.offset(), 1);
-    std::fill_n(header_.add_row(), header_.schema().columns.size(), null_cell);
+    header_.add_row();
     read_cell(column::compressed_flag, fields_.compressed_flag);
     fields_.encrypted.expect_number(in_, rule::encrypted);
     read_cell(column::transient_kind, fields_.transient_kind);

@@ -55,15 +55,15 @@ void write_chunks(Encoder& out, const Records& records, ByteSpan body, std::size
 
 void Fastfile::encode(Encoder& out) const {
   const Table& header = out.table(header_);
-  const Cell* const row = header[0];
+  const ConstRow row = header[0];
   const EncodedInner& zone = out.inner(1).front();
   const std::size_t body_size = zone.bytes.size();
   check_reservations(header, zone.footprint);
-  const bool chunked = row[column::codec] != null_cell;
-  if (chunked != (row[column::chunk_size] != null_cell)) {
+  const bool chunked = !row.is_null(column::codec);
+  if (chunked != (!row.is_null(column::chunk_size))) {
     header.reject(0, "chunk_size", "expected a number with a codec, and null without one");
   }
-  const Cell always_loaded = row[column::always_loaded_size];
+  const std::optional<Cell> always_loaded = row.get(column::always_loaded_size);
   if (always_loaded == static_cast<Cell>(body_size)) {
     header.reject(0, "always_loaded_size", "expected null, which stands for the body's length");
   }
@@ -78,8 +78,8 @@ void Fastfile::encode(Encoder& out) const {
   fields.padding.write(out, row[column::padding], Use::typed);
   out.zeros(fields.frame_size.size);
   fields.resident_hash.write(out, row[column::resident_hash], Use::typed);
-  fields.always_loaded_size.write(out, always_loaded == null_cell ? body_size : always_loaded,
-                                  always_loaded == null_cell ? Use::derived : Use::typed);
+  fields.always_loaded_size.write(out, always_loaded.value_or(body_size),
+                                  always_loaded ? Use::typed : Use::derived);
   fields.body_size.write(out, body_size, Use::derived);
   fields.preload_capacity.write(out, row[column::preload_capacity], Use::typed);
   for (std::size_t block = 0; block < block_count; ++block) {

@@ -95,10 +95,10 @@ std::vector<Finding> Fastfile::lint(const Surroundings& around) const {
         {"fastfile.unusual_header", false, header_.columns[at].name,
          fmt::format("the converter writes {}; found {}", usual, header->show(0, at))});
   };
-  const Cell* const row = (*header)[0];
+  const ConstRow row = (*header)[0];
   report_if(row[column::padding] != 0, column::padding, "0");
   report_if(row[column::resident_hash] != 0, column::resident_hash, "0");
-  report_if(row[column::always_loaded_size] != null_cell, column::always_loaded_size,
+  report_if(!row.is_null(column::always_loaded_size), column::always_loaded_size,
             "the body's length");
   report_if(!all_zero(header->bytes(row[column::tail])), column::tail, "zeros");
   return findings;

@@ -9,7 +9,7 @@ constexpr std::size_t most_sharing = 32;
 }  // namespace
 
 struct FileTable::Batch {
-  Cell directory = null_cell;
+  std::optional<Cell> directory;
   Cell first_file_id = 0;
   std::size_t count = 0;
   FileKind kind;
@@ -97,7 +97,7 @@ std::vector<FileTable::Batch> FileTable::read_batches(Decoder& in, const Table& 
     }
     batches.resize(std::max(batches.size(), offset / batch_size + count));
     for (Batch& batch : std::span(batches).subspan(offset / batch_size, count)) {
-      if (batch.directory != null_cell) refuse("batches that no other directory has");
+      if (batch.directory) refuse("batches that no other directory has");
       batch.directory = cell("id");
     }
   }
@@ -159,8 +159,8 @@ std::vector<FileTable::Listed> FileTable::read_file_list(Decoder& in,
     in.seek(batch.files.offset);
     for (std::size_t at = 0; at < batch.count; ++at) {
       const std::size_t row = files.size();
-      files.add_row(
-          {batch.directory, batch.first_file_id + static_cast<Cell>(at), null_cell, 0, null_cell});
+      files.add_row({batch.directory, batch.first_file_id + static_cast<Cell>(at), std::nullopt, 0,
+                     std::nullopt});
       if (batch.kind.has_record()) {
         const std::size_t field = in.offset();
         const std::size_t number = file_fields_.record.read(in, uses.records);

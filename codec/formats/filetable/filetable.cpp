@@ -102,7 +102,7 @@ std::vector<Finding> FileTable::lint(const Surroundings& around) const {
   Findings findings(around);
   std::set<std::pair<std::string, Cell>> seen;
   for (std::size_t row = 0; row < files.size(); ++row) {
-    if (files[row][file_column::path] == null_cell) continue;
+    if (files[row].is_null(file_column::path)) continue;
     const std::string path = listed_path(files, row);
     const Cell size = files[row][file_column::size];
     if (!seen.emplace(lower(path), size).second) continue;
@@ -126,13 +126,13 @@ std::vector<std::string> FileTable::after_build(Content& content, const Neighbou
   Table* rows = content.find(files_.name);
   std::vector<std::string> changes;
   for (std::size_t row = 0; rows != nullptr && row < rows->size(); ++row) {
-    if ((*rows)[row][file_column::path] == null_cell) continue;
+    if ((*rows)[row].is_null(file_column::path)) continue;
     const std::string path = listed_path(*rows, row);
     const std::optional<std::uint64_t> edited = files.edited_size(path);
-    Cell& size = (*rows)[row][file_column::size];
+    const Cell size = (*rows)[row][file_column::size];
     if (!edited || static_cast<Cell>(*edited) == size) continue;
     changes.push_back(fmt::format("{}: size {} -> {}", path, size, *edited));
-    size = static_cast<Cell>(*edited);
+    (*rows)[row][file_column::size] = static_cast<Cell>(*edited);
   }
   return changes;
 }

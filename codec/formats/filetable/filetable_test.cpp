@@ -10,7 +10,7 @@ TEST(FileTable, ALongerPathAndANewFileMoveTheRecords) {
   Tree tree = decode_blob(file_table({{"a", 1}, {"b", 2}}));
   Table& files = *tree.root.content.find("filetable");
   files[0][2] = files.store(as_bytes("a/much/longer/path"));
-  files.add_row({null_cell, null_cell, files.store(as_bytes("c")), 3, null_cell});
+  files.add_row({std::nullopt, std::nullopt, files.store(as_bytes("c")), 3, std::nullopt});
   EXPECT_THAT(encode_messages(tree), ElementsAre(HasSubstr("file_count: expected counts")));
   (*tree.root.content.find("filetable_batches"))[1][2] = 2;
   EXPECT_EQ(encode_blob(tree), file_table({{"a/much/longer/path", 1}, {"b", 2}, {"c", 3}}));

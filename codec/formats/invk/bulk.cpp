@@ -21,6 +21,9 @@ constexpr std::size_t id_cell = lead + task::column::id;
 constexpr std::size_t step_cell = lead + task::column::step;
 constexpr std::size_t op_cell = lead + task::column::op;
 constexpr std::size_t operand_cells = lead + task::column::target;
+constexpr std::size_t null_bytes = 2;
+static_assert((row_width + 7) / 8 == null_bytes);
+constexpr std::uint64_t child_null_bit = 1U << (lead + task::column::child);
 constexpr std::uint64_t end_code = 0xFFFF;
 
 /// The longest instruction, and the eight bytes that are loaded or stored after it.
@@ -42,6 +45,7 @@ struct Reading {
   const std::uint8_t* at;
   const std::uint8_t* last;  ///< `reach` before the end.
   Cell* row;
+  std::uint8_t* nulls;
   const Cell* rows_end;
   Cell section;
   Cell child;
@@ -54,6 +58,7 @@ struct Reading {
   const std::uint8_t* child_at = state.at;
   const std::uint8_t* at = child_at + 2;
   Cell* row = state.row;
+  std::uint8_t* nulls = state.nulls;
   Cell child = state.child;
   std::uint64_t id = load_le(child_at, 2);
   std::uint64_t step = 0;
@@ -77,7 +82,9 @@ struct Reading {
     row[op_cell] = static_cast<Cell>(code);
     *reinterpret_cast<Quad*>(row + operand_cells) =
         ((bits & quad(&packing.mask)) ^ quad(&packing.sign)) + quad(&packing.least);
+    store_le(nulls, null_bytes, packing.nulls);
     row += row_width;
+    nulls += null_bytes;
 
     const std::uint64_t if_end = -static_cast<std::uint64_t>((next & 0xFFFF) == end_code);
     code = next >> (32 & if_end) & 0xFFFF;
@@ -95,6 +102,7 @@ struct Reading {
 
 struct Writing {
   const Cell* row;
+  const std::uint8_t* nulls;
   const Cell* rows_end;
   std::uint8_t* at;
   const std::uint8_t* last;  ///< `reach` and a terminator before the end.
@@ -111,7 +119,7 @@ struct Writing {
   Quad out_of_range{};
   std::uint64_t wrong = 0;
   for (; now.row != now.rows_end && now.row[section_column] == now.section && now.at <= now.last;
-       now.row += row_width) {
+       now.row += row_width, now.nulls += null_bytes) {
     __builtin_prefetch(now.row + cells_ahead);
     const std::uint64_t starts = now.row[step_cell] == 0 ? 1 : 0;
     const Cell id = now.row[id_cell];
@@ -120,10 +128,11 @@ struct Writing {
     now.at += 4 * starts;
     now.children += starts;
 
-    // A checked cell is a known opcode or null, and null has the low bits of opcode 0.
+    // A checked cell is a known opcode, or the 0 of a null, whose bit no packing has.
     const auto code = static_cast<std::uint16_t>(now.row[op_cell]);
     wrong |= now.row[op_cell] ^ code;
     const Bulk::Packing& packing = lookup.packings[code];
+    wrong |= (load_le(now.nulls, null_bytes) & ~child_null_bit) ^ packing.nulls;
     const Quad values = quad(now.row + operand_cells) - quad(&packing.least);
     out_of_range |= values & ~quad(&packing.mask);
     const Quad lanes = (values ^ quad(&packing.sign)) << quad(&packing.shift);
@@ -165,6 +174,8 @@ Bulk::Bulk(const task::InstructionSet& instructions, bool wide)
       packings_[code].mask[slot] = operand.mask;
       packings_[code].sign[slot] = operand.sign;
       packings_[code].least[slot] = operand.least;
+      if (operand.mask == 0)
+        packings_[code].nulls |= static_cast<std::uint16_t>(1U << (operand_cells + slot));
       sizes_[code] += static_cast<std::uint8_t>(std::popcount(operand.mask) / 8);
     }
   }
@@ -178,13 +189,14 @@ std::size_t Bulk::read_children(Reader& in, Table& rows, Cell section, Cell firs
   Reading state{start,
                 start + in.remaining() - reach,
                 room.data(),
+                rows.spare_nulls(),
                 room.data() + room.size(),
                 section,
                 first_child,
                 first_child + static_cast<Cell>(most)};
   const Lookup lookup{sizes_.data(), packings_.data()};
   wide_ ? read_wide(lookup, state) : read_loop(lookup, state);
-  rows.take_spare(state.row - room.data());
+  rows.take_spare((state.row - room.data()) / row_width);
   const std::size_t children = state.child - first_child;
   in.skip(state.at - start - 2 * children, 2 * children);
   return children;
@@ -197,7 +209,10 @@ std::size_t Bulk::write_children(Bytes& out, const Table& rows, std::size_t firs
   const std::size_t start = out.size() - 2;
   const std::uint64_t overwritten = load_le(&out[start], 2);
   const Lookup lookup{sizes_.data(), packings_.data()};
-  Writing state{.row = rows[first], .rows_end = rows.end(), .section = rows[first][section_column]};
+  Writing state{.row = rows[first].cells(),
+                .nulls = rows[first].nulls(),
+                .rows_end = rows.end(),
+                .section = rows[first][section_column]};
   for (std::size_t size = start;
        state.row != rows.end() && state.row[section_column] == state.section;) {
     out.truncate(size);
@@ -213,7 +228,7 @@ std::size_t Bulk::write_children(Bytes& out, const Table& rows, std::size_t firs
   out.truncate((valid ? state.at - out.data() : start) + 2);
   if (!valid) return first;
   children += state.children;
-  return (state.row - rows[0]) / row_width;
+  return (state.row - rows[0].cells()) / row_width;
 }
 
 }  // namespace tor::invk

@@ -30,6 +30,7 @@ class Bulk {
     Lanes mask{};
     Lanes sign{};
     Lanes least{};
+    std::uint16_t nulls = 0;  ///< The null bits of its row: those of the operands that it lacks.
   };
 
  private:

@@ -106,8 +106,8 @@ std::vector<std::size_t> Conditions::conflict(const task::Body& child,
     return comparisons_[child.cell(step, task::column::op)];
   };
   const auto subject = [&](std::size_t step) {
-    return std::tuple(comparison(step)->subject, child.cell(step, task::column::target),
-                      child.cell(step, task::column::extra));
+    return std::tuple(comparison(step)->subject, child.get(step, task::column::target),
+                      child.get(step, task::column::extra));
   };
   std::erase_if(steps, [&](std::size_t step) { return !comparison(step); });
   std::ranges::sort(steps, {}, [&](std::size_t step) { return std::pair(subject(step), step); });

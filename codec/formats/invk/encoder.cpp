@@ -11,7 +11,7 @@ void Invk::explain(const Table& rows, std::size_t row, std::size_t children) con
   // A first row that continues a child of another section is at odds with that child.
   while (row > 0 && rows[row][lead + task::column::step] != 0) --row;
   while (row < rows.size()) {
-    if (rows[row][lead + task::column::op] == null_cell) {
+    if (rows[row].is_null(lead + task::column::op)) {
       rows.reject(row, "op", "missing: a condition needs at least one instruction");
     }
     if (rows[row][section_column] == section && ++children > 0xFFFF) {

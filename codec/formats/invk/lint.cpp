@@ -57,16 +57,16 @@ std::vector<Finding> Invk::lint(const Surroundings& around) const {
       if (opcode->kind == task::OpcodeKind::combiner && step > 0) late_combiner = opcode;
     }
 
-    const Cell count = child.cell(0, task::column::value);
+    const std::optional<Cell> count = child.get(0, task::column::value);
     const Formula* formula = conditions_.formula_of(child.cell(0, task::column::op));
     if (head.kind != task::OpcodeKind::combiner) {
       warn("invk.no_combiner", [&] {
         return fmt::format("expected a combiner, such as all_of, first; found {}", head.name);
       });
-    } else if (count != null_cell && count != static_cast<Cell>(tests)) {
+    } else if (count && count != static_cast<Cell>(tests)) {
       warn("invk.combiner_count", [&] {
         return fmt::format("the combiner {} has the count {}, but is followed by {}", head.name,
-                           count, counted(tests, "test"));
+                           *count, counted(tests, "test"));
       });
     } else if (formula != nullptr && !formula->is_all() && !formula->takes(tests)) {
       warn("invk.combiner_count", [&] {

@@ -45,12 +45,12 @@ class Consequences {
     const Table* table;
     std::size_t index;
 
-    Cell cell(std::string_view name) const {
+    std::optional<Cell> cell(std::string_view name) const {
       const std::optional<std::size_t> column = table->schema().find(name);
-      return column ? (*table)[index][*column] : null_cell;
+      return column ? (*table)[index].get(*column) : std::nullopt;
     }
   };
-  using Rows = std::map<Cell, std::vector<Row>>;
+  using Rows = std::map<std::optional<Cell>, std::vector<Row>>;
 
   void add_rows(const Rows& rows, Cell id, std::string_view relation,
                 std::vector<std::string>& lines) const {
@@ -60,8 +60,8 @@ class Consequences {
       const Row& row = found->second[at];
       std::vector<std::string> cells;
       for (const std::string_view name : {"scene_id", "stage_id", "map_id", "next_scene_id"}) {
-        if (row.cell(name) != null_cell)
-          cells.push_back(fmt::format("{} {}", name, row.cell(name)));
+        if (const std::optional<Cell> cell = row.cell(name))
+          cells.push_back(fmt::format("{} {}", name, *cell));
       }
       lines.push_back(fmt::format("  {} pgrs {} row {}: {}", relation, story_.steps->entry,
                                   row.index, join(cells, ", ")));
@@ -75,10 +75,11 @@ class Consequences {
     }
   }
 
-  void add_task(std::string_view label, Cell id, std::vector<std::string>& lines) const {
-    if (id == 0 || id == null_cell) return;
-    const auto found = tasks_.find(id);
-    lines.push_back(fmt::format("     {} {}: {}", label, id,
+  void add_task(std::string_view label, std::optional<Cell> id,
+                std::vector<std::string>& lines) const {
+    if (!id || *id == 0) return;
+    const auto found = tasks_.find(*id);
+    lines.push_back(fmt::format("     {} {}: {}", label, *id,
                                 found == tasks_.end() ? "(not found)" : found->second));
   }
 
@@ -102,9 +103,9 @@ std::vector<std::string> Invk::view(const Surroundings& around) const {
     if (const Formula* formula = conditions_.formula_of(child)) {
       condition = formula->wording(child.size() - 1,
                                    [&](std::size_t test) { return child.wording(test + 1); });
-      const Cell count = child.cell(0, task::column::value);
-      if (count != null_cell && count != static_cast<Cell>(child.size() - 1)) {
-        condition += fmt::format("  (but the combiner's count is {})", count);
+      const std::optional<Cell> count = child.get(0, task::column::value);
+      if (count && count != static_cast<Cell>(child.size() - 1)) {
+        condition += fmt::format("  (but the combiner's count is {})", *count);
       }
     } else {
       condition = child.listing();

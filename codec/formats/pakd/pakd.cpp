@@ -54,7 +54,7 @@ class Pakd final : public Format {
     for (std::size_t index = 0; index < count; ++index) {
       const std::size_t span = offsets[index + 1] - offsets[index];
       Inner entry{.bytes = in.rest().first(span), .index = index, .parent_pads = true};
-      if (entries[index][id] != null_cell) entry.id = entries[index][id];
+      if (!entries[index].is_null(id)) entry.id = entries[index][id];
       const InnerResult inner = in.decode_inner(entry);
       in.inner("entry", inner.length);
       in.padding(header_.padding.name, span - inner.length,
@@ -74,10 +74,10 @@ class Pakd final : public Format {
     header_.count.write(out, entries.size(), Use::derived);
     out.zeros(header_.offsets.size * entries.size() + header_.end.size);
     for (std::size_t index = 0; index < entries.size(); ++index) {
-      if ((entries[index][id] == null_cell) != (entries[0][id] == null_cell)) {
+      if (entries[index].is_null(id) != entries[0].is_null(id)) {
         entries.reject(index, "id", "either every entry has an id or none has");
       }
-      if (entries[index][id] != null_cell) header_.ids.write(out, entries[index][id], Use::typed);
+      if (!entries[index].is_null(id)) header_.ids.write(out, entries[index][id], Use::typed);
     }
     out.padding(header_.header_padding.name, stock_padding(out.size()), out.size());
 
@@ -122,7 +122,7 @@ class Pakd final : public Format {
     Table& entries = in.add_table(entries_);
     for (std::size_t index = 0; index < count; ++index) {
       entries.add_row({static_cast<Cell>(index),
-                       has_ids ? static_cast<Cell>(header_.ids.read(in)) : null_cell});
+                       has_ids ? std::optional<Cell>(header_.ids.read(in)) : std::nullopt});
       if (has_ids) in.held_in(entries_, index, id);
     }
     return entries;

@@ -55,7 +55,7 @@ TEST(Pakd, RefusesBadTablesAtTheFaultyField) {
 
 TEST(Pakd, RejectsIdsOnOnlySomeEntries) {
   Tree tree = decode_blob(pakd({"a", "b"}, {1, 2}));
-  tree.root.content.tables[0][1][1] = null_cell;
+  tree.root.content.tables[0][1][1] = std::nullopt;
   EXPECT_THAT(encode_messages(tree), ElementsAre("id: either every entry has an id or none has"));
 }
 

@@ -29,7 +29,7 @@ class Branches {
   explicit Branches(const Schema& schema);
 
   /// Nothing if the row always goes on, or a page has renamed one of the fields.
-  std::optional<Branch> of(const Cell* row) const;
+  std::optional<Branch> of(ConstRow row) const;
 
  private:
   std::vector<std::size_t> columns_;

@@ -42,7 +42,7 @@ Branches::Branches(const Schema& schema) {
   }
 }
 
-std::optional<Branch> Branches::of(const Cell* row) const {
+std::optional<Branch> Branches::of(ConstRow row) const {
   if (columns_.size() != 4 || row[columns_[0]] == 0) return std::nullopt;
   return Branch{row[columns_[0]], row[columns_[1]], row[columns_[2]], row[columns_[3]]};
 }

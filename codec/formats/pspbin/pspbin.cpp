@@ -86,10 +86,11 @@ class PspBin final : public Format {
         files.reject(0, "offset", fmt::format("expected 0, found {}", files[0][offset]));
       }
       const std::size_t spare = index + 1 < inner.size() ? spare_after(files, index, bytes) : 0;
-      if (const Cell was = files[index][size]; was != null_cell && was != std::ssize(bytes)) {
+      if (const std::optional<Cell> was = files[index].get(size);
+          was && *was != std::ssize(bytes)) {
         out.warn(
             fmt::format("#{} had {} bytes and now has {}; set its size in the game's file table",
-                        index, was, bytes.size()));
+                        index, *was, bytes.size()));
       }
       out.embed(bytes);
       out.padding(gaps_.padding.name, spare, bytes.size(), index);

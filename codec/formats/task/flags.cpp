@@ -8,8 +8,8 @@ namespace {
 // By number, since a page may rename an opcode.
 
 std::optional<Flag> flag_tested(const Body& body, std::size_t step) {
+  if (!body.get(step, column::target)) return std::nullopt;
   const Cell target = body.cell(step, column::target);
-  if (target == null_cell) return std::nullopt;
   switch (body.cell(step, column::op)) {
     case 0x30:
       return Flag{FlagKind::global, target};
@@ -30,8 +30,8 @@ std::optional<Flag> flag_set(const Body& body, std::size_t step) {
   if (op == 0x22) return Flag{FlagKind::global, 1131};
   if (op == 0x25) return Flag{FlagKind::global, 2178};
   if (op == 0x26) return Flag{FlagKind::global, 2180};
+  if (!body.get(step, column::target)) return std::nullopt;
   const Cell target = body.cell(step, column::target);
-  if (target == null_cell) return std::nullopt;
   if (op == 0x01 || op == 0x28) return Flag{FlagKind::global, target};
   if (op == 0x02) return Flag{FlagKind::local, target};
   if (op == 0x1D) return Flag{FlagKind::dungeon, target};
@@ -49,11 +49,13 @@ void note_flags_set(const Node& entry, GameFacts& flags) {
   });
 }
 
-/// The largest value of each global flag, or null_cell where its row does not say. It reads the
+constexpr Cell no_limit = std::numeric_limits<Cell>::max();
+
+/// The largest value of each global flag, or no_limit where its row does not say. It reads the
 /// bytes, so that it does not matter how a page describes the sheet.
 void note_flag_table(const Node& entry, GameFacts& largest) {
   constexpr std::size_t row_size = 4;
-  constexpr std::array<Cell, 5> by_width{null_cell, 1, 15, 255, 65535};
+  constexpr std::array<Cell, 5> by_width{no_limit, 1, 15, 255, 65535};
   const ByteSpan bytes = entry.source;
   if (!entry.entry.ends_with("#3") || bytes.size() < 16 || load_le(&bytes[12], 4) != row_size)
     return;
@@ -63,7 +65,7 @@ void note_flag_table(const Node& entry, GameFacts& largest) {
   // An instruction can name no later one.
   for (std::uint64_t flag = 0; flag < std::min<std::uint64_t>(count, 0x10000); ++flag) {
     const std::size_t width = bytes[first + flag * row_size] & 0xF;
-    largest[static_cast<Cell>(flag)] = width < by_width.size() ? by_width[width] : null_cell;
+    largest[static_cast<Cell>(flag)] = width < by_width.size() ? by_width[width] : no_limit;
   }
 }
 
@@ -84,7 +86,7 @@ std::string FlagLint::rule(std::string_view name) const {
 
 void FlagLint::check(const Body& body, const Place& place) {
   for (std::size_t step = 0; step < body.size(); ++step) {
-    check_cmp(body.cell(step, column::cmp), place);
+    if (const std::optional<Cell> cmp = body.get(step, column::cmp)) check_cmp(*cmp, place);
     const Cell value = body.cell(step, column::value);
     if (const std::optional<Flag> tested = flag_tested(body, step)) {
       check_test(*tested, value, place);
@@ -95,7 +97,7 @@ void FlagLint::check(const Body& body, const Place& place) {
 }
 
 void FlagLint::check_cmp(Cell cmp, const Place& place) {
-  if (cmp == null_cell || (cmp >= 0 && cmp < std::ssize(cmp_names))) return;
+  if (cmp >= 0 && cmp < std::ssize(cmp_names)) return;
   findings_.warn(
       unnamed_cmp_, [&] { return fmt::format("{} cmp {}", place(), cmp); },
       [] { return "expected ==, !=, <, <=, > or >=; no source says what the game does with it"; });
@@ -128,7 +130,7 @@ void FlagLint::check_range(Flag flag, Cell value, const Place& place) {
     findings_.warn(
         unknown_flag_, [&] { return place() + ' ' + flag.name(); },
         [&] { return fmt::format("the game's flag table ends at {}", table->size() - 1); });
-  } else if (found->second != null_cell && value > found->second) {
+  } else if (value > found->second) {
     findings_.warn(
         flag_value_, [&] { return fmt::format("{} {} value {}", place(), flag.name(), value); },
         [&] { return fmt::format("the game's flag table gives it at most {}", found->second); });

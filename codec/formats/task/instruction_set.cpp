@@ -12,7 +12,7 @@ Cell unpack(const Operand& operand, std::uint64_t bits) {
   return static_cast<Cell>((bits >> operand.shift & operand.mask) ^ operand.sign) + operand.least;
 }
 
-/// More than `mask` unless the cell is in range, or is null for an operand that is absent.
+/// More than `mask` unless the cell is in range.
 std::uint64_t above_least(const Operand& operand, Cell cell) {
   return static_cast<std::uint64_t>(cell) - static_cast<std::uint64_t>(operand.least);
 }
@@ -31,36 +31,36 @@ std::size_t InstructionSet::read_body(Reader& in, Table& rows, std::optional<Cel
     const Cell code = in.u16("op");
     in.require(size_of(code) != 0, unknown_opcode_,
                "expected an opcode that the page lists, found {:#06x}", code);
-    Cell* const row = rows.add_row() + lead;
-    if (section) row[-1] = *section;
-    row[column::child] = child;
-    row[column::id] = id;
-    row[column::step] = step;
-    row[column::op] = code;
-    std::fill_n(row + column::target, operand_count, null_cell);
+    const MutableRow row = rows.add_row();
+    if (section) row[0] = *section;
+    row[lead + column::child] = child;
+    row[lead + column::id] = id;
+    row[lead + column::step] = step;
+    row[lead + column::op] = code;
     read_operands(in, rows, row);
   }
   in.bytes("terminator", terminator.size(), Use::derived);
   return step;
 }
 
-void InstructionSet::read_operands(Reader& in, const Table& rows, Cell* row) const {
-  const Opcode& opcode = opcodes_[row[column::op]];
+void InstructionSet::read_operands(Reader& in, const Table& rows, MutableRow row) const {
   const std::size_t lead = lead_of(rows);
+  const Cell code = row[lead + column::op];
+  const Opcode& opcode = opcodes_[code];
   const auto describe = [&](std::size_t column) {
     if (Range* range = in.last_range()) {
       range->claim = opcode.name;
-      range->value = row[column];
+      range->value = row.get(lead + column);
       in.held_in(rows.schema(), rows.size() - 1, lead + column);
     }
   };
   describe(column::op);
-  for (std::uint64_t shift = 0; shift < 8 * (size_of(row[column::op]) - 2);) {
+  for (std::uint64_t shift = 0; shift < 8 * (size_of(code) - 2);) {
     const auto* const operand = std::ranges::find_if(
         opcode.operands, [&](const Operand& one) { return one.mask != 0 && one.shift == shift; });
     const std::size_t column = column::target + (operand - opcode.operands.begin());
     const std::size_t size = std::popcount(operand->mask) / 8;
-    row[column] =
+    row[lead + column] =
         unpack(*operand, in.number(rows.schema().columns[lead + column].name, size) << shift);
     describe(column);
     shift += 8 * size;
@@ -70,7 +70,7 @@ void InstructionSet::read_operands(Reader& in, const Table& rows, Cell* row) con
 std::size_t InstructionSet::write_body(Writer& out, const Table& rows, std::size_t first) const {
   const std::size_t lead = lead_of(rows);
   const std::size_t width = lead + column::count;
-  const Cell* const head = rows[first] + lead;
+  const Cell* const head = rows[first].cells() + lead;
   const Cell* const last = rows.end() - column::count;
   const Cell id = head[column::id];
   // Without a section column, this compares the id a second time.
@@ -87,12 +87,13 @@ std::size_t InstructionSet::write_body(Writer& out, const Table& rows, std::size
   const std::size_t start = out.size();
   std::size_t next = first;
   for (const Cell* row = head;; row += width) {
+    const auto is_null = [&](std::size_t at) { return rows[next].is_null(lead + at); };
     const Cell code = row[column::op];
-    const std::size_t size = size_of(code);
+    const std::size_t size = is_null(column::op) ? 0 : size_of(code);
     if (size == 0) [[unlikely]] {
       const bool alone = row == head && ends_child(row);
-      const bool blank = std::all_of(row + column::op, row + column::count,
-                                     [](Cell cell) { return cell == null_cell; });
+      bool blank = true;
+      for (std::size_t at = column::op; at < column::count; ++at) blank = blank && is_null(at);
       if (!alone || !blank) explain(rows, first, next);
     } else {
       std::uint64_t wrong = (row[column::id] ^ id) | (row[section_at] ^ section);
@@ -101,6 +102,7 @@ std::size_t InstructionSet::write_body(Writer& out, const Table& rows, std::size
         const Operand& operand = opcodes_[code].operands[slot];
         const std::uint64_t value = above_least(operand, row[column::target + slot]);
         wrong |= value & ~operand.mask;
+        wrong |= is_null(column::target + slot) == (operand.mask == 0) ? 0 : 1;
         bits |= (value ^ operand.sign) << operand.shift;
       }
       if (wrong != 0) [[unlikely]] {
@@ -130,20 +132,20 @@ void InstructionSet::explain(const Table& rows, std::size_t first, std::size_t r
                             "a new child",
                             rows.show(first, shared), rows.show(row, shared)));
   }
-  const Opcode* opcode = find(rows[row][lead + column::op]);
+  const Opcode* opcode = find(rows[row].get(lead + column::op));
   for (std::size_t slot = 0; opcode != nullptr && slot < operand_count; ++slot) {
     const Operand& operand = opcode->operands[slot];
     const std::size_t at = lead + column::target + slot;
     const Cell cell = rows[row][at];
-    if (above_least(operand, cell) <= operand.mask) continue;
+    const bool is_null = rows[row].is_null(at);
+    if (is_null == (operand.mask == 0) && above_least(operand, cell) <= operand.mask) continue;
     const std::string& name = columns[at].name;
     if (operand.mask == 0) {
       rows.reject(row, name,
                   fmt::format("expected null, because {} has no {}, found {}", opcode->name, name,
                               rows.show(row, at)));
     }
-    if (cell == null_cell)
-      rows.reject(row, name, fmt::format("missing: {} needs it", opcode->name));
+    if (is_null) rows.reject(row, name, fmt::format("missing: {} needs it", opcode->name));
     rows.reject(row, name,
                 fmt::format("{} is out of range: {} takes {} to {}", cell, opcode->name,
                             operand.least, operand.least + static_cast<Cell>(operand.mask)));

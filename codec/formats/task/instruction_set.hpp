@@ -29,7 +29,7 @@ struct Operand {
   std::uint64_t shift = 0;
   std::uint64_t mask = 0;  ///< Zero if the opcode has no such operand.
   std::uint64_t sign = 0;
-  Cell least = null_cell;
+  Cell least = 0;
 };
 
 struct Opcode {
@@ -51,7 +51,9 @@ class InstructionSet {
   std::vector<Column> columns(std::vector<Column> leading) const;
 
   /// Null if the table has no such opcode.
-  const Opcode* find(Cell code) const { return size_of(code) == 0 ? nullptr : &opcodes_[code]; }
+  const Opcode* find(std::optional<Cell> code) const {
+    return code && size_of(*code) != 0 ? &opcodes_[*code] : nullptr;
+  }
 
   /// One more than the highest opcode.
   std::size_t opcode_limit() const { return sizes_.size(); }
@@ -74,7 +76,7 @@ class InstructionSet {
     return static_cast<std::size_t>(code) < sizes_.size() ? sizes_[code] : 0;
   }
 
-  void read_operands(Reader& in, const Table& rows, Cell* row) const;
+  void read_operands(Reader& in, const Table& rows, MutableRow row) const;
   [[noreturn]] void explain(const Table& rows, std::size_t first, std::size_t row) const;
 
   Rule unknown_opcode_;

@@ -63,16 +63,17 @@ Body::Body(const Table& rows, std::size_t first)
       lead_(rows.schema().columns.size() - column::count),
       first_(first),
       end_(first + 1) {
-  while (rows[end_] != rows.end() && rows[end_][lead_ + column::step] != 0) ++end_;
+  while (rows[end_].cells() != rows.end() && rows[end_][lead_ + column::step] != 0) ++end_;
 }
 
 std::string Body::wording(std::size_t step) const {
-  const auto has = [&](std::size_t at) { return cell(step, at) != null_cell; };
+  const auto has = [&](std::size_t at) { return get(step, at).has_value(); };
   const auto show = [&](std::size_t at) { return rows_.show(first_ + step, lead_ + at); };
   if (!has(column::op)) return "nothing";
   const bool has_extra = has(column::extra) && cell(step, column::extra) != 0;
   const Names& comparisons = *rows_.schema().columns[lead_ + column::cmp].names;
-  if (comparisons.name_of(cell(step, column::cmp)) != nullptr && has(column::value) && !has_extra) {
+  if (has(column::cmp) && comparisons.name_of(cell(step, column::cmp)) != nullptr &&
+      has(column::value) && !has_extra) {
     return fmt::format("{}{} {} {}", show(column::op),
                        has(column::target) ? '[' + show(column::target) + ']' : "",
                        show(column::cmp), show(column::value));

@@ -30,6 +30,11 @@ class Body {
   /// `at` is one of task::column.
   Cell cell(std::size_t step, std::size_t at) const { return rows_[first_ + step][lead_ + at]; }
 
+  /// The same for an operand that the opcode may lack, or the op of a task with no instructions.
+  std::optional<Cell> get(std::size_t step, std::size_t at) const {
+    return rows_[first_ + step].get(lead_ + at);
+  }
+
   /// `local_flag[1] == 0` for a comparison, and otherwise `add_item(target 12)`.
   std::string wording(std::size_t step) const;
 

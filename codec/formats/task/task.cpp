@@ -172,7 +172,7 @@ class Task final : public Format {
       seen[body.id()] = true;
       flags.check(body, place);
       for (std::size_t step = 0; step < body.size(); ++step) {
-        const Opcode* opcode = instructions_.find(body.cell(step, column::op));
+        const Opcode* opcode = instructions_.find(body.get(step, column::op));
         if (opcode == nullptr || opcode->kind == OpcodeKind::action) continue;
         findings.warn("task.test_in_task", place,
                       [&] { return opcode->name + " belongs in a condition, not in a task"; });
@@ -227,7 +227,7 @@ class Task final : public Format {
       in.seek(body.offset);
       const auto child = static_cast<Cell>(at);
       if (instructions_.read_body(in, rows, std::nullopt, child, ids[at]) == 0) {
-        rows.add_row({child, ids[at], 0, null_cell, null_cell, null_cell, null_cell, null_cell});
+        rows.add_row({child, ids[at], 0, {}, {}, {}, {}, {}});
       }
       body.size = in.offset() - body.offset;
       end = std::max(end, in.offset());

@@ -34,7 +34,7 @@ std::vector<std::size_t> arrange(const Table& table, Cell dungeon,
   std::optional<RowError> stray;
   Place place;
   for (const std::size_t row : rows_of(table, dungeon)) {
-    place.assign(table[row] + 1, table[row] + schema.key.size());
+    place.assign(table[row].cells() + 1, table[row].cells() + schema.key.size());
     const auto found = std::ranges::lower_bound(places, place);
     const bool known = found != places.end() && *found == place;
     if (known && rows[found - places.begin()] == absent) {

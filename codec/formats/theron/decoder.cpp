@@ -98,8 +98,7 @@ class DungeonReader {
                           "map headers");
     const std::size_t first = maps.size();
     for (std::size_t map = 0; map < dungeon_.maps; ++map) {
-      Cell* row = maps.add_row();
-      std::fill_n(row, maps.schema().columns.size(), 0);
+      const MutableRow row = maps.add_row();
       row[column::dungeon] = number_;
       row[column::map] = static_cast<Cell>(map);
     }
@@ -132,10 +131,8 @@ class DungeonReader {
 
   void read_counts() {
     Table& dungeons = table(schemas_.dungeons);
-    Cell* row = dungeons.add_row();
-    std::fill_n(row, dungeons.schema().columns.size(), 0);
+    const MutableRow row = dungeons.add_row();
     row[column::dungeon] = number_;
-    row[column::pointer_base] = null_cell;
     std::size_t bare = column::bare_counts;
     counts_offset_ = in_.offset();
     in_.under({});
@@ -216,7 +213,7 @@ class DungeonReader {
                  origin_ + dungeon_.tiles,
                  schemas_.tiles->columns[schemas_.has_things_column()].name);
     for (const std::size_t row : flagged_rows_) {
-      const Cell* tile = table(schemas_.tiles)[row];
+      const ConstRow tile = table(schemas_.tiles)[row];
       layout_.ground_ref.read(in_, table(schemas_.ground_refs),
                               {number_, tile[column::map], tile[column::x], tile[column::y]});
     }

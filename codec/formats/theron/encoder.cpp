@@ -85,7 +85,7 @@ class DungeonWriter {
     }
   }
 
-  const Cell* dungeon_row() const {
+  ConstRow dungeon_row() const {
     const Table& dungeons = out_.table(*schemas_.dungeons);
     return dungeons[arrange(dungeons, number_, {Place()}).front()];
   }
@@ -109,7 +109,7 @@ class DungeonWriter {
   }
 
   void write_counts() {
-    const Cell* bare = dungeon_row() + column::bare_counts;
+    const Cell* bare = dungeon_row().cells() + column::bare_counts;
     for (std::size_t number = 0; number < category_count; ++number) {
       const Schema* schema = schemas_.records.at(number);
       counts_.at(number) =
@@ -130,12 +130,12 @@ class DungeonWriter {
     for (const std::size_t row : arrange(columns, number_, places)) {
       out_.u16("refs_before", columns[row][column::refs_before], Use::typed);
     }
-    const Cell base = dungeon_row()[column::pointer_base];
-    const Bytes pointers = base == null_cell ? Bytes() : pointer_table(sizes_, base);
+    const std::optional<Cell> base = dungeon_row().get(column::pointer_base);
+    const Bytes pointers = base ? pointer_table(sizes_, *base) : Bytes();
     require_room(*schemas_.columns, pointers.size(), dungeon_.tiles);
     fill_to("after_header", dungeon_.tiles - pointers.size());
     out_.bytes(pointers, Use::derived);
-    if (base != null_cell) out_.recount(Use::typed, 2);
+    if (base) out_.recount(Use::typed, 2);
   }
 
   void write_tiles() {

@@ -39,7 +39,7 @@ std::vector<unsigned> codes_of(const Table& strings, std::size_t row) {
 
 /// Adds the end code, and fills the last word.
 void finish_codes(const Table& strings, std::size_t row, std::vector<unsigned>& codes) {
-  const Cell padding = strings[row][string_column::padding];
+  const std::optional<Cell> padding = strings[row].get(string_column::padding);
   if (strings[row][string_column::terminated] != 0) {
     codes.push_back(string_end);
   } else if (codes.empty() || codes.size() % 3 != 0) {
@@ -48,19 +48,18 @@ void finish_codes(const Table& strings, std::size_t row, std::vector<unsigned>& 
                                counted(codes.size(), "code")));
   }
   std::size_t spare = (3 - codes.size() % 3) % 3;
-  if (padding != null_cell && spare == 0) {
+  if (padding && spare == 0) {
     strings.reject(
         row, "padding",
-        fmt::format("expected null, since the text now fills its last word, found {}", padding));
+        fmt::format("expected null, since the text now fills its last word, found {}", *padding));
   }
-  if (padding != null_cell && padding >= (Cell{1} << (5 * spare)) - 1) {
+  if (padding && *padding >= (Cell{1} << (5 * spare)) - 1) {
     strings.reject(row, "padding",
                    fmt::format("expected null, or other codes than 31 for the {} left, found {}",
-                               counted(spare, "place"), padding));
+                               counted(spare, "place"), *padding));
   }
   while (spare-- > 0) {
-    codes.push_back(padding == null_cell ? string_end
-                                         : static_cast<unsigned>(padding >> (5 * spare) & 31));
+    codes.push_back(!padding ? string_end : static_cast<unsigned>(*padding >> (5 * spare) & 31));
   }
 }
 
@@ -99,7 +98,7 @@ void read_strings(Reader& in, Table& strings, Cell dungeon, std::size_t words) {
   for (std::size_t first = 0, next = 0; first < words; first = next) {
     std::string text;
     std::string high;
-    Cell padding = null_cell;
+    std::optional<Cell> padding;
     bool terminated = false;
     for (; next < words && !terminated; ++next) {
       const auto word = static_cast<unsigned>(load_le(block + 2 * next, 2));
@@ -116,7 +115,8 @@ void read_strings(Reader& in, Table& strings, Cell dungeon, std::size_t words) {
     in.held_in(strings.schema(), strings.size(), string_column::text);
     strings.add_row({dungeon, static_cast<Cell>(first), strings.store(as_bytes(text)),
                      terminated ? 1 : 0, padding,
-                     high.find('1') == high.npos ? null_cell : strings.store(as_bytes(high))});
+                     high.find('1') == high.npos ? std::nullopt
+                                                 : std::optional(strings.store(as_bytes(high)))});
   }
 }
 

@@ -29,7 +29,8 @@ Table& disc_table(Tree& tree, const std::string& name) {
   return *tree.root.innermost().content.find("theron_" + name);
 }
 
-Cell& disc_cell(Tree& tree, const std::string& table, std::size_t row, std::string_view column) {
+MutableRow::Reference disc_cell(Tree& tree, const std::string& table, std::size_t row,
+                                std::string_view column) {
   Table& rows = disc_table(tree, table);
   return rows[row][rows.schema().find(column).value()];
 }
@@ -71,7 +72,7 @@ TEST(Theron, APointerTableThatBreaksTheRuleIsCarried) {
   Blob image = noisy_us();
   image[us_tiles - 2] ^= 1;
   Tree tree = decode_disc(image);
-  EXPECT_EQ(disc_cell(tree, "dungeons", 0, "pointer_base"), null_cell);
+  EXPECT_TRUE(disc_table(tree, "dungeons")[0].is_null(theron::column::pointer_base));
   EXPECT_EQ(disc_cell(tree, "dungeons", 1, "pointer_base"), 0x6A91);
   EXPECT_EQ(tree.root.remarks.back().name, "pointer_table");
   EXPECT_TRUE(encode_blob(tree) == image);

@@ -26,12 +26,12 @@ std::vector<std::string> Theron::view(const Surroundings& around) const {
 
   std::map<std::pair<Cell, Cell>, Grid> grids;
   for (std::size_t row = 0; row < maps->size(); ++row) {
-    const Cell* map = (*maps)[row];
+    const ConstRow map = (*maps)[row];
     grids[{map[column::dungeon], map[column::map]}].assign(map[column::height],
                                                            std::string(map[column::width], ' '));
   }
   for (std::size_t row = 0; row < tiles->size(); ++row) {
-    const Cell* tile = (*tiles)[row];
+    const ConstRow tile = (*tiles)[row];
     const auto symbol = layout_.family_symbols.find(tile[tables_.family_column()]);
     grids.at({tile[column::dungeon], tile[column::map]}).at(tile[column::y]).at(tile[column::x]) =
         symbol == layout_.family_symbols.end() ? '?' : symbol->second;

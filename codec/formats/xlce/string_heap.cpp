@@ -102,8 +102,9 @@ void read_with_strings(Decoder& in, const Record& record, std::size_t count,
   const bool stock = pointed_to == 0 && follow_each_other(strings, heap, end);
   if (!stock) in.allow_rereading();
   auto next = strings.begin();
-  const Record::ReadString read_string = [&](const RecordField& field, std::uint64_t offset) {
-    if (offset == 0) return null_cell;
+  const Record::ReadString read_string = [&](const RecordField& field,
+                                             std::uint64_t offset) -> std::optional<Cell> {
+    if (offset == 0) return std::nullopt;
     if (!stock) in.replayed(field.size);
     const std::size_t column = 1 + (&field - record.fields().data());
     in.seek(offset);
@@ -154,18 +155,20 @@ void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
   Writer heap;
   for (std::size_t row = 0; row < rows.size(); ++row) {
     const std::size_t start = out.size();
-    record.write(out, rows, row, [&](const RecordField& field, Cell cell) -> std::uint64_t {
-      if (cell == null_cell) return 0;
-      const std::string_view text = rows.text(cell);
-      if (const std::size_t nul = text.find('\0'); nul != text.npos) {
-        rows.reject(row, field.column.name,
-                    fmt::format("expected no NUL, which ends a string, found one at byte {}", nul));
-      }
-      pointers.push_back({&field, start + field.offset, {heap.size(), text.size() + 1}});
-      heap.bytes(text, Use::typed);
-      heap.zeros(1);
-      return 0;
-    });
+    record.write(
+        out, rows, row, [&](const RecordField& field, std::optional<Cell> cell) -> std::uint64_t {
+          if (!cell) return 0;
+          const std::string_view text = rows.text(*cell);
+          if (const std::size_t nul = text.find('\0'); nul != text.npos) {
+            rows.reject(
+                row, field.column.name,
+                fmt::format("expected no NUL, which ends a string, found one at byte {}", nul));
+          }
+          pointers.push_back({&field, start + field.offset, {heap.size(), text.size() + 1}});
+          heap.bytes(text, Use::typed);
+          heap.zeros(1);
+          return 0;
+        });
   }
   std::vector<ByteSpan> pieces;
   pieces.reserve(pointers.size());

@@ -15,7 +15,7 @@ TEST(Sheets, ADescribedStringCanChangeLengthOrBecomeNull) {
   Tree tree = decode_blob(fixtures::texts({"a", "b", "", "d"}));
   Table& rows = tree.root.content.tables.at(0);
   rows[0][1] = rows.store(as_bytes("much longer"));
-  rows[0][2] = null_cell;
+  rows[0][2] = std::nullopt;
   EXPECT_EQ(encode_blob(tree), fixtures::texts({"much longer", {}, "", "d"}));
   rows[0][1] = rows.store(as_bytes(Blob("a\0b", 3)));
   EXPECT_THAT(encode_messages(tree), ElementsAre(HasSubstr("key: expected no NUL")));
@@ -44,7 +44,7 @@ TEST(Sheets, AnEditKeepsTheStringsOfColumnsThatAreNotDescribed) {
   rows[0][1] = rows.store(as_bytes("longer"));
   EXPECT_EQ(encode_blob(tree),
             fixtures::sheet("xlce", 8, le(32, 4) + le(28, 4), heap + "longer" + '\0'));
-  rows.add_row({1, null_cell, 0});
+  rows.add_row({1, std::nullopt, 0});
   EXPECT_THAT(encode_messages(tree), Contains(HasSubstr("would move")));
 }
 

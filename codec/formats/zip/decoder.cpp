@@ -113,7 +113,7 @@ class ArchiveReader {
   }
 
   void read_central_record() {
-    std::fill_n(rows_.add_row(), column::count, 0);
+    rows_.add_row();
     Member& member = members_.emplace_back();
     const CentralRecord& fields = layout_.central;
     in_.under("Central record");
@@ -200,7 +200,7 @@ class ArchiveReader {
   }
 
   void read_local_record(Member& member) {
-    Cell* const row = rows_[row_];
+    const MutableRow row = rows_[row_];
     const LocalHeader& fields = layout_.local;
     in_.under("Local header");
     fields.magic.expect(in_, rule::local_header);

@@ -100,7 +100,7 @@ class ArchiveWriter {
   }
 
   Written write_member(std::size_t row, ByteSpan payload) {
-    const Cell* const cells = members_[row];
+    const ConstRow cells = members_[row];
     const bool as_it_is =
         cells[column::method] == stored || out_.note("empty_stream", payload.size(), row);
     const ByteSpan data = as_it_is ? payload : out_.stream(Compression::deflate, payload, row);
@@ -180,7 +180,7 @@ class ArchiveWriter {
   }
 
   void write_end64(const EndValues& values) {
-    const Cell* const row = (*end64_)[0];
+    const ConstRow row = (*end64_)[0];
     const ByteSpan extensible = end64_->bytes(row[end64_column::extensible]);
     const std::size_t start = offset();
     out_.bytes(end64_magic, Use::derived);

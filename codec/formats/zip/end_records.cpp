@@ -98,8 +98,7 @@ Directory read_directory_fields(Decoder& in, const EndRecord& record, std::size_
 /// Reads the ZIP64 end record, its locator, and the fields that the plain record repeats.
 Directory read_end64(Decoder& in, const EndRecord& plain, Table& table) {
   const std::size_t start = in.offset();
-  Cell* const row = table.add_row();
-  std::fill_n(row, table.schema().columns.size(), 0);
+  const MutableRow row = table.add_row();
   const auto read_cell = [&](std::size_t column, std::size_t size) {
     row[column] = static_cast<Cell>(in.number(table.schema().columns[column].name, size));
     in.held_in(table.schema(), 0, column);

@@ -73,7 +73,7 @@ Bytes with_other_check(const Node& node, std::string_view field) {
   const std::size_t member = *find_range(node, "local_offset")->value + (prefix ? prefix->size : 0);
   const std::uint64_t other = *central.value == 0 ? 1 : 0;
   Bytes bytes = with_number(node, central.offset, 4, other);
-  const Cell* const row = node.content.tables.front()[0];
+  const ConstRow row = node.content.tables.front()[0];
   const auto restate = [&](std::string_view heading) {
     store_le(bytes.data() + range_under(node, heading, field, member)->offset, 4, other);
   };

@@ -50,7 +50,7 @@ class ZoneDecoder final : public Walker {
 
   /// Puts what was last read in a cell, and ties it to its row of the page.
   void hold(const Layout& layout, std::size_t row, std::size_t column, const Field* field,
-            Cell cell) {
+            std::optional<Cell> cell) {
     table_of(layout)[row][column] = cell;
     if (Range* range = in_.last_range()) {
       range->heading = layout.table->heading;
@@ -72,9 +72,7 @@ class ZoneDecoder final : public Walker {
     const std::size_t first = table.size();
     const Cell path = table.store(as_bytes(run.path));
     for (std::size_t element = 0; element < run.count; ++element) {
-      Cell* const row = table.add_row();
-      std::ranges::transform(layout.columns, row,
-                             [](const Column& column) { return column.nullable ? null_cell : 0; });
+      const MutableRow row = table.add_row();
       row[path_column] = path;
       row[element_column] = static_cast<Cell>(element);
       if (!layout.rest_column) continue;
@@ -93,12 +91,12 @@ class ZoneDecoder final : public Walker {
     const Column& column = layout.columns[piece.column];
     if (piece.kind == Kind::gap) {
       in_.bytes(column.name, piece.size, Use::carried);
-      return hold(layout, row, piece.column, nullptr, table[row][piece.column]);
+      return hold(layout, row, piece.column, nullptr, table[row].get(piece.column));
     }
     const std::uint64_t value = in_.number(column.name, piece.size);
-    auto cell = static_cast<Cell>(value);
+    std::optional<Cell> cell = static_cast<Cell>(value);
     if (piece.kind == Kind::type) {
-      in_.require(layouts_.types.contains(cell), rule::type,
+      in_.require(layouts_.types.contains(*cell), rule::type,
                   "expected an asset type that has a loader, found {}", value);
     } else if (piece.kind != Kind::number) {
       cell = pointer_cell(table, value);
@@ -111,8 +109,8 @@ class ZoneDecoder final : public Walker {
   }
 
   /// A back reference stays a raw number until the walk comes to it.
-  static Cell pointer_cell(Table& table, std::uint64_t value) {
-    if (value == 0) return null_cell;
+  static std::optional<Cell> pointer_cell(Table& table, std::uint64_t value) {
+    if (value == 0) return std::nullopt;
     for (const auto& [number, word] : marker::words) {
       if (value == number) return table.store(as_bytes(word));
     }
@@ -185,9 +183,10 @@ class ZoneDecoder final : public Walker {
                std::uint64_t size) override {
     const bool in_file = !path.ends_with("#slot") && (!address || address->block != runtime_block);
     const auto bytes = static_cast<Cell>(size);
-    reads_.add_row({reads_.store(as_bytes(path)), static_cast<Cell>(body_offset),
-                    in_file ? bytes : 0, address ? static_cast<Cell>(address->block) : null_cell,
-                    address ? static_cast<Cell>(address->offset) : null_cell, address ? bytes : 0});
+    reads_.add_row(
+        {reads_.store(as_bytes(path)), static_cast<Cell>(body_offset), in_file ? bytes : 0,
+         address ? std::optional<Cell>(address->block) : std::nullopt,
+         address ? std::optional<Cell>(address->offset) : std::nullopt, address ? bytes : 0});
   }
 
   /// An export then has the file to which the array's first row can be added.

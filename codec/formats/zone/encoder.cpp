@@ -102,8 +102,8 @@ class ZoneEncoder final : public Walker {
   /// The recorded paths serve only to catch that.
   void note_moved_rows(const Run& run, const Source& source) {
     for (std::size_t element = 0; element < run.count; ++element) {
-      const Cell* const row = (*source.table)[source.next + element];
-      if (row[path_column] == null_cell) continue;
+      const ConstRow row = (*source.table)[source.next + element];
+      if (row.is_null(path_column)) continue;
       const std::string_view recorded = source.table->text(row[path_column]);
       if (recorded == run.path && row[element_column] == static_cast<Cell>(element)) continue;
       const std::string was = run.indexed ? fmt::format("{}[{}]", recorded, row[element_column])
@@ -131,7 +131,7 @@ class ZoneEncoder final : public Walker {
   void write_pointer(const Table& table, std::size_t row, const Field& field) {
     const std::string_view text = table.text(table[row][field.column]);
     std::optional<std::uint64_t> value;
-    if (table[row][field.column] == null_cell) value = 0;
+    if (table[row].is_null(field.column)) value = 0;
     for (const auto& [number, word] : marker::words) {
       if (text == word) value = number;
     }
@@ -149,7 +149,7 @@ class ZoneEncoder final : public Walker {
                          text));
     }
     if (*value < marker::insert && field.content_column &&
-        table[row][*field.content_column] != null_cell) {
+        !table[row].is_null(*field.content_column)) {
       reject(table, row, *field.content_column,
              "expected null, since its pointer is not \"follows\"");
     }
@@ -159,7 +159,7 @@ class ZoneEncoder final : public Walker {
   void move_zeros(std::size_t count) override { out_.zeros(count); }
 
   Cell required_cell(const Site& site, std::size_t column) const {
-    if (cell_of(site, column) == null_cell) {
+    if (table_of(site)[site.owner.row].is_null(column)) {
       reject(table_of(site), site.owner.row, column,
              "expected a value, since its pointer says that one follows, found null");
     }
@@ -176,7 +176,7 @@ class ZoneEncoder final : public Walker {
 
   ByteSpan large_array(const Site& site) const {
     const std::size_t column = site.field.file_column;
-    if (cell_of(site, *site.field.content_column) != null_cell) {
+    if (!table_of(site)[site.owner.row].is_null(*site.field.content_column)) {
       reject(table_of(site), site.owner.row, *site.field.content_column,
              fmt::format("expected null: an array over 1 MiB must be one of the export's {} files, "
                          "with its number in {}",

@@ -40,7 +40,7 @@ class StringsByPath {
  private:
   void add(const Table& rows, const Field& field) {
     for (std::size_t row = 0; row < rows.size(); ++row) {
-      if (rows[row][*field.content_column] == null_cell) continue;
+      if (rows[row].is_null(*field.content_column)) continue;
       const std::string_view text = rows.text(rows[row][*field.content_column]);
       const std::string_view path = rows.text(rows[row][path_column]);
       // A row does not say whether it is an element of an array.
@@ -55,8 +55,10 @@ class StringsByPath {
 
 ByteSpan array_bytes(const Content& content, const Table& rows, std::size_t row,
                      const Field& array) {
-  const auto kept = content.kept.find({KeptKind::carried, std::string(kept::large_array),
-                                       static_cast<std::uint64_t>(rows[row][array.file_column])});
+  const std::optional<Cell> file = rows[row].get(array.file_column);
+  const auto kept = !file ? content.kept.end()
+                          : content.kept.find({KeptKind::carried, std::string(kept::large_array),
+                                               static_cast<std::uint64_t>(*file)});
   return kept != content.kept.end() ? kept->second.bytes
                                     : rows.bytes(rows[row][*array.content_column]);
 }
@@ -85,13 +87,13 @@ std::vector<Finding> lint_string_tables(const Layouts& layouts, const Surroundin
   std::optional<StringsByPath> earlier;
   Findings findings(around);
   for (std::size_t row = 0; row < items->size(); ++row) {
-    const Cell* const cells = (*items)[row];
+    const ConstRow cells = (*items)[row];
     const auto owner = owners.find(std::string(items->text(cells[path_column])));
     if (owner == owners.end()) continue;
     std::optional<std::string_view> text;
-    if (cells[*item.content_column] != null_cell) {
+    if (!cells.is_null(*item.content_column)) {
       text = items->text(cells[*item.content_column]);
-    } else if (cells[item.column] != null_cell) {
+    } else if (!cells.is_null(item.column)) {
       if (!earlier) earlier.emplace(layouts, content);
       text = earlier->find(items->text(cells[item.column]).substr(marker::absolute.size()));
     }

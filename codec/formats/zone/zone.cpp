@@ -71,7 +71,7 @@ class Zone final : public Format {
     std::vector<std::string> lines{line("offset", "bytes", "block", "at", "size", "path")};
     for (std::size_t row = 0; row < reads->size(); ++row) {
       const auto number = [&](std::size_t column) {
-        return (*reads)[row][column] == null_cell ? "-" : reads->show(row, column);
+        return (*reads)[row].is_null(column) ? "-" : reads->show(row, column);
       };
       std::string path(reads->text((*reads)[row][0]));
       if (const auto asset = assets.find(path); asset != assets.end()) path += asset->second;
@@ -97,7 +97,7 @@ class Zone final : public Format {
       const std::optional<std::size_t> name_column = layout.schema->find("name");
       for (std::size_t row = 0; row < table->size(); ++row) {
         std::string label = "  " + record;
-        if (name_column && (*table)[row][*name_column] != null_cell) {
+        if (name_column && !(*table)[row].is_null(*name_column)) {
           label += ' ' + table->show(row, *name_column);
           std::ranges::replace_if(label, [](unsigned char byte) { return byte < ' '; }, '?');
         }

@@ -12,7 +12,8 @@ Tree decode_zone_body(const made::ZoneWriter& zone) {
   return decode_as("zone", zone.body);
 }
 
-void set_number(Tree& tree, const char* table, std::size_t row, const char* column, Cell cell) {
+void set_number(Tree& tree, const char* table, std::size_t row, const char* column,
+                std::optional<Cell> cell) {
   Table& rows = *tree.root.content.find(table);
   rows[row][*rows.schema().find(column)] = cell;
 }
@@ -92,7 +93,7 @@ TEST(Zone, RebuildingNeedsNoRecordedPosition) {
   for (Table& table : tree.root.content.tables) {
     for (std::size_t at = 0; at < table.schema().columns.size(); ++at) {
       if (table.schema().columns[at].role != Role::position) continue;
-      for (std::size_t row = 0; row < table.size(); ++row) table[row][at] = null_cell;
+      for (std::size_t row = 0; row < table.size(); ++row) table[row][at] = std::nullopt;
     }
   }
   EXPECT_TRUE(encode_blob(tree) == made::every_row().body);
@@ -210,7 +211,7 @@ TEST(Zone, WhatTheCarriedRestDependsOnCannotBeEdited) {
       {lightdef_page("| 0 | next | asset | | 65 |\n| 8 | n | u32 |\n"
                      "| 12 | other | u32 |\n| 16 | a | array | 1 | 1 | n |")});
   const Blob root = le(made::follows, 8) + le(1, 4) + le(0, 4) + le(made::follows, 8) + le(0, 8);
-  const auto messages = [&](const char* column, Cell cell) {
+  const auto messages = [&](const char* column, std::optional<Cell> cell) {
     Tree tree = decode_lightdef(with, root + Blob(20'000, 'x'));
     EXPECT_THAT(tree.root.remarks.at(0).message, HasSubstr("decoded up to offset"));
     set_number(tree, "zone_lightdef", 0, column, cell);
@@ -218,7 +219,7 @@ TEST(Zone, WhatTheCarriedRestDependsOnCannotBeEdited) {
   };
   EXPECT_THAT(messages("other", 2), IsEmpty());
   EXPECT_THAT(messages("n", 2), ElementsAre(HasSubstr("cannot be corrected")));
-  EXPECT_THAT(messages("a_ptr", null_cell), ElementsAre(HasSubstr("cannot be corrected")));
+  EXPECT_THAT(messages("a_ptr", std::nullopt), ElementsAre(HasSubstr("cannot be corrected")));
 
   Tree tree = decode_zone_body(made::untabulated());
   set_number(tree, "zone_asset_entry", 2, "type", 19);
@@ -236,7 +237,7 @@ TEST(Zone, EachLargeArrayStaysWithItsRow) {
     return zone;
   };
   Tree tree = decode_zone_body(raw_files("AB"));
-  set_number(tree, "zone_rawfile", 0, "buffer_ptr", null_cell);
+  set_number(tree, "zone_rawfile", 0, "buffer_ptr", std::nullopt);
   EXPECT_TRUE(encode_blob(tree) == raw_files("-B").body);
   set_number(tree, "zone_rawfile", 1, "buffer_file", 2);
   EXPECT_THAT(encode_messages(tree), ElementsAre(HasSubstr("buffer_file: expected the number")));

@@ -19,12 +19,12 @@ bool chooses_parent(const Content& content, const Schema& schema, std::size_t co
 bool same_cell(const Content& content, const Table& ours, const Table& theirs, std::size_t row,
                std::size_t at) {
   const Column& column = ours.schema().columns[at];
-  const Cell own = ours[row][at];
-  const Cell other = theirs[row][at];
-  if (column.role == Role::position && other == null_cell)
-    return own == null_cell || !chooses_parent(content, ours.schema(), at);
-  if (!column.in_heap() || own == null_cell || other == null_cell) return own == other;
-  return same_bytes(ours.bytes(own), theirs.bytes(other));
+  const std::optional<Cell> own = ours[row].get(at);
+  const std::optional<Cell> other = theirs[row].get(at);
+  if (column.role == Role::position && !other)
+    return !own || !chooses_parent(content, ours.schema(), at);
+  if (!column.in_heap() || !own || !other) return own == other;
+  return same_bytes(ours.bytes(*own), theirs.bytes(*other));
 }
 
 /// Cell by cell, since a diff passes over the numbering of rows.

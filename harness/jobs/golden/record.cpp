@@ -3,6 +3,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
 #include "codec/core/writer.hpp"
+#include "harness/store/top_bit_nulls.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 
@@ -43,6 +44,9 @@ std::string stock_notes(const Node& node) {
 }
 
 std::string hash_content(const Content& content, bool with_kept_names) {
+  // Stored hashes have these bits for null, and a setting where an optional number has them too.
+  constexpr Cell hashed_null = std::numeric_limits<Cell>::min();
+  Settings settings = content.settings;
   Hasher hasher;
   Writer out;
   const auto add_bytes = [&](ByteSpan bytes) {
@@ -54,24 +58,18 @@ std::string hash_content(const Content& content, bool with_kept_names) {
     out.u64("rows", table.size());
     for (const Column& column : columns)
       out.u8("float", column.type == Type::f32 || column.type == Type::f64);
-    if (std::ranges::none_of(columns, &Column::in_heap)) {
-      // The cells lie in memory just as the loop below would write them.
-      hasher.add(out.buffer());
-      out.buffer().truncate(0);
-      hasher.add({reinterpret_cast<const std::uint8_t*>(table[0]),
-                  reinterpret_cast<const std::uint8_t*>(table.end())});
-      continue;
-    }
     for (std::size_t row = 0, end = table.size(); row < end; ++row) {
+      const ConstRow cells = table[row];
       for (std::size_t at = 0; at < columns.size(); ++at) {
-        const Cell cell = table[row][at];
         // Text that says where a row was found is made of names.
         if (columns[at].in_heap() && columns[at].role == Role::position) continue;
-        if (columns[at].in_heap() && cell != null_cell) {
-          add_bytes(table.bytes(cell));
-        } else {
-          out.u64("cell", cell);
+        const std::optional<Cell> cell = cells.get(at);
+        if (columns[at].in_heap() && cell) {
+          add_bytes(table.bytes(*cell));
+          continue;
         }
+        store_le(out.buffer().extend(sizeof(Cell)), sizeof(Cell), cell.value_or(hashed_null));
+        if (cell == hashed_null && columns[at].nullable) settings.emplace(top_bit_setting, "true");
       }
       if (out.size() < 1 << 16) continue;
       hasher.add(out.buffer());
@@ -91,7 +89,7 @@ std::string hash_content(const Content& content, bool with_kept_names) {
   }
   std::ranges::sort(unordered);
   for (const std::string& kept : unordered) add_bytes(as_bytes(kept));
-  for (const auto& [name, value] : content.settings) {
+  for (const auto& [name, value] : settings) {
     // A page can rename the table that a setting chooses.
     add_bytes(as_bytes(name + '=' + (content.find(value) != nullptr ? "" : value)));
   }

@@ -71,12 +71,12 @@ class TreeMerger {
 
     const Schema& schema = rows_[table].schema();
     rows_[table].merge(rows, frame_, court_, place, out_[table]);
-    Cell* const cells = out_[table][out_[table].size() - 1];
+    const MutableRow cells = out_[table][out_[table].size() - 1];
     const std::size_t source =
         std::ranges::find_if(rows, [](std::size_t row) { return row != none; }) - rows.begin();
     for (const Link& link : schema.links) {
-      const bool used = rows_[table].table(source)[rows[source]][link.column] != null_cell;
-      cells[link.column] = used ? parent : null_cell;
+      const bool used = !rows_[table].table(source)[rows[source]].is_null(link.column);
+      cells[link.column] = used ? std::optional(parent) : std::nullopt;
     }
     if (!schema.row_key) return;
     if (rows[frame_] == none) cells[*schema.row_key] = fresh_keys_[table]++;

@@ -48,7 +48,8 @@ Item RowMerger::item(std::size_t version, std::size_t first, std::size_t count,
     made.body = mix_hash(made.body, hash_of(body_, version, row));
   // The key is mixed once more, or it could cancel a body that has the same numbers.
   made.content = mix_hash(mix_hash(made.key, 1), made.body);
-  if (!label_.empty()) made.rank = table(version)[first][label_.back()];
+  if (!label_.empty())
+    made.rank = table(version)[first].get(label_.back()).value_or(std::numeric_limits<Cell>::min());
   return made;
 }
 
@@ -105,15 +106,15 @@ bool RowMerger::edits_only(const std::vector<std::size_t>& columns, std::size_t 
   });
 }
 
-Cell RowMerger::cell_for(Table& out, std::size_t version, std::size_t row,
-                         std::size_t column) const {
-  const Cell cell = table(version)[row][column];
-  const bool stored = schema().columns[column].in_heap() && cell != null_cell;
-  return stored ? out.borrow(table(version).bytes(cell)) : cell;
+std::optional<Cell> RowMerger::cell_for(Table& out, std::size_t version, std::size_t row,
+                                        std::size_t column) const {
+  const std::optional<Cell> cell = table(version)[row].get(column);
+  if (!cell || !schema().columns[column].in_heap()) return cell;
+  return out.borrow(table(version).bytes(*cell));
 }
 
 void RowMerger::copy(std::size_t version, std::size_t row, Table& out) const {
-  Cell* const cells = out.add_row();
+  const MutableRow cells = out.add_row();
   for (std::size_t column = 0; column < schema().columns.size(); ++column)
     cells[column] = cell_for(out, version, row, column);
 }
@@ -132,14 +133,14 @@ void RowMerger::merge(Slot rows, std::size_t frame, const Court& court,
     source = version;
   }
   copy(source, rows[source], out);
-  Cell* const cells = out[out.size() - 1];
+  const MutableRow cells = out[out.size() - 1];
   for (std::size_t column = 0; column < schema().columns.size(); ++column) {
     const Role role = schema().columns[column].role;
     if (role == Role::data) continue;
     if (rows[frame] != none) {
       cells[column] = cell_for(out, frame, rows[frame], column);
     } else if (role == Role::position) {
-      cells[column] = null_cell;
+      cells[column] = std::nullopt;
     }
   }
   if (!contested || rows[0] == none) return;

@@ -39,7 +39,8 @@ class RowMerger {
   void copy(std::size_t version, std::size_t row, Table& out) const;
 
  private:
-  Cell cell_for(Table& out, std::size_t version, std::size_t row, std::size_t column) const;
+  std::optional<Cell> cell_for(Table& out, std::size_t version, std::size_t row,
+                               std::size_t column) const;
   std::uint64_t hash_of(const std::vector<std::size_t>& columns, std::size_t version,
                         std::size_t row) const;
   std::vector<std::size_t> differing(const std::vector<std::size_t>& columns, std::size_t base_row,

@@ -9,7 +9,7 @@
 namespace tor::survey {
 namespace {
 
-using ValueCounts = std::map<Cell, std::size_t>;
+using ValueCounts = std::map<CellKey, std::size_t>;
 
 const ValueCounts::value_type& commonest_of(const ValueCounts& counts) {
   return *std::ranges::max_element(counts, {}, &ValueCounts::value_type::second);
@@ -38,7 +38,7 @@ class PredictorSearch {
     tried.push_back(by_groups(column, "value", [](const ShownCell& cell) { return cell; }));
     Cell bits_used = 0;
     for (const ShownRow* row : rows_)
-      bits_used |= is_integer ? std::max<Cell>((*row)[column].key, 0) : 0;
+      bits_used |= is_integer ? std::max<Cell>((*row)[column].key.value_or(0), 0) : 0;
     if (bits_used > 1) {
       tried.push_back(by_groups(column, "zero or not", [](const ShownCell& cell) {
         return cell.key == 0 ? ShownCell{0, "0"} : ShownCell{1, "any other"};
@@ -47,7 +47,7 @@ class PredictorSearch {
     for (int bit = 0; bit < most_bits && bits_used > 1; ++bit) {
       if ((bits_used >> bit & 1) == 0) continue;
       tried.push_back(by_groups(column, fmt::format("bit {}", bit), [&](const ShownCell& cell) {
-        return (cell.key >> bit & 1) == 0 ? ShownCell{0, "clear"} : ShownCell{1, "set"};
+        return (cell.key.value_or(0) >> bit & 1) == 0 ? ShownCell{0, "clear"} : ShownCell{1, "set"};
       }));
     }
     const double needed =
@@ -62,7 +62,7 @@ class PredictorSearch {
   }
 
  private:
-  double share_of(Cell value) const {
+  double share_of(CellKey value) const {
     return static_cast<double>(overall_.at(value)) / static_cast<double>(rows_.size());
   }
 
@@ -77,10 +77,10 @@ class PredictorSearch {
       std::size_t rows = 0;
     };
     Predictor predictor{column, std::move(by)};
-    std::map<Cell, Seen> groups;
+    std::map<CellKey, Seen> groups;
     for (const ShownRow* row : rows_) {
       const ShownCell cell = feature((*row)[column]);
-      const Cell value = (*row)[target_].key;
+      const CellKey value = (*row)[target_].key;
       Seen& group = groups.try_emplace(cell.key, Seen{cell.text}).first->second;
       const double share = share_of(value);
       predictor.evidence += std::log2((static_cast<double>(group.counts[value]++) + share) /
@@ -101,14 +101,17 @@ class PredictorSearch {
 
   /// The target is the column plus a constant. This needs no value to repeat.
   Predictor by_difference(std::size_t column) const {
-    const auto difference = [&](const ShownRow& row) {
-      return static_cast<Cell>(static_cast<std::uint64_t>(row[target_].key) -
-                               static_cast<std::uint64_t>(row[column].key));
+    const auto difference = [&](const ShownRow& row) -> CellKey {
+      const CellKey to = row[target_].key;
+      const CellKey from = row[column].key;
+      if (!to || !from) return to == from ? CellKey(0) : std::nullopt;
+      return static_cast<Cell>(static_cast<std::uint64_t>(*to) - static_cast<std::uint64_t>(*from));
     };
     ValueCounts counts;
     for (const ShownRow* row : rows_) ++counts[difference(*row)];
     const auto& [usual, right] = commonest_of(counts);
-    Predictor predictor{column, "difference", usual == 0 ? "equal" : fmt::format("add {}", usual),
+    if (!usual) return {column, "difference"};
+    Predictor predictor{column, "difference", usual == 0 ? "equal" : fmt::format("add {}", *usual),
                         right};
     const double share_right = static_cast<double>(right) / static_cast<double>(rows_.size());
     // One row only sets the constant.
@@ -124,8 +127,8 @@ class PredictorSearch {
   const std::vector<const ShownRow*>& rows_;
   std::size_t target_;
   ValueCounts overall_;
-  std::map<Cell, std::string> texts_;
-  Cell usual_ = 0;
+  std::map<CellKey, std::string> texts_;
+  CellKey usual_;
 };
 
 }  // namespace

@@ -4,9 +4,11 @@
 
 namespace tor::survey {
 
-/// A cell, as it is compared and as it is shown. Text and bytes are compared by hash.
+/// A cell as it is compared: a number, the hash of text or bytes, or nothing for null.
+using CellKey = std::optional<Cell>;
+
 struct ShownCell {
-  Cell key = 0;
+  CellKey key;
   std::string text;
 };
 

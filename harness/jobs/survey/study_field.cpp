@@ -42,10 +42,9 @@ ChosenField find_field(const Registry& registry, const std::string& given) {
                 suggestion(given, names));
 }
 
-Cell key_of(const Table& table, std::size_t row, std::size_t column) {
-  const Cell cell = table[row][column];
-  const bool is_stored = table.schema().columns[column].in_heap() && cell != null_cell;
-  return is_stored ? static_cast<Cell>(std::hash<std::string_view>()(table.text(cell))) : cell;
+CellKey key_of(const Table& table, std::size_t row, std::size_t column) {
+  if (table[row].is_null(column)) return std::nullopt;
+  return static_cast<Cell>(table.cell_hash(row, column));
 }
 
 std::string short_text(const Table& table, std::size_t row, std::size_t column) {
@@ -63,13 +62,13 @@ class FieldStudy {
 
   /// Threads may call this together.
   void add(std::size_t position, const std::string& entry, const Table& table) {
-    std::map<Cell, Value> values;
+    std::map<CellKey, Value> values;
     for (std::size_t row = 0, size = table.size(); row < size; ++row) {
       const auto [value, added] = values.try_emplace(key_of(table, row, field_.column));
       if (added) value->second = {0, short_text(table, row, field_.column), position, entry};
       ++value->second.rows;
       std::uint64_t hash = 0;
-      for (const std::size_t column : columns_) hash = mix_hash(hash, key_of(table, row, column));
+      for (const std::size_t column : columns_) hash = mix_hash(hash, table.cell_hash(row, column));
       sample_.offer(hash, [&] {
         ShownRow shown;
         for (const std::size_t column : columns_)
@@ -141,8 +140,8 @@ class FieldStudy {
     const Column& column = field_.schema->columns[field_.column];
     Json::Array rows;
     for (const auto& [key, value] : values_) {
-      const Json shown = column.is_null(key)            ? Json()
-                         : column.type == Type::integer ? Json(key)
+      const Json shown = !key                           ? Json()
+                         : column.type == Type::integer ? Json(*key)
                                                         : Json(value.text);
       rows.emplace_back(
           Json::Object{{"value", shown}, {"rows", value.rows}, {"example", value.example}});
@@ -188,7 +187,7 @@ class FieldStudy {
   ChosenField field_;
   std::vector<std::size_t> columns_;
   ContentSample<ShownRow> sample_;
-  std::map<Cell, Value> values_;
+  std::map<CellKey, Value> values_;
   bool has_more_values_ = false;
   std::uint64_t rows_ = 0;
   std::uint64_t entries_ = 0;
