@@ -78,7 +78,7 @@ FlatRows flat_rows_of(const Tree& tree, std::string_view file) {
   FlatRows rows;
   for (const Table& table : tree.root.content.tables) {
     for (std::size_t row = 0; table.schema().file == file && row < table.size(); ++row)
-      rows.emplace_back(table[row], table[row] + table.schema().columns.size());
+      rows.emplace_back(table[row].cells(), table[row].cells() + table.schema().columns.size());
   }
   return rows;
 }

@@ -23,7 +23,8 @@ void expect_survives(std::uint64_t bits, const std::string& text) {
                  table.store(as_bytes(text))});
   Table again(wide);
   ASSERT_THAT(read_rows(write_rows(table), again, {}).problems, IsEmpty()) << rows_text(table);
-  EXPECT_TRUE(std::equal(table[0], table[0] + 4, again[0])) << rows_text(table);
+  for (std::size_t at = 0; at < 4; ++at)
+    EXPECT_EQ(again[0].get(at), table[0].get(at)) << rows_text(table);
   EXPECT_EQ(again.text(again[0][4]), text);
   EXPECT_EQ(again.text(again[0][5]), text);
 }
@@ -91,7 +92,8 @@ TEST(Rows, ALongTableIsWrittenAsItsRowsAreAlone) {
   Table again(schema);
   ASSERT_THAT(read_rows(write_rows(all), again, {}).problems, IsEmpty());
   ASSERT_EQ(again.size(), all.size());
-  EXPECT_TRUE(std::equal(all[0], all[0] + 3 * all.size(), again[0]));
+  for (std::size_t at = 0; at < 3 * all.size(); ++at)
+    ASSERT_EQ(again[at / 3].get(at % 3), all[at / 3].get(at % 3));
 }
 
 TEST(Rows, TheQuickReaderAgreesWithTheJsonParserOnEveryDamagedLine) {

@@ -11,7 +11,7 @@ namespace {
 using fixtures::backup_ram;
 using fixtures::theron_save;
 
-Cell& slot_cell(Tree& tree, std::size_t slot, std::string_view column) {
+MutableRow::Reference slot_cell(Tree& tree, std::size_t slot, std::string_view column) {
   Table& slots = *tree.root.content.find("bram_slots");
   return slots[slot][slots.schema().find(column).value()];
 }
