@@ -49,9 +49,8 @@ std::optional<std::string> setting_in(std::string_view paragraph, std::string_vi
   return std::nullopt;
 }
 
-/// Warns of the first line whose letters spell `setting`, whatever lies between them.
-void warn_of_near_miss(const PageText& page, std::string_view source, std::string_view setting,
-                       std::vector<std::string>& warnings) {
+/// The first line whose letters spell `setting`, whatever lies between them; 0 if there is none.
+std::size_t line_that_spells(std::string_view source, std::string_view setting) {
   const auto letters_of = [](std::string_view text) {
     std::string letters = lower(text);
     std::erase_if(letters, [](char letter) { return letter < 'a' || letter > 'z'; });
@@ -59,13 +58,9 @@ void warn_of_near_miss(const PageText& page, std::string_view source, std::strin
   };
   const std::string wanted = letters_of(setting);
   for (std::size_t line = 1; !source.empty(); ++line) {
-    if (letters_of(take_line(source)).find(wanted) == std::string::npos) continue;
-    warnings.push_back(
-        fmt::format("{}:{}: passed over what looks like \"{}\"; to count, it must be written so, "
-                    "as a paragraph of its own",
-                    page.file, line, setting));
-    return;
+    if (letters_of(take_line(source)).find(wanted) != std::string::npos) return line;
   }
+  return 0;
 }
 
 /// Collects tables from md4c's callbacks.
@@ -248,8 +243,16 @@ std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::strin
   if (root != collector.tables.end()) {
     if (collector.unclear_setting) throw PageError(*collector.unclear_setting);
     root->padded_to = collector.padded_to;
-    if (!collector.has_byte_order()) warn_of_near_miss(page, source, "Byte order: big", warnings);
-    if (collector.padded_to == 0) warn_of_near_miss(page, source, "Padded in packs to:", warnings);
+    if (!collector.has_byte_order())
+      root->stray_byte_order = line_that_spells(source, "Byte order: big");
+    const std::size_t stray =
+        root->padded_to > 0 ? 0 : line_that_spells(source, "Padded in packs to");
+    if (stray > 0) {
+      warnings.push_back(fmt::format(
+          "{}:{}: passed over what looks like \"Padded in packs to:\"; to count, it must be "
+          "written so, as a paragraph of its own",
+          page.file, stray));
+    }
   }
   return std::move(collector.tables);
 }

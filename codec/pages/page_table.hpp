@@ -56,6 +56,9 @@ struct PageTable {
   bool big_endian = false;    ///< From the paragraph "Byte order: big".
   std::size_t padded_to = 0;  ///< Of a root, from the paragraph "Padded in packs to: 16".
 
+  /// Of a root: a line of its page that says "Byte order: big" where that does not count, or 0.
+  std::size_t stray_byte_order = 0;
+
   bool has(std::string_view column) const;
 
   /// Empty if the table has no such column.

@@ -76,11 +76,16 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
     return open_workspace(given);
   }();
   workspace.decoding.clock = clock;
-  // A command with no guards of its own only reads, so what would stop a build is a warning.
-  if (command.guards.empty()) workspace.allowed.all = true;
   const std::vector<std::string> taken = workspace.tables_taken();
 
-  Outcome outcome = command.run(workspace, given);
+  Outcome outcome;
+  const std::vector<Problem> of_pages = workspace.guards_of_pages();
+  if (workspace.allowed.lifts_all(of_pages)) {
+    // A command with no guards of its own only reads, so what would stop a build is a warning.
+    if (command.guards.empty()) workspace.allowed.all = true;
+    outcome = command.run(workspace, given);
+  }
+  append(outcome.guards, of_pages);
   advise_on_unknown_sources(given, outcome);
   append(outcome.notes, taken);
   workspace.conclude(outcome);

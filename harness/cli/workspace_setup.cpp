@@ -21,7 +21,7 @@ void require_format(std::string_view flag, const Registry& registry, const std::
 /// Besides the commands' guards there are those of the formats: a finding of their lint stops a
 /// build, and a refusal stops a merge.
 Allowed allowed_by(const Given& given, const Registry& registry) {
-  std::vector<std::string> guards;
+  std::vector<std::string> guards{std::string(unclear_byte_order.rule)};
   for (const Limit& limit : limit::all) guards.emplace_back(limit.rule);
   for (const auto& format : registry.formats())
     guards.insert(guards.end(), format->info().rules.begin(), format->info().rules.end());

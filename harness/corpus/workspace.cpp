@@ -140,6 +140,18 @@ std::vector<std::string> Workspace::tables_taken() const {
   return lines;
 }
 
+std::vector<Problem> Workspace::guards_of_pages() const {
+  std::vector<Problem> guards;
+  for (const PageTable& table : registry->spec().tables()) {
+    if (table.stray_byte_order == 0) continue;
+    guards.push_back(unclear_byte_order.raise_in(
+        table.file, table.stray_byte_order, "",
+        "this looks like \"Byte order: big\", which counts only as a paragraph of its own; write "
+        "it so, or write \"Byte order: little\" so"));
+  }
+  return guards;
+}
+
 void Workspace::conclude(Outcome& outcome) const {
   exclusions->report(outcome);
   append(outcome.warnings, page_use->warnings(*registry, decoding.only_format));

@@ -9,6 +9,10 @@
 
 namespace tor {
 
+inline constexpr Guard unclear_byte_order{"pages.byte_order",
+                                          "a page that may mean its numbers to be big-endian",
+                                          "reads them as little-endian"};
+
 /// What every job works with: the loaded pages and the flags that all commands share.
 struct Workspace {
   std::shared_ptr<const Registry> registry;
@@ -29,6 +33,9 @@ struct Workspace {
 
   /// Which tables came from outside pages.
   std::vector<std::string> tables_taken() const;
+
+  /// Those that stop any command before it starts.
+  std::vector<Problem> guards_of_pages() const;
 
   /// Adds what there is to say of the pages and the shared flags, once a job is done. Each guard
   /// becomes a problem, or a warning if it is lifted. With --strict, each warning then becomes a

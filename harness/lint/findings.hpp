@@ -3,6 +3,7 @@
 #include "codec/core/decode.hpp"
 #include "codec/core/finding_log.hpp"
 #include "harness/lint/game_files.hpp"
+#include "harness/store/finding_marks.hpp"
 #include "harness/store/installed_files.hpp"
 
 namespace tor {
@@ -53,12 +54,5 @@ std::vector<EntryFinding> lint_whole(const Registry& registry, const std::string
 /// guard, and so is each of FormatInfo::guards.
 void report_new_findings(const Registry& registry, const std::vector<EntryFinding>& findings,
                          OutputFile& output);
-
-/// Adds a short mark to `marks` for each finding, and lists none. By these a build can tell which
-/// findings an edit introduced, after the source is gone. Entries count from `top`.
-IsKnown marking_into(std::string& marks, std::string top = {});
-
-/// Knows each finding that has one of these marks, once for each.
-IsKnown known_by_marks(std::string_view marks, std::string top = {});
 
 }  // namespace tor

@@ -4,6 +4,7 @@
 
 #include "codec/core/member_path.hpp"
 #include "harness/corpus/names.hpp"
+#include "harness/store/finding_marks.hpp"
 #include "harness/store/guards.hpp"
 #include "harness/store/shuffled_rows.hpp"
 #include "harness/support/failure.hpp"
@@ -179,17 +180,44 @@ Json ExportFolder::manifest(const ExportedFile& file) const {
   return Json::parse(as_text(read_inside(path_, file.path_of(manifest_name))));
 }
 
+void ExportFolder::derive_cells(const ExportedFile& file, const Json& manifest,
+                                Imported& imported) const {
+  const Json* marks = manifest.find("findings");
+  IsKnown is_known;
+  std::uint64_t known = 0;
+  walk(imported.tree.root, [&](const Node& node, const Node*) {
+    std::optional<bool> edited;
+    const auto had = [&](Rule rule, std::string_view place) {
+      if (!edited) {
+        edited = std::ranges::any_of(file.parts, [&](const Part& part) {
+          return part.entry == node.entry && !part.table.empty() &&
+                 !is_unedited(part, pieces_inside(path_, file.path_of(part.file)));
+        });
+      }
+      // The export has marks for only so many, and the rest must not be taken for new.
+      if (!*edited || known >= FindingLog::most_compared) return true;
+      if (!is_known) is_known = known_by_marks(marks != nullptr ? marks->string() : "");
+      const bool marked = is_known(node.entry, rule, place);
+      known += marked ? 1 : 0;
+      return marked;
+    };
+    append(imported.updates, node.format->derive(const_cast<Content&>(node.content), had));
+  });
+}
+
 Imported ExportFolder::import(const ExportedFile& file) const {
   const auto failed = [&](std::string message, std::size_t line = 0) {
     return Imported{.problems = {manifest_problem(file.name, path_ / file.path_of(manifest_name),
                                                   std::move(message), line)}};
   };
   try {
+    const Json listed = manifest(file);
     Imported imported = read_layers(
-        registry_for(file), manifest(file)["layers"], file.name,
-        (path_ / file.folder).generic_string(), workspace_.decoding,
+        registry_for(file), listed["layers"], file.name, (path_ / file.folder).generic_string(),
+        workspace_.decoding,
         [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); });
     guard_against_sorted_rows(imported);
+    if (imported.problems.empty()) derive_cells(file, listed, imported);
     return imported;
   } catch (const Json::Error& error) {
     return failed(error.message, error.line);

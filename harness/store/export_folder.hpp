@@ -72,7 +72,8 @@ class ExportFolder {
   /// The whole manifest, for what ExportedFile leaves out.
   Json manifest(const ExportedFile& file) const;
 
-  /// Reads the rows, with the tables that they were written with. Bad content becomes problems.
+  /// Reads the rows, with the tables that they were written with, and applies Format::derive().
+  /// Bad content becomes problems.
   Imported import(const ExportedFile& file) const;
 
   /// The registry that a file's rows were written with. Throws Failure or PageError.
@@ -82,6 +83,7 @@ class ExportFolder {
 
  private:
   void find_unlisted(std::set<std::string> present);
+  void derive_cells(const ExportedFile& file, const Json& manifest, Imported& imported) const;
 
   const Workspace& workspace_;
   fs::path path_;

@@ -73,7 +73,8 @@ std::optional<Disorder> shuffled_steps(const Table& table, std::optional<std::si
   return first;
 }
 
-/// Numbers that are all different, and that go down among rows whose order matters.
+/// Numbers that go down among rows whose order matters. One that repeats is that of a copied line,
+/// which may be pasted anywhere.
 std::optional<Disorder> shuffled_counts(const Table& table, std::size_t count,
                                         std::optional<std::size_t> step) {
   const Schema& schema = table.schema();
@@ -85,15 +86,15 @@ std::optional<Disorder> shuffled_counts(const Table& table, std::size_t count,
   const auto is_counted = [&](std::size_t row) {
     return (!step || table[row][*step] == 0) && !table[row].is_null(count);
   };
-  std::unordered_set<Cell> seen;
+  std::unordered_map<Cell, std::size_t> uses;
   for (std::size_t row = 0; row < table.size(); ++row) {
-    if (is_counted(row) && !seen.insert(table[row][count]).second) return std::nullopt;
+    if (is_counted(row)) ++uses[table[row][count]];
   }
   // A new row may take an unused number wherever it stands. Where it must, that may be the next.
-  const Cell highest = std::ssize(seen) - (schema.row_key ? 2 : 0);
+  const Cell highest = std::ssize(uses) - (schema.row_key ? 2 : 0);
   std::unordered_map<std::uint64_t, std::size_t> latest;
   for (std::size_t row = 0; row < table.size(); ++row) {
-    if (!is_counted(row) || table[row][count] > highest) continue;
+    if (!is_counted(row) || table[row][count] > highest || uses[table[row][count]] > 1) continue;
     std::size_t& last = latest.try_emplace(hash_of_cells(table, row, grouping), row).first->second;
     if (table[row][count] < table[last][count]) return Disorder{row, count, last};
     last = row;

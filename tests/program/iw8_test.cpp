@@ -101,18 +101,27 @@ TEST_F(Iw8, AnAssetAddedBeforeAReferencesTargetIsRefusedUntilTheReferenceIsCorre
   tor_ok("build rows --out built");
 }
 
-TEST_F(Iw8, AnEditedCellOfAStringTableIsToldItsHash) {
+TEST_F(Iw8, TheHashOfAnEditedStringIsDerivedAndAnOddOneIsKept) {
   // By hand: "ab" is 31 * 97 + 98, and "ac" one more.
   write("t.ff", string_table({{"Ab", 3105}, {"b", 98}, {"odd", 1}}));
   EXPECT_THAT(tor_ok("lint t.ff --json").problems("place"), ElementsAre(HasSubstr("\"odd\"")));
   tor_ok("export t.ff --out rows");
-  edit("rows/t.ff.zone/string_ref.jsonl", "\"Ab\"", "\"AC\"");
-  const Ran ran = tor_ok("build rows --out built");
-  EXPECT_THAT(ran.err, HasSubstr("string 0 \"AC\": zone.stale_hash"));
-  EXPECT_THAT(ran.err, HasSubstr("has 210c0000, and should have 220c0000"));
-  EXPECT_THAT(ran.err, Not(HasSubstr("odd")));
-  edit("rows/t.ff.zone/stringtable.jsonl", "210c0000", "220c0000");
-  EXPECT_EQ(tor_ok("build rows --out built").err, "");
+  tor_ok("build rows --out built");
+  EXPECT_TRUE(read("built/t.ff") == read("t.ff"));
+
+  const std::string strings = "rows/t.ff.zone/string_ref.jsonl";
+  edit(strings, "\"Ab\"", "\"AC\"");
+  EXPECT_THAT(tor_ok("build rows --out built --strict").out,
+              HasSubstr("string 0 \"AC\": derived its hash"));
+  EXPECT_TRUE(read("built/t.ff") == string_table({{"AC", 3106}, {"b", 98}, {"odd", 1}}));
+
+  ASSERT_EQ(sh("sed -i '$ {p; s/odd/c/; s/\"element\":2/\"element\":3/}' " + strings).code, 0);
+  const std::string table = "rows/t.ff.zone/stringtable.jsonl";
+  edit(table, "\"columnCount\":3", "\"columnCount\":4");
+  edit(table, "\"uniqueCellCount\":3", "\"uniqueCellCount\":4");
+  edit(table, "\"000001000200\"", "\"0000010002000300\"");
+  tor_ok("build rows --out built --strict");
+  EXPECT_TRUE(read("built/t.ff") == string_table({{"AC", 3106}, {"b", 98}, {"odd", 1}, {"c", 99}}));
 }
 
 TEST_F(Iw8, TwoModsCanEditOneStringTable) {

@@ -65,6 +65,19 @@ TEST_F(Recognition, AnEntryThatOnlyStartsLikeASheetOrAFileTableIsCarried) {
   EXPECT_THAT(tor("round-trip in --json").problems("entry"), ElementsAre("sheet.txt", "table.txt"));
 }
 
+TEST_F(Recognition, APageThatMayBeBigEndianIsNotReadAsLittleEndian) {
+  write("docs/formats/t.md",
+        brief_page("#Root\n~ ~raw[4]~magic~\"TTTT\"\n~ ~u16~value").text + "\n- Byte order: big\n");
+  write("in/a.bin", blob_of("'TTTT' 0001"));
+  const std::string query = "query 'select value from t_root' in --docs docs";
+  const Ran ran = tor(query + " --json");
+  EXPECT_EQ(ran.code, 1);
+  EXPECT_THAT(ran.problems("rule"), ElementsAre("pages.byte_order"));
+  EXPECT_EQ(tor_ok(query + " --csv --allow pages.byte_order").out, "value\n256\n");
+  edit("docs/formats/t.md", "- Byte", "Byte");
+  EXPECT_EQ(tor_ok(query + " --csv").out, "value\n1\n");
+}
+
 TEST_F(Recognition, ErrorsStayOutOfStandardOutput) {
   const Ran draft = tor("survey Data --magic NONE --draft");
   EXPECT_EQ(draft.out, "");

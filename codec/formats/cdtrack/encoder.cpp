@@ -109,8 +109,9 @@ void CdTrack::encode(Encoder& out) const {
     }
   }
   if (unchecked_edits > 0) {
-    out.warn(fmt::format("{} changed, but got no EDC or ECC; only a mode1 run has those",
-                         counted(unchecked_edits, "irregular sector")));
+    out.report_risk("cdtrack.stale_checks",
+                    fmt::format("{} changed, but got no EDC or ECC; only a mode1 run has those",
+                                counted(unchecked_edits, "irregular sector")));
   }
   out.count_inner(data.size());
   restore_damage(out);

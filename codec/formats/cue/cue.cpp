@@ -108,7 +108,8 @@ const FormatInfo& info() {
       .truncated = rule::truncated,
       .tables = {{"cue", "commands", {"Command", "Arguments"}},
                  {"cue", "modes", {"Mode", "Sector bytes"}}},
-      .load = load_format<Cue>};
+      .load = load_format<Cue>,
+      .weak_magic = true};
   return info;
 }
 

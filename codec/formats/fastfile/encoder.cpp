@@ -22,6 +22,7 @@ void check_reservations(const Table& header, const Footprint& needed) {
 void write_chunks(Encoder& out, const Records& records, ByteSpan body, std::size_t chunk_size,
                   Cell codec) {
   const Chunk& chunk = records.chunk;
+  out.describes_layout(chunk.plain_length.name);
   records.chunked.chunked_size.write(out, body.size(), Use::derived);
   records.chunked.chunk_size.write(out, chunk_size, Use::typed);
   records.chunked.codec.write(out, codec, Use::typed);
@@ -46,7 +47,7 @@ void write_chunks(Encoder& out, const Records& records, ByteSpan body, std::size
     chunk.cipher_counter.write_constant(out);
     out.bytes(stored);
     if (codec == plain_codec) out.count_inner(plain);
-    out.padding(chunk.padding.name, chunk_padding(stored.size()), stored.size(), index);
+    out.padding(chunk.padding.name, chunk_padding(stored.size()), stored.size(), index, /*step=*/0);
     done += plain;
   }
 }

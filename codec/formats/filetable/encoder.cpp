@@ -107,7 +107,7 @@ Offsets write_records(Encoder& out, std::vector<PendingRecord>& records) {
     offsets.of.push_back(out.size());
     out.append(record.bytes);
   }
-  out.padding("last_padding", record_padding(out.size() - start), out.size());
+  out.padding("last_padding", record_padding(out.size() - start), out.size(), 0, /*step=*/0);
   return offsets;
 }
 

@@ -148,7 +148,8 @@ const FormatInfo& info() {
                                .rules = {rule::magic, rule::offset, rule::kind, rule::truncated},
                                .truncated = rule::truncated,
                                .lists_sizes_of = {"obfuscation"},
-                               .load = load_format<FileTable>};
+                               .load = load_format<FileTable>,
+                               .weak_magic = true};
   return info;
 }
 

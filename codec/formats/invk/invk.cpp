@@ -77,7 +77,8 @@ const FormatInfo& info() {
                    {},
                    /*lenient=*/true}},
       .load = load_format<Invk>,
-      .padded_to = pakd::alignment};
+      .padded_to = pakd::alignment,
+      .guards = {"invk.combiner_count"}};
   return info;
 }
 

@@ -79,13 +79,14 @@ class Pakd final : public Format {
       }
       if (!entries[index].is_null(id)) header_.ids.write(out, entries[index][id], Use::typed);
     }
-    out.padding(header_.header_padding.name, stock_padding(out.size()), out.size());
+    out.padding(header_.header_padding.name, stock_padding(out.size()), out.size(), 0, alignment);
 
     for (std::size_t index = 0; index < inner.size(); ++index) {
       const auto& [bytes, carried, footprint] = inner[index];
       header_.offsets.patch(out, header_.size() + header_.offsets.size * index, out.size());
       out.embed(bytes);
-      out.padding(header_.padding.name, stock_padding(bytes.size(), carried), bytes.size(), index);
+      out.padding(header_.padding.name, stock_padding(bytes.size(), carried), bytes.size(), index,
+                  alignment);
     }
     header_.end.patch(out, header_.end_at(inner.size()), out.size());
   }

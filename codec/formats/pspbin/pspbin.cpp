@@ -88,12 +88,14 @@ class PspBin final : public Format {
       const std::size_t spare = index + 1 < inner.size() ? spare_after(files, index, bytes) : 0;
       if (const std::optional<Cell> was = files[index].get(size);
           was && *was != std::ssize(bytes)) {
-        out.warn(
+        out.report_risk(
+            "pspbin.stale_size",
             fmt::format("#{} had {} bytes and now has {}; set its size in the game's file table",
                         index, *was, bytes.size()));
       }
       out.embed(bytes);
-      out.padding(gaps_.padding.name, spare, bytes.size(), index);
+      out.padding(gaps_.padding.name, spare, bytes.size(), index,
+                  /*step=*/index + 1 < inner.size() ? 0 : 1);
     }
   }
 

@@ -74,7 +74,7 @@ void write_tail(Encoder& out, const Header& header, bool empty) {
   const Content& content = out.content();
   const auto kept = content.kept.find({KeptKind::note, "tail"});
   const bool marked = kept != content.kept.end() && is_empty_marker(header, "tail", kept->second);
-  ByteSpan tail = marked ? ByteSpan() : out.note("tail", out.size()).value_or(ByteSpan());
+  ByteSpan tail = marked ? ByteSpan() : out.movable_note("tail", out.size()).value_or(ByteSpan());
   const bool in_tail = starts_with(tail, filler);
   if (empty && (marked || in_tail || content.had_rows || out.normalizing())) {
     out.bytes(filler, Use::derived);
@@ -126,6 +126,8 @@ class Task final : public Format {
 
     header_.magic.write_constant(out);
     header_.count.write(out, ids.size(), Use::derived);
+    out.describes_layout(header_.padding.name);
+    out.describes_layout(header_.id_padding.name);
     write_filler(out, header_.padding, ids.size());
     for (const Cell id : ids) header_.ids.write(out, id, Use::typed);
     if (ids.size() % 2 != 0) write_filler(out, header_.id_padding, ids.size());

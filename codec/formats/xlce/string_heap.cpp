@@ -175,6 +175,8 @@ void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
   for (const Pointer& pointer : pointers) {
     pieces.push_back(ByteSpan(heap.buffer()).subspan(pointer.string.offset, pointer.string.size));
   }
+  // The bytes between the strings are in the carried heap too, and stay there.
+  if (out.content().settings.contains(heap_setting)) out.describes_layout("strings");
   const auto placed = out.place("strings", pieces, [&](std::size_t piece, std::size_t at) {
     return at + 1 < pieces[piece].size() ? Use::typed : Use::derived;
   });

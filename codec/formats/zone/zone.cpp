@@ -52,6 +52,10 @@ class Zone final : public Format {
     return longer;
   }
 
+  std::vector<std::string> derive(Content& content, const HadFinding& had) const override {
+    return derive_string_hashes(layouts_, content, had);
+  }
+
   std::vector<Finding> lint(const Surroundings& around) const override {
     return lint_string_tables(layouts_, around);
   }
@@ -119,7 +123,8 @@ const FormatInfo& info() {
                                          rule::truncated, rule::trailing_bytes},
                                .truncated = rule::truncated,
                                .tables = Layouts::table_kinds(),
-                               .load = load_format<Zone>};
+                               .load = load_format<Zone>,
+                               .guards = {stale_hash}};
   return info;
 }
 

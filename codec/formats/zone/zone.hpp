@@ -47,9 +47,14 @@ void encode_zone(const Layouts& layouts, Encoder& out);
 /// The record of a string table, and its array of a hash for each string.
 inline constexpr std::string_view string_table = "stringtable";
 inline constexpr std::string_view string_hashes = "hashes";
+inline constexpr Rule stale_hash = "zone.stale_hash";
 
 /// The strings whose hashes do not match them.
 std::vector<Finding> lint_string_tables(const Layouts& layouts, const Surroundings& around);
+
+/// Mends those of them that an edit made wrong. See Format::derive().
+std::vector<std::string> derive_string_hashes(const Layouts& layouts, Content& content,
+                                              const Format::HadFinding& had);
 
 MergeRules merge_rules_of(const Layout& layout);
 

@@ -180,7 +180,7 @@ class Builder {
     const InstalledFiles files(results_, file.name, underlay(), &OutputFile::changed, listed_);
     std::vector<std::string> updates = update_table(imported, files);
     results_.push_back(finish(file, imported, files));
-    results_.back().updates = std::move(updates);
+    append(results_.back().updates, std::move(updates));
   }
 
   /// The files of this build, and the members of its archives as they lie once unpacked.
