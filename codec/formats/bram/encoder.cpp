@@ -43,7 +43,7 @@ void Bram::write_entry(Encoder& out, std::size_t row, std::size_t& next_slot) co
   const ConstRow entry = entries[row];
   const std::string_view name = entries.text(entry[entry_column::name]);
   const bool typed = entry.is_null(entry_column::data);
-  if (typed == (entry.is_null(entry_column::selected_slot))) {
+  if (typed == entry.is_null(entry_column::selected_slot)) {
     entries.reject(row, "data",
                    fmt::format("expected either data or a selected_slot, found {}",
                                typed ? "neither" : "both"));

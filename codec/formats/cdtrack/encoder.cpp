@@ -15,7 +15,7 @@ void check_runs(const Table& runs, std::size_t data_bytes) {
   for (std::size_t row = 0; row < runs.size(); ++row) {
     const ConstRow run = runs[row];
     const bool addressed = run[column::kind] == kind::mode1;
-    if (addressed == (run.is_null(column::lba))) {
+    if (addressed == run.is_null(column::lba)) {
       runs.reject(row, "lba",
                   addressed ? "expected the first address of a mode1 run, found null"
                             : "expected null, found an address: only a mode1 run has one");

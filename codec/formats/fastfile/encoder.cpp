@@ -60,7 +60,7 @@ void Fastfile::encode(Encoder& out) const {
   const std::size_t body_size = zone.bytes.size();
   check_reservations(header, zone.footprint);
   const bool chunked = !row.is_null(column::codec);
-  if (chunked != (!row.is_null(column::chunk_size))) {
+  if (chunked == row.is_null(column::chunk_size)) {
     header.reject(0, "chunk_size", "expected a number with a codec, and null without one");
   }
   const std::optional<Cell> always_loaded = row.get(column::always_loaded_size);

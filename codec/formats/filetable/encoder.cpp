@@ -11,7 +11,7 @@ struct PendingRecord {
 };
 
 void require_column(const Table& files, std::size_t row, std::size_t column, bool wanted) {
-  if ((!files[row].is_null(column)) == wanted) return;
+  if (files[row].is_null(column) != wanted) return;
   files.reject(row, files.schema().columns[column].name,
                wanted ? "missing: the kind of its batch needs it"
                       : "expected null, because the kind of its batch has none");
