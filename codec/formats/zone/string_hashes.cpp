@@ -84,7 +84,8 @@ class StringTables {
     }
     tables_ = content.find(layout->second.schema->name);
     const Table* items = content.find(array->element->schema->name);
-    if (tables_ != nullptr && items != nullptr && array->element->fields[0].kind == Kind::string)
+    if (tables_ != nullptr && items != nullptr &&
+        array->element->fields.front().kind == Kind::string)
       list_strings(layouts, *array, *items);
   }
 
