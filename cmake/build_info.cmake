@@ -6,7 +6,7 @@ set(judging codec/base codec/pages codec/core codec/layout harness/support harne
             harness/store harness/verify harness/sql harness/jobs/report)
 # These only show or compare results that are already there.
 set(showing changes citations claim_sections comparison document figures forms html index markdown
-            pictures recheck style summary write)
+            pictures recheck style summary verdict version_1 write)
 list(JOIN showing "|" showing)
 
 file(GLOB_RECURSE sources RELATIVE "${SOURCE_DIR}" "${SOURCE_DIR}/codec/*.?pp"

@@ -95,7 +95,7 @@ class Checker {
     }
     const std::size_t place = result_.layers.size();
     result_.layers.push_back(
-        {node.entry, node.layer, node.format, verdict, rebuilt.tally, rebuilt.reused});
+        {node.entry, node.layer, node.format, verdict, rebuilt.tally, rebuilt.reused, node.path});
     if (node.refusals.empty()) describe(node);
     for (const Node& child : node.children) verdict = std::max(verdict, record(child));
     return result_.layers[place].verdict = verdict;

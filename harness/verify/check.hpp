@@ -17,6 +17,7 @@ struct LayerResult {
   Verdict verdict = Verdict::identical;
   Tally tally;               ///< As its encoder counted. Empty if it was not rebuilt.
   std::uint64_t reused = 0;  ///< The bytes of the compressed streams that it reused.
+  std::string path;          ///< If it is a file of its own in an archive.
 };
 
 /// Bytes that were only carried: a whole entry, or a large span of a decoded one.

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 #include "codec/base/text.hpp"
@@ -23,9 +24,9 @@ std::vector<std::string> summary_lines(const Totals& totals, const std::string& 
     lines.push_back(fmt::format(
         "{}/{} {} {} byte-identical{}", counts.identical, counts.total(), format.format->name(),
         format.format->is_container() ? "layers" : "entries", failures_in(counts)));
-    if (format.listed_found > 0 && format.listed_found < format.listed) {
+    if (format.listed_found() > 0 && !format.absent.empty()) {
       lines.back() += fmt::format(" (only {} of the {} expected entries are in these files)",
-                                  format.listed_found, format.listed);
+                                  format.listed_found(), format.listed);
     }
   }
   lines.push_back(fmt::format("{}/{} files byte-identical{}", totals.files.identical,
@@ -133,15 +134,12 @@ Json tally_json(const Tally& tally) {
 
 Totals::Totals(const Registry& registry, const std::vector<FileResult>& results) {
   std::map<std::string_view, FormatTotals> by_name;
-  std::set<const Location*> found;
   for (const FileResult& file : results) {
     if (file.verdict == Verdict::skipped) {
       ++skipped;
       continue;
     }
     files.add(file.verdict);
-    for (const Placed& placed : registry.spec().required_in(file.name))
-      found.insert(placed.location);
     for (const LayerResult& layer : file.layers) {
       FormatTotals& format = by_name[layer.format->name()];
       format.counts.add(layer.verdict);
@@ -162,6 +160,17 @@ Totals::Totals(const Registry& registry, const std::vector<FileResult>& results)
     for (const auto& [name, count] : file.layout_notes) layout_notes[name] += count;
     for (const auto& [name, count] : file.zlib_settings) zlib_settings[name] += count;
   }
+  PathMatches listed = match_listed_files(registry.spec(), results);
+  strays = std::move(listed.strays);
+  std::map<std::size_t, std::set<std::string_view>> stray_entries;
+  for (const StrayCopy& stray : strays) stray_entries[stray.result].insert(stray.entry);
+  for (const auto& [result, entries] : stray_entries) {
+    for (const LayerResult& layer : results[result].layers) {
+      std::string_view outer = layer.entry;
+      while (!outer.empty() && !entries.contains(outer)) outer = outer.substr(0, outer.rfind('#'));
+      if (entries.contains(outer)) ++by_name[layer.format->name()].stray;
+    }
+  }
   for (const auto& format : registry.formats()) {
     if (!by_name.contains(format->name())) continue;
     FormatTotals& added = formats.emplace_back(by_name[format->name()]);
@@ -169,8 +178,8 @@ Totals::Totals(const Registry& registry, const std::vector<FileResult>& results)
     for (const Location& location : registry.spec().locations()) {
       if (!location.required || location.format != format->name()) continue;
       added.listed += location.entries.size();
-      if (found.contains(&location)) added.listed_found += location.entries.size();
     }
+    added.absent = std::move(listed.absent[std::string(format->name())]);
   }
 }
 
@@ -179,6 +188,29 @@ const FormatTotals* Totals::find(std::string_view format) const {
     if (totals.format->name() == format) return &totals;
   }
   return nullptr;
+}
+
+std::size_t Totals::stray_files() const {
+  std::set<std::size_t> results;
+  for (const StrayCopy& stray : strays) {
+    if (stray.entry.empty()) results.insert(stray.result);
+  }
+  return results.size();
+}
+
+std::vector<std::string> Totals::stray_warnings() const {
+  std::vector<std::string> lines;
+  lines.reserve(strays.size());
+  for (const StrayCopy& stray : strays) {
+    lines.push_back(
+        fmt::format("{}: not counted, as it is a stray copy of {}", stray.name, stray.original));
+  }
+  return lines;
+}
+
+std::size_t count_towards(std::size_t expected, std::size_t found, std::size_t listed,
+                          std::size_t listed_found) {
+  return expected == listed && listed_found > 0 && listed_found < listed ? listed_found : found;
 }
 
 void require_counts(const Workspace& workspace, const Totals& totals, const Expectations& expected,
@@ -192,15 +224,23 @@ void require_counts(const Workspace& workspace, const Totals& totals, const Expe
                      only.empty() ? "entry of a known format" : only + " entry",
                      counted(totals.files.total() + totals.skipped, "file"))});
   }
+  if (!expected.empty()) append(outcome.warnings, totals.stray_warnings());
   for (const auto& [name, count] : expected) {
     const FormatTotals* format = totals.find(name);
-    const std::size_t found = name == "files"     ? totals.files.total()
-                              : format != nullptr ? format->counts.total()
-                                                  : 0;
+    std::size_t found = name == "files" ? totals.files.total() - totals.stray_files() : 0;
+    if (format != nullptr) {
+      found = count_towards(count, format->counts.total() - format->stray, format->listed,
+                            format->listed_found());
+    }
     if (found == count) continue;
-    outcome.problems.push_back({"", verdict::unexpected_count,
-                                fmt::format("expected {} {}{}, found {}", count, name,
-                                            name == "files" ? "" : " entries", found)});
+    std::string message = fmt::format("expected {} {}{}, found {}", count, name,
+                                      name == "files" ? "" : " entries", found);
+    if (format != nullptr && found < count && count == format->listed && !format->absent.empty()) {
+      message += "; absent: " + format->absent.front();
+      if (format->absent.size() > 1)
+        message += fmt::format(" and {} more", format->absent.size() - 1);
+    }
+    outcome.problems.push_back({"", verdict::unexpected_count, std::move(message)});
   }
 }
 

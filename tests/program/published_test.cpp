@@ -46,7 +46,7 @@ TEST_F(Published, AReportNamesThemAndDoesNotCallThemSynthetic) {
   EXPECT_EQ(found["published"]["psp-warren-report-17.invk"], "PSP Warren Report #17");
   EXPECT_EQ(found["published"].object().size(), 2U);
   EXPECT_EQ(sh("grep -il synthetic reports/*.md reports/*.json").out, "");
-  tor_ok("report published --verify reports/*.json");
+  tor_ok("report published --verify reports/*.json --allow report.warned");
 }
 
 TEST_F(Published, InAPackOnlyTheWholeSpanMatches) {

@@ -17,13 +17,13 @@ void refuse_beside(const Given& given, std::string_view mode,
 
 Outcome run_report(const Workspace& workspace, const Given& given) {
   for (const std::string_view mode : {"--verify", "--check", "--compare"}) {
-    refuse_beside(given, mode,
-                  {"--out", "--review", "--reviewer", "--since", "--include-content", "--force",
-                   "--recompress"});
+    refuse_beside(
+        given, mode,
+        {"--out", "--review", "--reviewer", "--since", "--include-content", "--recompress"});
   }
   refuse_beside(given, "--check", {"PATH", "--verify", "--golden", "--executable"});
   refuse_beside(given, "--compare",
-                {"--verify", "--check", "--golden", "--executable", "--expect"});
+                {"--verify", "--check", "--golden", "--executable", "--expect", "--force"});
   if (given.has("--compare")) {
     const std::vector<fs::path> files = given.paths();
     if (files.size() != 2) {
@@ -41,15 +41,12 @@ Outcome run_report(const Workspace& workspace, const Given& given) {
   if (inputs.paths.empty()) throw Failure("tor report needs PATH{}", as_in(report_command()));
   if (const auto file = given.path("--verify"))
     return report::verify_report(workspace, inputs, *file);
-  const auto doubts = doubt_last_path(given, {"--out", "index.md"});
-  Outcome outcome = report::write_report(
+  return report::write_report(
       workspace, inputs,
       {given.path("--out").value_or("reports"),
        given.value("--review").value_or(report::unnumbered), given.value("--reviewer").value_or(""),
        given.words, given.path("--since"), given.has("--include-content"), given.has("--force"),
-       given.has("--recompress")});
-  append(outcome.warnings, doubts);
-  return outcome;
+       given.has("--recompress"), doubt_last_path(given, {"--out", "index.md"})});
 }
 
 }  // namespace
@@ -68,7 +65,7 @@ Command report_command() {
            {"--since", "FILE", "List what changed since this report's JSON"},
            {"--include-content", "", "Also quote bytes and rows; such a report is not for posting"},
            {"--recompress", "", "Search for the zlib settings of every stream, even past 8 MiB"},
-           {"--force", "", "Overwrite a report of the same date and name"},
+           {"--force", "", "Overwrite a report of the same date and name, and lift every guard"},
            {"--verify", "FILE", "Run this report's checks again, and compare the results"},
            {"--check", "FILE", "With no data: is this a passing report of this codec and tables?"},
            {"--compare", "", "With no data: say what changed between two reports, given as PATH"},
@@ -77,7 +74,9 @@ Command report_command() {
            "tor report Data --verify reports/2026-10-13-R36.json",
            "tor report --check reports/2026-10-13-R36.json",
            "tor report --compare reports/2026-10-13-R36.json reports/2026-10-20-R37.json"},
-          run_report};
+          run_report,
+          false,
+          {report::warned_guard, report::edited_guard}};
 }
 
 }  // namespace tor::cli

@@ -4,6 +4,7 @@
 #include "harness/jobs/report/document.hpp"
 #include "harness/jobs/report/pages.hpp"
 #include "harness/jobs/report/summary.hpp"
+#include "harness/jobs/report/verdict.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor::report {
@@ -108,9 +109,10 @@ class Citation {
       trips.push_back(identical_of(trips_of(results, {name})) + ' ' + name);
       if (const FormatResult* format = results.formats.find(name)) carried += format->bytes.carried;
     }
-    std::string text = fmt::format("Review {}{} decoded {} entries and rebuilt them byte for byte",
-                                   report_.about.review, report_.passed() ? "" : ", which FAILED,",
-                                   join(trips, " and "));
+    std::string text = fmt::format(
+        "Review {}{} decoded {} entries and rebuilt them byte for byte", report_.about.review,
+        report_.verdict() == "PASSED" ? "" : fmt::format(", which {},", report_.verdict()),
+        join(trips, " and "));
     if (carried > 0) text += fmt::format(" ({} only copied)", counted(carried, "byte"));
     NamedList<RuleProbes> own;
     for (const auto& [rule, probe] : results.probes) {
@@ -128,7 +130,7 @@ class Citation {
       if (fact.result == FactResult::holds) ++held;
     }
     if (tested > 0) text += fmt::format("; {}/{} facts held in SQL", held, tested);
-    return text + ". Nothing was tried in the game.";
+    return text + '.' + reasons_sentence(report_) + " Nothing was tried in the game.";
   }
 
   const Report& report_;
@@ -147,7 +149,7 @@ Section citations_section(const Report& report, const std::string& json_sha256) 
   for (const auto& [name, format] : report.results.formats) add(name);
   for (const auto& [table, claims] : report.results.claims) add(page_of(table));
 
-  const bool passed = report.passed();
+  const bool passed = !report.failed();
   Section section{
       "For the pages",
       {Paragraph{passed

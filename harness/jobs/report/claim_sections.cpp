@@ -63,7 +63,9 @@ void add_claim_sections(const Results& results, std::vector<Section>& sections) 
       {Paragraph{"Each row of the pages' tables, with the confidence that its page states and "
                  "what this run saw. A round trip is evidence for a layout, never for a "
                  "meaning, so this report raises no grade. A statement that no field stands "
-                 "for is not measured."}}};
+                 "for is not measured. A report for posting gives no range of fewer than ten rows, "
+                 "and does not measure a list of values, such as opcodes, that was used fewer than "
+                 "ten times."}}};
   Grid open{{"Table", "Claim", "Stated", "Occurrences", "Reason"}};
   Grid unseen{.columns = {"Table", "Rows"}, .title = "Tables never seen"};
   for (const auto& [table, claims] : results.claims) {

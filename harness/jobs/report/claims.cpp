@@ -25,7 +25,11 @@ class ValueBounds {
 
   void add(const RangeList::Item& item) {
     if (has_number_) {
-      if (own_number_ == item.value) return;
+      if (own_number_ == item.value) {
+        met_own_number = true;
+        return;
+      }
+      ++count;
       least_ = std::min(least_, item.value);
       most_ = std::max(most_, item.value);
     } else if (table_ != nullptr && item.row < table_->size()) {
@@ -38,12 +42,16 @@ class ValueBounds {
     return std::pair(least_, most_);
   }
 
+  std::size_t count = 0;  ///< Of the values within the bounds.
+  bool met_own_number = false;
+
  private:
   void add_cell(Cell cell) {
     long double value = static_cast<std::uint64_t>(cell);
     if (type_ == Type::f32) value = std::bit_cast<float>(static_cast<std::uint32_t>(cell));
     if (type_ == Type::f64) value = std::bit_cast<double>(cell);
     if (!std::isfinite(value)) return;
+    ++count;
     const auto [least, most] = of_cells_.value_or(std::pair(value, value));
     of_cells_ = {std::min(least, value), std::max(most, value)};
   }
@@ -78,6 +86,13 @@ std::string numbered_row(const Claim& claim) {
   const std::string_view number = claim.table->cell(*claim.row, column);
   if (column == "Offset" || number == claim.name || !parse_number(number)) return {};
   return fmt::format("{} {}", lower(column), number);
+}
+
+/// Empty if only the format of the claim's own page read it.
+std::vector<std::string> other_readers(const Claim& claim,
+                                       const std::set<std::string_view>& formats) {
+  if (formats.size() == 1 && formats.contains(claim.table->page)) return {};
+  return {formats.begin(), formats.end()};
 }
 
 /// How often one entry has one field. That can be less than how often it was read: a string is
@@ -146,6 +161,9 @@ const Claim* ClaimIndex::find(const Format& format, const Range& range) const {
 
 void ClaimEvidence::Field::add(const Field& other) {
   count += other.count;
+  for (const auto& row : other.rows) {
+    if (rows.size() < fewest_rows) rows.insert(row);
+  }
   if (!other.range) return;
   const auto [least, most] = range.value_or(*other.range);
   range = {std::min(least, other.range->first), std::max(most, other.range->second)};
@@ -155,6 +173,7 @@ void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
   // All that the ranges of one kind share is looked up once.
   struct OfKind {
     std::uint64_t* bytes = nullptr;
+    Reads* reads = nullptr;
     Field* field = nullptr;
     Occurrences* occurrences = nullptr;
     std::vector<bool>* rows = nullptr;
@@ -173,6 +192,7 @@ void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
     Reads& reads = reads_[claim];
     reads.formats.insert(node.format->name());
     reads.rebuilt = reads.rebuilt || kind.use != Use::carried;
+    one.reads = &reads;
     one.field = &reads.fields[kind.field];
     one.occurrences = &met[one.field];
     one.rows = one.occurrences->rows_of(kind);
@@ -192,10 +212,20 @@ void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
     one.values->add(item);
     one.occurrences->add(kind, item, one.rows);
   }
+  std::unordered_map<Field*, std::size_t> values;
   for (const OfKind& one : known) {
-    if (one.field != nullptr) one.field->add({0, one.values->bounds()});
+    if (one.field == nullptr) continue;
+    one.field->add({0, one.values->bounds()});
+    values[one.field] += one.values->count;
+    one.reads->is_value = one.reads->is_value || one.values->met_own_number;
   }
-  for (const auto& [field, occurrences] : met) field->count += occurrences.count();
+  const std::size_t entry = std::hash<std::string_view>()(as_text(node.consumed()));
+  for (const auto& [field, occurrences] : met) {
+    field->count += occurrences.count();
+    const std::uint64_t rows = std::min<std::uint64_t>(occurrences.count(), values[field]);
+    for (std::size_t row = 0; row < rows && field->rows.size() < fewest_rows; ++row)
+      field->rows.emplace(entry, row);
+  }
 }
 
 void ClaimEvidence::add_other_bytes(const Claim& claim, bool refused) {
@@ -210,13 +240,15 @@ void ClaimEvidence::add(const ClaimEvidence& other) {
     for (const auto& [name, field] : more.fields) reads.fields[name].add(field);
     reads.formats.insert(more.formats.begin(), more.formats.end());
     reads.rebuilt = reads.rebuilt || more.rebuilt;
+    reads.is_value = reads.is_value || more.is_value;
   }
   for (const auto& [format, bytes] : other.bytes_) {
     for (std::size_t at = 0; at < bytes.size(); ++at) bytes_[format][at] += bytes[at];
   }
 }
 
-void ClaimEvidence::describe(const Claim& claim, const Reads& reads, ClaimResult& result) {
+void ClaimEvidence::describe(const Claim& claim, const Reads& reads, bool with_content,
+                             ClaimResult& result) {
   // Each occurrence has each of the claim's fields once.
   std::uint64_t occurrences = 0;
   Fields shown;
@@ -225,24 +257,42 @@ void ClaimEvidence::describe(const Claim& claim, const Reads& reads, ClaimResult
     if (field.range) shown[is_item_of(name, claim.name) ? claim.name : name].add(field);
   }
   for (const auto& [name, field] : shown) {
+    if (!with_content && field.rows.size() < fewest_rows) continue;
     result.values.add(name, {bound_of(field.range->first), bound_of(field.range->second)});
   }
   result.occurrences = occurrences;
   result.only_carried = !reads.rebuilt;
-  if (reads.formats.size() > 1 || !reads.formats.contains(claim.table->page)) {
-    result.read_by = std::vector<std::string>(reads.formats.begin(), reads.formats.end());
+  result.read_by = other_readers(claim, reads.formats);
+}
+
+std::map<const PageTable*, std::set<std::string_view>> ClaimEvidence::rarely_used_lists() const {
+  std::map<const PageTable*, std::set<std::string_view>> lists;
+  std::map<const PageTable*, std::uint64_t> uses;
+  for (const auto& [claim, reads] : reads_) {
+    const std::string_view kind = claim->table->kind.name;
+    if (!reads.is_value && kind != "names" && kind != "cases") continue;
+    lists[claim->table].insert(reads.formats.begin(), reads.formats.end());
+    std::uint64_t most = 0;
+    for (const auto& [name, field] : reads.fields) most = std::max(most, field.count);
+    uses[claim->table] += most;
   }
+  std::erase_if(lists, [&](const auto& list) { return uses[list.first] >= fewest_rows; });
+  return lists;
 }
 
 NamedList<NamedList<ClaimResult>> ClaimEvidence::results(const Spec& spec, const PageSet& pages,
-                                                         const PageSet& builds) const {
+                                                         const PageSet& builds,
+                                                         bool with_content) const {
+  const auto withheld = rarely_used_lists();
   std::vector<std::string> order;
   std::map<std::string, NamedList<ClaimResult>> tables;
   for (const Claim& claim : spec.claims()) {
     if (!pages.contains(claim.table->page)) continue;
     ClaimResult result{.confidence = std::string(name_of(claim.confidence)), .build = claim.build};
-    if (const auto seen = reads_.find(&claim); seen != reads_.end()) {
-      describe(claim, seen->second, result);
+    if (const auto list = withheld.find(claim.table); !with_content && list != withheld.end()) {
+      result.read_by = other_readers(claim, list->second);
+    } else if (const auto seen = reads_.find(&claim); seen != reads_.end()) {
+      describe(claim, seen->second, with_content, result);
     } else if (claim.table->kind.name != "claims") {
       // No field stands for a sentence, so a run can neither see nor miss one.
       result.occurrences = 0;

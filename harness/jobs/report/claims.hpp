@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <set>
 #include <unordered_map>
 
 #include "harness/jobs/report/pages.hpp"
@@ -36,8 +37,9 @@ class ClaimEvidence {
   void add(const ClaimEvidence& other);
 
   /// Every claim of these pages, by table and name. `builds` are those that the sources are of.
+  /// Without content, it leaves out what rests on so few rows that it would give one away.
   NamedList<NamedList<ClaimResult>> results(const Spec& spec, const PageSet& pages,
-                                            const PageSet& builds) const;
+                                            const PageSet& builds, bool with_content) const;
 
   /// Records whether the decoder refused a copy that had other bytes in place of a constant.
   void add_other_bytes(const Claim& claim, bool refused);
@@ -47,10 +49,15 @@ class ClaimEvidence {
   NamedList<std::uint64_t> bytes_by_grade(const Format& format) const;
 
  private:
+  static constexpr std::size_t fewest_rows = 10;
+
   struct Field {
     std::uint64_t count = 0;
     // Wide enough for every i64, u64 and double.
     std::optional<std::pair<long double, long double>> range;
+
+    /// Up to `fewest_rows` of the rows in `range`. Copies of an entry have the same ones.
+    std::set<std::pair<std::size_t, std::size_t>> rows;
 
     void add(const Field& other);
   };
@@ -59,10 +66,16 @@ class ClaimEvidence {
   struct Reads {
     Fields fields;
     std::set<std::string_view> formats;
-    bool rebuilt = false;  ///< Some of it was not just carried.
+    bool rebuilt = false;   ///< Some of it was not just carried.
+    bool is_value = false;  ///< The claim is one value of a field, as an opcode is.
   };
 
-  static void describe(const Claim& claim, const Reads& reads, ClaimResult& result);
+  static void describe(const Claim& claim, const Reads& reads, bool with_content,
+                       ClaimResult& result);
+
+  /// The lists of values whose counts would spell out the few rows that use them, and the formats
+  /// that read each.
+  std::map<const PageTable*, std::set<std::string_view>> rarely_used_lists() const;
 
   std::unordered_map<const Claim*, Reads> reads_;
   std::unordered_map<const Claim*, bool> refuses_others_;

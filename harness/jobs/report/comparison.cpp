@@ -199,7 +199,8 @@ class Comparison {
 
   static std::string_view evidence_change(const ClaimResult& was, const ClaimResult& is) {
     const bool seen = is.occurrences.value_or(0) > 0;
-    if (seen != (was.occurrences.value_or(0) > 0)) return seen ? "now seen" : "no longer seen";
+    const bool both_counted = was.occurrences && is.occurrences;
+    if (both_counted && seen != (was.occurrences > 0U)) return seen ? "now seen" : "no longer seen";
     if (was.build != is.build) return "stated for another build";
     if (was.same_build != is.same_build) {
       return is.same_build.value_or(false) ? "now checked on the stated build"
@@ -210,7 +211,9 @@ class Comparison {
       for (const auto& [field, range] : claim.values) all.emplace(range.least, range.most);
       return all;
     };
-    const bool same = was.occurrences == is.occurrences && bounds(was) == bounds(is);
+    // A report that is for posting withholds some ranges.
+    const bool same = was.occurrences == is.occurrences &&
+                      (was.values.size() != is.values.size() || bounds(was) == bounds(is));
     return same ? "" : "with other counts or values";
   }
 
@@ -260,8 +263,9 @@ class Comparison {
       const std::string* old = before.code.find(folder);
       if (old != nullptr && *old != hash) folders.push_back(folder);
     }
-    const bool early = before.is_early() || after.is_early();
-    if (!folders.empty() || (early && before.codec_sha256 != after.codec_sha256)) {
+    const bool same_formats = std::ranges::equal(
+        was_.formats, is_.formats, [](const auto& a, const auto& b) { return a.first == b.first; });
+    if (!folders.empty() || (same_formats && before.codec_sha256 != after.codec_sha256)) {
       found.push_back({"the code changed", std::move(folders)});
     }
   }
@@ -271,8 +275,12 @@ class Comparison {
     const Json before = comparable(json_of(was_));
     const Json after = comparable(json_of(is_));
     Names names;
-    for (const auto& [key, value] : after.object()) {
-      if (changes(before[key], value).empty()) continue;
+    std::set<std::string> said;
+    for (const Change& change : changes(before, after)) {
+      const std::string& key = change.path.front();
+      const bool withheld = key == "claims" && std::ranges::count(change.path, "values") > 0 &&
+                            (change.before == "absent" || change.after == "absent");
+      if (withheld || !said.insert(key).second) continue;
       std::string name = key;
       std::ranges::replace(name, '_', ' ');
       for (const auto& [known, words] : result_words) {

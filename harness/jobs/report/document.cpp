@@ -296,25 +296,27 @@ Document compose(const Report& report, const std::string& json_sha256) {
   const About& about = report.about;
   const Results& results = report.results;
   const Report::Tests tests = report.tests();
-  Document document{.title = "Confirmation report " + about.review,
-                    .byline = about.date + (about.reviewer ? ", by " + *about.reviewer : ""),
-                    .stamp = std::string(report.verdict()),
-                    .verdict = fmt::format(
-                        "{} came back byte-identical. {} passed{} and {} failed.",
-                        headline_counts(results), counted(tests.passed.size(), "check"),
-                        tests.warned.empty() ? "" : fmt::format(", {} warned", tests.warned.size()),
-                        tests.failed.size()),
-                    .status = results.provenance.status,
-                    .provenance = provenance_sentence(results),
-                    .method = about.method,
-                    .json_name = report.stem() + ".json",
-                    .json_sha256 = json_sha256,
-                    .verify_command = about.verify_command};
-  if (about.include_content) {
-    document.provenance += " This report quotes its sources' content: do not post it publicly.";
-  }
+  Document document{
+      .title = "Confirmation report " + about.review,
+      .byline = about.date + (about.reviewer ? ", by " + *about.reviewer : ""),
+      .stamp = std::string(report.verdict()),
+      .verdict = fmt::format(
+          "{} {} passed{} and {} failed.", headline(report), counted(tests.passed.size(), "check"),
+          tests.warned.empty() ? "" : fmt::format(", {} warned", tests.warned.size()),
+          tests.failed.size()),
+      .status = results.provenance.status,
+      .provenance = provenance_sentence(results),
+      .method = about.method,
+      .json_name = report.stem() + ".json",
+      .json_sha256 = json_sha256,
+      .verify_command = about.verify_command};
+  if (const std::string posting = posting_sentence(report); !posting.empty())
+    document.provenance += ' ' + posting;
   std::vector<Section>& sections = document.sections;
   if (!tests.failed.empty()) sections.push_back(problems_section(report));
+  if (!about.warnings.empty())
+    add_capped(Bullets{about.warnings}, &Bullets::items,
+               sections.emplace_back(Section{"Warnings"}));
   if (about.since) sections.push_back(since_section(*about.since));
   sections.push_back(results_section(results));
   sections.push_back(facts_section(results.facts));

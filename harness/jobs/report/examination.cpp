@@ -5,6 +5,7 @@
 #include "harness/jobs/report/facts.hpp"
 #include "harness/jobs/report/probes.hpp"
 #include "harness/jobs/report/published.hpp"
+#include "harness/jobs/report/warnings.hpp"
 #include "harness/jobs/report/zlib_search.hpp"
 #include "harness/verify/verify.hpp"
 
@@ -18,7 +19,37 @@ struct ExaminedFile {
   std::set<std::string> editions;
   std::vector<std::pair<std::string, std::string>> published;  ///< See Origin.
   bool is_published = false;  ///< The whole file is one such entry.
+  std::vector<std::string> needed_tolerant;
 };
+
+/// The entries of a file that are refused without the options that waive rules.
+std::vector<std::string> entries_needing_leniency(const Workspace& workspace, const Source& source,
+                                                  const Loaded& loaded) {
+  DecodeOptions strict = workspace.decoding;
+  for (const auto& format : workspace.registry->formats()) {
+    for (const FormatOption& option : format->info().options) {
+      if (option.lenient) strict.settings.erase(std::string(option.name));
+    }
+  }
+  std::vector<std::string> entries;
+  if (strict.settings == workspace.decoding.settings) return entries;
+  const Tree tree = decode(*workspace.registry, source.name, loaded.bytes, strict);
+  walk(tree.root, [&](const Node& node, const Node* /*parent*/) {
+    if (node.refusals.empty()) return;
+    const Node* lenient = loaded.tree->root.find(node.entry, node.layer);
+    if (lenient != nullptr && lenient->refusals.empty())
+      entries.push_back(source.name + node.entry);
+  });
+  return entries;
+}
+
+/// Whether so few of its bytes are free that someone could try them all against its hash.
+bool is_guessable(const FileResult& file) {
+  constexpr std::uint64_t fewest_bytes = 16;
+  const bool all_counted = file.verdict == Verdict::identical;
+  const std::uint64_t unknown = all_counted ? file.tally.typed + file.tally.carried : file.size;
+  return file.verdict != Verdict::skipped && unknown > 0 && unknown < fewest_bytes;
+}
 
 /// What the entries showed when each field was read on its own.
 struct Evidence {
@@ -43,6 +74,7 @@ class Examiner {
                       read_back_in_memory(workspace_, source, loaded), SourceStreams::in(loaded)};
     facts.add(position, source, loaded);
     if (!loaded.tree) return file;
+    file.needed_tolerant = entries_needing_leniency(workspace_, source, loaded);
     const std::size_t refusals = refusals_in(*loaded.tree, source.name).size();
 
     // The verdicts above come from the decoders' usual paths, which record no ranges.
@@ -131,7 +163,9 @@ NamedList<FormatResult> format_results(const std::vector<FileResult>& files, con
     result.no_typed_byte = totals.untyped;
     result.bytes_by_confidence = claims.bytes_by_grade(format);
     result.expected_entries = totals.listed;
-    result.expected_entries_present = totals.listed_found;
+    result.expected_entries_present = totals.listed_found();
+    result.absent_entries = totals.absent;
+    result.stray_entries = totals.stray;
     result.entries = std::move(entries[&format]);
   }
   return formats;
@@ -193,6 +227,8 @@ Examination examine(const Workspace& workspace, const Corpus& corpus, Examinatio
   std::vector<FileResult> trips;
   std::vector<FileResult> reads;
   std::vector<std::string> remarks;
+  std::vector<std::string> needed_tolerant;
+  std::vector<std::string> tiny_sources;
   std::vector<Source> unpublished;
   std::vector<SourceStreams> streams;
   for (ExaminedFile& file : files) {
@@ -200,7 +236,10 @@ Examination examine(const Workspace& workspace, const Corpus& corpus, Examinatio
     if (!file.is_published) unpublished.push_back(corpus.sources[trips.size()]);
     append(origin.published, std::move(file.published));
     add_problems(file, outcome);
-    append(remarks, file.round_trip.remarks);
+    for (const std::string& remark : file.round_trip.remarks)
+      remarks.push_back(options.include_content ? remark : without_values(remark));
+    append(needed_tolerant, std::move(file.needed_tolerant));
+    if (is_guessable(file.round_trip)) tiny_sources.push_back(file.round_trip.name);
     for (const std::string& edition : file.editions) ++origin.editions[edition];
     const bool known = file.round_trip.verdict != Verdict::skipped;
     if (known && file.editions.empty() && !file.is_published) ++origin.files_of_no_edition;
@@ -212,6 +251,8 @@ Examination examine(const Workspace& workspace, const Corpus& corpus, Examinatio
   const Totals trip(*workspace.registry, trips);
   const Totals read(*workspace.registry, reads);
   require_counts(workspace, trip, options.expected, outcome);
+  // The count of required entries leaves them out, even with no --expect.
+  if (options.expected.empty()) append(outcome.warnings, trip.stray_warnings());
 
   const ZlibSearch zlib = search_streams(workspace, corpus, streams, options.recompress);
 
@@ -223,28 +264,32 @@ Examination examine(const Workspace& workspace, const Corpus& corpus, Examinatio
   }
   const Evidence& evidence = examiner.evidence;
   const NamedList<std::string> tables = table_hashes(spec, pages);
-  Results results{.sources = source_results(trips, reads),
-                  .tables_sha256 = hash_of_all(tables),
-                  .tables = tables,
-                  .options = workspace.decoding,
-                  .expected = tallied({options.expected.begin(), options.expected.end()}),
-                  .provenance = origin.provenance(spec),
-                  .files = {rebuilds_of(trip.files, read.files), trip.skipped},
-                  .formats = format_results(trips, trip, read, evidence.claims),
-                  .bytes = bytes_of(trip.tally, trip.reused),
-                  .carried_entries = trip.carried_entries,
-                  .not_decoded = trip.not_decoded,
-                  .carried = trip.carried,
-                  .streams = {trip.streams_reused, trip.streams_compressed},
-                  .zlib_settings = tallied(zlib.settings),
-                  .zlib_sample = zlib.sample,
-                  .layout_notes = tallied(trip.layout_notes),
-                  .remarks = std::move(remarks),
-                  .probes = evidence.probes.results(formats, outcome.problems),
-                  .facts = examiner.facts.test(pages, outcome.problems),
-                  .claims = evidence.claims.results(spec, pages, origin.builds(spec)),
-                  .superseded = superseded_in(spec, pages),
-                  .gates = gates_in(spec, pages)};
+  Results results{
+      .sources = source_results(trips, reads),
+      .tables_sha256 = hash_of_all(tables),
+      .tables = tables,
+      .options = workspace.decoding,
+      .expected = tallied({options.expected.begin(), options.expected.end()}),
+      .provenance = origin.provenance(spec),
+      .files = {rebuilds_of(trip.files, read.files), trip.skipped, trip.stray_files()},
+      .formats = format_results(trips, trip, read, evidence.claims),
+      .bytes = bytes_of(trip.tally, trip.reused),
+      .carried_entries = trip.carried_entries,
+      .not_decoded = trip.not_decoded,
+      .carried = trip.carried,
+      .streams = {trip.streams_reused, trip.streams_compressed},
+      .zlib_settings = tallied(zlib.settings),
+      .zlib_sample = zlib.sample,
+      .layout_notes = tallied(trip.layout_notes),
+      .remarks = std::move(remarks),
+      .needed_tolerant = std::move(needed_tolerant),
+      .tiny_sources = std::move(tiny_sources),
+      .probes = evidence.probes.results(formats, outcome.problems),
+      .facts = examiner.facts.test(pages, outcome.problems),
+      .claims = evidence.claims.results(spec, pages, origin.builds(spec), options.include_content),
+      .superseded = superseded_in(spec, pages),
+      .gates = gates_in(spec, pages)};
+  results.pages_passed_over = pages_passed_over(workspace, results);
   for (const Problem& problem : outcome.problems) {
     results.problems.push_back(reported(problem, options.include_content));
   }

@@ -53,6 +53,7 @@ Problem first_edit(const fs::path& file, std::string_view expected, std::string_
 Forms finish_forms(Report& report) {
   // As a check will read it: a name that is not UTF-8 changes on the way.
   report = parse_report(statement_text(report)).report;
+  report.about.headline = headline(report);
   report.about.method = method_paragraph(report);
   const Forms blank = rendered(report, hash_placeholder);
   report.forms = {std::string(build_info.program_sha256), sha256(blank.markdown),
@@ -68,21 +69,25 @@ void check_forms(const StoredReport& stored, const fs::path& json, Outcome& outc
   const auto note = [&](const fs::path& file, std::string_view text) {
     outcome.body.push_back(fmt::format("note: {} {}", path_text(file), text));
   };
-  if (report.is_early()) {
+  if (report.forms.program_sha256.empty()) {
     return note(json,
-                "is from an earlier program, whose Markdown and HTML this one cannot render; they, "
+                "has no hashes of its Markdown and HTML; they, "
                 "the Method and the rest of \"about\" were NOT checked");
   }
   const bool same_program = report.forms.program_sha256 == build_info.program_sha256;
-  if (const std::string method = method_paragraph(report); method != report.about.method) {
-    const std::string text = "has another Method than its results give: " + method;
-    if (same_program) {
-      outcome.problems.push_back(
-          {.verdict = edited, .message = "it " + text, .file = path_text(json)});
-    } else {
-      note(json, text);
-    }
-  }
+  // Another program may have other words for the same results.
+  const auto require_text = [&](std::string_view what, const std::string& stated,
+                                const std::string& text) {
+    if (!same_program || stated == text) return;
+    outcome.problems.push_back(
+        {.verdict = edited,
+         .message = fmt::format("it has another {} than its results give: {}", what, text),
+         .file = path_text(json)});
+  };
+  require_text("headline", report.about.headline, headline(report));
+  require_text("Method", report.about.method, method_paragraph(report));
+  if (!same_program && report.about.method != method_paragraph(report))
+    note(json, "has another Method than its results give: " + method_paragraph(report));
   const Forms forms = rendered(report, stored.sha256);
   const auto check = [&](const char* suffix, const std::string& expected, const std::string& hash) {
     const fs::path file = fs::path(json).replace_extension(suffix);

@@ -15,7 +15,7 @@ struct Forms {
   std::string html;
 };
 
-/// Gives the report its Method and the hashes of its forms, and renders all three.
+/// Gives the report its headline, its Method and the hashes of its forms, and renders all three.
 Forms finish_forms(Report& report);
 
 /// Adds a problem if the Method, or a form beside `json`, is not what the results give, and a note

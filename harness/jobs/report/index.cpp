@@ -7,16 +7,13 @@
 #include "harness/jobs/report/report.hpp"
 #include "harness/jobs/report/statement.hpp"
 #include "harness/jobs/report/summary.hpp"
+#include "harness/jobs/report/verdict.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::report {
 namespace {
 
-struct Listed {
-  std::string stem;  ///< Of its files, which the user may have renamed.
-  Report report;
-  bool is_edited = false;
-};
+using Listed = Index::Listed;
 
 /// By date, then by name with its numbers as numbers, so that R9 comes before R10.
 std::string series_order(const Listed& listed) {
@@ -32,7 +29,8 @@ std::string series_order(const Listed& listed) {
   return key;
 }
 
-std::vector<Listed> reports_in(const fs::path& folder, std::vector<std::string>& warnings) {
+std::vector<Listed> reports_in(const fs::path& folder, std::vector<std::string>& unreadable,
+                               std::vector<std::string>& warnings) {
   std::set<fs::path> files;
   for (const fs::directory_entry& file : fs::directory_iterator(folder)) {
     std::error_code ignored;
@@ -47,7 +45,8 @@ std::vector<Listed> reports_in(const fs::path& folder, std::vector<std::string>&
       stored.report.byte_maps = {};
       all.push_back({path_text(file.stem()), std::move(stored.report), !stored.edits.empty()});
     } catch (const Failure& failure) {
-      warnings.push_back(fmt::format("left out of {}: {}", index_name, failure.what()));
+      unreadable.push_back(path_text(file.filename()));
+      warnings.push_back(fmt::format("{} has no verdict for {}", index_name, failure.what()));
     }
   }
   return all;
@@ -73,44 +72,58 @@ std::string index_row(const Listed& listed, const Listed* previous) {
     const bool plain = std::isalnum(letter) != 0 || letter == '-' || letter == '_' || letter == '.';
     link += plain ? std::string(1, static_cast<char>(letter)) : fmt::format("%{:02X}", letter);
   }
+  std::string verdict(report.verdict());
+  if (const std::vector<std::string> why = reasons(report); !why.empty())
+    verdict += ": " + escape_markdown(join(why, "; "));
+  const std::string share = share_clause(results);
   const ProbeCounts rules(results.probes);
   return fmt::format(
       "| [{}]({}.md) | {} | {} | {} | {}; {}/{} rules; {}/{} facts | {} |\n",
       escape_markdown(report.about.review), link, escape_markdown(report.about.date),
-      listed.is_edited ? "**EDITED**" : report.verdict(),
-      escape_markdown(results.provenance.status), escape_markdown(headline_counts(results)),
-      rules.held, rules.held + rules.failed, count_facts(results.facts, FactResult::holds),
+      listed.is_edited ? "**EDITED**" : verdict, escape_markdown(results.provenance.status),
+      escape_markdown(headline_counts(results) + (share.empty() ? "" : "; " + share)), rules.held,
+      rules.held + rules.failed, count_facts(results.facts, FactResult::holds),
       results.facts.size() - count_facts(results.facts, FactResult::not_tested),
       previous == nullptr ? "The first." : escape_markdown(changes_cell(previous->report, report)));
 }
 
 }  // namespace
 
-void write_index(const fs::path& folder, const Report& newest, StagedFolder& staged,
-                 std::vector<std::string>& warnings) {
-  std::vector<Listed> all = reports_in(folder, warnings);
-  const std::string& review = newest.about.review;
-  for (const Listed& listed : all) {
-    if (review == unnumbered || !equal_any_case(listed.report.about.review, review)) continue;
-    warnings.push_back(
-        fmt::format("the name {} was used before, by {}; what cites it now has two meanings",
-                    review, path_text(folder / (listed.stem + ".json"))));
+std::string reuse_warning(const std::string& review, const fs::path& file) {
+  return fmt::format("the name {} was used before, by {}; what cites it now has two meanings",
+                     review, path_text(file));
+}
+
+Index::Index(const fs::path& folder, const About& newest, std::vector<std::string>& warnings) {
+  for (Listed& listed : reports_in(folder, unreadable_, warnings)) {
+    if (listed.stem == newest.stem()) {
+      replaces_ = true;
+      continue;
+    }
+    if (newest.review != unnumbered && equal_any_case(listed.report.about.review, newest.review))
+      warnings.push_back(reuse_warning(newest.review, folder / (listed.stem + ".json")));
+    listed_.push_back(std::move(listed));
   }
   const fs::path index = folder / index_name;
-  if (exists(link_status(index)) && !is_report_file(index)) {
+  is_users_ = exists(link_status(index)) && !is_report_file(index);
+  if (is_users_)
     warnings.push_back(fmt::format("{} is not tor's, and was left as it is", path_text(index)));
-    return;
-  }
-  std::erase_if(all, [&](const Listed& listed) { return listed.stem == newest.stem(); });
-  all.push_back({newest.stem(), newest});
-  std::ranges::sort(all, {}, series_order);
+}
+
+void Index::write(const Report& newest, StagedFolder& staged) && {
+  if (is_users_) return;
+  listed_.push_back({newest.stem(), newest});
+  std::ranges::sort(listed_, {}, series_order);
+  std::erase(unreadable_, newest.stem() + ".json");
 
   std::string text = fmt::format(
       "{}\n\n# Reviews\n\n| Review | Date | Verdict | Sources | Counts | What changed |\n"
       "|---|---|---|---|---|---|\n",
       index_mark);
   const Listed* previous = nullptr;
-  for (const Listed& listed : all) text += index_row(listed, std::exchange(previous, &listed));
+  for (const Listed& listed : listed_) text += index_row(listed, std::exchange(previous, &listed));
+  for (const std::string& file : unreadable_)
+    text += fmt::format("| {} | | **UNREADABLE** | | | |\n", escape_markdown(file));
   staged.write(std::string(index_name), as_bytes(text));
 }
 

@@ -5,9 +5,33 @@
 
 namespace tor::report {
 
-/// Stages the index of the reports in `folder` and the new one. Warns of a review's name that is
-/// used again, a report that cannot be read, and an index.md of the user's, which it leaves alone.
-void write_index(const fs::path& folder, const Report& newest, StagedFolder& staged,
-                 std::vector<std::string>& warnings);
+/// The index of a folder of reports.
+class Index {
+ public:
+  /// Reads the reports that are there. Warns of one that cannot be read, a review's name that is
+  /// used again, and an index.md of the user's.
+  Index(const fs::path& folder, const About& newest, std::vector<std::string>& warnings);
+
+  /// Whether the new report takes the place of one with its date and name.
+  bool replaces() const { return replaces_; }
+
+  /// Stages it with the new report, unless index.md is the user's.
+  void write(const Report& newest, StagedFolder& staged) &&;
+
+  struct Listed {
+    std::string stem;  ///< Of its files, which the user may have renamed.
+    Report report;
+    bool is_edited = false;
+  };
+
+ private:
+  std::vector<Listed> listed_;
+  std::vector<std::string> unreadable_;
+  bool is_users_ = false;
+  bool replaces_ = false;
+};
+
+/// The warning that a review's name was used before, by the report in `file`.
+std::string reuse_warning(const std::string& review, const fs::path& file);
 
 }  // namespace tor::report

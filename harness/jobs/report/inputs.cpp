@@ -1,6 +1,7 @@
 #include "harness/jobs/report/inputs.hpp"
 
 #include <chrono>
+#include <map>
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/report/statement.hpp"
@@ -75,6 +76,26 @@ std::string public_command(const std::vector<std::string>& words) {
     line += ' ' + shell_word(word.substr(0, value) + public_path(word.substr(value)));
   }
   return line;
+}
+
+std::string with_public_paths(std::string text, const std::vector<std::string>& words) {
+  // In reverse order, so that a path comes before any folder that holds it.
+  std::map<std::string, std::string, std::greater<>> shown;
+  for (const std::string& word : words) {
+    const std::string path = word.substr(word.starts_with("--") ? word.find('=') + 1 : 0);
+    const std::string cut = public_path(path);
+    if (cut == path) continue;
+    for (std::string form : {path, path_text(path), path_text(fs::path(path).lexically_normal())}) {
+      while (form.ends_with('/')) form.pop_back();
+      if (!form.empty()) shown.emplace(form, cut);
+    }
+  }
+  for (const auto& [path, cut] : shown) {
+    for (std::size_t at = text.find(path); at != text.npos; at = text.find(path, at + 1)) {
+      if (at == 0 || text[at - 1] == ' ') text.replace(at, path.size(), cut);
+    }
+  }
+  return text;
 }
 
 std::string verify_command(const std::vector<std::string>& words, const fs::path& json) {

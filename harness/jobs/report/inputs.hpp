@@ -18,6 +18,9 @@ std::string report_date();
 /// absolute path from the working folder, or else by its last name only.
 std::string public_command(const std::vector<std::string>& words);
 
+/// `text`, with each path of the command line `words` shown as public_command() shows it.
+std::string with_public_paths(std::string text, const std::vector<std::string>& words);
+
 /// The command that verifies the report which `words` wrote to `json`, with the same pages and
 /// limits.
 std::string verify_command(const std::vector<std::string>& words, const fs::path& json);

@@ -35,16 +35,18 @@ Report::Tests Report::tests() const {
       add(fact.result == FactResult::holds && fact.counter_examples == 0, "fact: " + sentence);
     }
   }
+  if (const FormatResult* lead = results.formats.find(lead_format(results))) {
+    if (lead->bytes.typed == 0) tests.warned.emplace_back(typed_test);
+    if (lead->expected_entries_present < lead->expected_entries)
+      tests.warned.emplace_back(required_test);
+  }
+  if (!results.needed_tolerant.empty()) tests.warned.emplace_back(tolerant_test);
+  if (!results.pages_passed_over.empty()) tests.warned.emplace_back(tables_test);
   if (const std::optional<LockComparison>& golden = results.provenance.golden) {
-    (golden->matches ? tests.passed : tests.warned).emplace_back("golden lock");
+    (golden->matches ? tests.passed : tests.warned).emplace_back(lock_test);
   }
   if (!results.problems.empty()) add(false, "no problems");
   return tests;
-}
-
-std::string_view Report::verdict() const {
-  const Tests all = tests();
-  return !all.failed.empty() ? "FAILED" : !all.warned.empty() ? "WARNED" : "PASSED";
 }
 
 std::string lead_format(const Results& results) {

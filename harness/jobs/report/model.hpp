@@ -45,6 +45,7 @@ struct SourceResult {
 
 struct FilesResult : Rebuilds {
   std::uint64_t skipped = 0;
+  std::uint64_t stray_copies = 0;
 };
 
 struct FormatResult : Rebuilds {
@@ -54,7 +55,9 @@ struct FormatResult : Rebuilds {
   NamedList<std::uint64_t> bytes_by_confidence;
   std::uint64_t expected_entries = 0;
   std::uint64_t expected_entries_present = 0;
-  std::vector<std::string> entries;  ///< A short form for each file.
+  std::vector<std::string> absent_entries;  ///< The rest of the expected ones.
+  std::uint64_t stray_entries = 0;          ///< How many of the total lie in stray copies.
+  std::vector<std::string> entries;         ///< A short form for each file.
 };
 
 struct StreamCounts {
@@ -120,16 +123,17 @@ struct ValueRange {
 
 struct ClaimResult {
   std::string confidence;
-  std::optional<std::uint64_t> occurrences;  ///< Nothing if no field stands for it.
-  NamedList<ValueRange> values;              ///< By field.
-  std::string build;                         ///< That the page states it for.
-  std::optional<bool> same_build;            ///< With a build: whether the sources are of it.
-  bool open = false;                         ///< A hold, or a name that keeps a doubt.
-  std::optional<std::string> reason;         ///< Why it is open.
-  std::string row;                           ///< "section 13", if a number outlives its name.
-  std::vector<std::string> read_by;  ///< The formats that read it, unless just its page's own did.
-  bool only_carried = false;         ///< Its bytes were copied, which is no evidence.
-  bool refuses_others = false;       ///< It is a constant, and a copy with other bytes was refused.
+  std::optional<std::uint64_t>
+      occurrences;                    ///< Nothing if no field stands for it, or it is withheld.
+  NamedList<ValueRange> values;       ///< By field.
+  std::string build;                  ///< That the page states it for.
+  std::optional<bool> same_build;     ///< With a build: whether the sources are of it.
+  bool open = false;                  ///< A hold, or a name that keeps a doubt.
+  std::optional<std::string> reason;  ///< Why it is open.
+  std::string row;                    ///< "section 13", if a number outlives its name.
+  std::vector<std::string> read_by;   ///< The formats that read it, unless just its page's own did.
+  bool only_carried = false;          ///< Its bytes were copied, which is no evidence.
+  bool refuses_others = false;  ///< It is a constant, and a copy with other bytes was refused.
 };
 
 struct Superseded {
@@ -182,6 +186,9 @@ struct Results {
   std::optional<ZlibSample> zlib_sample;
   NamedList<std::uint64_t> layout_notes;
   std::vector<std::string> remarks;
+  std::vector<std::string> needed_tolerant;    ///< The entries that are refused without it.
+  std::vector<std::string> pages_passed_over;  ///< Those with a table that was.
+  std::vector<std::string> tiny_sources;     ///< Their content could be guessed from their hashes.
   NamedList<RuleProbes> probes;              ///< By rule.
   NamedList<FactResult> facts;               ///< By sentence.
   NamedList<NamedList<ClaimResult>> claims;  ///< By table, then by name.
@@ -214,9 +221,14 @@ struct About {
   std::string command;
   std::vector<std::string> outside_tables;
   bool include_content = false;
+  std::string headline;
   std::string method;
+  std::vector<std::string> warnings;  ///< They name paths as they were typed, so are no result.
   std::optional<Since> since;
   std::string verify_command;
+
+  /// "2026-10-13-R36", the name of the report's files.
+  std::string stem() const { return date + '-' + review; }
 };
 
 /// The cells of a byte map that belong to one field, however often the entry has it.
@@ -253,6 +265,13 @@ struct FormHashes {
   std::string html_sha256;
 };
 
+// The names of the checks that warn, and fail nothing.
+inline constexpr std::string_view typed_test = "typed bytes";
+inline constexpr std::string_view required_test = "required entries";
+inline constexpr std::string_view tolerant_test = "no entry needed --tolerant";
+inline constexpr std::string_view tables_test = "no table passed over";
+inline constexpr std::string_view lock_test = "golden lock";
+
 struct Report {
   About about;
   std::string codec_sha256;
@@ -267,19 +286,17 @@ struct Report {
     std::vector<std::string> warned;
     std::vector<std::string> failed;
     std::vector<std::string> untried;  ///< There was nothing to try them on.
+
+    /// PASSED, WARNED or FAILED.
+    std::string_view verdict() const {
+      return !failed.empty() ? "FAILED" : !warned.empty() ? "WARNED" : "PASSED";
+    }
   };
   Tests tests() const;
-  bool passed() const { return tests().failed.empty(); }
+  std::string_view verdict() const { return tests().verdict(); }
+  bool failed() const { return !tests().failed.empty(); }
 
-  /// PASSED, WARNED or FAILED.
-  std::string_view verdict() const;
-
-  /// Whether it is as release 0.1.0 wrote them: with the tables of every page, one hash for all of
-  /// codec/, no seal on `about`, and nothing to check its Markdown and HTML by.
-  bool is_early() const { return code.empty(); }
-
-  /// "2026-10-13-R36", the name of its files.
-  std::string stem() const { return about.date + '-' + about.review; }
+  std::string stem() const { return about.stem(); }
 };
 
 /// The format under review: that of --format, or else the first with an --expect, or else the first

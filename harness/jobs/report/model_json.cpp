@@ -12,7 +12,6 @@ constexpr std::string_view prose_key = "prose";
 enum class Presence {
   always,
   if_any,  ///< Left out when it is empty, false or nothing.
-  newer,   ///< Always written, but older reports lack it.
 };
 
 template <class Owner, class Value>
@@ -41,7 +40,7 @@ template <> constexpr auto keys_of<ByteCounts> = std::tuple(
     Key("typed", &ByteCounts::typed),
     Key("derived", &ByteCounts::derived),
     Key("carried", &ByteCounts::carried),
-    Key("reused", &ByteCounts::reused, newer));
+    Key("reused", &ByteCounts::reused));
 template <> constexpr auto keys_of<SourceResult> = std::tuple(
     Key("size", &SourceResult::size),
     Key("sha256", &SourceResult::sha256),
@@ -50,16 +49,19 @@ template <> constexpr auto keys_of<SourceResult> = std::tuple(
 template <> constexpr auto keys_of<FilesResult> = std::tuple(
     Key("round_trip", &FilesResult::round_trip),
     Key("read_back", &FilesResult::read_back),
-    Key("skipped", &FilesResult::skipped));
+    Key("skipped", &FilesResult::skipped),
+    Key("stray_copies", &FilesResult::stray_copies, if_any));
 template <> constexpr auto keys_of<FormatResult> = std::tuple(
     Key("container", &FormatResult::container),
     Key("round_trip", &FormatResult::round_trip),
     Key("read_back", &FormatResult::read_back),
     Key("bytes", &FormatResult::bytes),
-    Key("no_typed_byte", &FormatResult::no_typed_byte, newer),
+    Key("no_typed_byte", &FormatResult::no_typed_byte),
     Key("bytes_by_confidence", &FormatResult::bytes_by_confidence),
     Key("expected_entries", &FormatResult::expected_entries),
     Key("expected_entries_present", &FormatResult::expected_entries_present),
+    Key("absent_entries", &FormatResult::absent_entries, if_any),
+    Key("stray_entries", &FormatResult::stray_entries, if_any),
     Key("entries", &FormatResult::entries));
 template <> constexpr auto keys_of<StreamCounts> = std::tuple(
     Key("reused", &StreamCounts::reused),
@@ -81,7 +83,7 @@ template <> constexpr auto keys_of<Provenance> = std::tuple(
     Key("status", &Provenance::status),
     Key("executable", &Provenance::executable),
     Key("editions", &Provenance::editions),
-    Key("published", &Provenance::published, newer),
+    Key("published", &Provenance::published),
     Key("golden", &Provenance::golden));
 template <> constexpr auto keys_of<RuleProbes> = std::tuple(
     Key("format", &RuleProbes::format),
@@ -135,13 +137,16 @@ template <> constexpr auto keys_of<Results> = std::tuple(
     Key("formats", &Results::formats),
     Key("bytes", &Results::bytes),
     Key("carried_entries", &Results::carried_entries),
-    Key("not_decoded", &Results::not_decoded, newer),
-    Key("carried", &Results::carried, newer),
+    Key("not_decoded", &Results::not_decoded),
+    Key("carried", &Results::carried),
     Key("streams", &Results::streams),
     Key("zlib_settings", &Results::zlib_settings),
     Key("zlib_sample", &Results::zlib_sample, if_any),
     Key("layout_notes", &Results::layout_notes),
     Key("remarks", &Results::remarks),
+    Key("needed_tolerant", &Results::needed_tolerant, if_any),
+    Key("pages_passed_over", &Results::pages_passed_over, if_any),
+    Key("tiny_sources", &Results::tiny_sources, if_any),
     Key("probes", &Results::probes),
     Key("facts", &Results::facts),
     Key("claims", &Results::claims),
@@ -156,7 +161,7 @@ template <> constexpr auto keys_of<Since> = std::tuple(
     Key("review", &Since::review),
     Key("date", &Since::date),
     Key("changes", &Since::changes),
-    Key("words", &Since::words, newer));
+    Key("words", &Since::words));
 template <> constexpr auto keys_of<About> = std::tuple(
     Key("review", &About::review),
     Key("reviewer", &About::reviewer),
@@ -166,9 +171,11 @@ template <> constexpr auto keys_of<About> = std::tuple(
     Key("command", &About::command),
     Key("outside_tables", &About::outside_tables),
     Key("include_content", &About::include_content),
+    Key("headline", &About::headline),
     Key("method", &About::method),
+    Key("warnings", &About::warnings),
     Key("since", &About::since, if_any),
-    Key("verify_command", &About::verify_command, newer));
+    Key("verify_command", &About::verify_command));
 template <> constexpr auto keys_of<Picture> = std::tuple(
     Key("entry", &Picture::entry),
     Key("size", &Picture::size),
@@ -182,7 +189,7 @@ template <> constexpr auto keys_of<FormHashes> = std::tuple(
     Key("program_sha256", &FormHashes::program_sha256),
     Key("markdown_sha256", &FormHashes::markdown_sha256),
     Key("html_sha256", &FormHashes::html_sha256));
-/// Those that lie beside `about` and the results, and that early reports lack.
+/// Those that lie beside `about` and the results.
 template <> constexpr auto keys_of<Report> = std::tuple(
     Key("code", &Report::code),
     Key("forms", &Report::forms),

@@ -10,7 +10,8 @@ Json json_of(const Provenance& provenance);
 Json json_of(const NamedList<std::string>& texts);
 Json json_of(const NamedList<ByteMaps>& maps);
 
-/// The keys that early reports lack: the code's hashes, the forms' hashes and the byte maps.
+/// What lies beside `about` and the results: the code's hashes, the forms' hashes and the byte
+/// maps.
 Json additions_of(const Report& report);
 
 // These throw Json::Error.

@@ -5,6 +5,7 @@
 #include "harness/jobs/report/model_json.hpp"
 #include "harness/jobs/report/statement.hpp"
 #include "harness/jobs/report/summary.hpp"
+#include "harness/jobs/report/verdict.hpp"
 #include "harness/support/build_info.hpp"
 
 namespace tor::report {
@@ -34,22 +35,16 @@ void require_unedited(const StoredReport& stored, const fs::path& file, Outcome&
   if (stored.edits.empty()) check_forms(stored, file, outcome);
 }
 
-/// What can be told from the files alone: that it passed, and that its parts and forms agree.
-void require_sound(const StoredReport& stored, const fs::path& file, Outcome& outcome) {
-  require_unedited(stored, file, outcome);
-  if (!stored.report.passed()) {
-    outcome.problems.push_back(
-        {"", failing, "it is a failed report: " + join(stored.report.tests().failed, "; ")});
+/// Call it last: to lift the guard helps only if nothing else is wrong.
+void require_passed(const Report& report, Outcome& outcome) {
+  const std::string why = join(reasons(report), "; ");
+  if (report.failed()) {
+    outcome.problems.push_back({"", failing, "it is a failed report: " + why});
+  } else if (!why.empty() && !outcome.ok()) {
+    outcome.body.push_back("note: it is a WARNED report: " + why);
+  } else if (!why.empty()) {
+    outcome.guards.push_back(warned_guard.raise("", "it is a WARNED report: " + why));
   }
-}
-
-/// An early report has the hashes of every page's tables, of which only these bear on it.
-NamedList<std::string> recorded_tables(const Report& report, const PageSet& pages) {
-  NamedList<std::string> tables;
-  for (const auto& [id, hash] : report.results.tables) {
-    if (!report.is_early() || pages.contains(page_of(id))) tables.add(id, hash);
-  }
-  return tables;
 }
 
 /// Adds a problem if the report rests on tables from --docs that this run lacks, which would
@@ -57,7 +52,7 @@ NamedList<std::string> recorded_tables(const Report& report, const PageSet& page
 bool require_docs(const Registry& registry, const Report& report, std::string_view kind,
                   Outcome& outcome) {
   const PageSet pages = pages_met(registry, report.results);
-  const NamedList<std::string> then = recorded_tables(report, pages);
+  const NamedList<std::string>& then = report.results.tables;
   const NamedList<std::string> now = table_hashes(registry.spec(), pages);
   PageSet given;
   for (const PageTable& table : registry.spec().tables()) {
@@ -80,23 +75,8 @@ bool require_docs(const Registry& registry, const Report& report, std::string_vi
   return false;
 }
 
-/// Leaves out of both what an early report could not have recorded in the same way.
-void align_with_early(const Report& report, const PageSet& pages, Json& recorded, Results& run) {
-  const NamedList<std::string> tables = recorded_tables(report, pages);
-  recorded.set("tables", json_of(tables)).set("tables_sha256", hash_of_all(tables));
-  NamedList<NamedList<ClaimResult>> all;
-  for (const auto& [table, claims] : run.claims) {
-    NamedList<ClaimResult>& bare = all.add(table, {});
-    for (const auto& [name, claim] : claims) {
-      bare.add(name, {claim.confidence, claim.occurrences, claim.values, claim.build,
-                      claim.same_build, claim.open, claim.reason});
-    }
-  }
-  run.claims = std::move(all);
-}
-
 void require_same_maps(const Report& stored, const Examination& run, Outcome& outcome) {
-  if (stored.is_early() || !outcome.ok()) return;
+  if (!outcome.ok()) return;
   const std::vector<Change> found =
       changes(json_of(stored.byte_maps), Json::parse(json_of(run.byte_maps).dump()));
   if (found.empty()) return;
@@ -110,9 +90,12 @@ void require_same_maps(const Report& stored, const Examination& run, Outcome& ou
 
 void require_expected(const Report& report, const Expectations& expected, Outcome& outcome) {
   for (const auto& [name, count] : expected) {
-    const Rebuilds* counts = &report.results.files;
-    if (name != "files") counts = report.results.formats.find(name);
-    const std::uint64_t found = counts != nullptr ? counts->round_trip.total : 0;
+    const FilesResult& files = report.results.files;
+    std::uint64_t found = name == "files" ? files.round_trip.total - files.stray_copies : 0;
+    if (const FormatResult* format = report.results.formats.find(name)) {
+      found = count_towards(count, format->round_trip.total - format->stray_entries,
+                            format->expected_entries, format->expected_entries_present);
+    }
     if (found == count) continue;
     outcome.problems.push_back(
         {"", verdict::unexpected_count,
@@ -156,18 +139,26 @@ void note_circumstances(const Report& stored, bool same_prose, Outcome& outcome)
   note("date", stored.about.date, report_date());
   note("version", stored.about.version, build_info.version);
   note("commit", stored.about.commit, build_info.commit);
-  if (!stored.is_early()) {
-    note("code hash", stored.codec_sha256, hash_of_all(code_hashes(stored.results)));
-  }
+  note("code hash", stored.codec_sha256, hash_of_all(code_hashes(stored.results)));
   if (outcome.ok() && !same_prose) outcome.body.emplace_back("note: the pages' prose has changed");
 }
 
-void conclude(const Report& report, const fs::path& file, std::string_view holds,
-              std::string_view fails, Outcome& outcome) {
-  if (outcome.ok()) outcome.summary = summary_sentences(report);
-  outcome.summary.push_back(fmt::format("{} {}", path_text(file), outcome.ok() ? holds : fails));
+void conclude(const Workspace& workspace, const Report& report, const fs::path& file,
+              std::string_view holds, std::string_view fails, Outcome& outcome) {
+  const bool warned = !outcome.guards.empty();
+  const bool ok = outcome.ok() && (!warned || workspace.allowed.lifts(warned_guard.rule));
+  if (ok) {
+    outcome.summary = summary_sentences(report);
+    outcome.summary.push_back(headline(report));
+  }
+  outcome.summary.push_back(fmt::format("{} {}", path_text(file),
+                                        ok             ? holds
+                                        : outcome.ok() ? "is WARNED, which is not a pass"
+                                                       : fails));
   outcome.json.set("report", file.generic_string())
       .set("result", report.verdict())
+      .set("headline", headline(report))
+      .set("reasons", reasons(report))
       .set("provenance", json_of(report.results.provenance))
       .set("remarks", outcome.body);
 }
@@ -179,7 +170,8 @@ Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs
   const Results& recorded = stored.report.results;
   if (Outcome lacking;
       !require_docs(*workspace.registry, stored.report, verdict::different, lacking)) {
-    conclude(stored.report, file, "", "was not run again", lacking);
+    require_passed(stored.report, lacking);
+    conclude(workspace, stored.report, file, "", "was not run again", lacking);
     return lacking;
   }
   Workspace rerun = workspace;
@@ -195,17 +187,21 @@ Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs
   Examination run = examine(rerun, corpus, std::move(options));
   Outcome outcome = std::move(run.outcome);
   outcome.body = std::move(notes);
-  Json then = Json::Object(stored.results.object());
-  if (stored.report.is_early()) {
-    align_with_early(stored.report, pages_met(*workspace.registry, recorded), then, run.results);
-  }
-  const Json now = json_of(run.results);
-  add_changes(changes(comparable(then), comparable(now)), verdict::different, "this run", outcome);
+  add_changes(stored.changes_to(run.results), verdict::different, "this run", outcome);
   require_same_maps(stored.report, run, outcome);
-  require_sound(stored, file, outcome);
-  require_expected(stored.report, inputs.expected, outcome);
-  note_circumstances(stored.report, changes(then, now).empty(), outcome);
-  conclude(stored.report, file, "holds: this run gave the same results", "does not hold", outcome);
+  require_unedited(stored, file, outcome);
+  const Json now = json_of(run.results);
+  const bool same_prose = changes(stored.results, now).size() ==
+                          changes(comparable(stored.results), comparable(now)).size();
+  // The run can know of a shortfall that the report's program did not record.
+  const Report judged =
+      outcome.ok() ? Report{.about = stored.report.about, .results = std::move(run.results)}
+                   : stored.report;
+  require_expected(judged, inputs.expected, outcome);
+  require_passed(judged, outcome);
+  note_circumstances(stored.report, same_prose, outcome);
+  conclude(workspace, judged, file, "holds: this run gave the same results", "does not hold",
+           outcome);
   return outcome;
 }
 
@@ -221,20 +217,18 @@ Outcome check_report(const Workspace& workspace, const Expectations& expected,
                           const NamedList<std::string>& tables) {
       return Json::Object{{"code", json_of(code)}, {"tables", json_of(tables)}};
     };
-    if (report.is_early()) {
-      outcome.problems.push_back(
-          {"", stale, "an earlier program made it, and kept no hash of the code that judged it"});
-    }
     const PageSet pages = pages_met(registry, report.results);
-    add_changes(changes(basis(report.code, recorded_tables(report, pages)),
-                        basis(report.is_early() ? report.code : code_hashes(report.results),
-                              table_hashes(registry.spec(), pages))),
+    add_changes(changes(basis(report.code, report.results.tables),
+                        basis(code_hashes(report.results), table_hashes(registry.spec(), pages))),
                 stale, "this program", outcome);
   }
-  require_sound(stored, file, outcome);
+  require_unedited(stored, file, outcome);
   require_expected(report, expected, outcome);
+  require_passed(report, outcome);
   conclude(
-      report, file, "is a passing report, made with this codec and these tables",
+      workspace, report, file,
+      outcome.guards.empty() ? "is a passing report, made with this codec and these tables"
+                             : "is a WARNED report, made with this codec and these tables",
       has_docs
           ? "does not vouch for this program; someone who has the files must make a fresh report"
           : "was not compared with this program",

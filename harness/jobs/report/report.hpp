@@ -7,6 +7,11 @@ namespace tor::report {
 /// The name of a review that was given none, which any number of reports can have.
 inline constexpr const char* unnumbered = "unnumbered";
 
+inline constexpr Guard warned_guard{"report.warned", "--check or --verify of a WARNED report",
+                                    "accepts it"};
+inline constexpr Guard edited_guard{"report.since_edited", "--since a report that was edited",
+                                    "lists the changes anyway"};
+
 /// What to run on, and what to check its origin against.
 struct Inputs {
   std::vector<fs::path> paths;
@@ -24,6 +29,7 @@ struct WriteOptions {
   bool include_content = false;
   bool force = false;
   bool recompress = false;
+  std::vector<std::string> warnings;  ///< About the command line.
 };
 
 /// Runs every check and writes the three forms of a report, whether it passes or fails.

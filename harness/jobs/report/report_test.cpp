@@ -85,8 +85,10 @@ TEST_F(Report, ALockedFileThatIsMissingIsNoMatch) {
   fs::remove(dir / "Data/event/chapter/chapter_1.dat");
   report("Data/event/chapter --golden g");
   EXPECT_EQ(statement()["predicate"]["result"], "WARNED");
-  EXPECT_EQ(statement()["predicate"]["warnedTests"].dump(), R"(["golden lock"])");
-  EXPECT_EQ(tor("report --check " + json_file).code, 0);
+  EXPECT_EQ(statement()["predicate"]["warnedTests"].dump(),
+            R"(["required entries","golden lock"])");
+  EXPECT_THAT(tor("report --json --check " + json_file).problems("message"),
+              ElementsAre(HasSubstr("the golden set's lock")));
   EXPECT_THAT(markdown(), ::testing::AllOf(HasSubstr("R36: WARNED"), HasSubstr("DO NOT match"),
                                            HasSubstr("chapter_1.dat, which is missing")));
 }
@@ -130,7 +132,7 @@ TEST_F(Report, CountsEachClaimAsTheGeneratorWroteIt) {
     if (!row["target"].is_null()) targets[row["op"].string()].insert(row["target"].integer());
   }
   add_fixture("wrappers/loose.invk");
-  ASSERT_EQ(report("wrappers").code, 0);
+  ASSERT_EQ(report("wrappers --include-content").code, 0);
   const Json claims = details()["claims"]["task: opcodes"];
   for (const auto& [op, claim] : claims.object()) EXPECT_EQ(claim["occurrences"], ops[op]) << op;
   ASSERT_FALSE(targets.empty());
@@ -193,7 +195,7 @@ TEST_F(Report, HoldsNoPrivatePathAndKeepsNamesAsText) {
   EXPECT_THAT(markdown(), HasSubstr(R"(| \<b\>\|\`x\`\\xff.invk |)"));
   EXPECT_NE(html().find("&lt;b&gt;|`x`"), std::string::npos);
   EXPECT_EQ(html().find("<b>|"), std::string::npos);
-  EXPECT_EQ(verify(folder).code, 0);
+  EXPECT_EQ(verify(folder + " --allow report.warned").code, 0);
 }
 
 TEST_F(Report, NamesNoFolderOnTheWayToItsSources) {
@@ -323,7 +325,7 @@ TEST_F(Report, VerifyNamesTheSourceTableOrResultThatDiffers) {
   EXPECT_THAT(sh("cat later/*.md").out,
               HasSubstr("- 1 source changed (event/chapter/chapter_1.dat)"));
 
-  edit(json_file, R"("format_version": 1)", R"("format_version": 2)");
+  edit(json_file, R"("format_version": 2)", R"("format_version": 3)");
   EXPECT_THAT(verify().err, HasSubstr("use a newer tor"));
   write(json_file, "{}");
   EXPECT_EQ(tor("report --check " + json_file).code, 2);
@@ -334,10 +336,11 @@ TEST_F(Report, VerifyUsesTheRecordedOptions) {
   ASSERT_EQ(report("modded --tolerant --format invk").code, 0);
   EXPECT_THAT(markdown(), HasSubstr("No entry offered a place to try"));
   EXPECT_THAT(markdown(), HasSubstr("read by its offsets"));
-  EXPECT_EQ(statement()["predicate"]["result"], "PASSED");
-  EXPECT_EQ(statement()["predicate"]["warnedTests"].dump(), "[]");
+  EXPECT_EQ(statement()["predicate"]["result"], "WARNED");
+  EXPECT_EQ(statement()["predicate"]["warnedTests"].dump(),
+            R"(["required entries","no entry needed --tolerant"])");
   EXPECT_THAT(details()["untried_tests"].dump(), HasSubstr("probe: invk."));
-  EXPECT_EQ(verify("modded").code, 0);
+  EXPECT_EQ(verify("modded --allow report.warned").code, 0);
 }
 
 TEST_F(Report, CapsItsByteMaps) {

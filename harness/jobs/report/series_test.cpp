@@ -1,4 +1,5 @@
-// Reports as a series: what is checked, signed, compared and cited. Most run on one small file.
+// Reports as a series: what is checked, signed, compared and cited. Most run on one small file,
+// whose report is WARNED, as the entries that the page requires are absent.
 
 #include <fmt/core.h>
 
@@ -34,10 +35,10 @@ class ReportSeries : public ProgramTest {
                           1'791'925'200 + days * 86'400, arguments));
   }
   Ran check(const std::string& flags = {}) const {
-    return tor("report --json --check " + json_file + flags);
+    return tor("report --json --allow report.warned --check " + json_file + flags);
   }
   Ran verify(const std::string& flags = {}) const {
-    return tor("report in --json --verify " + json_file + flags);
+    return tor("report in --json --allow report.warned --verify " + json_file + flags);
   }
 
   /// Changes the JSON as a forger would, who works out its seals again.
@@ -106,7 +107,7 @@ TEST_F(ReportSeries, EachFormShowsTheHashAndACommandThatVerifiesIt) {
   for (const char* suffix : {".md", ".html"}) {
     EXPECT_THAT(read(stem + suffix), AllOf(HasSubstr(sha256(read(json_file))), HasSubstr(command)));
   }
-  EXPECT_EQ(sh(command).code, 0);
+  EXPECT_EQ(sh(command + " --allow report.warned").code, 0);
   for (const Ran& ran : {verify(), check()}) {
     EXPECT_EQ(ran.code, 1);
     EXPECT_THAT(ran.problems("message"), ElementsAre(HasSubstr("made with --docs for invk")));
@@ -131,21 +132,21 @@ TEST_F(ReportSeries, TheManualsCommandsRequireAKnownSigner) {
     EXPECT_EQ(sh(scripts[0]).code, 0);
   };
   const auto ci_passes = [&] { return sh(scripts[1]).code == 0; };
-  review("R36 in");
+  review("R36 Data");
   sh(new_key);
   sign();
   EXPECT_TRUE(ci_passes());
   EXPECT_TRUE(report::is_report_file(dir / (json_file + ".sig")));
 
-  review("R36 in --force --reviewer Eve");
+  review("R36 Data --force --reviewer Eve");
   EXPECT_FALSE(ci_passes()) << "a sound report, but not the one that was signed";
   const std::string known = read("allowed_signers");
   sh(new_key);
   sign();
   EXPECT_TRUE(ci_passes());
-  edit(stem + ".md", "1/1", "42/42");
+  edit(stem + ".md", "21/21", "42/42");
   EXPECT_FALSE(ci_passes()) << "an edited form";
-  edit(stem + ".md", "42/42", "1/1");
+  edit(stem + ".md", "42/42", "21/21");
   write("allowed_signers", known);
   EXPECT_FALSE(ci_passes()) << "an unknown signer";
   fs::remove(dir / (json_file + ".sig"));
@@ -227,9 +228,8 @@ TEST_F(ReportSeries, CompareSinceAndTheIndexSayTheSameWords) {
   EXPECT_THAT(ran.out, AllOf(HasSubstr("section_13 is now minimap"), Not(HasSubstr("{"))));
   EXPECT_THAT(
       read("reports/index.md"),
-      AllOf(
-          HasSubstr("| [R36](2026-10-13-R36.md) | 2026-10-13 | PASSED | unidentified | 2/2 invk "),
-          HasSubstr("| The first. |\n| [R100]")));
+      AllOf(HasSubstr("| [R36](2026-10-13-R36.md) | 2026-10-13 | WARNED: none of the 21 "),
+            HasSubstr(" | unidentified | 2/2 invk "), HasSubstr("| The first. |\n| [R100]")));
   EXPECT_THAT(tor_ok("report --compare " + json_file + ' ' + json_file).out,
               HasSubstr("no source, table or result changed"));
   EXPECT_EQ(tor("report --compare " + json_file).code, 2);
@@ -244,8 +244,9 @@ TEST_F(ReportSeries, WarnsOfAReusedNameAndKeepsAnIndexOfTheUsers) {
   const Ran again = review("R36 in", 1);
   EXPECT_EQ(again.code, 0);
   EXPECT_THAT(again.err, AllOf(HasSubstr("the name R36 was used before, by " + json_file),
-                               HasSubstr("left out of index.md: reports/broken.json")));
-  EXPECT_THAT(read("reports/index.md"), HasSubstr("| 2026-10-13 | **EDITED** |"));
+                               HasSubstr("index.md has no verdict for reports/broken.json")));
+  EXPECT_THAT(read("reports/index.md"), AllOf(HasSubstr("| 2026-10-13 | **EDITED** |"),
+                                              HasSubstr("| broken.json | | **UNREADABLE** |")));
   write("reports/index.md", "My own.\n");
   EXPECT_THAT(review("R37 in", 2).err, HasSubstr("index.md is not tor's"));
   EXPECT_EQ(read("reports/index.md"), "My own.\n");
@@ -259,7 +260,8 @@ TEST_F(ReportSeries, GivesEachPageItsLinesAndCitesOnlyWhatWasRead) {
        {"### invk.md\n\n```markdown\n| Based on | Review R36: 1 invk entry. The sources are "
         "SYNTHETIC",
         "\n| Checked | 2026-10-13, by Ann, with tor ",
-        "\n| Method | Review R36 decoded 1/1 invk entries and rebuilt them byte for byte; 9/9 "
+        "\n| Method | Review R36, which WARNED, decoded 1/1 invk entries and rebuilt them byte for "
+        "byte; 9/9 "
         "probed "
         "rules",
         "Nothing was tried in the game. |\n```", "### task.md",
@@ -268,6 +270,7 @@ TEST_F(ReportSeries, GivesEachPageItsLinesAndCitesOnlyWhatWasRead) {
     EXPECT_THAT(text, HasSubstr(said));
   }
   EXPECT_THAT(text, Not(HasSubstr("| sections: section_8 |")));
+  EXPECT_THAT(text, Not(HasSubstr("| opcodes: "))) << "they would spell out its one condition";
 
   write("in/cut.invk", read("in/a.invk").substr(0, 20));
   review("R36 in --force");

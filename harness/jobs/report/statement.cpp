@@ -1,6 +1,7 @@
 #include "harness/jobs/report/statement.hpp"
 
 #include "harness/jobs/report/model_json.hpp"
+#include "harness/jobs/report/version_1.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/os/files.hpp"
@@ -8,7 +9,7 @@
 namespace tor::report {
 namespace {
 
-constexpr std::int64_t report_format_version = 1;
+constexpr std::int64_t report_format_version = 2;
 constexpr std::string_view statement_type = "https://in-toto.io/Statement/v1";
 constexpr std::string_view predicate_type = "https://in-toto.io/attestation/test-result/v0.1";
 constexpr std::string_view extension_key = "tor";
@@ -17,44 +18,21 @@ Json resource(std::string_view name, const Json& sha256) {
   return Json::Object{{"name", name}, {"digest", Json::Object{{"sha256", sha256}}}};
 }
 
-/// `about` and `results` are the report's own, as they are to be stored.
 Json statement_with(const Report& report, const Json& about, const Json& results) {
-  const std::string& codec_sha256 = report.codec_sha256;
-  Json::Array subjects;
-  for (const auto& [name, source] : report.results.sources) {
-    if (!source.sha256.empty()) subjects.push_back(resource(name, source.sha256));
-  }
-  // It shows an edit to --check, which cannot rerun anything. It is no signature.
-  const std::string seal = sha256(codec_sha256 + comparable(results).dump());
-  Json extension = Json::Object{{"format_version", report_format_version},
-                                {"about", about},
-                                {"codec_sha256", codec_sha256},
-                                {"results_sha256", seal}};
-  for (const auto& [key, value] : results.object()) extension.set(key, value);
-  Report::Tests all = report.tests();
-  std::string_view result = report.verdict();
-  if (report.is_early()) {
-    // They listed what was not tried as warned, and never gave WARNED as the result.
-    all.warned.insert(all.warned.begin(), all.untried.begin(), all.untried.end());
-    result = all.failed.empty() ? "PASSED" : "FAILED";
-  } else {
-    extension.set("untried_tests", all.untried);
-    const Json additions = additions_of(report);
-    for (const auto& [key, value] : additions.object()) extension.set(key, value);
-    extension.set("report_sha256", sha256(extension.dump()));
-  }
-  return Json::Object{
-      {"_type", statement_type},
-      {"subject", std::move(subjects)},
-      {"predicateType", predicate_type},
-      {"predicate", Json::Object{{"result", result},
-                                 {"configuration",
-                                  Json::Array{resource("codec", codec_sha256),
-                                              resource("tables", report.results.tables_sha256)}},
-                                 {"passedTests", all.passed},
-                                 {"warnedTests", all.warned},
-                                 {"failedTests", all.failed},
-                                 {std::string(extension_key), std::move(extension)}}}};
+  Json extension = sealed_results(report_format_version, report, about, results);
+  seal_the_rest(report, extension);
+  return statement_around(std::move(extension), report, report.tests(), report.verdict());
+}
+
+StoredReport read_this_version(const Json& statement) {
+  const Json& extension = extension_of(statement);
+  Json results = results_in(extension);
+  Report report{read_about(extension["about"]), extension["codec_sha256"].string(),
+                read_results(results)};
+  read_additions(extension, report);
+  std::vector<Change> edits =
+      changes(statement, statement_with(report, extension["about"], results));
+  return {std::move(report), std::move(results), std::move(edits)};
 }
 
 constexpr std::array<std::string_view, 9> keys_beside_results{
@@ -75,6 +53,69 @@ bool begins_with_text(const fs::path& path, std::string_view text) {
 
 }  // namespace
 
+const Json& extension_of(const Json& statement) {
+  return statement["predicate"][extension_key];
+}
+
+Json results_in(const Json& extension) {
+  Json::Object fields = extension.object();
+  std::erase_if(fields, [](const auto& field) {
+    return std::ranges::count(keys_beside_results, field.first) > 0;
+  });
+  return fields;
+}
+
+Json sealed_results(std::int64_t version, const Report& report, const Json& about,
+                    const Json& results) {
+  // It shows an edit to --check, which cannot rerun anything. It is no signature.
+  const std::string seal = sha256(report.codec_sha256 + comparable(results).dump());
+  Json extension = Json::Object{{"format_version", version},
+                                {"about", about},
+                                {"codec_sha256", report.codec_sha256},
+                                {"results_sha256", seal}};
+  for (const auto& [key, value] : results.object()) extension.set(key, value);
+  return extension;
+}
+
+void seal_the_rest(const Report& report, Json& extension) {
+  extension.set("untried_tests", report.tests().untried);
+  const Json additions = additions_of(report);
+  for (const auto& [key, value] : additions.object()) extension.set(key, value);
+  extension.set("report_sha256", sha256(extension.dump()));
+}
+
+Json statement_around(Json extension, const Report& report, const Report::Tests& tests,
+                      std::string_view verdict) {
+  Json::Array subjects;
+  for (const auto& [name, source] : report.results.sources) {
+    if (!source.sha256.empty()) subjects.push_back(resource(name, source.sha256));
+  }
+  return Json::Object{
+      {"_type", statement_type},
+      {"subject", std::move(subjects)},
+      {"predicateType", predicate_type},
+      {"predicate", Json::Object{{"result", verdict},
+                                 {"configuration",
+                                  Json::Array{resource("codec", report.codec_sha256),
+                                              resource("tables", report.results.tables_sha256)}},
+                                 {"passedTests", tests.passed},
+                                 {"warnedTests", tests.warned},
+                                 {"failedTests", tests.failed},
+                                 {std::string(extension_key), std::move(extension)}}}};
+}
+
+std::vector<Change> StoredReport::changes_to(const Results& run) const {
+  std::vector<Change> found = changes(comparable(results), comparable(json_of(run)));
+  std::erase_if(found, [&](const Change& change) {
+    const bool one_sided =
+        change.before == "absent" || change.after == "absent" || change.after == "null";
+    return one_sided && std::ranges::any_of(change.path, [&](const std::string& key) {
+             return unmatched_keys.contains(key);
+           });
+  });
+  return found;
+}
+
 std::string statement_text(const Report& report) {
   constexpr int expanded_levels = 5;
   return statement_with(report, json_of(report.about), json_of(report.results))
@@ -83,23 +124,16 @@ std::string statement_text(const Report& report) {
 }
 
 StoredReport parse_report(std::string_view text) {
-  Json statement = Json::parse(text);
+  const Json statement = Json::parse(text);
   if (statement["_type"] != statement_type || statement["predicateType"] != predicate_type) {
     throw Json::Error{"it is not an in-toto Statement v1 of a test result"};
   }
-  const Json& extension = statement["predicate"][extension_key];
+  const Json& extension = extension_of(statement);
   extension.require_version(report_format_version);
-  Json::Object fields = extension.object();
-  std::erase_if(fields, [](const auto& field) {
-    return std::ranges::count(keys_beside_results, field.first) > 0;
-  });
-  Json results = std::move(fields);
-  Report report{read_about(extension["about"]), extension["codec_sha256"].string(),
-                read_results(results)};
-  if (extension.find("code") != nullptr) read_additions(extension, report);
-  std::vector<Change> edits =
-      changes(statement, statement_with(report, extension["about"], results));
-  return {std::move(report), std::move(results), std::move(edits), sha256(text)};
+  StoredReport stored = extension["format_version"].integer() == 1 ? read_version_1(statement)
+                                                                   : read_this_version(statement);
+  stored.sha256 = sha256(text);
+  return stored;
 }
 
 StoredReport read_report(const fs::path& path) {

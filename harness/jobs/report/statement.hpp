@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "harness/jobs/report/changes.hpp"
 #include "harness/jobs/report/model.hpp"
 #include "harness/support/files.hpp"
@@ -16,10 +18,33 @@ std::string statement_text(const Report& report);
 
 struct StoredReport {
   Report report;
-  Json results;               ///< As the file has them, which is what its seals cover.
+  Json results;               ///< As the file has them.
   std::vector<Change> edits;  ///< From what the file has to what its other parts give.
   std::string sha256;         ///< Of the file.
+
+  /// Keys of the results that its program recorded in other cases than this one does. Their
+  /// values can be compared only where both have one.
+  std::set<std::string> unmatched_keys;
+
+  /// From its results to those of a run, wording aside.
+  std::vector<Change> changes_to(const Results& run) const;
 };
+
+// The parts of a statement, for the reader of each version.
+
+/// `predicate.tor`, and the results in it. They throw Json::Error.
+const Json& extension_of(const Json& statement);
+Json results_in(const Json& extension);
+
+/// The start of `predicate.tor`. `about` and `results` are the report's own, as they are stored.
+Json sealed_results(std::int64_t version, const Report& report, const Json& about,
+                    const Json& results);
+
+/// Adds the rest of `predicate.tor`, and the hash of it all.
+void seal_the_rest(const Report& report, Json& extension);
+
+Json statement_around(Json extension, const Report& report, const Report::Tests& tests,
+                      std::string_view verdict);
 
 /// Throws Json::Error if it is not a report that this program can read.
 StoredReport parse_report(std::string_view text);

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "codec/base/text.hpp"
+#include "harness/jobs/report/verdict.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor::report {
@@ -106,6 +107,42 @@ std::string headline_counts(const Results& results) {
       identical_of(results.files.round_trip));
 }
 
+std::string share_clause(const Results& results) {
+  const std::string lead = lead_format(results);
+  const FormatResult* format = results.formats.find(lead);
+  if (format == nullptr) return {};
+  // A reused stream is left out, as its payload is counted.
+  const long double known = static_cast<long double>(format->bytes.typed) + format->bytes.derived;
+  const long double all = known + format->bytes.carried;
+  if (all == 0) return {};
+  // Rounded down, so that 100% means every byte.
+  const auto tenths = static_cast<unsigned>(1000 * known / all);
+  return fmt::format("{}{}% of the {} bytes are typed or derived", tenths / 10,
+                     tenths % 10 == 0 ? "" : fmt::format(".{}", tenths % 10), lead);
+}
+
+std::string counts_sentences(const Results& results) {
+  std::string text = headline_counts(results) + " came back byte-identical";
+  const FormatResult* format = results.formats.find(lead_format(results));
+  if (format != nullptr && format->stray_entries > 0)
+    text += fmt::format(", with {} of the entries in stray copies", format->stray_entries);
+  const std::string share = share_clause(results);
+  return text + (share.empty() ? "." : ". " + share + '.');
+}
+
+std::string headline(const Report& report) {
+  return counts_sentences(report.results) + reasons_sentence(report);
+}
+
+std::string posting_sentence(const Report& report) {
+  if (report.about.include_content)
+    return "This report quotes its sources' content: do not post it publicly.";
+  if (report.results.tiny_sources.empty()) return {};
+  return fmt::format(
+      "Do not post this report publicly: a file as small as {} can be guessed from its hash.",
+      report.results.tiny_sources.front());
+}
+
 std::size_t count_facts(const NamedList<FactResult>& facts, std::string_view result) {
   return std::ranges::count_if(facts,
                                [&](const auto& fact) { return fact.second.result == result; });
@@ -193,11 +230,12 @@ std::vector<std::string> summary_sentences(const Report& report) {
 std::string method_paragraph(const Report& report) {
   const About& about = report.about;
   return fmt::format(
-      "Review {}{}, {}: {} (tor {}, commit {}) {}. {}{}", escape_markdown(about.review),
+      "Review {}{}, {}: {} (tor {}, commit {}) {}.{} {}{}", escape_markdown(about.review),
       about.reviewer ? " by " + escape_markdown(*about.reviewer) : "", about.date,
       markdown_code(about.command), about.version, about.commit,
-      report.passed() ? "passed" : "FAILED", escape_markdown(join(summary_sentences(report), " ")),
-      particulars(report.results));
+      report.verdict() == "PASSED" ? "passed" : report.verdict(),
+      escape_markdown(reasons_sentence(report)),
+      escape_markdown(join(summary_sentences(report), " ")), particulars(report.results));
 }
 
 std::string markdown_code(std::string_view text) {

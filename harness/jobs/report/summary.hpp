@@ -10,6 +10,18 @@ std::string identical_of(const RebuildCounts& counts);
 /// "21/21 invk entries and 12/12 files": the format under review comes first.
 std::string headline_counts(const Results& results);
 
+/// "97.5% of the invk bytes are typed or derived". Empty if the format under review has no bytes.
+std::string share_clause(const Results& results);
+
+/// The counts and the share, as sentences.
+std::string counts_sentences(const Results& results);
+
+/// What follows the verdict at the top of a report: the counts, the share and the reasons.
+std::string headline(const Report& report);
+
+/// Why the report is not safe to post. Empty if it is.
+std::string posting_sentence(const Report& report);
+
 std::size_t count_facts(const NamedList<FactResult>& facts, std::string_view result);
 
 /// Rules by how their probes went.

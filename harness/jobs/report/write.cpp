@@ -6,6 +6,8 @@
 #include "harness/jobs/report/model_json.hpp"
 #include "harness/jobs/report/statement.hpp"
 #include "harness/jobs/report/summary.hpp"
+#include "harness/jobs/report/verdict.hpp"
+#include "harness/jobs/report/warnings.hpp"
 #include "harness/store/staged_folder.hpp"
 #include "harness/support/build_info.hpp"
 #include "harness/support/failure.hpp"
@@ -38,6 +40,14 @@ void require_free(const fs::path& target, const Corpus& corpus, const Inputs& in
   if (!force) throw Failure("{} exists; --force overwrites it", path_text(target));
 }
 
+/// Whether it can hold a value that the earlier report shows and one for posting would withhold.
+bool may_quote_earlier(const Change& change) {
+  const std::string& key = change.path.front();
+  return key == "remarks" ||
+         (key == "claims" && (change.after == "absent" || change.after == "null" ||
+                              std::ranges::count(change.path, "values") > 0));
+}
+
 Since changes_since(const StoredReport& stored, const Report& now) {
   const Report& earlier = stored.report;
   Since since{earlier.about.review, earlier.about.date};
@@ -47,10 +57,10 @@ Since changes_since(const StoredReport& stored, const Report& now) {
   const auto add = [&](const std::string& what, const std::string& was, const std::string& is) {
     if (was != is) since.changes.push_back({what, was, is});
   };
-  add("verdict", earlier.passed() ? "passed" : "failed", now.passed() ? "passed" : "failed");
+  add("verdict", lower(earlier.verdict()), lower(now.verdict()));
   add("codec sources", earlier.codec_sha256, now.codec_sha256);
-  for (const Change& change :
-       changes(comparable(stored.results), comparable(json_of(now.results)))) {
+  for (const Change& change : stored.changes_to(now.results)) {
+    if (!now.about.include_content && may_quote_earlier(change)) continue;
     add(change.place(), change.before, change.after);
   }
   return since;
@@ -80,9 +90,15 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   require_plain_review(options.review);
   const std::string date = report_date();
   const std::string stem = date + '-' + options.review;
-  StagedFolder staged(options.out);
   std::optional<StoredReport> earlier;
   if (options.since) earlier = read_report(*options.since);
+  Outcome guarded;
+  if (earlier && !earlier->edits.empty()) {
+    guarded.guards.push_back(edited_guard.raise(
+        "", path_text(*options.since) + " was edited, so the changes since it may be wrong"));
+    if (!workspace.allowed.lifts(edited_guard.rule)) return guarded;
+  }
+  StagedFolder staged(options.out);
   const Corpus corpus = scan_sources(workspace, inputs);
   for (const char* suffix : suffixes) {
     require_free(options.out / (stem + suffix), corpus, inputs, options.force);
@@ -101,28 +117,39 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   if (earlier) report.about.since = changes_since(*earlier, report);
 
   Outcome outcome = std::move(run.outcome);
-  if (earlier && !earlier->edits.empty()) {
-    outcome.warnings.push_back(fmt::format("{} was edited, so the changes since it may be wrong",
-                                           path_text(*options.since)));
+  outcome.guards = std::move(guarded.guards);
+  append(outcome.warnings, options.warnings);
+  Index index(options.out, report.about, outcome.warnings);
+  for (const std::string& warning : all_warnings(workspace, outcome)) {
+    report.about.warnings.push_back(with_public_paths(
+        options.include_content ? warning : without_values(warning), options.command));
   }
+  // Not recorded, so that the same command gives the same bytes again.
+  if (index.replaces() && options.review != unnumbered)
+    outcome.warnings.push_back(reuse_warning(options.review, options.out / (stem + ".json")));
   const Forms forms = finish_forms(report);
   staged.write(stem + ".md", as_bytes(forms.markdown));
   staged.write(stem + ".html", as_bytes(forms.html));
   staged.write(stem + ".json", as_bytes(forms.json));
-  write_index(options.out, report, staged, outcome.warnings);
+  std::move(index).write(report, staged);
   staged.commit();
 
-  if (outcome.ok() && !report.passed()) {
-    outcome.problems.push_back(
-        {"", verdict::different, "failed: " + join(report.tests().failed, ", ")});
+  if (outcome.ok() && report.failed()) {
+    outcome.problems.push_back({"", verdict::different, "failed: " + join(reasons(report), "; ")});
   }
   outcome.summary = summary_sentences(report);
+  if (const std::string posting = posting_sentence(report); !posting.empty())
+    outcome.summary.push_back(posting);
+  outcome.summary.push_back(counts_sentences(report.results));
   std::vector<std::string> written;
   written.reserve(suffixes.size());
   for (const char* suffix : suffixes) written.push_back(path_text(options.out / (stem + suffix)));
-  outcome.summary.push_back(
-      fmt::format("{}: wrote {}, .html and .json", report.verdict(), written.front()));
+  const std::string why = reasons_sentence(report);
+  outcome.summary.push_back(fmt::format("{}: wrote {}, .html and .json{}", report.verdict(),
+                                        written.front(), why.empty() ? "" : '.' + why));
   outcome.json.set("result", report.verdict())
+      .set("headline", report.about.headline)
+      .set("reasons", reasons(report))
       .set("provenance", json_of(report.results.provenance))
       .set("method", report.about.method)
       .set("written", written);
