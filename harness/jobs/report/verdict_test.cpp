@@ -119,8 +119,8 @@ TEST_F(ReportVerdict, RecordsWarningsWithoutPrivatePathsOrContent) {
         "## Lid\n\n" + header + "| 0 | 4 | raw[4] | magic | \"LID!\" | guess | me |\n");
   write("in/a.box", "BOX!GOOD1234");
   write("in/b.bin", "BOX!HUSH1234");
-  sh("mkdir Alice && mv d Alice");
-  const Ran ran = report("in --docs \"$PWD/Alice/./d/\" --exclude none");
+  sh("mkdir -p formats/Alice.x && mv d formats/Alice.x");
+  const Ran ran = report("in --docs \"$PWD/formats/Alice.x/./d/\" --exclude none");
   EXPECT_THAT(ran.err, AllOf(HasSubstr("Alice"), HasSubstr("HUSH")));
   EXPECT_EQ(details()["about"]["warnings"].array().size(), 3U) << ran;
   EXPECT_THAT(read(stem + ".md"),
@@ -128,7 +128,7 @@ TEST_F(ReportVerdict, RecordsWarningsWithoutPrivatePathsOrContent) {
                     HasSubstr(".../d/formats/lid.md:3: the page applied to nothing")));
   EXPECT_THAT(all_forms(),
               AllOf(Not(HasSubstr("Alice")), Not(HasSubstr("HUSH")), Not(HasSubstr(dir.string()))));
-  EXPECT_EQ(sh("cd Alice && tor report ../in --docs d --verify ../" + json_file).code, 0);
+  EXPECT_EQ(sh("cd formats && tor report ../in --docs Alice.x/d --verify ../" + json_file).code, 0);
 }
 
 TEST_F(ReportVerdict, GivesNoRangeOfFewRowsOrOfCopiesOfOne) {

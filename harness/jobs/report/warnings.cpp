@@ -18,8 +18,9 @@ std::string page_warned_of(std::string_view warning) {
   const std::string text = lower(warning);
   for (std::size_t at = text.find(folder); at != text.npos; at = text.find(folder, at + 1)) {
     const std::size_t start = at + folder.size();
-    const std::size_t end = text.find_first_of("/.:", start);
-    if (end != text.npos && text[end] != '/') return text.substr(start, end - start);
+    const std::size_t end = text.find_first_of("/:", start);
+    if (end != text.npos && text[end] == ':')
+      return text.substr(start, std::min(end, text.find('.', start)) - start);
   }
   return {};
 }
