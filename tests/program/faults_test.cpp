@@ -142,7 +142,7 @@ TEST_F(SharedFolder, OnlyTorsOwnFilesAreTouched) {
     EXPECT_EQ(sh(describe).out, folders.out);
     EXPECT_TRUE(has(inside + "/before.txt") && has(inside + "/during.txt")) << command;
   }
-  EXPECT_THAT(tor_ok("accept new --golden out --hashes-only").err, HasSubstr("before.txt"));
+  EXPECT_THAT(tor_ok("accept new --golden out --hashes-only --force").err, HasSubstr("before.txt"));
   EXPECT_EQ(snapshot("out/files").size(), 2U);
 }
 

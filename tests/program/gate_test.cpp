@@ -89,6 +89,7 @@ TEST_P(Gate, ADecoderThatTurnsLenientOrStrictFails) {
 TEST_P(Gate, WhatWasCarriedMayBeDecodedButNotRefusedAndMustStayDecoded) {
   // Recording one format stands in for a codec that knew no other.
   const auto accept_knowing_only_pakd = [&](const Blob& entry) {
+    remove_all(dir / "h");
     write("one/a.pack", fixtures::pakd({entry}, {}, fixtures::Padding::none));
     write("one/loose", entry);
     tor_ok(std::string("accept one --golden h --format pakd") +
@@ -157,7 +158,9 @@ TEST_P(Gate, ChecksOneFormatOfAWholeSetAndSaysSo) {
 }
 
 TEST_P(Gate, SaysThatASetHoldsOneFormatUntilItIsWidened) {
-  tor_ok("accept in --golden g --format pakd");
+  remove_all(dir / "g");
+  tor_ok(std::string("accept in --golden g --format pakd") +
+         (hashes_only() ? " --hashes-only" : ""));
   EXPECT_THAT(tor_ok("gate in --golden g" + swapped_operands()).out,
               HasSubstr(R"(the set records the options {"format":"pakd"} for 3 files)"));
   tor_ok("accept in --golden g");
@@ -202,7 +205,7 @@ TEST_P(Gate, AcceptSaysWhenItMendsDamagedRows) {
 }
 
 TEST_P(Gate, HashesOnlyLeavesNoContentAndStaysSo) {
-  tor_ok("accept in/sub --golden g --hashes-only");
+  tor_ok("accept in/sub --golden g --hashes-only --allow accept.drops_content");
   tor_ok("accept in --golden g");
   EXPECT_EQ(sh("ls g").out, "entries.jsonl\ngolden.json\nsources.sha256\ntables.json\n");
   // The tables are those of the pages, whatever the entries hold.

@@ -1,10 +1,18 @@
 #include "harness/jobs/golden/accept.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include "codec/base/text.hpp"
+#include "codec/core/member_path.hpp"
 #include "harness/corpus/names.hpp"
 #include "harness/jobs/golden/content.hpp"
 #include "harness/jobs/golden/golden_set.hpp"
-#include "harness/jobs/golden/page_changes.hpp"
+#include "harness/jobs/golden/guards.hpp"
+#include "harness/jobs/golden/hidden_content.hpp"
+#include "harness/jobs/golden/losses.hpp"
+#include "harness/jobs/golden/scope.hpp"
+#include "harness/jobs/golden/set_changes.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -14,7 +22,9 @@ struct Accepted {
   FileResult result;
   FileRecord record;
   std::set<std::string> table_paths;
+  std::vector<Problem> guards;
   bool repaired = false;
+  bool left_alone = false;  ///< It holds no entry of the format that --format names.
 };
 
 /// What --only names: a file, and within it perhaps an entry.
@@ -53,123 +63,6 @@ std::optional<std::string> entry_named(Corpus& corpus, const GoldenSet& old) {
   return std::exchange(corpus.widened, {}).front();
 }
 
-void keep_other_entries(const Choice& choice, const GoldenSet& old, FileRecord& record) {
-  if (std::ranges::count(record.layers, choice.entry, &LayerRecord::entry) == 0) {
-    throw Failure("--only {}{}: the file has no such entry", choice.file, choice.entry);
-  }
-  const auto before = old.records.find(choice.file);
-  const FileRecord none;
-  const auto index = (before == old.records.end() ? none : before->second).index();
-  for (LayerRecord& layer : record.layers) {
-    if (choice.renews(layer.entry)) continue;
-    const auto kept = index.find({layer.entry, layer.layer});
-    if (kept == index.end() || kept->second->bytes != layer.bytes) {
-      throw Failure("--only {}{}: the bytes of {} are new as well, so accept the whole file",
-                    choice.file, choice.entry, layer.entry);
-    }
-    layer = *kept->second;
-  }
-}
-
-/// How a layer of the same outcome has changed, if it has in more than the pages behind it.
-std::string_view kind_of_change(const LayerRecord& old, const LayerRecord& layer,
-                                const AcceptedTables& tables) {
-  if (old.bytes != layer.bytes) return verdict::bytes_changed;
-  if (old.rows != layer.rows) {
-    return !old.nameless.empty() && old.nameless == layer.nameless ? "renamed in"
-                                                                   : verdict::rows_changed;
-  }
-  if (!old.naming.empty() && !layer.naming.empty() && old.naming != layer.naming) {
-    const NameChanges changes =
-        compare_namings(tables.namings.at(old.naming), tables.namings.at(layer.naming), {});
-    if (!changes.moves.empty()) return "a name moved in";
-    if (!changes.renames.empty()) return "renamed in";
-  } else if (old.names != layer.names) {
-    return "renamed in";
-  }
-  return old.stock != layer.stock ? "now stock in" : "";
-}
-
-/// The rows of pages that have changed since the renewed layers were last accepted.
-std::vector<std::string> describe_page_changes(const GoldenSet& before, const GoldenSet& after,
-                                               const Spec& spec) {
-  std::set<std::string_view> replaced;
-  std::size_t first_recorded = 0;
-  for (const auto& [name, record] : before.records) {
-    const auto renewed = after.records.find(name);
-    if (renewed == after.records.end()) continue;
-    const auto layers = renewed->second.index();
-    for (const LayerRecord& old : record.layers) {
-      const auto layer = layers.find({old.entry, old.layer});
-      if (layer == layers.end() || layer->second->pages == old.pages) continue;
-      if (old.pages.empty() && old.format == layer->second->format) ++first_recorded;
-      for (const std::string_view key : split(old.pages, ' ')) replaced.insert(key);
-    }
-  }
-  std::vector<std::string> lines;
-  std::set<std::string> said;
-  for (const std::string_view key : replaced) {
-    for (const PageChange& change : changes_since(before.tables.pages.at(std::string(key)), spec)) {
-      if (said.insert(change.text()).second) lines.push_back(change.text());
-    }
-  }
-  if (first_recorded > 0)
-    lines.push_back("recorded the tables and names of " + counted(first_recorded, "layer"));
-  return lines;
-}
-
-void describe_file_change(const std::string& name, const FileRecord& before,
-                          const FileRecord& after, const AcceptedTables& tables,
-                          std::vector<std::string>& lines) {
-  if (before.options != after.options) {
-    lines.push_back(
-        fmt::format("options {}: {} -> {}", name, before.options.dump(), after.options.dump()));
-  }
-  auto old_layers = before.index();
-  for (const LayerRecord& layer : after.layers) {
-    const auto found = old_layers.extract({layer.entry, layer.layer});
-    const LayerRecord* old = found ? found.mapped() : nullptr;
-    const std::string entry = fmt::format("{}{} ({})", name, layer.entry, layer.format);
-    if (old == nullptr) {
-      lines.push_back("added " + entry);
-    } else if (old->outcome() != layer.outcome()) {
-      lines.push_back(fmt::format("{} {}{}: {} -> {}", verdict::verdict_changed, name, layer.entry,
-                                  old->outcome(), layer.outcome()));
-    } else if (const std::string_view kind = kind_of_change(*old, layer, tables); !kind.empty()) {
-      lines.push_back(fmt::format("{} {}", kind, entry));
-    }
-  }
-  for (const auto& [key, layer] : old_layers) {
-    lines.push_back(fmt::format("removed {}{} ({})", name, layer->entry, layer->format));
-  }
-}
-
-std::vector<std::string> describe_changes(const GoldenSet& before, const GoldenSet& after) {
-  std::vector<std::string> lines;
-  if (!before.lock.empty() && before.hashes_only != after.hashes_only) {
-    lines.emplace_back("removed all game content: the set is now hashes only");
-  }
-  for (const auto& [name, record] : after.records) {
-    if (!before.lock.contains(name)) {
-      lines.push_back("added " + name);
-      for (const LayerRecord& layer : record.layers) {
-        if (layer.rule.empty()) continue;
-        lines.push_back(
-            fmt::format("  expects {}{} to be refused by {}", name, layer.entry, layer.rule));
-      }
-      continue;
-    }
-    if (before.lock.at(name) != after.lock.at(name)) {
-      lines.push_back(fmt::format("{} {}", verdict::source_changed, name));
-    }
-    describe_file_change(name, before.records.at(name), record, after.tables, lines);
-  }
-  for (const auto& [name, hash] : before.lock) {
-    if (!after.lock.contains(name)) lines.push_back("removed " + name);
-  }
-  return lines;
-}
-
 bool content_is_damaged(const Workspace& workspace, const fs::path& folder,
                         const StoredTables& tables, const GoldenSet& set, const std::string& name) {
   const auto record = set.records.find(name);
@@ -198,18 +91,19 @@ void renew_table_copies(StagedFolder& staged, const CurrentTables& tables,
   }
 }
 
-/// A set of hashes only is meant to be published, so what stays beside it must not pass unseen.
-std::vector<std::string> leftover_content(const fs::path& folder) {
-  std::vector<std::string> warnings;
-  if (!is_directory(folder / "files")) return warnings;
+/// A set of hashes only is meant to be published, so nothing may stay where the content lay.
+void guard_leftover_content(const StagedFolder& staged, const fs::path& folder, Outcome& outcome) {
+  if (!is_directory(folder / "files")) return;
+  std::set<std::string> kept;
   for (const fs::directory_entry& item : fs::recursive_directory_iterator(folder / "files")) {
-    if (item.is_directory()) continue;
-    warnings.push_back(
-        fmt::format("{}: the set does not list it, so it is kept; it may hold game content",
-                    item.path().generic_string()));
+    const std::string path = item.path().lexically_relative(folder).generic_string();
+    if (!item.is_directory() && !is_litter(path) && !staged.settles(path))
+      kept.insert(item.path().generic_string());
   }
-  std::ranges::sort(warnings);
-  return warnings;
+  for (const std::string& path : kept) {
+    outcome.guards.push_back(accept_guard::leftover_content.raise(
+        "", path + " may hold game content, and accept removes only what the set lists"));
+  }
 }
 
 GoldenSet read_old_set(const fs::path& folder) {
@@ -230,12 +124,132 @@ GoldenSet read_old_set(const fs::path& folder) {
   }
 }
 
+/// Makes the new record of each source, and stages its content. Threads may share it.
+class FileAcceptor {
+ public:
+  FileAcceptor(const Workspace& workspace, const fs::path& folder, const GoldenSet& old,
+               const Choice& choice, GoldenSet& set, StagedFolder& staged)
+      : tables(workspace.registry->spec()),
+        workspace_(workspace),
+        folder_(folder),
+        old_(old),
+        choice_(choice),
+        hashes_only_(set.hashes_only),
+        staged_(staged),
+        old_tables_(workspace, folder),
+        recorder_(workspace.registry->spec(), set.tables),
+        format_(choice.entry.empty() ? workspace.decoding.only_format : ""),
+        set_is_wider_(std::ranges::any_of(
+            old.records, [&](const auto& file) { return is_wider_than(format_, file.second); })) {}
+
+  Accepted run(const Source& source) {
+    const auto found = old_.records.find(source.name);
+    const FileRecord* const before = found != old_.records.end() ? &found->second : nullptr;
+    const bool keeps_others = before != nullptr ? is_wider_than(format_, *before) : set_is_wider_;
+    DecodeOptions decoding = old_.options_for(workspace_, source.name);
+    // One entry must fit the rest of its file. Otherwise no --format widens the record again.
+    decoding.only_format = !choice_.entry.empty() && before != nullptr ? before->only_format()
+                           : keeps_others                              ? ""
+                                                                       : format_;
+    // First, so that the old rows and the new are never in memory together.
+    const bool damaged =
+        !hashes_only_ && content_is_damaged(workspace_, folder_, old_tables_, old_, source.name);
+    const Loaded loaded = load(workspace_, source, decoding);
+    Accepted file{check(workspace_, source, loaded, {.decoding = &decoding}),
+                  record_of(loaded, decoding)};
+    file.left_alone = keeps_others && !loaded.problem && !file.record.holds_format(format_) &&
+                      (before == nullptr || !before->holds_format(format_));
+    if (file.left_alone) return file;
+    if (loaded.tree) recorder_.stamp(loaded.tree->root, file.record);
+    std::vector<KeptLayers> kept;
+    if (!choice_.entry.empty()) {
+      kept = keep_other_entries(before, file);
+    } else if (keeps_others && before != nullptr) {
+      kept = keep_other_formats(*before, file);
+    }
+    if (!loaded.tree || hashes_only_) return file;
+    file.repaired = damaged && kept.empty();
+    const Stage stage(workspace_.clock(), "write");
+    file.table_paths = write_golden_content(staged_, tables, source.name, loaded.tree->root, kept);
+    return file;
+  }
+
+  /// Whether --format leaves the goldens of a source that is gone as they are.
+  bool leaves_alone(const FileRecord& record) const {
+    return is_wider_than(format_, record) && !record.holds_format(format_);
+  }
+
+  const CurrentTables tables;
+
+ private:
+  static bool is_wider_than(const std::string& format, const FileRecord& record) {
+    return !format.empty() && record.only_format() != format;
+  }
+
+  bool is_unchanged(const FileResult& source) const {
+    const auto locked = old_.lock.find(source.name);
+    return locked != old_.lock.end() && locked->second == source.sha256;
+  }
+
+  std::vector<KeptLayers> keep_other_entries(const FileRecord* before, Accepted& file) const {
+    if (std::ranges::count(file.record.layers, choice_.entry, &LayerRecord::entry) == 0)
+      throw Failure("--only {}{}: the file has no such entry", choice_.file, choice_.entry);
+    Renewal renewal = renew_part(
+        before != nullptr ? *before : FileRecord(), file.record, is_unchanged(file.result),
+        [&](const LayerRecord& layer) { return choice_.renews(layer.entry); });
+    if (renewal.obstacle) {
+      throw Failure("--only {}{}: {} has changed as well, so accept the whole file", choice_.file,
+                    choice_.entry, *renewal.obstacle);
+    }
+    file.record.layers = std::move(renewal.layers);
+    return std::move(renewal.kept);
+  }
+
+  std::vector<KeptLayers> keep_other_formats(const FileRecord& before, Accepted& file) const {
+    const GateScope scope({.layers = before.layers}, file.record, format_);
+    // A record that was made with another --format pins only that one.
+    const std::string pinned = before.only_format();
+    const auto old_layers = before.index();
+    Renewal renewal =
+        renew_part(before, file.record, is_unchanged(file.result), [&](const LayerRecord& layer) {
+          if (scope.holds(layer.entry, layer.layer)) return true;
+          const auto old = old_layers.find({layer.entry, layer.layer});
+          return !pinned.empty() && (old == old_layers.end() || old->second->format != pinned);
+        });
+    if (renewal.obstacle) {
+      file.guards.push_back(accept_guard::other_formats.raise(
+          file.result.name + *renewal.obstacle,
+          fmt::format("it is no {0} entry, but has changed as well, so --format {0} cannot keep "
+                      "its goldens",
+                      format_)));
+      return {};
+    }
+    file.record.layers = std::move(renewal.layers);
+    return std::move(renewal.kept);
+  }
+
+  const Workspace& workspace_;
+  const fs::path& folder_;
+  const GoldenSet& old_;
+  const Choice& choice_;
+  bool hashes_only_;
+  StagedFolder& staged_;
+  const StoredTables old_tables_;
+  TableRecorder recorder_;
+  std::string format_;  ///< The one to update, if not all.
+  bool set_is_wider_;   ///< The set has goldens of other formats than that one.
+};
+
 }  // namespace
 
-Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
+Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& paths,
                const AcceptOptions& options) {
   StagedFolder staged(options.golden);
   const GoldenSet old = read_old_set(options.golden);
+  GoldenSet set = old;
+  set.hashes_only = old.hashes_only || options.hashes_only;
+  const ContentFilter filter(given_workspace, set.hashes_only);
+  const Workspace& workspace = filter.workspace();
   Corpus corpus = old.scan(workspace, paths, options.golden);
   corpus.refuse_output_over_sources(options.golden);
   Choice choice;
@@ -244,38 +258,18 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
     choice = find_choice(*only, corpus, old);
     std::erase_if(corpus.sources, [&](const Source& source) { return source.name != choice.file; });
   }
-  GoldenSet set = old;
-  set.hashes_only = old.hashes_only || options.hashes_only;
-  const CurrentTables tables(workspace.registry->spec());
-  const StoredTables old_tables(workspace, options.golden);
-  TableRecorder recorder(workspace.registry->spec(), set.tables);
-
-  std::vector<Accepted> accepted = workspace.workers.map(corpus.sources, [&](const Source& source) {
-    DecodeOptions decoding = old.options_for(workspace, source.name);
-    // Otherwise nothing could widen a set again. One entry must fit the rest of its file.
-    if (choice.entry.empty()) decoding.only_format = workspace.decoding.only_format;
-    // First, so that the old rows and the new are never in memory together.
-    const bool damaged = !set.hashes_only && content_is_damaged(workspace, options.golden,
-                                                                old_tables, old, source.name);
-    const Loaded loaded = load(workspace, source, decoding);
-    Accepted file{check(workspace, source, loaded, {.decoding = &decoding}),
-                  record_of(loaded, decoding)};
-    if (loaded.tree) recorder.stamp(loaded.tree->root, file.record);
-    if (!choice.entry.empty()) keep_other_entries(choice, old, file.record);
-    if (loaded.tree && !set.hashes_only) {
-      file.repaired = damaged;
-      const Stage stage(workspace.clock(), "write");
-      file.table_paths =
-          write_golden_content(staged, tables, source.name, loaded.tree->root,
-                               [&](const std::string& entry) { return choice.renews(entry); });
-    }
-    return file;
-  });
+  FileAcceptor acceptor(workspace, options.golden, old, choice, set, staged);
+  std::vector<Accepted> accepted = workspace.workers.map(
+      corpus.sources, [&](const Source& source) { return acceptor.run(source); });
+  std::erase_if(accepted, [](const Accepted& file) { return file.left_alone; });
 
   Outcome outcome = corpus.begin_outcome();
   std::set<std::string> table_paths;
-  for (const auto& [name, hash] : old.lock) {
-    if (only ? name == choice.file : corpus.covers(name)) {
+  std::set<std::string_view> renewed;
+  for (const Accepted& file : accepted) renewed.insert(file.result.name);
+  for (const auto& [name, record] : old.records) {
+    const bool covered = only ? name == choice.file : corpus.covers(name);
+    if (renewed.contains(name) || (covered && !acceptor.leaves_alone(record))) {
       set.lock.erase(name);
       set.records.erase(name);
       drop_golden_content(staged, name);
@@ -291,37 +285,49 @@ Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
     for (Problem& problem : file.result.problems) {
       // A refusal is a result like any other, unless it says only how much this machine could hold.
       if (problem.verdict == verdict::refused && !problem.rule.starts_with("limit.")) continue;
-      outcome.problems.push_back(set.hashes_only ? problem.without_content() : std::move(problem));
+      outcome.problems.push_back(filter.shown(std::move(problem)));
     }
     set.lock[file.result.name] = file.result.sha256;
     set.records[file.result.name] = std::move(file.record);
     table_paths.merge(file.table_paths);
+    append(outcome.guards, std::move(file.guards));
     if (file.repaired) repairs.push_back("rewrote the damaged goldens of " + file.result.name);
     results.push_back(std::move(file.result));
   }
   const Totals totals(*workspace.registry, results);
+  const std::vector<PageChange> page_changes = accepted_page_changes(workspace, old, set);
+  // A file that could not be read has no record, which would seem a loss as well.
+  if (outcome.ok()) append(outcome.guards, guard_losses(old, set, page_changes));
+  if (set.hashes_only) guard_leftover_content(staged, options.golden, outcome);
   if (!only) require_counts(workspace, totals, options.expected, outcome);
-  if (!workspace.passes(outcome)) {
+  filter.finish(outcome);
+  if (!given_workspace.passes(outcome)) {
     outcome.summary.emplace_back("nothing was accepted");
     return outcome;
   }
 
   const Stage stage(workspace.clock(), "commit");
-  renew_table_copies(staged, tables, table_paths);
+  renew_table_copies(staged, acceptor.tables, table_paths);
   set.write(staged);
   staged.commit();
-  if (set.hashes_only) append(outcome.warnings, leftover_content(options.golden));
-  outcome.listing = describe_page_changes(old, set, workspace.registry->spec());
+  for (const PageChange& change : page_changes) outcome.listing.push_back(change.text());
   append(outcome.listing, describe_changes(old, set));
   append(outcome.listing, std::move(repairs));
+  if (old.lock.empty() && !set.hashes_only) {
+    outcome.summary.push_back(
+        fmt::format("note: {} holds the content of these files; a set made with --hashes-only "
+                    "holds none, and can be published",
+                    path_text(options.golden)));
+  }
+  outcome.json.set("hashes_only", set.hashes_only)
+      .set("accepted", results.size())
+      .set("changes", outcome.listing)
+      .set("remarks", outcome.summary);
   outcome.summary.push_back(fmt::format(
       "accepted {} into {}{}: {}; {} refused as expected", counted(results.size(), "file"),
       path_text(options.golden), set.hashes_only ? " (hashes only)" : "",
       outcome.listing.empty() ? "nothing changed" : counted(outcome.listing.size(), "change"),
       totals.files.refused));
-  outcome.json.set("hashes_only", set.hashes_only)
-      .set("accepted", results.size())
-      .set("changes", outcome.listing);
   return outcome;
 }
 

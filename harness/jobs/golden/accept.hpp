@@ -12,7 +12,7 @@ struct AcceptOptions {
 };
 
 /// Makes or updates a golden set for the part of the root that `paths` cover. If any entry does
-/// not rebuild, nothing is written.
+/// not rebuild, or a guard stops it, nothing is written.
 Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
                const AcceptOptions& options);
 

@@ -6,7 +6,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/diff/diff.hpp"
-#include "harness/jobs/golden/page_changes.hpp"
+#include "harness/jobs/golden/guards.hpp"
 
 namespace tor {
 namespace {
@@ -46,8 +46,8 @@ std::string listed(std::vector<std::string> items, std::size_t most) {
 
 class ChangeExplainer {
  public:
-  ChangeExplainer(const Workspace& workspace, Outcome& outcome)
-      : workspace_(workspace), outcome_(outcome) {}
+  ChangeExplainer(const GateContext& context, Outcome& outcome)
+      : workspace_(context.workspace), history_(context.history), outcome_(outcome) {}
 
   void add(GatedFile& file) {
     std::map<std::string, std::vector<const GatedLayer*>> by_entry;
@@ -89,10 +89,10 @@ class ChangeExplainer {
   void add_page(const PageRecord& page) {
     const auto [known, added] = felt_.try_emplace(&page, false);
     if (!added) return;
-    for (PageChange& change : changes_since(page, workspace_.registry->spec())) {
+    for (const PageChange& change : history_.changes_of(page)) {
       known->second = known->second || can_be_felt(change);
       if (change.kind == PageChange::Kind::moved) moved_on_pages_.insert(change.old_name);
-      if (said_.insert(change.text()).second) changes_[page.page].push_back(std::move(change));
+      if (said_.insert(change.text()).second) changes_[page.page].push_back(change);
     }
   }
 
@@ -119,7 +119,11 @@ class ChangeExplainer {
     std::vector<std::string> suspects;
     std::vector<std::string> unused_moves;
     for (const PageChange& change : changes) {
-      if (change.kind == PageChange::Kind::renamed) {
+      if (change.kind == PageChange::Kind::passed_over) {
+        outcome_.problems.push_back({"", verdict::table_passed_over, change.text()});
+        if (can_be_felt(change)) suspects.push_back(change.what);
+        passed_over_ = true;
+      } else if (change.kind == PageChange::Kind::renamed) {
         renames_.emplace(std::pair(change.old_name, change.new_name),
                          fmt::format("{} in {}.md", change.detail, page));
       } else if (blamed != on_pages_.end() && can_be_felt(change)) {
@@ -173,7 +177,8 @@ class ChangeExplainer {
     texts.reserve(renames_.size());
     for (const auto& [names, text] : renames_) texts.push_back(text);
     outcome_.json.set("renames", texts);
-    if (!texts.empty()) {
+    // The names of a built-in table that stands in for another are nothing to accept.
+    if (!texts.empty() && !passed_over_) {
       notes_.push_back(fmt::format(
           "note: names were renamed{}, and the numbers are the same: {}; tor accept records the "
           "new names",
@@ -181,13 +186,16 @@ class ChangeExplainer {
           listed(texts, workspace_.verbose ? texts.size() : most)));
     }
     if (unknown_names_ == 0) return;
-    outcome_.warnings.push_back(fmt::format(
-        "names changed in {}, and the set is too old to tell a rename from a name that moved; "
-        "check the pages, then tor accept records the names",
-        counted(unknown_names_, "entry", "entries")));
+    outcome_.guards.push_back(gate_guard::unknown_names.raise(
+        "",
+        fmt::format(
+            "names changed in {}, and the set is too old to tell a rename from a name that moved; "
+            "check the pages, then tor accept records the names",
+            counted(unknown_names_, "entry", "entries"))));
   }
 
   const Workspace& workspace_;
+  const TableHistory& history_;
   Outcome& outcome_;
   std::vector<std::string> notes_;
 
@@ -196,6 +204,7 @@ class ChangeExplainer {
   std::set<std::string> said_;
   std::set<std::string> moved_on_pages_;
   std::size_t unfelt_ = 0;
+  bool passed_over_ = false;
 
   std::map<std::string, Blamed> on_pages_;
   std::map<std::string, Blamed> on_code_;  ///< By format.
@@ -210,9 +219,9 @@ class ChangeExplainer {
 
 }  // namespace
 
-std::vector<std::string> explain_changes(const Workspace& workspace, std::vector<GatedFile>& files,
+std::vector<std::string> explain_changes(const GateContext& context, std::vector<GatedFile>& files,
                                          Outcome& outcome) {
-  ChangeExplainer explainer(workspace, outcome);
+  ChangeExplainer explainer(context, outcome);
   for (GatedFile& file : files) explainer.add(file);
   return explainer.finish();
 }

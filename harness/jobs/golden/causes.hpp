@@ -6,8 +6,8 @@ namespace tor {
 
 /// Sets the pages and names of today against those that the compared layers were accepted with.
 /// A change that entries feel becomes a cause, and their problems are folded under it. A moved name
-/// fails even if none does. Returns the notes that list the other changes.
-std::vector<std::string> explain_changes(const Workspace& workspace, std::vector<GatedFile>& files,
+/// or a passed-over table fails even if none does. Returns the notes that list the other changes.
+std::vector<std::string> explain_changes(const GateContext& context, std::vector<GatedFile>& files,
                                          Outcome& outcome);
 
 }  // namespace tor

@@ -1,5 +1,7 @@
 #include "harness/jobs/golden/content.hpp"
 
+#include <span>
+
 #include "codec/base/text.hpp"
 #include "harness/store/hex_file.hpp"
 #include "harness/support/failure.hpp"
@@ -37,6 +39,28 @@ Json::Array stored_layers(const fs::path& folder, const std::string& name) {
   } catch (const Failure&) {
     return {};
   }
+}
+
+std::set<std::string> copies_named_by(const Json::Array& layers) {
+  std::set<std::string> copies;
+  for (const Json& layer : layers) {
+    for (const auto& [page, path] : read_table_copies(layer["pages"])) copies.insert(path);
+  }
+  return copies;
+}
+
+/// Stages the files of stored layers again. Returns the layers, with the first at `depth`.
+Json::Array keep_layers(StagedFolder& staged, const std::string& name, std::span<const Json> stored,
+                        std::int64_t depth) {
+  Json::Array layers(stored.begin(), stored.end());
+  for (Json& layer : layers) {
+    layer.set("depth", layer["depth"].integer() - stored.front()["depth"].integer() + depth);
+    for (const std::string& file : files_of(layer)) {
+      const std::string path = content_path(name, file);
+      staged.write(path, pieces_inside(staged.target(), path));
+    }
+  }
+  return layers;
 }
 
 /// In all that rows_hash() and an encoder see, but for their tables.
@@ -133,42 +157,43 @@ class ContentReader {
 
 std::set<std::string> write_golden_content(StagedFolder& staged, const CurrentTables& tables,
                                            const std::string& name, const Node& root,
-                                           const EntryChoice& renew) {
+                                           const std::vector<KeptLayers>& kept) {
+  std::vector<const Node*> nodes;
+  walk(root, [&](const Node& node, const Node*) { nodes.push_back(&node); });
+  std::set<const Node*> replaced;
+  for (const KeptLayers& run : kept)
+    walk(*nodes[run.at], [&](const Node& node, const Node*) { replaced.insert(&node); });
   const auto write = [&](const Node& owner, const std::string& file, const Pieces& pieces) {
-    if (renew(owner.entry)) staged.write(content_path(name, file), pieces);
+    if (!replaced.contains(&owner)) staged.write(content_path(name, file), pieces);
   };
   std::vector<std::string> folders;
   const Json written = write_layers(root, {.hex_parts = true, .folders = &folders}, write);
-  Json::Array layers(written.array().begin(), written.array().end());
   const Json::Array old_layers = stored_layers(staged.target(), name);
   drop_golden_content(staged, name);
-  std::set<std::string> copies;
-  std::size_t at = 0;
-  walk(root, [&](const Node& node, const Node*) {
-    Json& layer = layers[at];
+  Json::Array layers;
+  auto run = kept.begin();
+  for (std::size_t at = 0; at < nodes.size(); ++at) {
+    const Node& node = *nodes[at];
+    Json layer = written.array()[at];
+    if (run != kept.end() && run->at == at) {
+      if (run->old_first + run->old_count > old_layers.size())
+        throw Failure("{}{} has no golden rows to keep; accept its whole file", name, node.entry);
+      append(layers, keep_layers(staged, name,
+                                 std::span(old_layers).subspan(run->old_first, run->old_count),
+                                 layer["depth"].integer()));
+      ++run;
+    }
+    if (replaced.contains(&node)) continue;
     const TableCopies pages = tables.for_format(*node.format);
     layer.set("pages", Json::Object(pages.begin(), pages.end()));
     if (!node.carried() && !node.format->is_container()) {
       layer.set("bytes", folders[at] + "entry.hex");
       write(node, folders[at] + "entry.hex", pieces_of(write_hex_file(node.consumed())));
     }
-    ++at;
-    if (!renew(node.entry)) {
-      const auto old = std::ranges::find_if(old_layers, [&](const Json& one) {
-        return one["entry"] == layer["entry"] && one["depth"] == layer["depth"];
-      });
-      if (old == old_layers.end())
-        throw Failure("{}{} has no golden rows to keep; accept its whole file", name, node.entry);
-      layer = *old;
-      for (const std::string& file : files_of(layer)) {
-        const std::string path = content_path(name, file);
-        staged.write(path, pieces_inside(staged.target(), path));
-      }
-    }
-    for (const auto& [page, path] : read_table_copies(layer["pages"])) copies.insert(path);
-  });
+    layers.push_back(std::move(layer));
+  }
   staged.write(content_path(name), as_bytes(Json(layers).dump(1) + '\n'));
-  return copies;
+  return copies_named_by(layers);
 }
 
 void drop_golden_content(StagedFolder& staged, const std::string& name) {
@@ -179,11 +204,7 @@ void drop_golden_content(StagedFolder& staged, const std::string& name) {
 }
 
 std::set<std::string> golden_table_paths(const fs::path& folder, const std::string& name) {
-  std::set<std::string> copies;
-  for (const Json& layer : stored_layers(folder, name)) {
-    for (const auto& [page, path] : read_table_copies(layer["pages"])) copies.insert(path);
-  }
-  return copies;
+  return copies_named_by(stored_layers(folder, name));
 }
 
 bool DecodedLayer::has_hash(ByteSpan bytes, const std::string& hash) const {

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "harness/jobs/golden/record.hpp"
+#include "harness/jobs/golden/renewal.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/staged_folder.hpp"
 #include "harness/store/table_copies.hpp"
@@ -11,13 +11,11 @@
 /// text, and each layer names its own tables, so that one entry can be accepted without the others.
 namespace tor {
 
-/// Says whether the layer of this entry ("#1") is written anew, or else stays as it is.
-using EntryChoice = std::function<bool(const std::string& entry)>;
-
-/// Returns the copies of tables that the content names.
+/// Writes each layer anew, but for those that are `kept` as the set has them. Returns the copies of
+/// tables that the content names.
 std::set<std::string> write_golden_content(StagedFolder& staged, const CurrentTables& tables,
                                            const std::string& name, const Node& root,
-                                           const EntryChoice& renew);
+                                           const std::vector<KeptLayers>& kept);
 
 /// Removes what the old set holds for a source.
 void drop_golden_content(StagedFolder& staged, const std::string& name);

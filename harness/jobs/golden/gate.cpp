@@ -4,6 +4,8 @@
 #include "harness/corpus/names.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/golden/causes.hpp"
+#include "harness/jobs/golden/gate_facts.hpp"
+#include "harness/jobs/golden/hidden_content.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -59,7 +61,7 @@ std::string first_few(const std::vector<std::string>& names) {
 
 }  // namespace
 
-Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
+Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& paths,
              const GateOptions& options) {
   const FolderLock unchanging = FolderLock::for_reading(options.golden);
   GoldenSet set;
@@ -70,18 +72,25 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
     return {.problems = {{"", verdict::golden_damaged, failure.what()}},
             .summary = {"gate failed"}};
   }
+  const bool hide_content = options.hide_content || set.hashes_only;
+  const ContentFilter filter(given_workspace, hide_content);
+  const Workspace& workspace = filter.workspace();
   const Corpus corpus = set.scan(workspace, paths, options.golden);
   const StoredTables tables(workspace, options.golden);
-  const TableHistory history(*workspace.registry, set.tables);
-  const GateContext context{workspace, options.golden, set,
-                            tables,    history,        options.hide_content || set.hashes_only};
-  std::vector<GatedFile> files = workspace.workers.map(
-      corpus.sources, [&](const Source& source) { return gate_file(context, source); });
+  const TableHistory history(workspace, set.tables);
+  const GateContext context{workspace, options.golden, set, tables, history, hide_content};
+  GateFacts facts(context);
+  std::vector<GatedFile> files = workspace.workers.map(corpus.sources, [&](const Source& source) {
+    const DecodeOptions decoding = set.options_for(workspace, source.name);
+    const Loaded loaded = load(workspace, source, decoding);
+    facts.add(static_cast<std::size_t>(&source - corpus.sources.data()), source, loaded);
+    return gate_file(context, source, loaded, decoding);
+  });
 
   const std::vector<std::string> twins = report_twins(set, corpus, files);
 
   Outcome outcome = corpus.begin_outcome();
-  std::vector<std::string> notes = explain_changes(workspace, files, outcome);
+  std::vector<std::string> notes = explain_changes(context, files, outcome);
   std::vector<FileResult> results;
   std::vector<std::string> now_decoded;
   std::vector<std::string> now_stock;
@@ -130,6 +139,9 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   if (outcome.ok() || !options.expected.empty())
     require_counts(workspace, totals, options.expected, outcome);
 
+  facts.test(results, outside > 0, outcome);
+  filter.finish(outcome);
+
   if (!now_decoded.empty()) {
     notes.push_back(
         fmt::format("note: bytes that the set only carries are now decoded, in {}: {}; "
@@ -174,8 +186,9 @@ Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
   }
   outcome.summary = notes;
   outcome.summary.push_back(fmt::format("gate {}: {}/{} files match their goldens ({} layers{})",
-                                        workspace.passes(outcome) ? "passed" : "failed", passed,
-                                        total, layers, set.hashes_only ? ", hashes only" : ""));
+                                        given_workspace.passes(outcome) ? "passed" : "failed",
+                                        passed, total, layers,
+                                        set.hashes_only ? ", hashes only" : ""));
   if (refusals > 0) {
     outcome.summary.back() +=
         fmt::format("; {} refused as expected", counted(refusals, "entry", "entries"));

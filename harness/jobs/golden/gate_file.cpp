@@ -4,6 +4,7 @@
 #include "codec/core/encode.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/golden/earlier_reading.hpp"
+#include "harness/jobs/golden/row_use.hpp"
 #include "harness/jobs/golden/scope.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
@@ -64,6 +65,7 @@ class FileGate {
     compare_records();
     report_failed_rebuilds();
     if (content_) encode_golden_rows(decoded);
+    report_redefined_rows();
     if (!earlier_) return;
     for (const std::string& entry : earlier_->now_decoded)
       gated_.now_decoded.push_back(name_ + entry);
@@ -88,6 +90,30 @@ class FileGate {
       if (problem.verdict != verdict::different) continue;
       add_explained({problem}, verdict::bytes_changed, "it no longer rebuilds to its source");
       faulty_.insert(problem.entry.substr(name_.size()));
+    }
+  }
+
+  /// Equal rows can still mean something else, as when a combiner has another formula.
+  void report_redefined_rows() {
+    std::vector<std::pair<const LayerRecord*, const PageChange*>> suspects;
+    std::set<const PageChange*> changes;
+    for (const GatedLayer& layer : gated_.layers) {
+      if (layer.golden->is_refused() || already_reported(layer.golden->entry)) continue;
+      for (const PageRecord* page : layer.pages) {
+        for (const PageChange& change : context_.history.changes_of(*page)) {
+          if (change.redefined_table == nullptr) continue;
+          suspects.emplace_back(layer.golden, &change);
+          changes.insert(&change);
+        }
+      }
+    }
+    if (suspects.empty()) return;
+    DecodeOptions options = decoding_;
+    if (earlier_) options.guide = &earlier_->tree.root;
+    const RowUse use(*context_.workspace.registry, name_, loaded_.bytes, options, changes);
+    for (const auto& [layer, change] : suspects) {
+      if (use.bears_on(*change, *layer))
+        add(layer->entry, verdict::rows_changed, "its rows mean something else: " + change->text());
     }
   }
 
@@ -182,11 +208,13 @@ class FileGate {
       if (golden.names != now.names) ++gated_.unknown_names;
       return;
     }
-    if (changes->moves.empty() && changes->renames.empty()) return;
-    gated_.layers[places_.at(&golden)].names = changes;
+    if (!changes->moves.empty() || !changes->renames.empty())
+      gated_.layers[places_.at(&golden)].names = changes;
     std::vector<std::string> felt;
-    for (const NameMove& move : changes->moves) {
-      if (move.shows_in(node.content)) felt.push_back(move.text);
+    for (const std::vector<NameMove>* list : {&changes->moves, &changes->losses}) {
+      for (const NameMove& move : *list) {
+        if (move.shows_in(node.content)) felt.push_back(move.text);
+      }
     }
     if (!felt.empty()) add(now.entry, verdict::rows_changed, join(felt, "; "));
   }
@@ -241,9 +269,8 @@ class FileGate {
 
 }  // namespace
 
-GatedFile gate_file(const GateContext& context, const Source& source) {
-  const DecodeOptions decoding = context.set.options_for(context.workspace, source.name);
-  const Loaded loaded = load(context.workspace, source, decoding);
+GatedFile gate_file(const GateContext& context, const Source& source, const Loaded& loaded,
+                    const DecodeOptions& decoding) {
   GatedFile gated{check(context.workspace, source, loaded, {.decoding = &decoding})};
   const auto locked = context.set.lock.find(source.name);
   if (gated.result.verdict == Verdict::unreadable) {

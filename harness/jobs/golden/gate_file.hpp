@@ -33,6 +33,8 @@ struct GatedFile {
   std::vector<std::string> now_stock;    ///< Entries with a layout note that has become stock.
 };
 
-GatedFile gate_file(const GateContext& context, const Source& source);
+/// `loaded` is the source, decoded with `decoding`.
+GatedFile gate_file(const GateContext& context, const Source& source, const Loaded& loaded,
+                    const DecodeOptions& decoding);
 
 }  // namespace tor

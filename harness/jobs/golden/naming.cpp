@@ -12,7 +12,12 @@ void compare_values(const FieldNaming& before, const FieldNaming& now, std::size
   for (const auto& [number, name] : before.values) {
     if (const auto found = numbers.find(name); found == numbers.end()) {
       const auto renamed = now.values.find(number);
-      if (renamed == now.values.end()) continue;
+      if (renamed == now.values.end()) {
+        changes.losses.push_back({name,
+                                  fmt::format("{} {} lost its name, {}", now.name, number, name),
+                                  table, column, number, number});
+        continue;
+      }
       changes.renames[{name, renamed->second}] =
           fmt::format("{} {} -> {}", now.name, name, renamed->second);
     } else if (found->second != number) {

@@ -43,6 +43,7 @@ struct NameMove {
 
 struct NameChanges {
   std::vector<NameMove> moves;
+  std::vector<NameMove> losses;  ///< Names that are gone, from numbers that have no other.
   std::map<std::pair<std::string, std::string>, std::string> renames;  ///< By old and new name.
 };
 

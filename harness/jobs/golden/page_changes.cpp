@@ -7,6 +7,7 @@
 #include "codec/base/text.hpp"
 #include "harness/diff/align.hpp"
 #include "harness/diff/excerpt.hpp"
+#include "harness/jobs/golden/page_meaning.hpp"
 
 namespace tor {
 namespace {
@@ -98,6 +99,7 @@ class TablePair {
       } else if (partner == unpaired) {
         changes.push_back(change(unpaired, label(before_, row) + " was removed"));
         changes.back().detail = row_text(before_, row);
+        if (is_record() || name_column_ == "Field") changes.back().redefined_table = now_.source;
       } else if (is_renamed(row)) {
         changes.push_back(change(partner, place(before_, row) + " was renamed"));
         mark_rename(changes.back(), old_name(row), now_.cell(partner, name_column_));
@@ -242,21 +244,24 @@ class TablePair {
       changes.push_back(change(unpaired, table + " was renamed"));
       mark_rename(changes.back(), before_.heading, now_.heading);
     }
-    if (before_.big_endian != now_.big_endian)
-      changes.push_back(change(unpaired, table + " changed its byte order"));
-    if (before_.padded_to != now_.padded_to)
-      changes.push_back(change(unpaired, table + " changed its padding in packs"));
+    const auto add = [&](std::string_view what, bool redefines) {
+      changes.push_back(change(unpaired, fmt::format("{} changed {}", table, what)));
+      if (redefines) changes.back().redefined_table = now_.source;
+    };
+    if (before_.big_endian != now_.big_endian) add("its byte order", true);
+    if (before_.padded_to != now_.padded_to) add("its padding in packs", true);
     // Where a number names each row, their order means nothing. Elsewhere it can be a load order.
     std::vector<std::size_t> order = partners_;
     std::erase(order, unpaired);
     if (!std::ranges::is_sorted(order) && name_column_ != "Name")
-      changes.push_back(change(unpaired, table + " changed the order of its rows"));
+      add("the order of its rows", name_column_ == "Field");
   }
 
   void add_edits(std::size_t row, bool name_is_told, const Renames& renames,
                  std::vector<PageChange>& changes) const {
     std::vector<std::string> columns;
     std::vector<std::string> details;
+    bool redefines = false;
     for (const std::string& column : columns_) {
       const std::string_view before = before_.cell(row, column);
       const std::string_view now = now_.cell(partners_[row], column);
@@ -264,6 +269,7 @@ class TablePair {
           only_follows(before, now, renames)) {
         continue;
       }
+      redefines = redefines || (column != name_column_ && changes_meaning(column, before, now));
       columns.push_back(lower(column));
       details.push_back(
           show_change(before.empty() ? "nothing" : before, now.empty() ? "nothing" : now));
@@ -272,6 +278,10 @@ class TablePair {
     changes.push_back(change(partners_[row], fmt::format("{} changed its {}", label(before_, row),
                                                          join(columns, " and "))));
     changes.back().detail = join(details, ", ");
+    if (!redefines || !now_.shapes_rows) return;
+    changes.back().redefined_table = now_.source;
+    // A record is read as a whole: even a field that is absent has its condition tested.
+    if (!is_record()) changes.back().redefined_row = &now_.source->rows[partners_[row]];
   }
 
   const std::string& page_;
@@ -322,16 +332,18 @@ std::string PageChange::text() const {
 
 Json PageChange::json() const {
   Json json = Json::Object{{"page", page},
-                           {"kind", kind == Kind::moved     ? "moved"
-                                    : kind == Kind::renamed ? "renamed"
-                                                            : "edited"},
+                           {"kind", kind == Kind::moved         ? "moved"
+                                    : kind == Kind::renamed     ? "renamed"
+                                    : kind == Kind::passed_over ? "passed_over"
+                                                                : "edited"},
                            {"message", what}};
   if (!detail.empty()) json.set("detail", detail);
   if (!file.empty()) json.set("file", file).set("line", line);
   return json;
 }
 
-std::vector<PageChange> changes_since(const PageRecord& before, const Spec& spec) {
+std::vector<PageChange> changes_since(const PageRecord& before, const Workspace& workspace) {
+  const Spec& spec = workspace.registry->spec();
   if (std::ranges::count(spec.pages(), before.page) == 0)
     return {{.page = before.page, .what = "the page is not loaded; --docs names its folder"}};
   const PageRecord now = PageRecord::of(spec, before.page, before.codec_only);
@@ -340,11 +352,16 @@ std::vector<PageChange> changes_since(const PageRecord& before, const Spec& spec
   std::vector<TablePair> pairs;
   Renames renames;
   for (std::size_t old = 0; old < partners.size(); ++old) {
-    if (partners[old] == unpaired) {
-      changes.push_back(whole_table(before.page, before.tables[old], "removed"));
+    const TableRecord& table = before.tables[old];
+    const TableRecord* partner = partners[old] == unpaired ? nullptr : &now.tables[partners[old]];
+    if (std::string why = why_passed_over(workspace, before.page, table, partner); !why.empty()) {
+      PageChange& lost = changes.emplace_back(whole_table(before.page, table, "passed over"));
+      lost.kind = PageChange::Kind::passed_over;
+      lost.detail = std::move(why);
+    } else if (partner == nullptr) {
+      changes.push_back(whole_table(before.page, table, "removed"));
     } else {
-      pairs.emplace_back(before.page, before.tables[old], now.tables[partners[old]])
-          .add_renames(renames);
+      pairs.emplace_back(before.page, table, *partner).add_renames(renames);
     }
   }
   for (const TablePair& pair : pairs) pair.add_changes(renames, changes);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "harness/corpus/workspace.hpp"
 #include "harness/jobs/golden/page_record.hpp"
 
 namespace tor {
@@ -8,8 +9,9 @@ namespace tor {
 struct PageChange {
   enum class Kind {
     edited,
-    renamed,  ///< The same number or field has a new name.
-    moved,    ///< A name now stands for another number or field.
+    renamed,      ///< The same number or field has a new name.
+    moved,        ///< A name now stands for another number or field.
+    passed_over,  ///< The table is no longer taken from its page.
   };
 
   Kind kind = Kind::edited;
@@ -22,12 +24,16 @@ struct PageChange {
   std::string file;  ///< Where the row is today, or else its table. Empty if that is gone too.
   std::size_t line = 0;
 
+  /// Set for an edit that gives the bytes of an entry that uses it another meaning.
+  const PageTable* redefined_table = nullptr;
+  const PageRow* redefined_row = nullptr;  ///< Null if the edit bears on the whole table.
+
   /// With the page and the detail.
   std::string text() const;
   Json json() const;
 };
 
 /// A cell that only follows a rename, such as a size that names a renamed count, has not changed.
-std::vector<PageChange> changes_since(const PageRecord& before, const Spec& spec);
+std::vector<PageChange> changes_since(const PageRecord& before, const Workspace& workspace);
 
 }  // namespace tor

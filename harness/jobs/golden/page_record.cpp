@@ -44,8 +44,11 @@ std::string_view TableRecord::cell(std::size_t row, std::string_view column) con
 PageRecord PageRecord::of(const Spec& spec, std::string_view page, bool codec_only) {
   PageRecord record{.page = std::string(page), .codec_only = codec_only};
   for (const PageTable& table : spec.tables()) {
-    if (table.page == page && (table.kind.drives_codec || !codec_only))
-      record.tables.push_back(record_table(table));
+    if (table.page != page || (codec_only && !table.kind.drives_codec)) continue;
+    TableRecord& added = record.tables.emplace_back(record_table(table));
+    // A set's own copy of a table does not tell where the original came from.
+    added.outside = table.outside && !codec_only;
+    added.restated = added.outside && table.restated;
   }
   return record;
 }
@@ -58,6 +61,8 @@ PageRecord PageRecord::read(std::string page, const Json& stored) {
     if (const Json* heading = listed.find("heading")) table.heading = heading->exact_text();
     if (const Json* big = listed.find("big_endian")) table.big_endian = big->boolean();
     if (const Json* padded = listed.find("padded_to")) table.padded_to = padded->count();
+    if (const Json* outside = listed.find("outside")) table.outside = outside->boolean();
+    if (const Json* restated = listed.find("restated")) table.restated = restated->boolean();
     table.shapes_rows = listed["shapes_rows"].boolean();
     for (const Json& row : listed["rows"].array()) {
       std::vector<std::string> cells = read_cells(row);
@@ -81,6 +86,8 @@ Json PageRecord::json() const {
     if (!table.heading.empty()) listed.set("heading", Json::exact_text(table.heading));
     if (table.big_endian) listed.set("big_endian", true);
     if (table.padded_to != 0) listed.set("padded_to", table.padded_to);
+    if (table.outside) listed.set("outside", true);
+    if (table.restated) listed.set("restated", true);
     Json::Array rows;
     rows.push_back(cells_json(table.columns));
     for (const std::vector<std::string>& row : table.rows) rows.push_back(cells_json(row));

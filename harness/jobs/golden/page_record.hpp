@@ -12,6 +12,8 @@ struct TableRecord {
   bool big_endian = false;
   std::size_t padded_to = 0;
   bool shapes_rows = false;  ///< It can change what an entry decodes to.
+  bool outside = false;      ///< It came from --docs.
+  bool restated = false;     ///< It came from --docs, but said what the built-in one said.
   std::vector<std::string> columns;
   std::vector<std::vector<std::string>> rows;
   const PageTable* source = nullptr;  ///< Null if it was read from a golden set.

@@ -105,6 +105,19 @@ std::string LayerRecord::outcome() const {
   return fmt::format("{}, {}{}", format, verdict, rule.empty() ? "" : " by " + rule);
 }
 
+bool LayerRecord::lies_in(const LayerRecord& outer) const {
+  return entry == outer.entry ? layer >= outer.layer : entry.starts_with(outer.entry + '#');
+}
+
+std::string FileRecord::only_format() const {
+  const Json* format = options.find("format");
+  return format != nullptr ? format->string() : "";
+}
+
+bool FileRecord::holds_format(std::string_view format) const {
+  return std::ranges::count(layers, format, &LayerRecord::format) > 0;
+}
+
 std::map<std::pair<std::string, std::size_t>, const LayerRecord*> FileRecord::index() const {
   std::map<std::pair<std::string, std::size_t>, const LayerRecord*> by_name;
   for (const LayerRecord& record : layers) by_name[{record.entry, record.layer}] = &record;
@@ -163,6 +176,8 @@ FileRecord record_of(const Node& root, const std::string& file_hash, const Decod
       record.rows = rows_hash(node.content);
       record.names = names_hash(node.content, known);
       record.stock = stock_notes(node);
+      // A container derives an entry's padding only if that entry is decoded.
+      record.decoded = node.tally.typed + (node.format->is_container() ? 0 : node.tally.derived);
     }
     file.layers.push_back(std::move(record));
   });
@@ -181,6 +196,7 @@ std::string records_text(const Records& records) {
       for (const auto& [key, member] : text_keys) {
         if (!(record.*member).empty()) line.set(key, record.*member);
       }
+      if (record.decoded) line.set("decoded", *record.decoded);
       text += checked_line(std::move(line));
     }
   }
@@ -219,6 +235,7 @@ Records parse_records(Bytes text, const std::string& file) {
       for (const auto& [key, member] : text_keys) {
         if (const Json* value = line.find(key)) record.*member = value->string();
       }
+      if (const Json* decoded = line.find("decoded")) record.decoded = decoded->count();
       open->second.layers.push_back(std::move(record));
     }
     if (missing != 0) throw Json::Error{"the file is cut short"};

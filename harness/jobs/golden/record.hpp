@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+
 #include "harness/corpus/load.hpp"
 
 namespace tor {
@@ -11,6 +13,7 @@ inline constexpr std::string_view source_new = "source_new";
 inline constexpr std::string_view bytes_changed = "bytes_changed";
 inline constexpr std::string_view rows_changed = "rows_changed";
 inline constexpr std::string_view verdict_changed = "verdict_changed";
+inline constexpr std::string_view table_passed_over = "table_passed_over";
 inline constexpr std::string_view golden_damaged = "golden_damaged";
 }  // namespace verdict
 
@@ -32,7 +35,16 @@ struct LayerRecord {
 
   std::string nameless;  ///< See nameless_hash(). Such a set lacks this too.
 
+  /// How many of its own bytes are typed or, in a leaf, derived. Sets of version 0.1 do not say.
+  std::optional<std::uint64_t> decoded;
+
   bool operator==(const LayerRecord&) const = default;
+
+  bool is_carried() const { return verdict == "carried"; }
+  bool is_refused() const { return verdict == tor::verdict::refused; }
+
+  /// Whether it is `outer`, or lies inside it.
+  bool lies_in(const LayerRecord& outer) const;
 
   /// "invk, identical", "invk, refused by invk.padding at offset 6"
   std::string outcome() const;
@@ -43,6 +55,10 @@ struct FileRecord {
   std::vector<LayerRecord> layers;  ///< Parents first. None for a file of no known format.
 
   bool operator==(const FileRecord&) const = default;
+
+  /// The --format that it was recorded with. Empty if it has every format.
+  std::string only_format() const;
+  bool holds_format(std::string_view format) const;
 
   /// By entry and layer.
   std::map<std::pair<std::string, std::size_t>, const LayerRecord*> index() const;

@@ -5,7 +5,7 @@
 namespace tor {
 
 GateScope::GateScope(const FileRecord& golden, const FileRecord& now, std::string_view only_format)
-    : narrowed_(!only_format.empty() && golden.options.find("format") == nullptr) {
+    : narrowed_(!only_format.empty() && golden.only_format().empty()) {
   if (!narrowed_) return;
   for (const FileRecord* file : {&golden, &now}) {
     for (const LayerRecord& layer : file->layers) {

@@ -23,6 +23,13 @@ std::vector<const PageRecord*> TableHistory::pages_of(const Format& format,
   return pages;
 }
 
+const std::vector<PageChange>& TableHistory::changes_of(const PageRecord& page) const {
+  const std::scoped_lock lock(mutex_);
+  const auto [known, added] = page_changes_.try_emplace(&page);
+  if (added) known->second = changes_since(page, workspace_);
+  return known->second;
+}
+
 const NameChanges* TableHistory::name_changes(const LayerRecord& golden, const LayerRecord& now,
                                               const Node* stored, const Node& node) const {
   if (now.names.empty()) return nullptr;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "harness/jobs/golden/accepted_tables.hpp"
+#include "harness/jobs/golden/page_changes.hpp"
 
 namespace tor {
 
@@ -8,14 +9,17 @@ namespace tor {
 /// lasts as long as it does. Threads may share it.
 class TableHistory {
  public:
-  TableHistory(const Registry& registry, const AcceptedTables& accepted)
-      : registry_(registry), accepted_(accepted) {}
+  TableHistory(const Workspace& workspace, const AcceptedTables& accepted)
+      : workspace_(workspace), registry_(*workspace.registry), accepted_(accepted) {}
 
   /// None if the set does not record them.
   std::vector<const PageRecord*> pages_of(const LayerRecord& golden) const;
 
   /// From the copies of tables that stored rows were read with.
   std::vector<const PageRecord*> pages_of(const Format& format, const Spec& copies) const;
+
+  /// How today's page differs from one that pages_of() gave.
+  const std::vector<PageChange>& changes_of(const PageRecord& page) const;
 
   /// For a layer whose rows are the golden ones. `stored` is null in a set of hashes. Null if there
   /// is no telling what the names were.
@@ -28,10 +32,12 @@ class TableHistory {
   const Format* built_in_format(const Node& node) const;
   const Naming* built_in_naming(const LayerRecord& golden, const Node& node) const;
 
+  const Workspace& workspace_;
   const Registry& registry_;
   const AcceptedTables& accepted_;
   mutable std::mutex mutex_;
   mutable std::map<std::pair<const Spec*, std::string>, PageRecord> copied_pages_;
+  mutable std::map<const PageRecord*, std::vector<PageChange>> page_changes_;
   mutable std::map<std::vector<const Schema*>, Naming> namings_;
   mutable std::map<std::pair<const Naming*, const Naming*>, NameChanges> changes_;
   mutable std::optional<Registry> built_in_;
