@@ -50,12 +50,6 @@ std::uint64_t ExportWriter::add(const Source& source, const Loaded& loaded,
   }
   std::uint64_t rows_length = 0;
   const auto write = [&](const Node&, const std::string& path, const Pieces& pieces) {
-    if (fs::path(path).filename() == manifest_name) {
-      throw Failure(
-          "{} cannot be exported: its {} would be taken for a manifest; rename the "
-          "heading in its page",
-          source.name, path);
-    }
     const Stage stage(workspace_.clock(), "write");
     staged_.write(folder + '/' + path, [&, is_rows = !path.ends_with(".bin")] {
       const ByteSpan piece = pieces();

@@ -6,7 +6,6 @@
 
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
 #include "tests/support/guards.hpp"
-#include "tests/support/pages.hpp"
 
 namespace tor::test {
 namespace {
@@ -30,7 +29,7 @@ TEST_F(BuildGuards, AllowLiftsOneGuardAndForceLiftsAll) {
   EXPECT_TRUE(snapshot("a") == snapshot("b"));
   EXPECT_EQ(tor("build rows --out c --force --strict").code, 1);
 
-  const Ran misspelt = tor("build rows --out mod --allow rows.empty");
+  const Ran misspelt = tor("build rows --out mod --allow rows.emptyed");
   EXPECT_EQ(misspelt.code, 2);
   EXPECT_THAT(misspelt.err, HasSubstr("did you mean \"rows.emptied\""));
 }
@@ -38,12 +37,12 @@ TEST_F(BuildGuards, AllowLiftsOneGuardAndForceLiftsAll) {
 TEST_F(BuildGuards, EveryGuardIsInTheManual) {
   const std::string manual = read(source_dir / "docs/guards.md");
   const Ran listed =
-      sh("for c in export build merge accept report; do tor $c --help; done |"
+      sh("for c in export build merge accept gate report; do tor $c --help; done |"
          " sed -n 's/^  \\([a-z]*\\.[a-z_]*\\) .*/`\\1`/p' | sort -u");
   std::istringstream rules(listed.out);
   std::size_t count = 0;
   for (std::string rule; rules >> rule; ++count) EXPECT_THAT(manual, HasSubstr(rule));
-  EXPECT_GE(count, 14U);
+  EXPECT_GE(count, 23U);
 }
 
 TEST_F(BuildGuards, SourcesThatWereMovedAreNotOverwritten) {
@@ -197,12 +196,6 @@ TEST_F(BuildGuards, AnExportThatCouldNotBeBuiltIsNotWritten) {
   EXPECT_EQ(long_line.code, 2);
   EXPECT_THAT(long_line.err, HasSubstr("--max-line-length"));
   EXPECT_FALSE(has("long"));
-
-  write("docs/formats/u.md", brief_page("#Manifest\n~ ~raw[4]~magic~\"UUUU\"\n~ ~u8~value\n").text);
-  write("nested/a.pack", fixtures::pakd({"UUUU!"}));
-  EXPECT_THAT(tor("export nested --docs docs --out clash").err,
-              HasSubstr("would be taken for a manifest"));
-  EXPECT_FALSE(has("clash"));
 }
 
 }  // namespace

@@ -93,7 +93,7 @@ TEST_F(KeptBytes, TheTailOfAnInvk) {
 
 TEST_F(KeptBytes, TheTailOfATask) {
   const auto tasks = [](unsigned id) {
-    return blob_of("'task' 0100 FFFF") + le(id, 2) + blob_of("FFFF 10000000");
+    return blob_of("'TASK' 0100 FFFF") + le(id, 2) + blob_of("FFFF 10000000");
   };
   write("in/file", tasks(1) + blob_of("FFFF FFFFFF"));
   tor_ok("export in --out rows");

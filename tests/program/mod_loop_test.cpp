@@ -55,8 +55,8 @@ TEST_F(ModLoop, RowsThatNoManifestListsAreNotPassedOverInSilence) {
   tor_ok("export Data --out rows");
   fs::remove(dir / "rows/event/chapter/chapter_4.dat/manifest.json");
   for (const char* command : {"build rows --out mod", "lint rows", "read-back Data --rows rows"}) {
-    EXPECT_THAT(tor(command).err, HasSubstr("rows" + fourth + ": no manifest.json lists"))
-        << command;
+    const Ran ran = tor(command);
+    EXPECT_THAT(ran.out + ran.err, HasSubstr("rows" + fourth + ": export.unlisted")) << command;
   }
 }
 
@@ -101,8 +101,9 @@ TEST_F(ModLoop, ABuildDoesNotUndoWhatTheGameHasGainedSinceTheExport) {
   // Their own build is already installed.
   tor_ok("build theirs --out their-mod --changed-only --game game");
 
-  const Ran unedited = tor_ok("build rows --out all --game game");
-  EXPECT_THAT(unedited.err, HasSubstr("chapter_1.dat: the copy in game is not the one"));
+  EXPECT_THAT(tor("build rows --out all --game game --json").problems("rule"),
+              ElementsAre("build.game_differs"));
+  tor_ok("build rows --out all --game game --changed-only");
   edit("rows" + first, R"("target":2500)", R"("target":2501)");
   const Ran refused = tor("build rows --out mod --changed-only --game game --json");
   EXPECT_EQ(refused.code, 1);
@@ -121,8 +122,8 @@ TEST_F(ModLoop, NorDoesABuildOfAnArchiveThatIsUnpackedOverTheGame) {
   tor_ok("export Data --out patch");
   edit("patch" + first, R"("target":2500)", R"("target":2502)");
   tor_ok("build patch --out game");
-  EXPECT_THAT(tor_ok("build rows --out all --game game").err,
-              HasSubstr("mod.zip#0: event/chapter/chapter_1.dat in game is not the one"));
+  EXPECT_THAT(tor("build rows --out all --game game --json").problems("message"),
+              ElementsAre(HasSubstr("event/chapter/chapter_1.dat in game is not the one")));
 
   edit("rows/mod.zip/0/1.invk/rows.jsonl", R"("target":2500)", R"("target":2501)");
   EXPECT_THAT(tor_ok("build rows --out on-stock --game Data").err, Not(HasSubstr("undo")));
@@ -133,7 +134,8 @@ TEST_F(ModLoop, NorDoesABuildOfAnArchiveThatIsUnpackedOverTheGame) {
   EXPECT_THAT(tor_ok("build rows --out mod --game game --force").err, HasSubstr("would undo"));
 
   edit("rows/mod.zip/manifest.json", R"("members")", R"("unread")");
-  EXPECT_THAT(tor_ok("build rows --out old --game game").err, HasSubstr("no hash of this member"));
+  EXPECT_THAT(tor("build rows --out old --game game --json").problems("message"),
+              ElementsAre(HasSubstr("no hash of this member")));
 }
 
 TEST_F(ModLoop, ABuildKeepsTheFilesThatAPatchAddedToTheTable) {

@@ -8,7 +8,7 @@
 namespace tor::test {
 namespace {
 
-class Recognition : public ProgramTest {
+class WhichFormat : public ProgramTest {
  protected:
   /// A page whose magic is the one byte 0A, or that has none.
   void write_page(const std::string& name, bool has_magic, const std::string& places = {}) const {
@@ -27,7 +27,7 @@ class Recognition : public ProgramTest {
   const Blob picture = "\x0A a made-up picture, long enough to hide";
 };
 
-TEST_F(Recognition, TheGamesCipherIsTriedOnlyForItsFormats) {
+TEST_F(WhichFormat, TheGamesCipherIsTriedOnlyForItsFormats) {
   write_page("pic", true);
   write("in/a.pic", picture);
   write("in/hidden.pic", fixtures::obfuscate(picture));
@@ -37,14 +37,14 @@ TEST_F(Recognition, TheGamesCipherIsTriedOnlyForItsFormats) {
   EXPECT_EQ(files_read_as("pic"), "file\na.pic\nhidden.pic\n");
 }
 
-TEST_F(Recognition, APathTableLimitsAShortMagic) {
+TEST_F(WhichFormat, APathTableLimitsAShortMagic) {
   write_page("pic", true, "| *.pic | file | no | |\n");
   write("in/a.pic", picture);
   write("in/readme.txt", "\nA text that starts with an empty line");
   EXPECT_EQ(files_read_as("pic"), "file\na.pic\n");
 }
 
-TEST_F(Recognition, APathTableOutranksTheShortMagicOfAnotherPage) {
+TEST_F(WhichFormat, APathTableOutranksTheShortMagicOfAnotherPage) {
   write_page("pic", true);
   write_page("save", false, "| *.sav | file | no | |\n");
   write("in/a.pic", picture);
@@ -53,7 +53,7 @@ TEST_F(Recognition, APathTableOutranksTheShortMagicOfAnotherPage) {
   EXPECT_EQ(files_read_as("save"), "file\nb.sav\n");
 }
 
-TEST_F(Recognition, AnEntryThatOnlyStartsLikeASheetOrAFileTableIsCarried) {
+TEST_F(WhichFormat, AnEntryThatOnlyStartsLikeASheetOrAFileTableIsCarried) {
   const Blob sheet = "FILE \"a.bin\" BINARY\nTRACK 01 MODE1/2352\nand then something else\n";
   const Blob table = fixtures::file_table({{"a.dat", 1}, {"b.dat", 2}}).substr(0, 40);
   write("in/a.pack", fixtures::pakd({sheet, table}));
@@ -65,7 +65,7 @@ TEST_F(Recognition, AnEntryThatOnlyStartsLikeASheetOrAFileTableIsCarried) {
   EXPECT_THAT(tor("round-trip in --json").problems("entry"), ElementsAre("sheet.txt", "table.txt"));
 }
 
-TEST_F(Recognition, APageThatMayBeBigEndianIsNotReadAsLittleEndian) {
+TEST_F(WhichFormat, APageThatMayBeBigEndianIsNotReadAsLittleEndian) {
   write("docs/formats/t.md",
         brief_page("#Root\n~ ~raw[4]~magic~\"TTTT\"\n~ ~u16~value").text + "\n- Byte order: big\n");
   write("in/a.bin", blob_of("'TTTT' 0001"));
@@ -78,7 +78,7 @@ TEST_F(Recognition, APageThatMayBeBigEndianIsNotReadAsLittleEndian) {
   EXPECT_EQ(tor_ok(query + " --csv").out, "value\n1\n");
 }
 
-TEST_F(Recognition, ErrorsStayOutOfStandardOutput) {
+TEST_F(WhichFormat, ErrorsStayOutOfStandardOutput) {
   const Ran draft = tor("survey Data --magic NONE --draft");
   EXPECT_EQ(draft.out, "");
   EXPECT_THAT(draft.err, HasSubstr("no entry or file starts with NONE"));

@@ -52,18 +52,16 @@ class DungeonWriter {
   /// Carried bytes keep their offsets: the rows before them grow over them, or leave `filler`.
   void fill_to(std::string_view name, std::size_t offset, std::uint8_t filler = 0) {
     const std::size_t room = origin_ + offset - out_.size();
-    const std::size_t start = out_.size();
     const std::size_t surviving = out_.fill_in_place(name, origin_ + offset, filler, number_);
     const ByteSpan carried = out_.carried(name, number_);
-    const auto unknown = [filler](ByteSpan bytes) {
-      return bytes.size() - std::ranges::count(bytes, filler);
-    };
-    if (surviving < carried.size() &&
-        unknown(ByteSpan(out_.buffer()).subspan(start)) < unknown(carried)) {
+    // Spare slots are known by their filler. Zeros say nothing, as the game may read them.
+    const ByteSpan covered = carried.first(carried.size() - surviving);
+    if (!covered.empty() &&
+        (filler == 0 || std::ranges::count(covered, filler) < std::ssize(covered))) {
       out_.report_risk(
           risk::drops_bytes,
           fmt::format("the rows of {} would cover {} of \"{}\", whose purpose is unknown",
-                      dungeon_.name, counted(carried.size() - surviving, "carried byte"), name));
+                      dungeon_.name, counted(covered.size(), "carried byte"), name));
     }
     if (surviving < room) {
       out_.warn(fmt::format("{} beside \"{}\" of {} fell free, and now hold {:02X}",

@@ -104,7 +104,8 @@ bool NameMove::shows_in(const Content& content) const {
   const Table& rows = content.tables.at(table);
   if (!column) return !rows.empty();
   for (std::size_t row = 0, end = rows.size(); row < end; ++row) {
-    if (rows[row][*column] == from || rows[row][*column] == to) return true;
+    const std::optional<Cell> cell = rows[row].get(*column);
+    if (cell && (cell == from || cell == to)) return true;
   }
   return false;
 }
