@@ -6,7 +6,10 @@
 #include "harness/corpus/names.hpp"
 #include "harness/store/finding_marks.hpp"
 #include "harness/store/guards.hpp"
+#include "harness/store/member_hashes.hpp"
 #include "harness/store/shuffled_rows.hpp"
+#include "harness/store/version_1/exports.hpp"
+#include "harness/store/version_1/top_bit_nulls.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/identity.hpp"
@@ -24,10 +27,6 @@ Problem manifest_problem(std::string entry, const fs::path& file, std::string me
           .line = line};
 }
 
-std::string location_hash(const fs::path& whole) {
-  return sha256(path_text(whole)).substr(0, 16);
-}
-
 /// The folder of a layer is named with its format as a suffix.
 bool looks_like_part(const fs::path& relative) {
   const fs::path suffix = relative.extension();
@@ -38,17 +37,21 @@ bool looks_like_part(const fs::path& relative) {
 }  // namespace
 
 std::string location_of(const fs::path& source) {
-  return location_hash(spelling_on_disk(source));
+  return sha256(path_text(spelling_on_disk(source))).substr(0, 16);
 }
 
-ExportedFile read_manifest(const Json& manifest, std::string folder) {
+ExportedFile read_manifest(const Json& stored, std::string folder) {
+  const Json manifest = version_1::converted_manifest(stored);
   manifest.require_version(export_format_version);
   const Json& source = manifest["source"];
   ExportedFile file{source["path"].plain_path(), std::move(folder), source["size"].count(),
                     source["sha256"].string()};
-  if (const Json* location = manifest.find("location")) file.location = location->string();
-  if (const Json* over = manifest.find("over"))
-    file.over = {(*over)["size"].count(), (*over)["sha256"].string()};
+  file.location = manifest["location"].string();
+  if (const Json& over = manifest["over"]; !over.is_null())
+    file.over = {over["size"].count(), over["sha256"].string()};
+  // Only a build that changes the file reads these, but damage must show before that.
+  manifest["findings"].string();
+  read_member_hashes(manifest);
   file.options = options_json(with_recorded_options({}, manifest["options"]));
   file.tables = read_table_copies(manifest["tables"]);
   file.parts = parts_of(manifest["layers"]);
@@ -150,9 +153,8 @@ std::vector<std::string> ExportFolder::warnings(const StagedFolder* staged) cons
 }
 
 bool ExportFolder::came_from(const fs::path& path) const {
-  // The release hashed a path as it was typed.
   return locations_.contains(location_of(path)) ||
-         locations_.contains(location_hash(resolved(path)));
+         locations_.contains(version_1::location_as_typed(path));
 }
 
 std::vector<std::string> ExportFolder::names() const {
@@ -177,12 +179,12 @@ void ExportFolder::require_usable() const {
 }
 
 Json ExportFolder::manifest(const ExportedFile& file) const {
-  return Json::parse(as_text(read_inside(path_, file.path_of(manifest_name))));
+  return version_1::converted_manifest(
+      Json::parse(as_text(read_inside(path_, file.path_of(manifest_name)))));
 }
 
 void ExportFolder::derive_cells(const ExportedFile& file, const Json& manifest,
                                 Imported& imported) const {
-  const Json* marks = manifest.find("findings");
   IsKnown is_known;
   std::uint64_t known = 0;
   walk(imported.tree.root, [&](const Node& node, const Node*) {
@@ -196,7 +198,7 @@ void ExportFolder::derive_cells(const ExportedFile& file, const Json& manifest,
       }
       // The export has marks for only so many, and the rest must not be taken for new.
       if (!*edited || known >= FindingLog::most_compared) return true;
-      if (!is_known) is_known = known_by_marks(marks != nullptr ? marks->string() : "");
+      if (!is_known) is_known = known_by_marks(manifest["findings"].string());
       const bool marked = is_known(node.entry, rule, place);
       known += marked ? 1 : 0;
       return marked;
@@ -216,8 +218,10 @@ Imported ExportFolder::import(const ExportedFile& file) const {
         registry_for(file), listed["layers"], file.name, (path_ / file.folder).generic_string(),
         workspace_.decoding,
         [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); });
+    if (!imported.problems.empty()) return imported;
+    version_1::restore_top_bit_values(imported.tree.root);
     guard_against_sorted_rows(imported);
-    if (imported.problems.empty()) derive_cells(file, listed, imported);
+    derive_cells(file, listed, imported);
     return imported;
   } catch (const Json::Error& error) {
     return failed(error.message, error.line);

@@ -9,7 +9,7 @@
 
 namespace tor {
 
-inline constexpr std::int64_t export_format_version = 1;
+inline constexpr std::int64_t export_format_version = 2;
 inline constexpr std::string_view manifest_name = "manifest.json";
 inline constexpr std::string_view attributes_name = ".gitattributes";
 
@@ -25,7 +25,7 @@ struct ExportedFile {
   std::string folder;  ///< Of the manifest, from the top of the export.
   std::uint64_t size = 0;
   std::string sha256;
-  std::string location;  ///< See location_of(). Empty if it was not recorded.
+  std::string location;  ///< See location_of().
   Json options;
   TableCopies tables;
   std::vector<Part> parts;
@@ -69,7 +69,7 @@ class ExportFolder {
   /// Throws Failure if the folder is absent, holds no export, or has a manifest that is wrong.
   void require_usable() const;
 
-  /// The whole manifest, for what ExportedFile leaves out.
+  /// The whole manifest, in today's format version, for what ExportedFile leaves out.
   Json manifest(const ExportedFile& file) const;
 
   /// Reads the rows, with the tables that they were written with, and applies Format::derive().
@@ -100,11 +100,11 @@ class ExportWriter {
  public:
   ExportWriter(const Workspace& workspace, const ExportFolder& old, StagedFolder& staged);
 
-  /// Writes one source, in place of what the export held for it. `extra` adds keys to its
-  /// manifest. Returns the length of the text of its rows. Throws Failure if the manifest could not
-  /// be read again. Threads may call this together.
+  /// Writes one source, in place of what the export held for it. `extra` has the keys of its
+  /// manifest that follow "layers". Returns the length of the text of its rows. Throws Failure if
+  /// the manifest could not be read again. Threads may call this together.
   std::uint64_t add(const Source& source, const Loaded& loaded, const DecodeOptions& options,
-                    const Json::Object& extra = {});
+                    const Json::Object& extra);
 
   /// Writes the copies of the tables and .gitattributes, and returns every file that the export
   /// will hold.
@@ -123,6 +123,6 @@ class ExportWriter {
 };
 
 /// Reads a manifest, which lies in `folder`. Throws Json::Error.
-ExportedFile read_manifest(const Json& manifest, std::string folder);
+ExportedFile read_manifest(const Json& stored, std::string folder);
 
 }  // namespace tor

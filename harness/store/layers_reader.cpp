@@ -8,7 +8,6 @@
 #include "harness/store/layers.hpp"
 #include "harness/store/line_ends.hpp"
 #include "harness/store/rows_text.hpp"
-#include "harness/store/top_bit_nulls.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/lines.hpp"
 #include "harness/support/not_json.hpp"
@@ -16,9 +15,10 @@
 namespace tor {
 namespace {
 
-Json::Items list_or_none(const Json& layer, std::string_view key) {
+/// The files of a table's cells that are too long for its rows. Few tables have any.
+Json::Items long_cells_of(const Json& table) {
   static const Json none = Json::Array();
-  const Json* list = layer.find(key);
+  const Json* list = table.find("cells");
   return (list == nullptr ? none : *list).array();
 }
 
@@ -43,12 +43,10 @@ class LayerReader {
   void add(const Json& layer) {
     Node& node = nesting_.place(*result_.registry, layer);
     if (layer.find("refused") != nullptr) node.refusals.emplace_back();
-    if (const Json* settings = layer.find("settings")) {
-      for (const auto& [name, value] : settings->object())
-        node.content.settings[name] = value.string();
-    }
-    for (const Json& table : list_or_none(layer, "tables")) add_table(node, table);
-    for (const Json& kept : list_or_none(layer, "kept")) add_kept(node, kept);
+    for (const auto& [name, value] : layer["settings"].object())
+      node.content.settings[name] = value.string();
+    for (const Json& table : layer["tables"].array()) add_table(node, table);
+    for (const Json& kept : layer["kept"].array()) add_kept(node, kept);
   }
 
  private:
@@ -134,8 +132,7 @@ class LayerReader {
           fmt::format("the {} table \"{}\" is unknown or repeated", node.format->name(), name)};
     }
     const std::string& file = listed["file"].string();
-    for (const Json& cell : list_or_none(listed, "cells"))
-      listed_cells_[cell["file"].string()] = cell;
+    for (const Json& cell : long_cells_of(listed)) listed_cells_[cell["file"].string()] = cell;
     if (const Table* known = known_ ? known_(*schema, file) : nullptr) {
       use_once(file);
       node.content.tables.push_back(*known);
@@ -255,7 +252,6 @@ Imported read_layers(const Registry& registry, const std::function<void(const La
       throw;
     }
   });
-  if (result.problems.empty()) restore_top_bit_values(result.tree.root);
   return result;
 }
 
@@ -276,11 +272,11 @@ std::vector<Part> parts_of(const Json& layers) {
   std::vector<Part> parts;
   for (const Json& layer : layers.array()) {
     for (const std::string_view list : {"tables", "kept"}) {
-      for (const Json& listed : list_or_none(layer, list)) {
-        if (listed.find("file") == nullptr) continue;
+      for (const Json& listed : layer[list].array()) {
+        if (list == "kept" && kept_kind(listed["kind"]) == KeptKind::note) continue;
         parts.push_back({listed["file"].plain_path(), listed["sha256"].string(),
                          layer["entry"].string(), list == "tables" ? listed["name"].string() : ""});
-        for (const Json& cell : list_or_none(listed, "cells")) {
+        for (const Json& cell : long_cells_of(listed)) {
           parts.push_back(
               {cell["file"].plain_path(), cell["sha256"].string(), layer["entry"].string()});
         }

@@ -31,11 +31,9 @@ class LayerWriter {
     Json layer =
         Json::Object{{"depth", depth}, {"entry", node.entry}, {"format", node.format->name()}};
     if (node.index) layer.set("index", *node.index);
-    if (node.refusals.empty()) {
-      add_content(node, own, layer);
-    } else {
-      layer.set("refused", true);
-    }
+    if (!node.refusals.empty()) layer.set("refused", true);
+    const Content none;
+    add_content(node, node.refusals.empty() ? node.content : none, own, layer);
     take_(std::move(layer));
     if (options_.folders != nullptr) options_.folders->push_back(own);
     for (const Node& child : node.children) {
@@ -46,11 +44,9 @@ class LayerWriter {
   }
 
  private:
-  void add_content(const Node& node, const std::string& folder, Json& layer) {
-    const Content& content = node.content;
-    if (!content.settings.empty()) {
-      layer.set("settings", Json::Object(content.settings.begin(), content.settings.end()));
-    }
+  void add_content(const Node& node, const Content& content, const std::string& folder,
+                   Json& layer) {
+    layer.set("settings", Json::Object(content.settings.begin(), content.settings.end()));
     Json::Array tables;
     for (const Table& table : content.tables) {
       const Schema& schema = table.schema();
@@ -59,7 +55,7 @@ class LayerWriter {
                timed(write_rows(table, bytes_suffix()), options_.clock, "write rows"), listed);
       add_long_cells(node, folder, table, listed);
     }
-    if (!tables.empty()) layer.set("tables", std::move(tables));
+    layer.set("tables", std::move(tables));
 
     Json::Array all_kept;
     for (const auto& [name, kept] : content.kept) {
@@ -74,7 +70,7 @@ class LayerWriter {
           name.index == 0 ? name.name : fmt::format("{}.{}", name.name, name.index);
       add_bytes(node, folder + stem, kept.bytes, listed);
     }
-    if (!all_kept.empty()) layer.set("kept", std::move(all_kept));
+    layer.set("kept", std::move(all_kept));
   }
 
   void add_long_cells(const Node& node, const std::string& folder, const Table& table,

@@ -5,7 +5,7 @@
 
 namespace tor {
 
-Json::Object member_hashes_json(const Node& root) {
+Json member_hashes_json(const Node& root) {
   Json::Array members;
   for (const Archive& archive : archives_in(root)) {
     for (const Node* member : archive.members) {
@@ -14,17 +14,13 @@ Json::Object member_hashes_json(const Node& root) {
                                         {"sha256", sha256(member->source)}});
     }
   }
-  Json::Object keys;
-  if (!members.empty()) keys.emplace_back("members", std::move(members));
-  return keys;
+  return members;
 }
 
 MemberHashes read_member_hashes(const Json& manifest) {
   MemberHashes hashes;
-  if (const Json* members = manifest.find("members")) {
-    for (const Json& member : members->array())
-      hashes[member["entry"].string()] = {member["size"].count(), member["sha256"].string()};
-  }
+  for (const Json& member : manifest["members"].array())
+    hashes[member["entry"].string()] = {member["size"].count(), member["sha256"].string()};
   return hashes;
 }
 

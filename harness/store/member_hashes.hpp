@@ -15,8 +15,8 @@ struct MemberHash {
 /// By entry.
 using MemberHashes = std::map<std::string, MemberHash>;
 
-/// The key for a manifest; none if the file has no members.
-Json::Object member_hashes_json(const Node& root);
+/// The "members" of a manifest.
+Json member_hashes_json(const Node& root);
 
 /// Throws Json::Error.
 MemberHashes read_member_hashes(const Json& manifest);

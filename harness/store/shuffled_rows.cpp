@@ -114,7 +114,6 @@ std::optional<Disorder> disorder_in(const Table& table) {
 }  // namespace
 
 void guard_against_sorted_rows(Imported& imported) {
-  if (!imported.problems.empty()) return;
   walk(imported.tree.root, [&](const Node& node, const Node*) {
     for (const Table& table : node.content.tables) {
       const std::optional<Disorder> found = disorder_in(table);

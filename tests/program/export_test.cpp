@@ -230,16 +230,29 @@ TEST_F(Edits, TheLongestNameStopsNothing) {
 
 TEST_F(Edits, ABadManifestGivesItsLine) {
   const std::string manifest = "rows/a.dat/manifest.json";
-  edit(manifest, "\"format_version\": 1", "\"format_version\": \"1\"");
+  edit(manifest, "\"format_version\": 2", "\"format_version\": \"2\"");
   EXPECT_THAT(tor("build rows --out out").err, HasSubstr(manifest + ":2: "));
-  edit(manifest, "\"1\",\n", "1,\n=======\n");
+  edit(manifest, "\"2\",\n", "2,\n=======\n");
   EXPECT_THAT(tor("build rows --out out").err,
               ::testing::AllOf(HasSubstr(manifest + ":3: "), HasSubstr("conflict marker")));
 }
 
+TEST_F(Edits, AManifestNeedsEachOfItsKeys) {
+  const std::string manifest = "rows/a.dat/manifest.json";
+  const std::string good = read(manifest);
+  for (const std::string key : {"location", "findings", "over", "members", "settings", "kept"}) {
+    write(manifest, good);
+    edit(manifest, '"' + key + '"', "\"misspelt\"");
+    const Ran ran = tor("build rows --out out");
+    EXPECT_THAT(ran.out + ran.err,
+                ::testing::ContainsRegex("manifest.json:[0-9]+: .*\"" + key + "\" is missing"));
+    EXPECT_FALSE(has("out"));
+  }
+}
+
 TEST_F(Edits, ANewerFormatVersionIsRefused) {
-  edit("rows/a.dat/manifest.json", "\"format_version\": 1", "\"format_version\": 2");
-  EXPECT_THAT(tor("build rows --out out").err, HasSubstr("format version 2"));
+  edit("rows/a.dat/manifest.json", "\"format_version\": 2", "\"format_version\": 3");
+  EXPECT_THAT(tor("build rows --out out").err, HasSubstr("format version 3"));
 }
 
 }  // namespace

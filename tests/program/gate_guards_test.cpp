@@ -6,7 +6,7 @@
 
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
-#include "harness/jobs/golden/record.hpp"
+#include "harness/store/golden/record.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {
@@ -379,6 +379,7 @@ TEST_F(HashesOnly, ALimitDoesNotQuoteTheSizeThatASourceStates) {
 TEST_F(HashesOnly, ASetThatCannotTellARenameFromAMoveFails) {
   const fs::path release = source_dir / "tests/release";
   sh("cp -r " + quoted_path(release / "golden-hashes") + " g && chmod -R u+w g");
+  tor_ok("accept --golden g --only psp.pgrs " + quoted_path(release / "sources"));
   Records records = parse_records(read_file(dir / "g/entries.jsonl"), "entries.jsonl");
   for (auto& [name, record] : records) {
     for (LayerRecord& layer : record.layers) {

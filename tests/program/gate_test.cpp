@@ -1,7 +1,7 @@
 #include "codec/base/text.hpp"
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
-#include "harness/jobs/golden/record.hpp"
+#include "harness/store/golden/record.hpp"
 #include "harness/store/layers.hpp"
 #include "tests/support/program.hpp"
 
@@ -194,6 +194,19 @@ TEST_P(Gate, AnyDamagedOrMissingGoldenFileFails) {
   EXPECT_THAT(verdicts(), ElementsAre("golden_damaged"));
   sh("rmdir g");
   EXPECT_THAT(verdicts(), ElementsAre("golden_damaged"));
+}
+
+TEST_P(Gate, ANewerSetIsNeitherGatedNorReplaced) {
+  edit("g/golden.json", R"("format_version": 2)", R"("format_version": 3)");
+  const auto newer = snapshot("g");
+  const Ran gated = tor("gate in --golden g");
+  EXPECT_EQ(gated.code, 1);
+  EXPECT_THAT(gated.out, HasSubstr("use a newer tor"));
+  const Ran accepted = tor("accept in --golden g --force");
+  EXPECT_EQ(accepted.code, 2);
+  EXPECT_THAT(accepted.err,
+              ::testing::AllOf(HasSubstr("use a newer tor"), Not(HasSubstr("remove it"))));
+  EXPECT_TRUE(snapshot("g") == newer);
 }
 
 TEST_P(Gate, AcceptSaysWhenItMendsDamagedRows) {

@@ -133,6 +133,7 @@ TEST_F(ModLoop, NorDoesABuildOfAnArchiveThatIsUnpackedOverTheGame) {
   EXPECT_FALSE(has("mod"));
   EXPECT_THAT(tor_ok("build rows --out mod --game game --force").err, HasSubstr("would undo"));
 
+  edit("rows/mod.zip/manifest.json", R"("format_version": 2)", R"("format_version": 1)");
   edit("rows/mod.zip/manifest.json", R"("members")", R"("unread")");
   EXPECT_THAT(tor("build rows --out old --game game --json").problems("message"),
               ElementsAre(HasSubstr("no hash of this member")));

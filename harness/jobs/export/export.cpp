@@ -156,11 +156,13 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
           std::string marks;
           lint_whole(*workspace.registry, source.name, loaded.tree->root, workspace.decoding,
                      {FilesNear(*corpus.disk, source.name), story}, marking_into(marks));
-          Json::Object extra{{"location", location_of(source.path)}, {"findings", marks}};
-          if (const auto over = underlying(old.find(source.name), source, loaded.sha256, overlay))
-            extra.emplace_back("over",
-                               Json::Object{{"size", over->size}, {"sha256", over->sha256}});
-          append(extra, member_hashes_json(loaded.tree->root));
+          const auto over = underlying(old.find(source.name), source, loaded.sha256, overlay);
+          const Json::Object extra{
+              {"location", location_of(source.path)},
+              {"findings", marks},
+              {"over",
+               over ? Json(Json::Object{{"size", over->size}, {"sha256", over->sha256}}) : Json()},
+              {"members", member_hashes_json(loaded.tree->root)}};
           require_readable_rows(workspace, source, loaded,
                                 writer.add(source, loaded, workspace.decoding, extra));
         }

@@ -7,12 +7,13 @@
 #include "codec/core/member_path.hpp"
 #include "harness/corpus/names.hpp"
 #include "harness/jobs/golden/content.hpp"
-#include "harness/jobs/golden/golden_set.hpp"
 #include "harness/jobs/golden/guards.hpp"
 #include "harness/jobs/golden/hidden_content.hpp"
 #include "harness/jobs/golden/losses.hpp"
 #include "harness/jobs/golden/scope.hpp"
 #include "harness/jobs/golden/set_changes.hpp"
+#include "harness/store/golden/golden_set.hpp"
+#include "harness/store/version_1/rows_hashes.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -21,7 +22,7 @@ namespace {
 struct Accepted {
   FileResult result;
   FileRecord record;
-  std::set<std::string> table_paths;
+  std::optional<FileRecord> before;  ///< The old record, with hashes that compare with the new.
   std::vector<Problem> guards;
   bool repaired = false;
   bool left_alone = false;  ///< It holds no entry of the format that --format names.
@@ -63,32 +64,15 @@ std::optional<std::string> entry_named(Corpus& corpus, const GoldenSet& old) {
   return std::exchange(corpus.widened, {}).front();
 }
 
-bool content_is_damaged(const Workspace& workspace, const fs::path& folder,
-                        const StoredTables& tables, const GoldenSet& set, const std::string& name) {
-  const auto record = set.records.find(name);
-  if (record == set.records.end() || record->second.layers.empty()) return false;
-  try {
-    read_golden_content(workspace, folder, tables, name, record->second);
-    return false;
-  } catch (const Failure&) {
-    return true;
+FileRecord with_comparable_hashes(FileRecord old, const Loaded& loaded, const FileRecord& now) {
+  if (!loaded.tree) return old;
+  const DecodedLayers decoded(loaded.tree->root, now);
+  for (LayerRecord& layer : old.layers) {
+    const auto [node, record] = decoded.like(layer);
+    if (node != nullptr && !record->rows.whole.empty())
+      layer.rows = version_1::comparable_hashes(layer.rows, node->content, record->rows);
   }
-}
-
-/// Writes the copies of tables that are in use, and drops the other copies, which are known by the
-/// hash in their names.
-void renew_table_copies(StagedFolder& staged, const CurrentTables& tables,
-                        const std::set<std::string>& used) {
-  for (const auto& [path, text] : tables.texts()) {
-    if (used.contains(path)) staged.write(path, as_bytes(text));
-  }
-  if (!is_directory(staged.target() / "_tables")) return;
-  for (const fs::directory_entry& item : fs::directory_iterator(staged.target() / "_tables")) {
-    const std::string path = "_tables/" + path_text(item.path().filename());
-    if (used.contains(path) || !item.is_regular_file() || !path.ends_with(".md")) continue;
-    const std::string page = path_text(item.path().stem().stem());
-    if (path == table_copy_path(page, as_text(normalise_text(read_file(item))))) staged.drop(path);
-  }
+  return old;
 }
 
 /// A set of hashes only is meant to be published, so nothing may stay where the content lay.
@@ -106,10 +90,10 @@ void guard_leftover_content(const StagedFolder& staged, const fs::path& folder, 
   }
 }
 
-GoldenSet read_old_set(const fs::path& folder) {
+GoldenSet read_old_set(const Workspace& workspace, const fs::path& folder) {
   if (!GoldenSet::exists_in(folder)) {
-    for (const std::string_view name : {lock_name, AcceptedTables::file_name,
-                                        std::string_view("files"), std::string_view("_tables")}) {
+    for (const std::string_view name :
+         {lock_name, AcceptedTables::file_name, std::string_view("files")}) {
       if (!exists(folder / name)) continue;
       throw Failure(
           "{} is not a golden set, and its {} would be overwritten; choose another folder",
@@ -118,7 +102,9 @@ GoldenSet read_old_set(const fs::path& folder) {
     return {};
   }
   try {
-    return GoldenSet::read(folder);
+    return GoldenSet::read(workspace, folder);
+  } catch (const NewerGoldenSet&) {
+    throw;
   } catch (const Failure& failure) {
     throw Failure("{}; restore the golden set, or remove it and accept afresh", failure.what());
   }
@@ -129,14 +115,13 @@ class FileAcceptor {
  public:
   FileAcceptor(const Workspace& workspace, const fs::path& folder, const GoldenSet& old,
                const Choice& choice, GoldenSet& set, StagedFolder& staged)
-      : tables(workspace.registry->spec()),
-        workspace_(workspace),
+      : workspace_(workspace),
         folder_(folder),
         old_(old),
         choice_(choice),
         hashes_only_(set.hashes_only),
         staged_(staged),
-        old_tables_(workspace, folder),
+        old_formats_(workspace, old.tables, folder),
         recorder_(workspace.registry->spec(), set.tables),
         format_(choice.entry.empty() ? workspace.decoding.only_format : ""),
         set_is_wider_(std::ranges::any_of(
@@ -152,8 +137,8 @@ class FileAcceptor {
                            : keeps_others                              ? ""
                                                                        : format_;
     // First, so that the old rows and the new are never in memory together.
-    const bool damaged =
-        !hashes_only_ && content_is_damaged(workspace_, folder_, old_tables_, old_, source.name);
+    const bool damaged = !hashes_only_ && before != nullptr && !before->layers.empty() &&
+                         content_is_damaged(source.name);
     const Loaded loaded = load(workspace_, source, decoding);
     Accepted file{check(workspace_, source, loaded, {.decoding = &decoding}),
                   record_of(loaded, decoding)};
@@ -161,16 +146,17 @@ class FileAcceptor {
                       (before == nullptr || !before->holds_format(format_));
     if (file.left_alone) return file;
     if (loaded.tree) recorder_.stamp(loaded.tree->root, file.record);
+    if (before != nullptr) file.before = with_comparable_hashes(*before, loaded, file.record);
     std::vector<KeptLayers> kept;
     if (!choice_.entry.empty()) {
-      kept = keep_other_entries(before, file);
+      kept = keep_other_entries(file);
     } else if (keeps_others && before != nullptr) {
-      kept = keep_other_formats(*before, file);
+      kept = keep_other_formats(file);
     }
     if (!loaded.tree || hashes_only_) return file;
     file.repaired = damaged && kept.empty();
     const Stage stage(workspace_.clock(), "write");
-    file.table_paths = write_golden_content(staged_, tables, source.name, loaded.tree->root, kept);
+    write_golden_content(staged_, old_, source.name, loaded.tree->root, kept);
     return file;
   }
 
@@ -179,11 +165,18 @@ class FileAcceptor {
     return is_wider_than(format_, record) && !record.holds_format(format_);
   }
 
-  const CurrentTables tables;
-
  private:
   static bool is_wider_than(const std::string& format, const FileRecord& record) {
     return !format.empty() && record.only_format() != format;
+  }
+
+  bool content_is_damaged(const std::string& name) const {
+    try {
+      read_golden_content(workspace_, folder_, old_, old_formats_, name);
+      return false;
+    } catch (const Failure&) {
+      return true;
+    }
   }
 
   bool is_unchanged(const FileResult& source) const {
@@ -191,12 +184,12 @@ class FileAcceptor {
     return locked != old_.lock.end() && locked->second == source.sha256;
   }
 
-  std::vector<KeptLayers> keep_other_entries(const FileRecord* before, Accepted& file) const {
+  std::vector<KeptLayers> keep_other_entries(Accepted& file) const {
     if (std::ranges::count(file.record.layers, choice_.entry, &LayerRecord::entry) == 0)
       throw Failure("--only {}{}: the file has no such entry", choice_.file, choice_.entry);
-    Renewal renewal = renew_part(
-        before != nullptr ? *before : FileRecord(), file.record, is_unchanged(file.result),
-        [&](const LayerRecord& layer) { return choice_.renews(layer.entry); });
+    Renewal renewal =
+        renew_part(file.before.value_or(FileRecord()), file.record, is_unchanged(file.result),
+                   [&](const LayerRecord& layer) { return choice_.renews(layer.entry); });
     if (renewal.obstacle) {
       throw Failure("--only {}{}: {} has changed as well, so accept the whole file", choice_.file,
                     choice_.entry, *renewal.obstacle);
@@ -205,7 +198,8 @@ class FileAcceptor {
     return std::move(renewal.kept);
   }
 
-  std::vector<KeptLayers> keep_other_formats(const FileRecord& before, Accepted& file) const {
+  std::vector<KeptLayers> keep_other_formats(Accepted& file) const {
+    const FileRecord& before = *file.before;
     const GateScope scope({.layers = before.layers}, file.record, format_);
     // A record that was made with another --format pins only that one.
     const std::string pinned = before.only_format();
@@ -234,7 +228,7 @@ class FileAcceptor {
   const Choice& choice_;
   bool hashes_only_;
   StagedFolder& staged_;
-  const StoredTables old_tables_;
+  const AcceptedFormats old_formats_;
   TableRecorder recorder_;
   std::string format_;  ///< The one to update, if not all.
   bool set_is_wider_;   ///< The set has goldens of other formats than that one.
@@ -245,7 +239,7 @@ class FileAcceptor {
 Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& paths,
                const AcceptOptions& options) {
   StagedFolder staged(options.golden);
-  const GoldenSet old = read_old_set(options.golden);
+  GoldenSet old = read_old_set(given_workspace, options.golden);
   GoldenSet set = old;
   set.hashes_only = old.hashes_only || options.hashes_only;
   const ContentFilter filter(given_workspace, set.hashes_only);
@@ -264,7 +258,6 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
   std::erase_if(accepted, [](const Accepted& file) { return file.left_alone; });
 
   Outcome outcome = corpus.begin_outcome();
-  std::set<std::string> table_paths;
   std::set<std::string_view> renewed;
   for (const Accepted& file : accepted) renewed.insert(file.result.name);
   for (const auto& [name, record] : old.records) {
@@ -272,11 +265,11 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
     if (renewed.contains(name) || (covered && !acceptor.leaves_alone(record))) {
       set.lock.erase(name);
       set.records.erase(name);
-      drop_golden_content(staged, name);
+      drop_golden_content(staged, old, name);
     } else if (set.hashes_only) {
-      drop_golden_content(staged, name);
+      drop_golden_content(staged, old, name);
     } else {
-      table_paths.merge(golden_table_paths(staged.target(), name));
+      keep_golden_content(staged, old, name);
     }
   }
   std::vector<FileResult> results;
@@ -289,7 +282,7 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
     }
     set.lock[file.result.name] = file.result.sha256;
     set.records[file.result.name] = std::move(file.record);
-    table_paths.merge(file.table_paths);
+    if (file.before) old.records[file.result.name] = std::move(*file.before);
     append(outcome.guards, std::move(file.guards));
     if (file.repaired) repairs.push_back("rewrote the damaged goldens of " + file.result.name);
     results.push_back(std::move(file.result));
@@ -307,12 +300,12 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
   }
 
   const Stage stage(workspace.clock(), "commit");
-  renew_table_copies(staged, acceptor.tables, table_paths);
   set.write(staged);
   staged.commit();
   for (const PageChange& change : page_changes) outcome.listing.push_back(change.text());
   append(outcome.listing, describe_changes(old, set));
   append(outcome.listing, std::move(repairs));
+  append(outcome.summary, std::move(set.notes_on_writing));
   if (old.lock.empty() && !set.hashes_only) {
     outcome.summary.push_back(
         fmt::format("note: {} holds the content of these files; a set made with --hashes-only "

@@ -187,11 +187,10 @@ class ChangeExplainer {
     }
     if (unknown_names_ == 0) return;
     outcome_.guards.push_back(gate_guard::unknown_names.raise(
-        "",
-        fmt::format(
-            "names changed in {}, and the set is too old to tell a rename from a name that moved; "
-            "check the pages, then tor accept records the names",
-            counted(unknown_names_, "entry", "entries"))));
+        "", fmt::format("names changed in {}, and the set lacks the old names, so a rename cannot "
+                        "be told from a "
+                        "name that moved; check the pages, then tor accept records the names",
+                        counted(unknown_names_, "entry", "entries"))));
   }
 
   const Workspace& workspace_;

@@ -1,19 +1,18 @@
 #include "harness/jobs/golden/content.hpp"
 
+#include <set>
 #include <span>
+#include <utility>
 
 #include "codec/base/text.hpp"
 #include "harness/store/hex_file.hpp"
+#include "harness/store/version_1/rows_hashes.hpp"
+#include "harness/store/version_1/top_bit_nulls.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 
 namespace tor {
 namespace {
-
-/// Not export_folder_name(): the place must not move when a format is added.
-std::string content_path(const std::string& name, std::string_view part = "layers.json") {
-  return fmt::format("files/{}/{}", storable_name(name), part);
-}
 
 /// The files that one layer names.
 std::vector<std::string> files_of(const Json& layer) {
@@ -24,13 +23,12 @@ std::vector<std::string> files_of(const Json& layer) {
 }
 
 /// None if they are absent or damaged: accepting is how a damaged set is mended.
-Json::Array stored_layers(const fs::path& folder, const std::string& name) {
+Json::Array stored_layers(const GoldenSet& set, const std::string& name) {
   try {
-    const Json stored = Json::parse(as_text(read_inside(folder, content_path(name))));
+    const Json stored = set.layers_of(name);
     Json::Array layers;
     for (Json layer : stored.array()) {
       files_of(layer);
-      read_table_copies(layer["pages"]);
       layers.push_back(std::move(layer));
     }
     return layers;
@@ -41,12 +39,8 @@ Json::Array stored_layers(const fs::path& folder, const std::string& name) {
   }
 }
 
-std::set<std::string> copies_named_by(const Json::Array& layers) {
-  std::set<std::string> copies;
-  for (const Json& layer : layers) {
-    for (const auto& [page, path] : read_table_copies(layer["pages"])) copies.insert(path);
-  }
-  return copies;
+void write_list_of_layers(StagedFolder& staged, const std::string& name, Json::Array layers) {
+  staged.write(golden_content_path(name), as_bytes(Json(std::move(layers)).dump(1) + '\n'));
 }
 
 /// Stages the files of stored layers again. Returns the layers, with the first at `depth`.
@@ -56,14 +50,14 @@ Json::Array keep_layers(StagedFolder& staged, const std::string& name, std::span
   for (Json& layer : layers) {
     layer.set("depth", layer["depth"].integer() - stored.front()["depth"].integer() + depth);
     for (const std::string& file : files_of(layer)) {
-      const std::string path = content_path(name, file);
+      const std::string path = golden_content_path(name, file);
       staged.write(path, pieces_inside(staged.target(), path));
     }
   }
   return layers;
 }
 
-/// In all that rows_hash() and an encoder see, but for their tables.
+/// In all that RowsHashes and an encoder see, but for their tables.
 bool same_beside_tables(const Content& a, const Content& b) {
   return a.settings == b.settings &&
          std::ranges::equal(a.kept, b.kept, [](const auto& one, const auto& other) {
@@ -75,19 +69,12 @@ bool same_beside_tables(const Content& a, const Content& b) {
 
 class ContentReader {
  public:
-  ContentReader(const Workspace& workspace, const fs::path& folder, const StoredTables& tables,
+  ContentReader(const Workspace& workspace, const fs::path& folder, const AcceptedFormats& formats,
                 const std::string& name)
-      : workspace_(workspace), folder_(folder), tables_(tables), name_(name) {}
+      : workspace_(workspace), folder_(folder), formats_(formats), name_(name) {}
 
   void read_layer(const Json& layer, const LayerRecord& record, DecodedLayer decoded, Node& node,
                   GoldenContent& content) {
-    const TableCopies copies = read_table_copies(layer["pages"]);
-    for (const auto& [page, path] : copies) {
-      if (checked_.insert(path).second &&
-          table_copy_path(page, as_text(normalise_text(read_inside(folder_, path)))) != path) {
-        throw Failure("{}: it was altered", path_text(folder_ / path));
-      }
-    }
     const std::vector<Part> parts = parts_of(Json::Array{layer});
     const std::span<const Table> tables =
         decoded.node != nullptr ? decoded.node->content.tables : std::span<const Table>();
@@ -102,7 +89,7 @@ class ContentReader {
       return &tables[same_tables++];
     };
     Imported imported = read_layers(
-        tables_.registry_for(copies), Json::Array{Json(layer).set("depth", 0)}, name_, shown(""),
+        formats_.registry_for(record), Json::Array{Json(layer).set("depth", 0)}, name_, shown(""),
         workspace_.decoding,
         [&](const std::string& file) {
           const auto part = std::ranges::find(parts, file, &Part::file);
@@ -113,21 +100,20 @@ class ContentReader {
         known);
     if (!imported.problems.empty()) throw Failure("{}", imported.problems.front().text());
     node.format = imported.tree.root.format;
-    content.registries[node.format] = imported.registry;
     node.content = std::move(imported.tree.root.content);
     node.refusals = std::move(imported.tree.root.refusals);
     content.tree.buffers.splice(content.tree.buffers.end(), imported.tree.buffers);
-    const bool same_rows = decoded.node != nullptr && decoded.record->rows == record.rows &&
+    if (node.entry != record.entry || node.layer != record.layer ||
+        node.format->name() != record.format) {
+      throw mismatch(record);
+    }
+    const bool same_rows = decoded.node != nullptr && !decoded.record->rows.whole.empty() &&
                            same_tables == tables.size() &&
                            same_tables == node.content.tables.size() &&
                            same_beside_tables(node.content, decoded.node->content);
-    if (node.entry != record.entry || node.layer != record.layer ||
-        node.format->name() != record.format ||
-        (!record.rows.empty() && !same_rows && rows_hash(node.content) != record.rows)) {
-      throw Json::Error{fmt::format("it does not match the record of {}{}", name_, record.entry)};
-    }
     // The same streams, which then have what they inflate to.
     if (same_rows) node.content.kept = decoded.node->content.kept;
+    read_.emplace_back(&record, same_rows ? &decoded.record->rows : nullptr);
     if (node.carried() || node.format->is_container()) return;
     const std::string file = layer["bytes"].plain_path();
     std::optional<Bytes> bytes = read_hex_file(open(file), workspace_.decoding.limits.file_size);
@@ -136,40 +122,57 @@ class ContentReader {
     content.bytes[{node.entry, node.layer}] = std::move(*bytes);
   }
 
+  /// For the tree of all the layers that were read.
+  void check_hashes(const Node& root) const {
+    auto layer = read_.begin();
+    walk(root, [&](const Node& node, const Node*) {
+      const auto [record, known] = *layer++;
+      if (record->rows.whole.empty()) return;
+      const RowsHashes found = known != nullptr ? *known : RowsHashes::of(node.content);
+      if (version_1::comparable_hashes(record->rows, node.content, found).whole != found.whole)
+        throw mismatch(*record);
+    });
+  }
+
   std::string shown(std::string_view part) const {
-    const std::string path = (folder_ / content_path(name_, part)).generic_string();
+    const std::string path = (folder_ / golden_content_path(name_, part)).generic_string();
     return part.empty() ? path.substr(0, path.size() - 1) : path;
   }
 
  private:
+  Json::Error mismatch(const LayerRecord& record) const {
+    return {fmt::format("it does not match the record of {}{}", name_, record.entry)};
+  }
+
   Pieces open(const std::string& file) const {
-    return pieces_inside(folder_, content_path(name_, file));
+    return pieces_inside(folder_, golden_content_path(name_, file));
   }
 
   const Workspace& workspace_;
   const fs::path& folder_;
-  const StoredTables& tables_;
+  const AcceptedFormats& formats_;
   const std::string& name_;
-  std::set<std::string> checked_;
+
+  /// Each layer's record, and the hashes of its rows if they are known.
+  std::vector<std::pair<const LayerRecord*, const RowsHashes*>> read_;
 };
 
 }  // namespace
 
-std::set<std::string> write_golden_content(StagedFolder& staged, const CurrentTables& tables,
-                                           const std::string& name, const Node& root,
-                                           const std::vector<KeptLayers>& kept) {
+void write_golden_content(StagedFolder& staged, const GoldenSet& old, const std::string& name,
+                          const Node& root, const std::vector<KeptLayers>& kept) {
   std::vector<const Node*> nodes;
   walk(root, [&](const Node& node, const Node*) { nodes.push_back(&node); });
   std::set<const Node*> replaced;
   for (const KeptLayers& run : kept)
     walk(*nodes[run.at], [&](const Node& node, const Node*) { replaced.insert(&node); });
   const auto write = [&](const Node& owner, const std::string& file, const Pieces& pieces) {
-    if (!replaced.contains(&owner)) staged.write(content_path(name, file), pieces);
+    if (!replaced.contains(&owner)) staged.write(golden_content_path(name, file), pieces);
   };
   std::vector<std::string> folders;
   const Json written = write_layers(root, {.hex_parts = true, .folders = &folders}, write);
-  const Json::Array old_layers = stored_layers(staged.target(), name);
-  drop_golden_content(staged, name);
+  const Json::Array old_layers = stored_layers(old, name);
+  drop_golden_content(staged, old, name);
   Json::Array layers;
   auto run = kept.begin();
   for (std::size_t at = 0; at < nodes.size(); ++at) {
@@ -184,27 +187,25 @@ std::set<std::string> write_golden_content(StagedFolder& staged, const CurrentTa
       ++run;
     }
     if (replaced.contains(&node)) continue;
-    const TableCopies pages = tables.for_format(*node.format);
-    layer.set("pages", Json::Object(pages.begin(), pages.end()));
     if (!node.carried() && !node.format->is_container()) {
       layer.set("bytes", folders[at] + "entry.hex");
       write(node, folders[at] + "entry.hex", pieces_of(write_hex_file(node.consumed())));
     }
     layers.push_back(std::move(layer));
   }
-  staged.write(content_path(name), as_bytes(Json(layers).dump(1) + '\n'));
-  return copies_named_by(layers);
+  write_list_of_layers(staged, name, std::move(layers));
 }
 
-void drop_golden_content(StagedFolder& staged, const std::string& name) {
-  staged.drop(content_path(name));
-  for (const Json& layer : stored_layers(staged.target(), name)) {
-    for (const std::string& file : files_of(layer)) staged.drop(content_path(name, file));
+void drop_golden_content(StagedFolder& staged, const GoldenSet& old, const std::string& name) {
+  staged.drop(golden_content_path(name));
+  for (const Json& layer : stored_layers(old, name)) {
+    for (const std::string& file : files_of(layer)) staged.drop(golden_content_path(name, file));
   }
 }
 
-std::set<std::string> golden_table_paths(const fs::path& folder, const std::string& name) {
-  return copies_named_by(stored_layers(folder, name));
+void keep_golden_content(StagedFolder& staged, const GoldenSet& old, const std::string& name) {
+  Json::Array layers = stored_layers(old, name);
+  if (!layers.empty()) write_list_of_layers(staged, name, std::move(layers));
 }
 
 bool DecodedLayer::has_hash(ByteSpan bytes, const std::string& hash) const {
@@ -219,13 +220,14 @@ DecodedLayer DecodedLayers::like(const LayerRecord& golden) const {
 }
 
 GoldenContent read_golden_content(const Workspace& workspace, const fs::path& folder,
-                                  const StoredTables& tables, const std::string& name,
-                                  const FileRecord& record, const DecodedLayers& decoded) {
+                                  const GoldenSet& set, const AcceptedFormats& formats,
+                                  const std::string& name, const DecodedLayers& decoded) {
   const Stage stage(workspace.clock(), "read goldens");
-  ContentReader reader(workspace, folder, tables, name);
+  const FileRecord& record = set.records.at(name);
+  ContentReader reader(workspace, folder, formats, name);
   GoldenContent content;
   try {
-    const Json layers = Json::parse(as_text(read_inside(folder, content_path(name))));
+    const Json layers = set.layers_of(name);
     if (layers.array().size() != record.layers.size())
       throw Json::Error{"a layer is missing or extra"};
     LayerNesting nesting(content.tree.root, workspace.decoding.limits);
@@ -234,6 +236,8 @@ GoldenContent read_golden_content(const Workspace& workspace, const fs::path& fo
       reader.read_layer(layer, record.layers[at], decoded.like(record.layers[at]),
                         nesting.place(*workspace.registry, layer), content);
     }
+    version_1::restore_top_bit_values(content.tree.root);
+    reader.check_hashes(content.tree.root);
   } catch (const Json::Error& error) {
     throw Failure("{}", error.in(reader.shown("layers.json")));
   } catch (const PageError& error) {

@@ -1,33 +1,31 @@
 #pragma once
 
-#include <set>
+#include <map>
+#include <string>
+#include <vector>
 
 #include "harness/jobs/golden/renewal.hpp"
+#include "harness/store/golden/golden_set.hpp"
 #include "harness/store/layers.hpp"
-#include "harness/store/staged_folder.hpp"
-#include "harness/store/table_copies.hpp"
 
 /// The rows and bytes of a golden set, under files/. They are laid out as in an export, but all as
-/// text, and each layer names its own tables, so that one entry can be accepted without the others.
+/// text.
 namespace tor {
 
-/// Writes each layer anew, but for those that are `kept` as the set has them. Returns the copies of
-/// tables that the content names.
-std::set<std::string> write_golden_content(StagedFolder& staged, const CurrentTables& tables,
-                                           const std::string& name, const Node& root,
-                                           const std::vector<KeptLayers>& kept);
+/// Writes each layer anew, but for those that are `kept` as the `old` set has them.
+void write_golden_content(StagedFolder& staged, const GoldenSet& old, const std::string& name,
+                          const Node& root, const std::vector<KeptLayers>& kept);
 
 /// Removes what the old set holds for a source.
-void drop_golden_content(StagedFolder& staged, const std::string& name);
+void drop_golden_content(StagedFolder& staged, const GoldenSet& old, const std::string& name);
 
-/// The copies of tables that the stored content of a source names.
-std::set<std::string> golden_table_paths(const fs::path& folder, const std::string& name);
+/// Keeps it, with its list of layers in the form that this program writes.
+void keep_golden_content(StagedFolder& staged, const GoldenSet& old, const std::string& name);
 
 struct GoldenContent {
   Tree tree;  ///< Each layer's rows.
   std::map<std::pair<std::string, std::size_t>, Bytes>
-      bytes;                                            ///< Of each leaf, by entry and layer.
-  std::map<const Format*, const Registry*> registries;  ///< Where the tree's formats come from.
+      bytes;  ///< Of each leaf, by entry and layer.
 };
 
 /// A layer as its source decodes now, with its hashes. What proves to be the same in a golden need
@@ -56,7 +54,7 @@ class DecodedLayers {
 /// Reads the content of a source, and checks it against its record. Throws Failure if it is
 /// damaged. The decoded tree must outlive the result.
 GoldenContent read_golden_content(const Workspace& workspace, const fs::path& folder,
-                                  const StoredTables& tables, const std::string& name,
-                                  const FileRecord& record, const DecodedLayers& decoded = {});
+                                  const GoldenSet& set, const AcceptedFormats& formats,
+                                  const std::string& name, const DecodedLayers& decoded = {});
 
 }  // namespace tor

@@ -66,7 +66,7 @@ Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& path
   const FolderLock unchanging = FolderLock::for_reading(options.golden);
   GoldenSet set;
   try {
-    set = GoldenSet::read(options.golden);
+    set = GoldenSet::read(given_workspace, options.golden);
     if (set.lock.empty()) throw Failure("{}: the golden set is empty", path_text(options.golden));
   } catch (const Failure& failure) {
     return {.problems = {{"", verdict::golden_damaged, failure.what()}},
@@ -76,9 +76,9 @@ Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& path
   const ContentFilter filter(given_workspace, hide_content);
   const Workspace& workspace = filter.workspace();
   const Corpus corpus = set.scan(workspace, paths, options.golden);
-  const StoredTables tables(workspace, options.golden);
+  const AcceptedFormats formats(workspace, set.tables, options.golden);
   const TableHistory history(workspace, set.tables);
-  const GateContext context{workspace, options.golden, set, tables, history, hide_content};
+  const GateContext context{workspace, options.golden, set, formats, history, hide_content};
   GateFacts facts(context);
   std::vector<GatedFile> files = workspace.workers.map(corpus.sources, [&](const Source& source) {
     const DecodeOptions decoding = set.options_for(workspace, source.name);

@@ -6,6 +6,7 @@
 #include "harness/jobs/golden/earlier_reading.hpp"
 #include "harness/jobs/golden/row_use.hpp"
 #include "harness/jobs/golden/scope.hpp"
+#include "harness/store/version_1/rows_hashes.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 
@@ -36,7 +37,7 @@ class FileGate {
     for (const LayerRecord& layer : golden_.layers) {
       if (!scope_.holds(layer.entry, layer.layer)) continue;
       places_[&layer] = gated_.layers.size();
-      gated_.layers.push_back({&layer, context_.history.pages_of(layer)});
+      gated_.layers.push_back({&layer, context_.set.tables.pages_of(layer)});
     }
     if (golden_.layers.empty() && loaded_.tree && !loaded_.tree->root.holds_refusal()) {
       gated_.now_decoded.push_back(name_);
@@ -54,14 +55,13 @@ class FileGate {
     const DecodedLayers decoded(decoded_root(), now_);
     try {
       if (!context_.set.hashes_only) {
-        content_ = read_golden_content(context_.workspace, context_.folder, context_.tables, name_,
-                                       golden_, decoded);
+        content_ = read_golden_content(context_.workspace, context_.folder, context_.set,
+                                       context_.formats, name_, decoded);
       }
     } catch (const Failure& failure) {
       add("", verdict::golden_damaged,
           context_.hide_content ? "its golden rows are damaged" : failure.what());
     }
-    if (content_) recall_pages_from_copies();
     compare_records();
     report_failed_rebuilds();
     if (content_) encode_golden_rows(decoded);
@@ -73,17 +73,6 @@ class FileGate {
 
  private:
   const Node& decoded_root() const { return (earlier_ ? earlier_->tree : *loaded_.tree).root; }
-
-  /// An older set has only the copies of the tables that its rows were written with.
-  void recall_pages_from_copies() {
-    auto golden = golden_.layers.begin();
-    walk(content_->tree.root, [&](const Node& stored, const Node*) {
-      const auto place = places_.find(&*golden++);
-      if (place == places_.end() || !gated_.layers[place->second].pages.empty()) return;
-      gated_.layers[place->second].pages =
-          context_.history.pages_of(*stored.format, content_->registries.at(stored.format)->spec());
-    });
-  }
 
   void report_failed_rebuilds() {
     for (const Problem& problem : gated_.result.problems) {
@@ -183,8 +172,8 @@ class FileGate {
       add(now.entry, verdict::bytes_changed,
           fmt::format("the {} layer is cut from the same source as other bytes than before",
                       now.format));
-    } else if (golden.rows != now.rows &&
-               (golden.nameless.empty() || golden.nameless != nameless_hash(node.content))) {
+    } else if (!version_1::comparable_hashes(golden.rows, node.content, now.rows)
+                    .same_but_for_names(now.rows)) {
       constexpr std::string_view summary = "the same bytes now decode to other rows";
       std::vector<Problem> explained;
       if (stored != nullptr)
@@ -197,13 +186,12 @@ class FileGate {
       // The note itself is among the rows, so only what is made of it has changed.
       if (split(golden.stock, ' ').size() < split(now.stock, ' ').size())
         gated_.now_stock.push_back(name_ + now.entry);
-      compare_names(golden, now, stored, node);
+      compare_names(golden, now, node);
     }
   }
 
-  void compare_names(const LayerRecord& golden, const LayerRecord& now, const Node* stored,
-                     const Node& node) {
-    const NameChanges* changes = context_.history.name_changes(golden, now, stored, node);
+  void compare_names(const LayerRecord& golden, const LayerRecord& now, const Node& node) {
+    const NameChanges* changes = context_.history.name_changes(golden, now, node);
     if (changes == nullptr) {
       if (golden.names != now.names) ++gated_.unknown_names;
       return;

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "harness/jobs/golden/content.hpp"
-#include "harness/jobs/golden/golden_set.hpp"
 #include "harness/jobs/golden/table_history.hpp"
+#include "harness/store/golden/golden_set.hpp"
 #include "harness/verify/check.hpp"
 
 namespace tor {
@@ -11,7 +11,7 @@ struct GateContext {
   const Workspace& workspace;
   const fs::path& folder;
   const GoldenSet& set;
-  const StoredTables& tables;
+  const AcceptedFormats& formats;
   const TableHistory& history;
   bool hide_content = false;
 };

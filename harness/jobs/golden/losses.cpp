@@ -27,15 +27,16 @@ const LayerRecord* at_place_of(const LayerRecord& layer, const LayerIndex& index
 
 std::size_t field_count(const GoldenSet& set, const LayerRecord& layer) {
   std::size_t count = 0;
-  for (const TableNaming& table : set.tables.namings.at(layer.naming)) count += table.fields.size();
+  for (const TableNaming& table : set.tables.namings.at(*layer.naming))
+    count += table.fields.size();
   return count;
 }
 
 /// How many rows of the layer's pages have a type of raw bytes.
 std::size_t raw_row_count(const GoldenSet& set, const LayerRecord& layer) {
   std::size_t count = 0;
-  for (const std::string_view key : split(layer.pages, ' ')) {
-    for (const TableRecord& table : set.tables.pages.at(std::string(key)).tables) {
+  for (const PageRecord* page : set.tables.pages_of(layer)) {
+    for (const TableRecord& table : page->tables) {
       for (std::size_t row = 0; row < table.rows.size(); ++row)
         count += table.cell(row, "Type").starts_with("raw[") ? 1 : 0;
     }
@@ -85,8 +86,8 @@ class LossFinder {
   bool decodes_less(const LayerRecord& old, const LayerRecord& now) const {
     if (!now.decoded || old.is_refused()) return false;
     if (old.decoded) return *now.decoded < *old.decoded;
-    // A set with no counts shows it only as other rows, with fewer fields or more raw ones.
-    if (old.rows == now.rows || old.naming.empty() || now.naming.empty()) return false;
+    // Without the old count it shows only as other rows, with fewer fields or more raw ones.
+    if (old.rows.whole == now.rows.whole || !old.naming || !now.naming) return false;
     const std::size_t old_fields = field_count(before_, old);
     const std::size_t fields = field_count(after_, now);
     return fields < old_fields ||

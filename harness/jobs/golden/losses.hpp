@@ -2,8 +2,8 @@
 
 #include <vector>
 
-#include "harness/jobs/golden/golden_set.hpp"
 #include "harness/jobs/golden/page_changes.hpp"
+#include "harness/store/golden/golden_set.hpp"
 
 namespace tor {
 

@@ -248,7 +248,8 @@ class TablePair {
       changes.push_back(change(unpaired, fmt::format("{} changed {}", table, what)));
       if (redefines) changes.back().redefined_table = now_.source;
     };
-    if (before_.big_endian != now_.big_endian) add("its byte order", true);
+    if (before_.big_endian != now_.big_endian && is_layout_table(*now_.source))
+      add("its byte order", true);
     if (before_.padded_to != now_.padded_to) add("its padding in packs", true);
     // Where a number names each row, their order means nothing. Elsewhere it can be a load order.
     std::vector<std::size_t> order = partners_;

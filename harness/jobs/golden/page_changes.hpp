@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/corpus/workspace.hpp"
-#include "harness/jobs/golden/page_record.hpp"
+#include "harness/store/golden/page_record.hpp"
 
 namespace tor {
 

@@ -59,12 +59,13 @@ std::string why_passed_over(const Workspace& workspace, const std::string& page,
   const bool is_taken = now != nullptr && now->source->outside;
   const bool differs = now == nullptr || now->rows != before.rows;
   const bool is_tested = before.shapes_rows || before.kind == "facts";
-  // Sets of version 0.1 do not say which tables came from outside, so a difference has to.
-  const bool is_lost =
-      is_taken ? now->rows.size() < before.rows.size() : before.outside || (differs && is_tested);
+  // Where the table's origin is not known, a difference has to tell.
+  const bool was_taken =
+      before.origin ? before.origin != TableOrigin::built_in : differs && is_tested;
+  const bool is_lost = is_taken ? now->rows.size() < before.rows.size() : was_taken;
   if (is_lost && is_warned_of(workspace, page))
     return "the set was accepted with it, and a warning says why this run does not read it";
-  if (is_taken || !before.outside || before.restated || !differs || !is_tested) return {};
+  if (is_taken || before.origin != TableOrigin::outside || !differs || !is_tested) return {};
   const bool is_page_given = std::ranges::any_of(
       workspace.registry->spec().tables(),
       [&](const PageTable& table) { return table.page == page && table.outside; });

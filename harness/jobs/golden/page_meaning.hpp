@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "harness/corpus/workspace.hpp"
-#include "harness/jobs/golden/page_record.hpp"
+#include "harness/store/golden/page_record.hpp"
 
 /// Which changes to a page matter even if every entry decodes to the rows that it did.
 namespace tor {

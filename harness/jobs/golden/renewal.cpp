@@ -38,7 +38,7 @@ Renewal renew_part(const FileRecord& before, const FileRecord& now, bool same_so
     const auto found = unplaced.find({layer.entry, layer.layer});
     const LayerRecord* old = found != unplaced.end() ? found->second : nullptr;
     if (renews(layer)) {
-      if (old != nullptr && old->rows != layer.rows &&
+      if (old != nullptr && old->rows.whole != layer.rows.whole &&
           (changed == nullptr || !layer.lies_in(*changed)))
         changed = &layer;
       renewal.layers.push_back(layer);

@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "harness/jobs/golden/record.hpp"
+#include "harness/store/golden/record.hpp"
 
 /// Accepting part of a file, as --only and --format do.
 namespace tor {

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "harness/jobs/golden/page_changes.hpp"
-#include "harness/jobs/golden/record.hpp"
+#include "harness/store/golden/record.hpp"
 
 namespace tor {
 

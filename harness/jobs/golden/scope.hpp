@@ -1,6 +1,6 @@
 #pragma once
 
-#include "harness/jobs/golden/record.hpp"
+#include "harness/store/golden/record.hpp"
 
 namespace tor {
 

@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "harness/jobs/golden/name_changes.hpp"
 
 namespace tor {
 namespace {
@@ -13,13 +15,11 @@ namespace {
 std::string_view kind_of_change(const LayerRecord& old, const LayerRecord& layer,
                                 const AcceptedTables& tables) {
   if (old.bytes != layer.bytes) return verdict::bytes_changed;
-  if (old.rows != layer.rows) {
-    return !old.nameless.empty() && old.nameless == layer.nameless ? "renamed in"
-                                                                   : verdict::rows_changed;
-  }
-  if (!old.naming.empty() && !layer.naming.empty() && old.naming != layer.naming) {
+  if (!old.rows.same_but_for_names(layer.rows)) return verdict::rows_changed;
+  if (old.rows.whole != layer.rows.whole) return "renamed in";
+  if (old.naming && layer.naming && old.naming != layer.naming) {
     const NameChanges changes =
-        compare_namings(tables.namings.at(old.naming), tables.namings.at(layer.naming), {});
+        compare_namings(tables.namings.at(*old.naming), tables.namings.at(*layer.naming), {});
     if (!changes.moves.empty()) return "a name moved in";
     if (!changes.renames.empty()) return "renamed in";
   } else if (old.names != layer.names) {
@@ -75,7 +75,7 @@ std::vector<PageChange> accepted_page_changes(const Workspace& workspace, const 
                                               const GoldenSet& after) {
   std::set<std::string_view> replaced;
   for_layers_with_other_pages(before, after, [&](const LayerRecord& old, const LayerRecord&) {
-    for (const std::string_view key : split(old.pages, ' ')) replaced.insert(key);
+    if (old.pages) replaced.insert(old.pages->begin(), old.pages->end());
   });
   std::vector<PageChange> changes;
   std::set<std::string> said;
@@ -91,7 +91,9 @@ std::vector<std::string> describe_changes(const GoldenSet& before, const GoldenS
   std::vector<std::string> lines;
   std::size_t first_recorded = 0;
   for_layers_with_other_pages(before, after, [&](const LayerRecord& old, const LayerRecord& layer) {
-    if (old.pages.empty() && old.format == layer.format) ++first_recorded;
+    const bool was_whole =
+        old.pages && std::ranges::none_of(before.tables.pages_of(old), &PageRecord::codec_only);
+    if (!was_whole && old.format == layer.format) ++first_recorded;
   });
   if (first_recorded > 0)
     lines.push_back("recorded the tables and names of " + counted(first_recorded, "layer"));

@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "harness/jobs/golden/golden_set.hpp"
 #include "harness/jobs/golden/page_changes.hpp"
+#include "harness/store/golden/golden_set.hpp"
 
 /// What an accept changes in a set.
 namespace tor {

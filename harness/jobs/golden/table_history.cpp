@@ -1,27 +1,8 @@
 #include "harness/jobs/golden/table_history.hpp"
 
-#include "codec/base/text.hpp"
+#include <algorithm>
 
 namespace tor {
-
-std::vector<const PageRecord*> TableHistory::pages_of(const LayerRecord& golden) const {
-  std::vector<const PageRecord*> pages;
-  for (const std::string_view key : split(golden.pages, ' '))
-    pages.push_back(&accepted_.pages.at(std::string(key)));
-  return pages;
-}
-
-std::vector<const PageRecord*> TableHistory::pages_of(const Format& format,
-                                                      const Spec& copies) const {
-  const std::scoped_lock lock(mutex_);
-  std::vector<const PageRecord*> pages;
-  for (const std::string_view page : pages_read_by(format)) {
-    const auto [known, added] = copied_pages_.try_emplace({&copies, std::string(page)});
-    if (added) known->second = PageRecord::of(copies, page, /*codec_only=*/true);
-    pages.push_back(&known->second);
-  }
-  return pages;
-}
 
 const std::vector<PageChange>& TableHistory::changes_of(const PageRecord& page) const {
   const std::scoped_lock lock(mutex_);
@@ -31,11 +12,10 @@ const std::vector<PageChange>& TableHistory::changes_of(const PageRecord& page) 
 }
 
 const NameChanges* TableHistory::name_changes(const LayerRecord& golden, const LayerRecord& now,
-                                              const Node* stored, const Node& node) const {
+                                              const Node& node) const {
   if (now.names.empty()) return nullptr;
   const std::scoped_lock lock(mutex_);
-  const Naming* before = !golden.naming.empty()      ? &accepted_.namings.at(golden.naming)
-                         : stored != nullptr         ? &naming(schemas_of(stored->content))
+  const Naming* before = golden.naming               ? &accepted_.namings.at(*golden.naming)
                          : golden.names != now.names ? built_in_naming(golden, node)
                                                      : nullptr;
   if (before == nullptr) return nullptr;
@@ -79,7 +59,7 @@ const Naming& TableHistory::naming(const std::vector<const Schema*>& schemas) co
   return known->second;
 }
 
-/// An older set of hashes has only a hash of the names, which may be that of the built-in ones.
+/// Where the names are not known their hash still is, and it may be that of the built-in ones.
 const Naming* TableHistory::built_in_naming(const LayerRecord& golden, const Node& node) const {
   const Format* format = built_in_format(node);
   if (format == nullptr) return nullptr;

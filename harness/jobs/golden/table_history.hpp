@@ -1,30 +1,24 @@
 #pragma once
 
-#include "harness/jobs/golden/accepted_tables.hpp"
+#include "harness/jobs/golden/name_changes.hpp"
 #include "harness/jobs/golden/page_changes.hpp"
+#include "harness/store/golden/accepted_tables.hpp"
 
 namespace tor {
 
-/// Finds out what each golden layer was accepted with, from whatever its set holds. What it returns
-/// lasts as long as it does. Threads may share it.
+/// Compares the pages and names that golden layers were accepted with to those of today, each
+/// once. What it returns lasts as long as it does. Threads may share it.
 class TableHistory {
  public:
   TableHistory(const Workspace& workspace, const AcceptedTables& accepted)
       : workspace_(workspace), registry_(*workspace.registry), accepted_(accepted) {}
 
-  /// None if the set does not record them.
-  std::vector<const PageRecord*> pages_of(const LayerRecord& golden) const;
-
-  /// From the copies of tables that stored rows were read with.
-  std::vector<const PageRecord*> pages_of(const Format& format, const Spec& copies) const;
-
-  /// How today's page differs from one that pages_of() gave.
+  /// How today's page differs from one of the set.
   const std::vector<PageChange>& changes_of(const PageRecord& page) const;
 
-  /// For a layer whose rows are the golden ones. `stored` is null in a set of hashes. Null if there
-  /// is no telling what the names were.
+  /// For a layer whose rows are the golden ones. Null if there is no telling what the names were.
   const NameChanges* name_changes(const LayerRecord& golden, const LayerRecord& now,
-                                  const Node* stored, const Node& node) const;
+                                  const Node& node) const;
 
  private:
   const Naming& naming(const std::vector<const Schema*>& schemas) const;
@@ -36,7 +30,6 @@ class TableHistory {
   const Registry& registry_;
   const AcceptedTables& accepted_;
   mutable std::mutex mutex_;
-  mutable std::map<std::pair<const Spec*, std::string>, PageRecord> copied_pages_;
   mutable std::map<const PageRecord*, std::vector<PageChange>> page_changes_;
   mutable std::map<std::vector<const Schema*>, Naming> namings_;
   mutable std::map<std::pair<const Naming*, const Naming*>, NameChanges> changes_;

@@ -1,6 +1,10 @@
 #pragma once
 
+#include <functional>
+#include <map>
 #include <optional>
+#include <string>
+#include <vector>
 
 #include "harness/corpus/load.hpp"
 
@@ -17,6 +21,23 @@ inline constexpr std::string_view table_passed_over = "table_passed_over";
 inline constexpr std::string_view golden_damaged = "golden_damaged";
 }  // namespace verdict
 
+/// Two SHA-256s of what an entry means: its numbers, nulls, text and kept bytes, but no name of a
+/// table, field or number.
+struct RowsHashes {
+  std::string whole;
+
+  /// A page's format names its layout notes after their fields, so a rename changes `whole`. This
+  /// leaves those names out. Empty for content that has none.
+  std::string nameless;
+
+  static RowsHashes of(const Content& content);
+
+  bool operator==(const RowsHashes&) const = default;
+  bool same_but_for_names(const RowsHashes& other) const {
+    return whole == other.whole || (!nameless.empty() && nameless == other.nameless);
+  }
+};
+
 /// What a golden set knows of one layer of one entry. It holds no game content.
 struct LayerRecord {
   std::string entry;  ///< "#1"
@@ -25,17 +46,17 @@ struct LayerRecord {
   std::string verdict;  ///< "identical", "carried", "refused" or "holds_refusal".
   std::string rule;     ///< With its offset, for each refusal.
   std::string bytes;    ///< The SHA-256 of its span.
-  std::string rows;     ///< See rows_hash().
+  RowsHashes rows;      ///< Empty if it is carried or refused.
   std::string names;    ///< A hash of the names that the pages give its columns and values.
   std::string stock;    ///< The names of its notes that only mark a stock form.
 
-  // Keys of AcceptedTables. Both are empty in a set from before those were recorded.
-  std::string pages;   ///< Those that its format read, with spaces between.
-  std::string naming;  ///< What its tables, fields and numbers were called.
+  /// The keys in AcceptedTables of the pages that its format read, if they are known.
+  std::optional<std::vector<std::string>> pages;
 
-  std::string nameless;  ///< See nameless_hash(). Such a set lacks this too.
+  /// The key of what its tables, fields and numbers were called, if it has any and they are known.
+  std::optional<std::string> naming;
 
-  /// How many of its own bytes are typed or, in a leaf, derived. Sets of version 0.1 do not say.
+  /// How many of its own bytes are typed or, in a leaf, derived; if it has rows and that is known.
   std::optional<std::uint64_t> decoded;
 
   bool operator==(const LayerRecord&) const = default;
@@ -69,13 +90,6 @@ using Records = std::map<std::string, FileRecord>;
 FileRecord record_of(const Loaded& loaded, const DecodeOptions& options);
 FileRecord record_of(const Node& root, const std::string& file_hash, const DecodeOptions& options);
 
-/// The SHA-256 of what an entry means: its numbers, text and kept bytes, but no name.
-std::string rows_hash(const Content& content);
-
-/// A page's format names its layout notes after their fields, so a rename changes rows_hash(). This
-/// is the same without those names. Empty for content that has none.
-std::string nameless_hash(const Content& content);
-
 using SchemaHashes = std::map<const Schema*, std::string>;
 
 /// See LayerRecord::names. `known` saves hashing a schema twice.
@@ -84,7 +98,9 @@ std::string names_hash(const Content& content, SchemaHashes& known);
 /// A line for each file and for each of its layers, sorted.
 std::string records_text(const Records& records);
 
-/// Throws Failure, naming `file` and the line.
-Records parse_records(Bytes text, const std::string& file);
+/// Throws Failure, naming `file` and the line. If `convert` is given, each line about a layer goes
+/// through it once it is known to be unaltered.
+Records parse_records(Bytes text, const std::string& file,
+                      const std::function<Json(const Json&)>& convert = {});
 
 }  // namespace tor

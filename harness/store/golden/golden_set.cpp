@@ -1,36 +1,58 @@
-#include "harness/jobs/golden/golden_set.hpp"
+#include "harness/store/golden/golden_set.hpp"
 
 #include "codec/core/member_path.hpp"
-#include "harness/support/failure.hpp"
+#include "harness/store/version_1/golden_set.hpp"
 
 namespace tor {
 namespace {
 
-constexpr std::int64_t golden_format_version = 1;
+constexpr std::int64_t golden_format_version = 2;
 constexpr std::string_view header_name = "golden.json";
-constexpr std::string_view records_name = "entries.jsonl";
+
+/// Sets `hashes_only`, and returns the format version.
+std::int64_t read_golden_header(const fs::path& folder, GoldenSet& set) {
+  std::int64_t version = 0;
+  try {
+    const Json header = Json::parse(as_text(read_inside(folder, header_name)));
+    version = header["format_version"].integer();
+    header.require_version(golden_format_version);
+    set.hashes_only = header["hashes_only"].boolean();
+    return version;
+  } catch (const Json::Error& error) {
+    const std::string message = error.in(path_text(folder / header_name));
+    if (version > golden_format_version) throw NewerGoldenSet("{}", message);
+    throw Failure("{}", message);
+  }
+}
 
 }  // namespace
+
+/// Not export_folder_name(): the place must not move when a format is added.
+std::string golden_content_path(const std::string& source, std::string_view part) {
+  return fmt::format("files/{}/{}", storable_name(source), part);
+}
 
 bool GoldenSet::exists_in(const fs::path& folder) {
   return exists(folder / header_name) || exists(folder / records_name);
 }
 
-GoldenSet GoldenSet::read(const fs::path& folder) {
+GoldenSet GoldenSet::read(const Workspace& workspace, const fs::path& folder) {
   if (!exists_in(folder)) {
     throw Failure("{}: expected a golden set, found {}; tor accept makes one", path_text(folder),
                   is_directory(folder) ? "none in the folder" : "no such folder");
   }
   GoldenSet set;
-  try {
-    const Json header = Json::parse(as_text(read_inside(folder, header_name)));
-    header.require_version(golden_format_version);
-    set.hashes_only = header["hashes_only"].boolean();
-  } catch (const Json::Error& error) {
-    throw Failure("{}", error.in(path_text(folder / header_name)));
+  set.layers_of = [folder](const std::string& source) {
+    return Json::parse(as_text(read_inside(folder, golden_content_path(source))));
+  };
+  if (read_golden_header(folder, set) == 1) {
+    version_1::read_golden_set(workspace, folder, set);
+  } else {
+    set.records =
+        parse_records(read_inside(folder, records_name), path_text(folder / records_name));
+    set.tables = AcceptedTables::read(folder, set.records);
   }
   set.lock = read_lock(folder);
-  set.records = parse_records(read_inside(folder, records_name), path_text(folder / records_name));
   for (const auto& [name, hash] : set.lock) {
     if (!set.records.contains(name))
       throw Failure("{} lists \"{}\", which {} does not have", path_text(folder / lock_name), name,
@@ -40,11 +62,10 @@ GoldenSet GoldenSet::read(const fs::path& folder) {
     if (!set.lock.contains(name))
       throw Failure("{}: {} is missing", path_text(folder / lock_name), name);
   }
-  // An older program locked litter like any other file.
+  // A scan leaves litter out, so the gate would take it for missing.
   const auto is_of_litter = [](const auto& file) { return is_litter(file.first); };
   std::erase_if(set.lock, is_of_litter);
   std::erase_if(set.records, is_of_litter);
-  set.tables = AcceptedTables::read(folder, set.records);
   return set;
 }
 
@@ -55,6 +76,7 @@ void GoldenSet::write(StagedFolder& staged) const {
   staged.write(std::string(lock_name), as_bytes(lock_text(lock)));
   staged.write(std::string(records_name), as_bytes(records_text(records)));
   staged.write(std::string(AcceptedTables::file_name), as_bytes(tables.text(records)));
+  for (const std::string& file : obsolete_files) staged.drop(file);
 }
 
 Corpus GoldenSet::scan(const Workspace& workspace, const std::vector<fs::path>& paths,

@@ -1,9 +1,10 @@
-#include "harness/jobs/golden/record.hpp"
+#include "harness/store/golden/record.hpp"
+
+#include <algorithm>
 
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
 #include "codec/core/writer.hpp"
-#include "harness/store/top_bit_nulls.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 
@@ -19,18 +20,44 @@ std::string checked_line(Json line) {
   return line.set("check", line_check(line)).dump() + '\n';
 }
 
-constexpr std::array<std::pair<std::string_view, std::string LayerRecord::*>, 10> text_keys{{
-    {"format", &LayerRecord::format},
-    {"verdict", &LayerRecord::verdict},
-    {"rule", &LayerRecord::rule},
-    {"bytes", &LayerRecord::bytes},
-    {"rows", &LayerRecord::rows},
-    {"names", &LayerRecord::names},
-    {"stock", &LayerRecord::stock},
-    {"pages", &LayerRecord::pages},
-    {"naming", &LayerRecord::naming},
-    {"nameless", &LayerRecord::nameless},
-}};
+Json layer_json(const std::string& file, const LayerRecord& layer) {
+  const auto or_null = [](const auto& value) { return value ? Json(*value) : Json(); };
+  return Json::Object{{"entry", Json::exact_text(file + layer.entry)},
+                      {"layer", layer.layer},
+                      {"format", layer.format},
+                      {"verdict", layer.verdict},
+                      {"rule", layer.rule},
+                      {"bytes", layer.bytes},
+                      {"rows", layer.rows.whole},
+                      {"nameless", layer.rows.nameless},
+                      {"names", layer.names},
+                      {"stock", layer.stock},
+                      {"pages", or_null(layer.pages)},
+                      {"naming", or_null(layer.naming)},
+                      {"decoded", or_null(layer.decoded)}};
+}
+
+LayerRecord read_layer_record(const std::string& file, const Json& line) {
+  const std::string name = line["entry"].exact_text();
+  if (!name.starts_with(file)) throw Json::Error{"the entry is of another file"};
+  LayerRecord layer{.entry = name.substr(file.size()),
+                    .layer = line["layer"].count(),
+                    .format = line["format"].string(),
+                    .verdict = line["verdict"].string(),
+                    .rule = line["rule"].string(),
+                    .bytes = line["bytes"].string()};
+  layer.rows.whole = line["rows"].string();
+  layer.rows.nameless = line["nameless"].string();
+  layer.names = line["names"].string();
+  layer.stock = line["stock"].string();
+  if (!line["pages"].is_null()) {
+    layer.pages.emplace();
+    for (const Json& key : line["pages"].array()) layer.pages->push_back(key.string());
+  }
+  if (!line["naming"].is_null()) layer.naming = line["naming"].string();
+  if (!line["decoded"].is_null()) layer.decoded = line["decoded"].count();
+  return layer;
+}
 
 std::string stock_notes(const Node& node) {
   std::vector<std::string> names;
@@ -43,61 +70,62 @@ std::string stock_notes(const Node& node) {
   return join(names, " ");
 }
 
-std::string hash_content(const Content& content, bool with_kept_names) {
-  // Stored hashes have these bits for null, and a setting where an optional number has them too.
-  constexpr Cell hashed_null = std::numeric_limits<Cell>::min();
-  Settings settings = content.settings;
+/// Each cell is hashed as its null bit and then its value, so no value can pass for null.
+std::string cells_hash(const Table& table) {
+  const std::vector<Column>& columns = table.schema().columns;
   Hasher hasher;
   Writer out;
-  const auto add_bytes = [&](ByteSpan bytes) {
-    out.u64("size", bytes.size());
-    out.bytes(bytes);
-  };
-  for (const Table& table : content.tables) {
-    const std::vector<Column>& columns = table.schema().columns;
-    out.u64("rows", table.size());
-    for (const Column& column : columns)
-      out.u8("float", column.type == Type::f32 || column.type == Type::f64);
-    for (std::size_t row = 0, end = table.size(); row < end; ++row) {
-      const ConstRow cells = table[row];
-      for (std::size_t at = 0; at < columns.size(); ++at) {
-        // Text that says where a row was found is made of names.
-        if (columns[at].in_heap() && columns[at].role == Role::position) continue;
-        const std::optional<Cell> cell = cells.get(at);
-        if (columns[at].in_heap() && cell) {
-          add_bytes(table.bytes(*cell));
-          continue;
-        }
-        store_le(out.buffer().extend(sizeof(Cell)), sizeof(Cell), cell.value_or(hashed_null));
-        if (cell == hashed_null && columns[at].nullable) settings.emplace(top_bit_setting, "true");
+  out.u64("rows", table.size());
+  out.u64("columns", columns.size());
+  for (const Column& column : columns)
+    out.u8("float", column.type == Type::f32 || column.type == Type::f64);
+  Bytes& pending = out.buffer();
+  for (std::size_t row = 0, end = table.size(); row < end; ++row) {
+    const ConstRow cells = table[row];
+    for (std::size_t at = 0; at < columns.size(); ++at) {
+      // Text that says where a row was found is made of names.
+      if (columns[at].in_heap() && columns[at].role == Role::position) continue;
+      *pending.extend(1) = cells.is_null(at) ? 1 : 0;
+      if (cells.is_null(at)) continue;
+      if (columns[at].in_heap()) {
+        out.u64("size", table.bytes(cells[at]).size());
+        out.bytes(table.bytes(cells[at]));
+      } else {
+        store_le(pending.extend(sizeof(Cell)), sizeof(Cell), cells[at]);
       }
-      if (out.size() < 1 << 16) continue;
-      hasher.add(out.buffer());
-      out.buffer().truncate(0);
     }
+    if (pending.size() < 1 << 16) continue;
+    hasher.add(pending);
+    pending.truncate(0);
   }
-  std::vector<std::string> unordered;
-  for (const auto& [name, kept] : content.kept) {
-    if (!with_kept_names) {
-      unordered.push_back(fmt::format("{} {} {} {}", name_of(name.kind), name.index, kept.length,
-                                      sha256(kept.bytes)));
-      continue;
-    }
-    add_bytes(as_bytes(
-        fmt::format("{} {} {} {}", name_of(name.kind), name.name, name.index, kept.length)));
-    add_bytes(kept.bytes);
-  }
-  std::ranges::sort(unordered);
-  for (const std::string& kept : unordered) add_bytes(as_bytes(kept));
-  for (const auto& [name, value] : settings) {
-    // A page can rename the table that a setting chooses.
-    add_bytes(as_bytes(name + '=' + (content.find(value) != nullptr ? "" : value)));
-  }
-  hasher.add(out.buffer());
+  hasher.add(pending);
   return hasher.finish();
 }
 
 }  // namespace
+
+RowsHashes RowsHashes::of(const Content& content) {
+  std::string lines;
+  for (const Table& table : content.tables) lines += cells_hash(table) + '\n';
+  for (const auto& [name, value] : content.settings) {
+    // A page can rename the table that a setting chooses.
+    lines += fmt::format("{}={}\n", name, content.find(value) != nullptr ? "" : value);
+  }
+  std::string named = lines;
+  std::vector<std::string> unnamed;
+  bool has_names = false;
+  for (const auto& [name, kept] : content.kept) {
+    unnamed.push_back(fmt::format("{} {} {} {}", name_of(name.kind), name.index, kept.length,
+                                  sha256(kept.bytes)));
+    named += fmt::format("{} {}\n", unnamed.back(), name.name);
+    has_names = has_names || name.kind != KeptKind::carried;
+  }
+  const bool of_a_page = !content.tables.empty() && content.tables.front().schema().nested;
+  if (!of_a_page || !has_names) return {sha256(named)};
+  // They are kept in the order of their names.
+  std::ranges::sort(unnamed);
+  return {sha256(named), sha256(lines + join(unnamed, "\n"))};
+}
 
 std::string LayerRecord::outcome() const {
   return fmt::format("{}, {}{}", format, verdict, rule.empty() ? "" : " by " + rule);
@@ -120,17 +148,6 @@ std::map<std::pair<std::string, std::size_t>, const LayerRecord*> FileRecord::in
   std::map<std::pair<std::string, std::size_t>, const LayerRecord*> by_name;
   for (const LayerRecord& record : layers) by_name[{record.entry, record.layer}] = &record;
   return by_name;
-}
-
-std::string rows_hash(const Content& content) {
-  return hash_content(content, true);
-}
-
-std::string nameless_hash(const Content& content) {
-  const bool of_a_page = !content.tables.empty() && content.tables.front().schema().nested;
-  const bool has_names = std::ranges::any_of(
-      content.kept, [](const auto& kept) { return kept.first.kind != KeptKind::carried; });
-  return of_a_page && has_names ? hash_content(content, false) : "";
 }
 
 std::string names_hash(const Content& content, SchemaHashes& known) {
@@ -171,7 +188,7 @@ FileRecord record_of(const Node& root, const std::string& file_hash, const Decod
                                  refusal.offset);
     }
     if (node.refusals.empty() && !node.carried()) {
-      record.rows = rows_hash(node.content);
+      record.rows = RowsHashes::of(node.content);
       record.names = names_hash(node.content, known);
       record.stock = stock_notes(node);
       // A container derives an entry's padding only if that entry is decoded.
@@ -188,20 +205,13 @@ std::string records_text(const Records& records) {
     text += checked_line(Json::Object{{"file", Json::exact_text(name)},
                                       {"options", file.options},
                                       {"layers", file.layers.size()}});
-    for (const LayerRecord& record : file.layers) {
-      Json line =
-          Json::Object{{"entry", Json::exact_text(name + record.entry)}, {"layer", record.layer}};
-      for (const auto& [key, member] : text_keys) {
-        if (!(record.*member).empty()) line.set(key, record.*member);
-      }
-      if (record.decoded) line.set("decoded", *record.decoded);
-      text += checked_line(std::move(line));
-    }
+    for (const LayerRecord& layer : file.layers) text += checked_line(layer_json(name, layer));
   }
   return text;
 }
 
-Records parse_records(Bytes text, const std::string& file) {
+Records parse_records(Bytes text, const std::string& file,
+                      const std::function<Json(const Json&)>& convert) {
   text = normalise_text(std::move(text));
   Records records;
   auto open = records.end();
@@ -227,14 +237,7 @@ Records parse_records(Bytes text, const std::string& file) {
         continue;
       }
       --missing;
-      const std::string name = line["entry"].exact_text();
-      if (!name.starts_with(open->first)) throw Json::Error{"the entry is of another file"};
-      LayerRecord record{name.substr(open->first.size()), line["layer"].count()};
-      for (const auto& [key, member] : text_keys) {
-        if (const Json* value = line.find(key)) record.*member = value->string();
-      }
-      if (const Json* decoded = line.find("decoded")) record.decoded = decoded->count();
-      open->second.layers.push_back(std::move(record));
+      open->second.layers.push_back(read_layer_record(open->first, convert ? convert(line) : line));
     }
     if (missing != 0) throw Json::Error{"the file is cut short"};
   } catch (const Json::Error& error) {

@@ -1,7 +1,21 @@
-#include "harness/jobs/golden/page_record.hpp"
+#include "harness/store/golden/page_record.hpp"
+
+#include <algorithm>
+#include <array>
 
 namespace tor {
 namespace {
+
+/// In the order of TableOrigin.
+constexpr std::array<std::string_view, 3> origin_names{"built_in", "outside", "restated"};
+
+std::optional<TableOrigin> read_origin(const Json& stored) {
+  if (stored.is_null()) return std::nullopt;
+  const auto* const found = std::ranges::find(origin_names, stored.string());
+  if (found == origin_names.end())
+    stored.fail("\"origin\": expected built_in, outside, restated or null");
+  return static_cast<TableOrigin>(found - origin_names.begin());
+}
 
 Json cells_json(const std::vector<std::string>& cells) {
   Json::Array list;
@@ -18,9 +32,12 @@ std::vector<std::string> read_cells(const Json& stored) {
 TableRecord record_table(const PageTable& table) {
   TableRecord record{.kind = std::string(table.kind.name),
                      .heading = table.kind.per_heading ? table.heading : "",
-                     .big_endian = table.big_endian && is_layout_table(table),
+                     .big_endian = table.big_endian && table.kind.drives_codec,
                      .padded_to = is_layout_table(table) ? table.padded_to : 0,
                      .shapes_rows = table.kind.drives_codec || table.kind.name == "locations",
+                     .origin = !table.outside   ? TableOrigin::built_in
+                               : table.restated ? TableOrigin::restated
+                                                : TableOrigin::outside,
                      .columns = {table.kind.columns.begin(), table.kind.columns.end()},
                      .source = &table};
   for (const std::string_view column : table.kind.optional_columns) {
@@ -44,25 +61,21 @@ std::string_view TableRecord::cell(std::size_t row, std::string_view column) con
 PageRecord PageRecord::of(const Spec& spec, std::string_view page, bool codec_only) {
   PageRecord record{.page = std::string(page), .codec_only = codec_only};
   for (const PageTable& table : spec.tables()) {
-    if (table.page != page || (codec_only && !table.kind.drives_codec)) continue;
-    TableRecord& added = record.tables.emplace_back(record_table(table));
-    // A set's own copy of a table does not tell where the original came from.
-    added.outside = table.outside && !codec_only;
-    added.restated = added.outside && table.restated;
+    if (table.page == page && (!codec_only || table.kind.drives_codec))
+      record.tables.push_back(record_table(table));
   }
   return record;
 }
 
 PageRecord PageRecord::read(std::string page, const Json& stored) {
-  PageRecord record{std::move(page)};
-  for (const Json& listed : stored.array()) {
+  PageRecord record{.page = std::move(page), .codec_only = stored["codec_only"].boolean()};
+  for (const Json& listed : stored["tables"].array()) {
     TableRecord& table = record.tables.emplace_back();
     table.kind = listed["kind"].string();
-    if (const Json* heading = listed.find("heading")) table.heading = heading->exact_text();
-    if (const Json* big = listed.find("big_endian")) table.big_endian = big->boolean();
-    if (const Json* padded = listed.find("padded_to")) table.padded_to = padded->count();
-    if (const Json* outside = listed.find("outside")) table.outside = outside->boolean();
-    if (const Json* restated = listed.find("restated")) table.restated = restated->boolean();
+    table.heading = listed["heading"].exact_text();
+    table.big_endian = listed["big_endian"].boolean();
+    table.padded_to = listed["padded_to"].count();
+    table.origin = read_origin(listed["origin"]);
     table.shapes_rows = listed["shapes_rows"].boolean();
     for (const Json& row : listed["rows"].array()) {
       std::vector<std::string> cells = read_cells(row);
@@ -82,18 +95,37 @@ PageRecord PageRecord::read(std::string page, const Json& stored) {
 Json PageRecord::json() const {
   Json::Array list;
   for (const TableRecord& table : tables) {
-    Json& listed = list.emplace_back(Json::Object{{"kind", table.kind}});
-    if (!table.heading.empty()) listed.set("heading", Json::exact_text(table.heading));
-    if (table.big_endian) listed.set("big_endian", true);
-    if (table.padded_to != 0) listed.set("padded_to", table.padded_to);
-    if (table.outside) listed.set("outside", true);
-    if (table.restated) listed.set("restated", true);
     Json::Array rows;
     rows.push_back(cells_json(table.columns));
     for (const std::vector<std::string>& row : table.rows) rows.push_back(cells_json(row));
-    listed.set("shapes_rows", table.shapes_rows).set("rows", std::move(rows));
+    list.emplace_back(Json::Object{
+        {"kind", table.kind},
+        {"heading", Json::exact_text(table.heading)},
+        {"big_endian", table.big_endian},
+        {"padded_to", table.padded_to},
+        {"origin",
+         table.origin ? Json(origin_names.at(static_cast<std::size_t>(*table.origin))) : Json()},
+        {"shapes_rows", table.shapes_rows},
+        {"rows", std::move(rows)}});
   }
-  return list;
+  return Json::Object{{"codec_only", codec_only}, {"tables", std::move(list)}};
+}
+
+std::string PageRecord::codec_text() const {
+  const bool any_big = std::ranges::any_of(tables, &TableRecord::big_endian);
+  std::string text;
+  for (const TableRecord& record : tables) {
+    // Locations only choose the format of an entry, which its stored rows state.
+    if (!record.shapes_rows || record.kind == "locations") continue;
+    PageTable table{.heading = record.heading, .columns = record.columns};
+    table.kind = {.columns = {record.columns.begin(), record.columns.end()}, .per_heading = true};
+    table.big_endian = record.big_endian;
+    table.padded_to = record.padded_to;
+    for (const std::vector<std::string>& cells : record.rows) table.rows.push_back({0, cells});
+    if (any_big && !record.big_endian) text += "Byte order: little\n\n";
+    text += canonical_text(table, false) + '\n';
+  }
+  return text;
 }
 
 std::vector<std::string_view> pages_read_by(const Format& format) {
