@@ -45,14 +45,15 @@ GoldenSet GoldenSet::read(const Workspace& workspace, const fs::path& folder) {
   set.layers_of = [folder](const std::string& source) {
     return Json::parse(as_text(read_inside(folder, golden_content_path(source))));
   };
-  if (read_golden_header(folder, set) == 1) {
+  const std::int64_t version = read_golden_header(folder, set);
+  set.lock = read_lock(folder);
+  if (version == 1) {
     version_1::read_golden_set(workspace, folder, set);
   } else {
     set.records =
         parse_records(read_inside(folder, records_name), path_text(folder / records_name));
     set.tables = AcceptedTables::read(folder, set.records);
   }
-  set.lock = read_lock(folder);
   for (const auto& [name, hash] : set.lock) {
     if (!set.records.contains(name))
       throw Failure("{} lists \"{}\", which {} does not have", path_text(folder / lock_name), name,
