@@ -16,7 +16,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 if(TOR_STATIC)
   set(CMAKE_FIND_LIBRARY_SUFFIXES .a)
   add_link_options(-static -s LINKER:--gc-sections)
-  add_compile_definitions(UTF8PROC_STATIC)
+  add_compile_definitions(UTF8PROC_STATIC CMARK_GFM_STATIC_DEFINE CMARK_GFM_EXTENSIONS_STATIC_DEFINE)
 endif()
 
 include(cmake/targets.cmake)

@@ -35,7 +35,7 @@ need_conda_program() {
 
 need_build_packages() {
   need_packages g++ cmake ninja-build pkgconf libssl-dev libspdlog-dev libfmt-dev libcli11-dev \
-    libsimdjson-dev libmd4c-dev libmd4c-html0-dev libdeflate-dev zlib1g-dev liblz4-dev \
+    libsimdjson-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libdeflate-dev zlib1g-dev liblz4-dev \
     libsqlite3-dev libutfcpp-dev libutf8proc-dev libgtest-dev libgmock-dev librapidcheck-dev \
     libbenchmark-dev
 }

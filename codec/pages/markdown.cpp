@@ -1,8 +1,9 @@
+#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm.h>
 #include <fmt/core.h>
-#include <md4c-html.h>
-#include <md4c.h>
 
 #include <array>
+#include <memory>
 
 #include "codec/base/text.hpp"
 #include "codec/pages/page_table.hpp"
@@ -10,24 +11,33 @@
 namespace tor {
 namespace {
 
-/// The character that an entity such as `&times;` stands for. Only md4c's renderer has the list.
-std::string character_of(std::string_view entity) {
-  std::string html;
-  md_html(
-      entity.data(), static_cast<MD_SIZE>(entity.size()),
-      [](const MD_CHAR* text, MD_SIZE size, void* into) {
-        static_cast<std::string*>(into)->append(text, size);
-      },
-      &html, 0, 0);
-  constexpr std::string_view before = "<p>";
-  constexpr std::string_view after = "</p>\n";
-  html = html.substr(before.size(), html.size() - before.size() - after.size());
-  constexpr std::array<std::array<std::string_view, 2>, 4> escaped{
-      {{"&amp;", "&"}, {"&lt;", "<"}, {"&gt;", ">"}, {"&quot;", "\""}}};
-  for (const auto& [name, character] : escaped) {
-    if (html == name) return std::string(character);
+using Document = std::unique_ptr<cmark_node, decltype(&cmark_node_free)>;
+
+/// By GitHub's own parser, so that a page means what its reader sees.
+Document parse_markdown(std::string_view source) {
+  // Registering is not safe on two threads at once, and this runs once.
+  static cmark_syntax_extension* const tables = [] {
+    cmark_gfm_core_extensions_ensure_registered();
+    return cmark_find_syntax_extension("table");
+  }();
+  const std::unique_ptr<cmark_parser, decltype(&cmark_parser_free)> parser(
+      cmark_parser_new(CMARK_OPT_DEFAULT), cmark_parser_free);
+  cmark_parser_attach_syntax_extension(parser.get(), tables);
+  cmark_parser_feed(parser.get(), source.data(), source.size());
+  return {cmark_parser_finish(parser.get()), cmark_node_free};
+}
+
+/// Calls `visit` for `top` and each node below it, in the order of the text. It does not look
+/// inside a node for which that returns false.
+template <class Visit>
+void for_each_node(cmark_node* top, const Visit& visit) {
+  const std::unique_ptr<cmark_iter, decltype(&cmark_iter_free)> walk(cmark_iter_new(top),
+                                                                     cmark_iter_free);
+  for (cmark_event_type event{}; (event = cmark_iter_next(walk.get())) != CMARK_EVENT_DONE;) {
+    cmark_node* const node = cmark_iter_get_node(walk.get());
+    if (event == CMARK_EVENT_ENTER && !visit(node) && cmark_node_first_child(node) != nullptr)
+      cmark_iter_reset(walk.get(), node, CMARK_EVENT_EXIT);
   }
-  return html;
 }
 
 /// What GitHub shows for an inline tag: nothing, but for a line break and the tags that it disarms.
@@ -37,6 +47,26 @@ std::string_view shown_for_tag(std::string_view tag) {
   constexpr std::array<std::string_view, 9> disarmed{
       "title", "textarea", "style", "xmp", "iframe", "noembed", "noframes", "script", "plaintext"};
   return name == "br" ? " " : std::ranges::count(disarmed, name) > 0 ? tag : "";
+}
+
+/// A heading, paragraph or cell without its markup.
+std::string plain_text(cmark_node* block) {
+  std::string text;
+  for_each_node(block, [&](cmark_node* node) {
+    const cmark_node_type type = cmark_node_get_type(node);
+    if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE) text += cmark_node_get_literal(node);
+    if (type == CMARK_NODE_HTML_INLINE) text += shown_for_tag(cmark_node_get_literal(node));
+    if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK) text += '\n';
+    return true;
+  });
+  constexpr std::string_view no_break_space = "\xC2\xA0";
+  std::string spaced;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    const bool is_space = std::string_view(text).substr(at).starts_with(no_break_space);
+    spaced += is_space ? ' ' : text[at];
+    if (is_space) ++at;
+  }
+  return std::string(trim(spaced));
 }
 
 /// What follows `label` at the start of a line of a paragraph, up to the end of that word.
@@ -63,66 +93,30 @@ std::size_t line_that_spells(std::string_view source, std::string_view setting) 
   return 0;
 }
 
-/// Collects tables from md4c's callbacks.
+/// Collects a page's tables, with the headings and settings that apply to each.
 class TableCollector {
  public:
-  TableCollector(const PageText& page, std::string_view source, std::vector<std::string>& warnings)
-      : page_(page), source_(source), warnings_(warnings) {}
+  TableCollector(const PageText& page, std::vector<std::string>& warnings)
+      : page_(page), warnings_(warnings) {}
 
-  void enter(MD_BLOCKTYPE block) {
-    text_.clear();
-    if (block == MD_BLOCK_TABLE) {
-      tables.push_back({.page = page_.name,
-                        .file = page_.file,
-                        .heading = heading_,
-                        .build = build_,
-                        .big_endian = big_endian_.value_or(false)});
-    } else if (block == MD_BLOCK_TR) {
-      row_ = {};
-    }
-  }
-
-  void leave(MD_BLOCKTYPE block, const void* detail) {
-    const std::string text(trim(text_));
-    if (block == MD_BLOCK_H) {
-      heading_ = text;
-      if (static_cast<const MD_BLOCK_H_DETAIL*>(detail)->level > 1) in_title_ = false;
+  /// Returns whether there may be more to read inside it.
+  bool read(cmark_node* block) {
+    const cmark_node_type type = cmark_node_get_type(block);
+    // A paragraph that a table interrupts has no position of its own.
+    line_ = std::max<std::size_t>(line_, cmark_node_get_start_line(block));
+    if (type == CMARK_NODE_HEADING) {
+      heading_ = plain_text(block);
+      if (cmark_node_get_heading_level(block) > 1) in_title_ = false;
       build_ = page_build_;
-    } else if (block == MD_BLOCK_P) {
-      read_paragraph(text);
-    } else if (block == MD_BLOCK_TH || block == MD_BLOCK_TD) {
-      row_.cells.push_back(text);
-    } else if (block == MD_BLOCK_TR) {
-      row_.line = line_;
-      PageTable& table = tables.back();
-      if (table.columns.empty()) {
-        table.line = line_;
-        table.columns = std::move(row_.cells);
-      } else if (!std::ranges::all_of(row_.cells, &std::string::empty)) {
-        table.rows.push_back(std::move(row_));
-      }
+    } else if (type == CMARK_NODE_PARAGRAPH) {
+      const bool in_list = cmark_node_get_type(cmark_node_parent(block)) == CMARK_NODE_ITEM;
+      if (!in_list) read_paragraph(plain_text(block));
+    } else if (std::string_view(cmark_node_get_type_string(block)) == "table") {
+      read_table(block);
+    } else {
+      return true;
     }
-  }
-
-  void add_text(MD_TEXTTYPE type, std::string_view text) {
-    // md4c gives no positions, but most text points into the source.
-    const std::less<const char*> before;
-    if (!before(text.data(), source_.data() + counted_) &&
-        before(text.data(), source_.data() + source_.size())) {
-      const std::string_view passed = source_.substr(counted_, text.data() - &source_[counted_]);
-      line_ += std::ranges::count(passed, '\n');
-      counted_ += passed.size();
-    }
-    const std::string character = type == MD_TEXT_ENTITY ? character_of(text) : "";
-    if (type == MD_TEXT_ENTITY) text = character;
-    if (type == MD_TEXT_HTML) text = shown_for_tag(text);
-    for (std::size_t at = 0; at < text.size(); ++at) {
-      // A pipe in a table is escaped even inside code.
-      if (type == MD_TEXT_CODE && text.substr(at).starts_with("\\|")) ++at;
-      const bool no_break_space = text.substr(at).starts_with("\xC2\xA0");
-      text_ += no_break_space ? ' ' : text[at];
-      if (no_break_space) ++at;
-    }
+    return false;
   }
 
   bool has_byte_order() const { return big_endian_.has_value(); }
@@ -132,6 +126,34 @@ class TableCollector {
   std::optional<PageError> unclear_setting;
 
  private:
+  void read_table(cmark_node* block) {
+    PageTable& table = tables.emplace_back(PageTable{.page = page_.name,
+                                                     .file = page_.file,
+                                                     .heading = heading_,
+                                                     .build = build_,
+                                                     .big_endian = big_endian_.value_or(false)});
+    cmark_node* const header = cmark_node_first_child(block);
+    table.columns = cells_of(header);
+    // The header's own position is that of any paragraph that it interrupts.
+    cmark_node* const first = cmark_node_next(header);
+    table.line = first != nullptr ? cmark_node_get_start_line(first) - 2
+                                  : cmark_node_get_end_line(block) - 1;
+    for (cmark_node* node = first; node != nullptr; node = cmark_node_next(node)) {
+      PageRow row{static_cast<std::size_t>(cmark_node_get_start_line(node)), cells_of(node)};
+      if (!std::ranges::all_of(row.cells, &std::string::empty))
+        table.rows.push_back(std::move(row));
+    }
+  }
+
+  static std::vector<std::string> cells_of(cmark_node* row) {
+    std::vector<std::string> cells;
+    for (cmark_node* cell = cmark_node_first_child(row); cell != nullptr;
+         cell = cmark_node_next(cell)) {
+      cells.push_back(plain_text(cell));
+    }
+    return cells;
+  }
+
   /// The first such paragraph holds for the whole page, and a later one from there on.
   void read_byte_order(const std::string& order) {
     if (order != "big" && order != "little") {
@@ -166,75 +188,29 @@ class TableCollector {
     if (text.starts_with('|') || text.find("\n|") != std::string_view::npos) {
       warnings_.push_back(fmt::format(
           "{}:{}: passed over a line that looks like a table row but is not in a table; a table "
-          "can have no blank line inside it",
+          "can have no blank line inside it, and needs as many cells under its header as in it",
           page_.file, line_));
     }
   }
 
   const PageText& page_;
-  std::string_view source_;
   std::vector<std::string>& warnings_;
-  std::size_t counted_ = 0;
   std::size_t line_ = 1;
   bool in_title_ = true;
   std::optional<bool> big_endian_;
   std::string heading_;
   std::string page_build_;
   std::string build_;
-  std::string text_;
-  PageRow row_;
 };
-
-/// GitHub takes a table with fewer than three dashes to a column, with no blank line around it, or
-/// with `||` for an empty cell. md4c takes none of these. The blank line is added as a CR, so that
-/// line numbers stay as they were.
-std::string with_tables_as_github_reads_them(std::string_view text) {
-  std::string source;
-  std::size_t line_start = 0;
-  bool in_table = false;
-  while (!text.empty()) {
-    const std::string_view line = take_line(text);
-    const bool underline = !in_table && line.find_first_not_of("|:- \t") == line.npos &&
-                           line.find('|') != line.npos && line.find('-') != line.npos;
-    if (in_table && line.find_first_of("#>") == 0) source += '\r';
-    in_table = underline || (in_table && line.find('|') != line.npos && !source.ends_with('\r'));
-    if (underline) source.insert(line_start, "\r");
-    line_start = source.size();
-    bool in_code = false;
-    for (const char letter : line) {
-      if (letter == '`') in_code = !in_code;
-      if (in_table && !in_code && letter == '|' && source.ends_with('|')) source += ' ';
-      source.append(underline && letter == '-' ? 3 : 1, letter);
-    }
-    source += '\n';
-  }
-  return source;
-}
 
 }  // namespace
 
 std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::string>& warnings) {
-  const std::string source =
-      with_tables_as_github_reads_them(as_text(normalise_text(Bytes(as_bytes(page.text)))));
-  TableCollector collector(page, source, warnings);
-  MD_PARSER parser{};
-  parser.flags = MD_FLAG_TABLES;
-  parser.enter_block = [](MD_BLOCKTYPE block, void*, void* self) {
-    static_cast<TableCollector*>(self)->enter(block);
-    return 0;
-  };
-  parser.leave_block = [](MD_BLOCKTYPE block, void* detail, void* self) {
-    static_cast<TableCollector*>(self)->leave(block, detail);
-    return 0;
-  };
-  parser.enter_span = parser.leave_span = [](MD_SPANTYPE, void*, void*) { return 0; };
-  parser.text = [](MD_TEXTTYPE type, const MD_CHAR* text, MD_SIZE size, void* self) {
-    static_cast<TableCollector*>(self)->add_text(type, {text, size});
-    return 0;
-  };
-  if (md_parse(source.data(), static_cast<MD_SIZE>(source.size()), &parser, &collector) != 0) {
-    throw PageError(page.file, 1, "the Markdown could not be read");
-  }
+  const Bytes normalised = normalise_text(Bytes(as_bytes(page.text)));
+  const std::string_view source = as_text(normalised);
+  TableCollector collector(page, warnings);
+  for_each_node(parse_markdown(source).get(),
+                [&](cmark_node* block) { return collector.read(block); });
   // A page of plain notes may say what it likes.
   const auto has_values = [](const PageTable& table) {
     return table.has("Offset") && table.has("Type") && table.has("Value");

@@ -121,20 +121,35 @@ TEST(OutsidePage, ThePaddingIsTheRootsWhereverItIsStated) {
   }
 }
 
-TEST(OutsidePage, ASettingThatIsNoParagraphOfItsOwnGetsAWarning) {
-  const auto warnings_for = [](const std::string& line) {
-    std::vector<std::string> warnings;
-    parse_tables(
-        {"t", "t.md", "# t\n\n" + line + "\n\n| Offset | Type | Name | Value |\n|-|-|-|-|\n"},
-        warnings);
-    return warnings;
+TEST(OutsidePage, ASettingThatIsNoParagraphOfItsOwnIsNoticed) {
+  std::vector<std::string> warnings;
+  const auto stray_line = [&](const std::string& line) {
+    const std::string page = "# t\n\n" + line + "\n\n| Offset | Type | Name | Value |\n|-|-|-|-|\n";
+    return parse_tables({"t", "t.md", page}, warnings).front().stray_byte_order;
   };
   for (const char* line : {"- Byte order: big", "A format. Byte order: big", "Byte order : big",
-                           "Byte-order: big", "### Byte order: big", "- Padded in packs to: 8"}) {
-    EXPECT_THAT(warnings_for(line), ElementsAre(HasSubstr("t.md:3: passed over"))) << line;
+                           "Byte-order: big", "### Byte order: big"}) {
+    EXPECT_EQ(stray_line(line), 3U) << line;
   }
   for (const char* line : {"**Byte order:** big-endian", "Padded in packs to: 8", "A big file."})
-    EXPECT_THAT(warnings_for(line), IsEmpty()) << line;
+    EXPECT_EQ(stray_line(line), 0U) << line;
+  EXPECT_THAT(warnings, IsEmpty());
+  stray_line("- Padded in packs to: 8");
+  EXPECT_THAT(warnings, ElementsAre(HasSubstr("t.md:3: passed over")));
+}
+
+TEST(OutsidePage, ATableStartsAndEndsWhereGitHubSaysThatItDoes) {
+  for (const char* after : {"<!--\n| 3 | 4 |\n-->\n", "```\n| 3 | 4 |\n```\n", "## Next\n"}) {
+    std::vector<std::string> warnings;
+    const std::vector<PageTable> tables = parse_tables(
+        {"t", "t.md", std::string("Text\nright before.\n|a|b|\n|-|-|\n||`x\\|y`|\n") + after},
+        warnings);
+    ASSERT_EQ(tables.size(), 1U);
+    ASSERT_EQ(tables[0].rows.size(), 1U) << after;
+    EXPECT_EQ(std::pair(tables[0].line, tables[0].rows[0].line), std::pair(3UL, 5UL));
+    EXPECT_THAT(tables[0].rows[0].cells, ElementsAre("", "x|y"));
+    EXPECT_THAT(warnings, IsEmpty());
+  }
 }
 
 TEST(OutsidePage, JoinedTablesKeepTheirOwnBuilds) {
