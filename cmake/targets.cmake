@@ -12,14 +12,14 @@ endfunction()
 
 # Sets OUT to the unity file that a source in FOLDER goes into. That of its folder makes an edit quick
 # to compile. A clean build and clang-tidy spend most of such a file's time on the standard headers,
-# so with TOR_WIDE_UNITY several layers share one.
+# so with TOR_WIDE_UNITY several layers share one. Each job keeps its own.
 function(tor_unity_group out target folder)
   if(NOT TOR_WIDE_UNITY)
     string(MAKE_C_IDENTIFIER ${folder} group)
   elseif(target STREQUAL "torcodec" AND folder MATCHES "^codec/(formats|layout)")
     set(group codec_${CMAKE_MATCH_1})
-  elseif(target STREQUAL "torharness" AND folder MATCHES "^harness/(jobs|cli)")
-    set(group harness_jobs)
+  elseif(target STREQUAL "torharness" AND folder MATCHES "^harness/(jobs/[a-z_]+|cli)")
+    string(MAKE_C_IDENTIFIER ${CMAKE_MATCH_0} group)
   else()
     string(REGEX MATCH "^[a-z]+" group ${folder})
   endif()
