@@ -65,7 +65,7 @@ void finish_interrupted_writes(const Command& command, const Given& given) {
       while (!error && folders.insert(path).second) path = path.parent_path();
     }
   }
-  for (const fs::path& folder : folders) finish_interrupted_write(folder);
+  for (const fs::path& folder : folders) finish_interrupted_write(shown_path(folder));
 }
 
 Outcome run_job(const Command& command, const Given& given, StageClock* clock) {

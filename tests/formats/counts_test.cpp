@@ -61,8 +61,9 @@ TEST(Counts, BytesAfterAStreamsEndAreCarriedAndNotDroppedInSilence) {
   }
 
   tree.root.children[0].content.kept.begin()->second.bytes = as_bytes("edited");
-  EXPECT_EQ(encode_blob(tree), fixtures::zip({{"a", "edited", 9}}));
-  EXPECT_THAT(encode_messages(tree), ElementsAre(HasSubstr("without the 5000 carried bytes")));
+  EXPECT_EQ(encode_blob(tree, {.drop_displaced = true}), fixtures::zip({{"a", "edited", 9}}));
+  EXPECT_THAT(encode_blob(tree), HasSubstr(Blob(5000, 'x') + "PK"));
+  EXPECT_THAT(encode_messages(tree), ElementsAre(HasSubstr("moves the 5000 bytes")));
   EXPECT_EQ(expect_every_byte_declared(tree.root).reused_bytes, 0U);
 }
 

@@ -47,7 +47,7 @@ TEST_F(PrintedCounts, AnEntryEmptiedInAnExportGetsTheStockEnding) {
   write("loose/padded.task", one_task + Blob(16 - one_task.size() % 16, '\0'));
   tor_ok("export loose --out rows");
   write("rows/padded.task/rows.jsonl", "");
-  tor_ok("build rows --out built");
+  tor_ok("build rows --out built --allow rows.emptied");
   EXPECT_EQ(read("built/bare.task"), bare);
   EXPECT_EQ(read("built/padded.task"), bare + "\xFF\xFF" + Blob(6, '\0'));
 }

@@ -29,28 +29,26 @@ TEST_F(Edits, BuildDerivesCountsOffsetsPaddingSizesAndCrcsAnew) {
   invk.sections[1][0].body[1].value = 1;
   for (const fixtures::Invk& edited : {invk, fixtures::Invk()}) {
     write(rows, edited.rows());
-    tor_ok("build rows --out out");
+    tor_ok("build rows --out out --allow build.stale_size --allow rows.emptied");
     EXPECT_TRUE(read("out/a.dat") == file_of(edited, 9));
     EXPECT_EQ(tor("read-back in --rows rows").code, 1);
   }
 }
 
-TEST_F(Edits, BuildWarnsWhenACombinerNoLongerFitsItsTests) {
+TEST_F(Edits, BuildStopsWhenACombinerNoLongerFitsItsTests) {
   write(
       rows,
       read(rows) +
           R"({"section":"attack_turn_start","id":6,"step":1,"op":"weather","cmp":"==","value":1})");
-  EXPECT_THAT(tor_ok("build rows --out out").err,
-              HasSubstr("a.dat#0 attack_turn_start id 6: invk.combiner_count"));
+  EXPECT_THAT(tor("build rows --out out").out,
+              HasSubstr("refused: a.dat#0 attack_turn_start id 6: invk.combiner_count"));
 }
 
-TEST_F(Edits, BuildWarnsOfAFileThatHasLostAllItsRows) {
+TEST_F(Edits, BuildStopsAtAFileThatHasLostAllItsRows) {
   write("in/empty.dat", file_of(fixtures::Invk(), 6));
   tor_ok("export in --out rows");
   write(rows, "");
-  const Ran ran = tor_ok("build rows --out out");
-  EXPECT_THAT(ran.err, HasSubstr(rows + ": it holds no rows"));
-  EXPECT_THAT(ran.err, Not(HasSubstr("empty.dat")));
+  EXPECT_THAT(tor("build rows --out out --json").problems("file"), ElementsAre(rows));
 }
 
 TEST_F(Edits, RowsAsPeopleSaveThemGiveTheSameBytes) {
@@ -196,9 +194,7 @@ TEST_F(Edits, CarriedBytesThatGitChangedAreNamedOrRefused) {
   EXPECT_THAT(read("rows/.gitattributes"), HasSubstr("\n*.bin binary\n"));
   const std::string carried = "rows/a.dat/1.raw/data.bin";
   edit(carried, "one\ntwo\n", "one\r\ntwo\r\n");
-  EXPECT_THAT(tor_ok("build rows --out out").err,
-              HasSubstr(carried + ": these carried bytes are not those that were exported; only "
-                                  "their line ends differ"));
+  EXPECT_THAT(tor("build rows --out out").out, HasSubstr(carried + ": export.line_ends"));
   write(carried, "version https://git-lfs.github.com/spec/v1\noid sha256:00\nsize 8\n");
   const Ran ran = tor("build rows --out pointer --force");
   EXPECT_EQ(ran.code, 1);
@@ -210,11 +206,12 @@ TEST_F(Edits, CarriedBytesThatGitChangedAreNamedOrRefused) {
   EXPECT_EQ(read("rows/.gitattributes"), "* text=auto\n");
 }
 
-TEST_F(Edits, ALostManifestIsNamedAndTheRestIsBuilt) {
+TEST_F(Edits, ALostManifestIsNamedAndTheRestCanBeBuilt) {
   write("in/b.dat", read("in/a.dat"));
   tor_ok("export in --out rows");
   fs::remove(dir / "rows/a.dat/manifest.json");
-  EXPECT_THAT(tor_ok("build rows --out out").err, HasSubstr(rows + ": no manifest.json lists"));
+  EXPECT_THAT(tor("build rows --out out --json").problems("file"), Contains(rows));
+  tor_ok("build rows --out out --exclude a.dat");
   EXPECT_TRUE(has("out/b.dat"));
 }
 

@@ -145,8 +145,8 @@ TEST_F(Merge, SignsThatASideWasMadeFromAnotherBaseAreReported) {
               Not(HasSubstr("Unless it was made from")));
   EXPECT_THAT(tor_ok("merge a --base patched --out one").err,
               HasSubstr("a: its FileTable.bin has another size for a file that it lacks"));
-  EXPECT_THAT(tor_ok("merge a-rows --base patched --out two").err,
-              HasSubstr("was exported from another copy"));
+  EXPECT_THAT(tor("merge a-rows --base patched --out two --json").problems("rule"),
+              ElementsAre("merge.other_base"));
 }
 
 TEST_F(Merge, FilesOfNoKnownFormatAreTakenWhole) {

@@ -188,7 +188,7 @@ TEST_F(ModLoop, ATableThatWasStaleInTheGameIsPutRight) {
   }
 }
 
-TEST_F(ModLoop, RowsThatWereSortedOrShuffledGetAWarningButEditsDoNot) {
+TEST_F(ModLoop, RowsThatWereSortedOrShuffledAreNoticedButEditsAreNot) {
   tor_ok("export Data/event/chapter/chapter_1.dat --out stock");
   const auto after = [&](const std::string& command, const std::string& entry) {
     sh("rm -rf rows && cp -r stock rows && " + command + " rows/event/chapter/*/" + entry +
@@ -197,9 +197,9 @@ TEST_F(ModLoop, RowsThatWereSortedOrShuffledGetAWarningButEditsDoNot) {
   };
   const auto warning = HasSubstr("sorted or shuffled");
   EXPECT_THAT(after("sed -i '2{h;d};3G'", "1.invk"),
-              HasSubstr("1.invk/rows.jsonl:3: step 1 comes after step 2"));
+              HasSubstr("1.invk/rows.jsonl:3: rows.sorted: step 1 comes after step 2"));
   EXPECT_THAT(after("sed -i '1{h;d};$G'", "3.xlce"),
-              HasSubstr("3.xlce/rows.jsonl:3: row 0 comes after row 2"));
+              HasSubstr("3.xlce/rows.jsonl:3: rows.sorted: row 0 comes after row 2"));
   EXPECT_THAT(after("sed -i '1d;2{h;d};$G'", "0.pgrs"), warning);
   EXPECT_THAT(after("sed -i '1,2{H;d};${G;s/\\n\\n/\\n/}'", "2.task"), warning);
   for (const char* command :

@@ -89,11 +89,11 @@ TEST_F(Modding, BuildUpdatesEveryRecordOfAResizedFile) {
               ElementsAre("filetable.stale_size"));
 }
 
-TEST_F(Modding, WithoutATableBuildTakesTheGamesOrWarns) {
+TEST_F(Modding, WithoutATableBuildTakesTheGamesOrStops) {
   tor_ok("export Data/" + chapter + " --out rows");
   sh("cp -r rows unedited");
   grow(chapter);
-  EXPECT_THAT(tor_ok("build rows --out alone").err, HasSubstr("--game"));
+  EXPECT_THAT(tor_ok("build rows --out alone --allow build.stale_size").err, HasSubstr("--game"));
   EXPECT_EQ(tor("build rows --out Data --game Data").code, 2);
   EXPECT_EQ(tor("build rows --out mod --game alone").code, 2);
   const std::string stock_table = read("Data/FileTable.bin");
@@ -102,7 +102,7 @@ TEST_F(Modding, WithoutATableBuildTakesTheGamesOrWarns) {
   tor_ok("lint Data");
 
   // Going back to the stock size must also undo what the first mod did to the table.
-  tor_ok("build unedited --out undo --game Data");
+  tor_ok("build unedited --out undo --game Data --allow build.game_differs");
   EXPECT_EQ(read("undo/FileTable.bin"), stock_table);
 }
 
@@ -122,7 +122,8 @@ TEST_F(Modding, OnlyAGameBreakingFindingThatTheEditAddedStopsABuild) {
   edit("again/" + chapter + "/1.invk/rows.jsonl",
        R"("id":14,"step":0,"op":"all_of","target":null,"cmp":null,"value":2)",
        R"("id":14,"step":0,"op":"all_of","target":null,"cmp":null,"value":3)");
-  EXPECT_THAT(tor_ok("build again --out mod2").err, HasSubstr("invk.combiner_count"));
+  EXPECT_THAT(tor_ok("build again --out mod2 --allow invk.combiner_count").err,
+              HasSubstr("invk.combiner_count"));
   for (const std::string side : {"again", "mod2"}) {
     EXPECT_THAT(tor_ok("lint --json --baseline mod " + side).problems("rule"),
                 ElementsAre("invk.combiner_count"));
@@ -156,7 +157,10 @@ TEST_F(Modding, TolerantReadsAnyPlacementAndNormalizeWritesStock) {
     EXPECT_THAT(tor_ok("lint in --tolerant --json").problems("rule"), Contains("invk.layout"));
     tor_ok("build rows --out same");
     EXPECT_EQ(read("same/x.pack"), read("in/x.pack"));
-    tor_ok("build rows --out stock --normalize");
+    // The Editor only pads, but the other entry has bytes between its sections.
+    const bool only_pads = other == fixtures::editor_invk(invk);
+    EXPECT_EQ(tor("build rows --out stock --normalize").code, only_pads ? 0 : 1);
+    tor_ok("build rows --out stock --normalize --allow build.drops_bytes");
     EXPECT_EQ(read("stock/x.pack"), fixtures::pakd({invk.bytes()}));
   }
 }

@@ -94,7 +94,8 @@ TEST_F(Sources, BuildUpdatesTheTableInAnArchiveOrTheGames) {
 
   tor_ok("build rows --out zipped");
   tor_ok("diff zipped/mod.zip#1 folder/FileTable.bin");
-  EXPECT_THAT(tor_ok("build bare-rows --out warned").err, HasSubstr("--game"));
+  EXPECT_THAT(tor("build bare-rows --out stopped --json").problems("rule"),
+              ElementsAre("build.stale_size"));
   EXPECT_EQ(tor_ok("build bare-rows --out beside --game Data").err, "");
   EXPECT_EQ(read("beside/FileTable.bin"), read("folder/FileTable.bin"));
 }

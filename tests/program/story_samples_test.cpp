@@ -39,7 +39,7 @@ TEST_F(StorySamples, OtherToolsFilesRebuildAndNormalize) {
   tor_ok("export --out rows --tolerant --expect filetable=1 " + sample("modded"));
   tor_ok("build rows --out same");
   EXPECT_TRUE(snapshot("same") == snapshot(samples / "modded"));
-  tor_ok("build rows --out stock --normalize");
+  tor_ok("build rows --out stock --normalize --allow build.stale_size");
   tor_ok("round-trip stock");
   EXPECT_EQ(read("stock/FileTable-unpadded.bin"), read(samples / "Data/FileTable.bin"));
 }

@@ -37,13 +37,15 @@ TEST_F(Release, ItsExportCanStillBeEdited) {
 TEST_F(Release, NormalizingCannotDropTheFilesThatItKeptAsATrailer) {
   const Ran ran = tor("build export --out built --normalize --json");
   EXPECT_EQ(ran.code, 1) << ran;
-  EXPECT_THAT(ran.problems("entry"), ElementsAre("0384.BIN"));
+  EXPECT_THAT(ran.problems("entry"), Contains("0384.BIN"));
+  EXPECT_THAT(ran.problems("rule"), Each("build.drops_bytes"));
   EXPECT_FALSE(has("built"));
   EXPECT_THAT(tor_ok("build export --out built --normalize --force").err,
-              HasSubstr("0384.BIN: normalizing dropped the layout note \"trailer\""));
+              HasSubstr("0384.BIN: build.drops_bytes"));
 
   tor_ok("export sources/0384.BIN --out export");
-  tor_ok("build export --out again --normalize");
+  EXPECT_THAT(tor_ok("build export --out again --normalize --force").err,
+              Not(HasSubstr("0384.BIN")));
   EXPECT_TRUE(read("again/0384.BIN") == read("sources/0384.BIN"));
 }
 

@@ -56,7 +56,7 @@ class Merger {
     }
     for (const Source& source : base.corpus.sources) listed_in_base_.add(source.name, source.size);
     for (std::size_t at = 1; at < sides_.size(); ++at)
-      append(outcome.guards, signs_of_other_base(workspace, sides_[at], base, base_files()));
+      check_base(workspace, sides_[at], base, base_files(), outcome);
   }
 
   /// The files that any side holds, and the tables of sizes.

@@ -71,19 +71,22 @@ std::string sign_in_export(const Workspace& workspace, const Side& side, const S
 
 }  // namespace
 
-std::vector<Problem> signs_of_other_base(const Workspace& workspace, const Side& side,
-                                         const Side& base, const Neighbours& files) {
-  std::vector<Problem> guards;
-  for (const std::string& sign :
-       {sign_in_export(workspace, side, base), sign_in_table(workspace, side, base, files)}) {
-    if (sign.empty()) continue;
-    guards.push_back(other_base.raise(
-        path_text(side.path),
-        fmt::format("{}, so it would undo what {} has gained. Give as --base the files that it "
-                    "was made from, and {} as a side",
-                    sign, path_text(base.path), path_text(base.path))));
+void check_base(const Workspace& workspace, const Side& side, const Side& base,
+                const Neighbours& files, Outcome& outcome) {
+  const std::string side_name = path_text(side.path);
+  const std::string base_name = path_text(base.path);
+  if (const std::string sign = sign_in_export(workspace, side, base); !sign.empty()) {
+    outcome.guards.push_back(other_base.raise(
+        side_name,
+        fmt::format("{0}, so it would undo what {1} has gained. Give as --base the files "
+                    "that it was made from, and {1} as a side",
+                    sign, base_name)));
   }
-  return guards;
+  if (const std::string sign = sign_in_table(workspace, side, base, files); !sign.empty()) {
+    outcome.warnings.push_back(
+        fmt::format("{}: {}. Unless it was made from {}, it may undo changes there", side_name,
+                    sign, base_name));
+  }
 }
 
 }  // namespace tor::merging

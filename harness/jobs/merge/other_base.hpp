@@ -5,9 +5,10 @@
 namespace tor::merging {
 
 /// A side that was made from other files than the base would undo the difference, as if that were
-/// its own change. Only an export's hashes and a table of sizes can give that away. Returns a
-/// guard for each such sign. `files` are the base's.
-std::vector<Problem> signs_of_other_base(const Workspace& workspace, const Side& side,
-                                         const Side& base, const Neighbours& files);
+/// its own change. An export's hashes prove that, and raise a guard. Other sizes in a side's table
+/// are only a warning, since a mod that was built beside another mod has them too. `files` are the
+/// base's.
+void check_base(const Workspace& workspace, const Side& side, const Side& base,
+                const Neighbours& files, Outcome& outcome);
 
 }  // namespace tor::merging

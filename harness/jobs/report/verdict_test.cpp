@@ -193,8 +193,10 @@ TEST_F(ReportVerdict, AReleasesReportsAreJudgedByTheSameRules) {
   fs::copy(source_dir / "tests/release/report", dir / "report");
   const std::string verify =
       "report sources --docs docs --json --verify report/2026-12-30-release.json";
-  EXPECT_THAT(tor(verify).problems("rule"), ElementsAre("report.warned"));
-  tor_ok(verify + " --allow report.warned");
+  const Ran verified = tor(verify);
+  EXPECT_EQ(verified.json()["result"].string(), "WARNED");
+  // All is reproduced but for that release's remark on a value which it could not show.
+  EXPECT_THAT(verified.problems("message"), ElementsAre(HasSubstr("has only its top bit set")));
   tor_ok("report Data --out report");
   EXPECT_THAT(read("report/index.md"),
               AllOf(HasSubstr("| 2026-12-26 | WARNED: none of the 21"),
