@@ -289,7 +289,8 @@ std::vector<std::string> seeds(const std::string& target) {
     if (target == "rows") continue;
     add(name + '\n',
         as_bytes(
-            R"({"format_version":1,"source":{"path":"a","size":1,"sha256":""},"options":{},"tables":{},"layers":)" +
+            R"({"format_version":2,"source":{"path":"a","size":1,"sha256":""},"options":{},"tables":{},)"
+            R"("location":"","findings":"","over":null,"members":[],"layers":)" +
             stored.layers.dump() + '}'));
   }
   return all;
