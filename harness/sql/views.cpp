@@ -2,6 +2,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/sql/catalog.hpp"
+#include "harness/store/row_notes.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::sql {
@@ -146,12 +147,16 @@ std::string whole_row(const Schema& schema) {
     keys.push_back(duckdb_text(column.name));
     if (column.nullable) nulls.emplace_back(column.name, Json());
   }
-  if (nulls.empty()) return "json";
+  const std::string row =
+      has_row_notes(schema)
+          ? fmt::format("json_merge_patch(json, '{{\"{}\":null}}')", row_notes_key)
+          : "json";
+  if (nulls.empty()) return row;
   // A null in a patch would remove its key, so the inner call takes those out.
   return fmt::format(
-      "CASE WHEN len(json_keys(json)) < {} AND list_has_all([{}], json_keys(json))\n"
-      "    THEN json_merge_patch({}, json_merge_patch('{{}}', json)) ELSE json END",
-      keys.size(), join(keys, ", "), duckdb_text(Json(std::move(nulls)).dump()));
+      "CASE WHEN len(json_keys({0})) < {1} AND list_has_all([{2}], json_keys({0}))\n"
+      "    THEN json_merge_patch({3}, json_merge_patch('{{}}', {0})) ELSE {0} END",
+      row, keys.size(), join(keys, ", "), duckdb_text(Json(std::move(nulls)).dump()));
 }
 
 std::string select_rows(const RowFiles& files, const Schema& current) {

@@ -10,8 +10,9 @@ namespace tor {
 inline constexpr Rule export_rule = "export.invalid";
 
 struct LayerOptions {
-  bool hash_parts = true;  ///< So that an edit can be noticed.
-  bool hex_parts = false;  ///< Write carried bytes as text.
+  bool hash_parts = true;     ///< So that an edit can be noticed.
+  bool hex_parts = false;     ///< Write carried bytes as text.
+  bool notes_in_rows = true;  ///< For rows that people edit. See row_notes.hpp.
   StageClock* clock = nullptr;
   std::vector<std::string>* folders = nullptr;  ///< If given, gets the folder of each layer.
 };

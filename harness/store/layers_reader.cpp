@@ -7,6 +7,7 @@
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/line_ends.hpp"
+#include "harness/store/row_notes.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/lines.hpp"
@@ -160,6 +161,16 @@ class LayerReader {
     if (table.empty() && had_rows && read_cleanly)
       raise(guard::emptied, node, file, "it holds no rows, though it was exported with some");
     result_.texts[{node.entry, node.layer, name}] = {folder_ + '/' + file, std::move(read.lines)};
+    if (!read_cleanly) return;
+    for (const auto& [row, notes] : read.notes) {
+      try {
+        add_row_notes(notes, table, row, node, result_.tree);
+      } catch (const Json::Error& error) {
+        result_.problems.push_back(
+            result_.locate(node, {name, row, std::string(row_notes_key), error.message}));
+        return;
+      }
+    }
   }
 
   void add_kept(Node& node, const Json& listed) {

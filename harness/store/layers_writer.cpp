@@ -3,6 +3,7 @@
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/line_ends.hpp"
+#include "harness/store/row_notes.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/store/staged_folder.hpp"
 #include "harness/support/hash.hpp"
@@ -48,17 +49,21 @@ class LayerWriter {
                    Json& layer) {
     layer.set("settings", Json::Object(content.settings.begin(), content.settings.end()));
     Json::Array tables;
+    std::set<KeptName> in_rows;
     for (const Table& table : content.tables) {
       const Schema& schema = table.schema();
       Json& listed = tables.emplace_back(Json::Object{{"name", schema.name}});
+      Pieces lines = write_rows(table, bytes_suffix());
+      if (options_.notes_in_rows) lines = with_row_notes(std::move(lines), table, content, in_rows);
       add_part(node, folder + schema.file + (schema.single ? ".json" : ".jsonl"),
-               timed(write_rows(table, bytes_suffix()), options_.clock, "write rows"), listed);
+               timed(std::move(lines), options_.clock, "write rows"), listed);
       add_long_cells(node, folder, table, listed);
     }
     layer.set("tables", std::move(tables));
 
     Json::Array all_kept;
     for (const auto& [name, kept] : content.kept) {
+      if (in_rows.contains(name)) continue;
       Json& listed = all_kept.emplace_back(
           Json::Object{{"kind", name_of(name.kind)}, {"name", name.name}, {"index", name.index}});
       if (name.kind == KeptKind::note) {

@@ -67,6 +67,7 @@ bool OutputFolder::withdraw(const std::string& name, const std::string& stock_sh
 
 std::vector<Problem> OutputFolder::guards() const {
   std::vector<Problem> raised;
+  raised.reserve(foreign_.size());
   for (const std::string& name : foreign_) {
     raised.push_back(guard::foreign_file.raise(
         name,

@@ -6,6 +6,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/store/plain_row.hpp"
+#include "harness/store/row_notes.hpp"
 #include "harness/store/row_syntax.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/support/lines.hpp"
@@ -82,11 +83,11 @@ class RowReader {
           return column.type == Type::f32 || column.type == Type::f64;
         })) {}
 
-  /// `line` must be followed by the padding of Lines.
-  void read(std::string_view line) {
+  /// `line` must be followed by the padding of Lines. Returns the JSON of its notes, if any.
+  std::string read(std::string_view line) {
     static_assert(Lines::padding >= std::max(simdjson::SIMDJSON_PADDING, PlainRowReader::padding));
     const MutableRow row = table_.add_row();
-    if (plain_.read(line, row)) return;
+    if (plain_.read(line, row)) return {};
     if (has_floats_ && mark_floats(line, marked_)) {
       const std::size_t size = marked_.size();
       line = std::string_view(marked_.append(Lines::padding, ' ')).substr(0, size);
@@ -100,7 +101,14 @@ class RowReader {
     }
     seen_.assign(columns_.size(), 0);
     std::size_t at = 0;
+    std::string notes;
     for (const auto [key, value] : object) {
+      if (key == row_notes_key && has_row_notes(table_.schema())) {
+        if (!notes.empty()) throw BadCell{std::string(key), "the key is repeated"};
+        // A data frame gives every row the keys of all.
+        if (!value.is_null()) notes = simdjson::minify(value);
+        continue;
+      }
       if (at == columns_.size() || columns_[at].name != key) at = column_named(key);
       if (seen_[at] != 0) throw BadCell{columns_[at].name, "the key is repeated"};
       seen_[at] = value.is_null() ? 1 : 2;
@@ -112,6 +120,7 @@ class RowReader {
         throw BadCell{columns_[at].name, "missing: expected " + expectation(columns_[at])};
       }
     }
+    return notes;
   }
 
  private:
@@ -278,7 +287,8 @@ ReadRows read_rows(Pieces text, Table& table, const Limits& limits,
     if (line->starts_with("\xEF\xBB\xBF")) line->remove_prefix(3);
     if (!line->starts_with('{') && trim(*line).empty()) continue;
     try {
-      reader.read(*line);
+      if (std::string notes = reader.read(*line); !notes.empty())
+        result.notes.emplace_back(table.size() - 1, std::move(notes));
       result.lines.add(number);
     } catch (BadCell& bad) {
       refuse(rows_rule, std::move(bad.field), std::move(bad.message));

@@ -42,6 +42,7 @@ class RowLines {
 
 struct ReadRows {
   RowLines lines;
+  std::vector<std::pair<std::size_t, std::string>> notes;  ///< By row. See row_notes.hpp.
   std::vector<Problem> problems;  ///< The first few. The caller adds the entry and the file.
 };
 

@@ -122,7 +122,7 @@ TEST_F(KeptBytes, WhatFollowsTheEndOfAStream) {
   EXPECT_THAT(built_with("--allow build.drops_bytes"), Not(HasSubstr("SLACK")));
 }
 
-TEST_F(KeptBytes, ADepartureFromTheUsualValueIsNotLostWithItsRowNumber) {
+TEST_F(KeptBytes, ADepartureFromTheUsualValueFollowsItsLine) {
   write("docs/formats/t.md", brief_page(R"(#Root
                                            ~ ~raw[4]~magic~"TTTT"
                                            ~rest~Item[]~items
@@ -130,9 +130,28 @@ TEST_F(KeptBytes, ADepartureFromTheUsualValueIsNotLostWithItsRowNumber) {
                                            ~ ~u8~value
                                            ~ ~u8~flag~usually 1)")
                                  .text);
-  write("in/file", blob_of("'TTTT' 0501 0600"));
-  tor_ok("export in --docs docs --out rows");
-  edit("rows/file.t/item.jsonl", "\"row\":1", "\"row\":9");
+  write("in/file", blob_of("'TTTT' 0501 0600 0701"));
+  const auto after = [&](const std::string& script) {
+    tor_ok("export in --docs docs --out rows --force");
+    EXPECT_EQ(sh("sed -i '" + script + "' rows/file.t/item.jsonl").code, 0);
+    return built_with("");
+  };
+  EXPECT_EQ(after(R"(s/"row":1/"row":9/)"), blob_of("'TTTT' 0501 0600 0701"));
+  EXPECT_EQ(after(R"(2d; s/"row":2/"row":1/)"), blob_of("'TTTT' 0501 0701"));
+  EXPECT_EQ(after(R"(1d; s/"row":1/"row":0/; s/"row":2/"row":1/)"), blob_of("'TTTT' 0600 0701"));
+  EXPECT_EQ(after(R"(2{p; s/"row":1/"row":7/})"), blob_of("'TTTT' 0501 0600 0600 0701"));
+  EXPECT_EQ(after(R"(s/,"_notes".*/}/)"), blob_of("'TTTT' 0501 0601 0701"));
+
+  tor_ok("export in --docs docs --out rows --force");
+  edit("rows/file.t/item.jsonl", "item.flag", "item.flog");
+  EXPECT_THAT(tor("build rows --out out").out,
+              ::testing::AllOf(HasSubstr("item.jsonl:2"), HasSubstr("did you mean \"item.flag\"")));
+}
+
+TEST_F(KeptBytes, ADepartureThatAManifestHoldsIsNotLostWithItsRowNumber) {
+  fs::copy(source_dir / "tests/release/1e2dbfc/export-edited", dir / "rows",
+           fs::copy_options::recursive);
+  edit("rows/odd.box/member.jsonl", "\"row\":2", "\"row\":9");
   expect_stopped("build rows --out out", "build.drops_bytes");
 }
 

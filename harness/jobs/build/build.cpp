@@ -154,12 +154,11 @@ class Builder {
   void report_new(const ExportedFile& file, const Json& manifest, const Imported& imported,
                   const Neighbours& near, Draft& made) const {
     const Stage stage(workspace_.clock(), "lint");
-    const Json* marks = manifest.find("findings");
     report_new_findings(
         *imported.registry,
         lint_whole(*imported.registry, file.name, made.built.decoded->root, decoding_of(file),
                    {near, story_, /*archives_whole=*/false, underlay().game},
-                   known_by_marks(marks != nullptr ? marks->string() : "")),
+                   known_by_marks(manifest["findings"].string())),
         made.output);
   }
 

@@ -170,7 +170,8 @@ void write_golden_content(StagedFolder& staged, const GoldenSet& old, const std:
     if (!replaced.contains(&owner)) staged.write(golden_content_path(name, file), pieces);
   };
   std::vector<std::string> folders;
-  const Json written = write_layers(root, {.hex_parts = true, .folders = &folders}, write);
+  const Json written =
+      write_layers(root, {.hex_parts = true, .notes_in_rows = false, .folders = &folders}, write);
   const Json::Array old_layers = stored_layers(old, name);
   drop_golden_content(staged, old, name);
   Json::Array layers;

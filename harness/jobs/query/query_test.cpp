@@ -276,6 +276,17 @@ TEST_F(DuckDb, TheAdviceForAnotherFolderWorks) {
   }
 }
 
+TEST_F(DuckDb, PassesOverTheNotesOfARow) {
+  const fs::path release = source_dir / "tests/release/1e2dbfc";
+  tor_ok(fmt::format("export {} --docs {} --out rows", quoted_path(release / "sources/odd.box"),
+                     quoted_path(release / "docs")));
+  ASSERT_THAT(read("rows/odd.box/member.jsonl"), HasSubstr("_notes"));
+  sh(R"(sed -i 's/,"data_text":null//' rows/odd.box/member.jsonl)");
+  const Ran ran =
+      sh("cd rows && duckdb -init views.sql -csv -noheader -c 'select name from box_member'");
+  EXPECT_EQ(ran.out, "TEXT\nDOTS\nBLOB\n") << ran;
+}
+
 TEST_F(DuckDb, TakesRowsWithoutTheirNullKeysButNotMisspeltOnes) {
   add_fixture("wrappers/loose.invk");
   tor_ok("export wrappers --out rows");

@@ -1,0 +1,69 @@
+#include "harness/store/row_notes.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <map>
+
+#include "codec/base/text.hpp"
+#include "harness/support/json.hpp"
+
+namespace tor {
+
+bool has_row_notes(const Schema& schema) {
+  return !schema.single && schema.row_key && !schema.notes.empty();
+}
+
+Pieces with_row_notes(Pieces lines, const Table& table, const Content& content,
+                      std::set<KeptName>& written) {
+  const Schema& schema = table.schema();
+  if (!has_row_notes(schema) || content.kept.empty()) return lines;
+  std::map<std::size_t, std::string> by_row;
+  for (std::size_t row = 0; row < table.size(); ++row) {
+    Json::Object notes;
+    for (const std::string& name : schema.notes) {
+      const auto note = content.kept.find(
+          {KeptKind::note, name, static_cast<std::uint64_t>(table[row][*schema.row_key])});
+      if (note == content.kept.end() || !written.insert(note->first).second) continue;
+      notes.emplace_back(
+          name, Json::Object{{"length", note->second.length}, {"hex", to_hex(note->second.bytes)}});
+    }
+    if (!notes.empty())
+      by_row[row] = fmt::format(",\"{}\":{}", row_notes_key, Json(std::move(notes)).dump());
+  }
+  if (by_row.empty()) return lines;
+  // Each piece of rows is whole lines, and each line ends with its closing brace.
+  return [lines = std::move(lines), by_row = std::move(by_row), row = std::size_t{0},
+          text = std::string()]() mutable {
+    text.clear();
+    for (std::string_view rest = as_text(lines()); !rest.empty(); ++row) {
+      const std::string_view line = take_line(rest);
+      text += line.substr(0, line.size() - 1);
+      if (const auto notes = by_row.find(row); notes != by_row.end()) text += notes->second;
+      text += "}\n";
+    }
+    return as_bytes(text);
+  };
+}
+
+void add_row_notes(std::string_view json, const Table& table, std::size_t row, Node& node,
+                   Tree& tree) {
+  const Schema& schema = table.schema();
+  const std::optional<Cell> key = table[row].get(*schema.row_key);
+  if (!key) {
+    throw Json::Error{fmt::format("a row with notes needs a number in \"{}\"",
+                                  schema.columns[*schema.row_key].name)};
+  }
+  const Json notes = Json::parse(json);
+  for (const auto& [name, note] : notes.object()) {
+    if (std::ranges::count(schema.notes, name) == 0)
+      throw Json::Error{
+          fmt::format("unknown note \"{:.60}\"{}", name, suggestion(name, schema.notes))};
+    std::optional<Bytes> bytes = from_hex(note["hex"].string());
+    if (!bytes) throw Json::Error{fmt::format("the bytes of \"{}\" are not valid hex", name)};
+    node.content.kept[{KeptKind::note, name, static_cast<std::uint64_t>(*key)}] = {
+        tree.own(std::move(*bytes)), note["length"].count()};
+  }
+}
+
+}  // namespace tor
