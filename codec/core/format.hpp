@@ -127,8 +127,8 @@ struct MergeRules {
   /// Columns of bytes in which each element of this size counts as a cell.
   std::map<std::size_t, std::size_t> element_sizes;
 
-  /// Where an entry has several tables of rows: the columns that say nothing of where other rows
-  /// lie, so that an edit to one still holds after rows are added.
+  /// The columns that say nothing of where other rows lie, so that an edit to one still holds
+  /// after rows are added, removed or moved.
   std::vector<std::size_t> placeless;
 };
 

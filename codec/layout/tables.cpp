@@ -87,11 +87,13 @@ class TableLayout {
     }
     if (std::ranges::any_of(plan_.fields, [](const Field& field) { return bool(field.at); })) {
       plan_.gaps_table = plan_.tables.size();
-      plan_.tables.push_back(
-          {{.name = snake_case(plan_.page) + "__gaps",
-            .file = "_gaps",
-            .columns = {Column::position("found_at"), Column::position("size")}}});
+      plan_.tables.push_back({{.name = snake_case(plan_.page) + "__gaps",
+                               .file = "_gaps",
+                               .columns = {Column::position("found_at"), Column::position("size")},
+                               .gaps = std::string(gaps_name)}});
     }
+    for (const Field& field : plan_.fields) declare_belongings(field);
+    declare_shared_counts();
   }
 
  private:
@@ -311,7 +313,7 @@ class TableLayout {
       table.attachments.push_back({id, link->second, *fields->number_of(socket.name)});
     }
     if (columns.size() == draft.sockets.size()) return;
-    table.field_column = schema.columns.size();
+    schema.field_column = table.field_column = schema.columns.size();
     schema.columns.push_back(Column::named(claim("field", taken), fields));
   }
 
@@ -335,6 +337,64 @@ class TableLayout {
     if (field.presence_from_rows) {
       const Field* witness = witness_of(field);
       field.witness_column = witness != nullptr ? witness->column : field.presence_column;
+    }
+  }
+
+  /// Tells the schemas of a field's notes, and of the columns that hold its offset or its entry.
+  void declare_belongings(const Field& field) {
+    if (field.outer == nullptr) return;
+    const auto add = [](auto& list, const auto& item) {
+      if (std::ranges::count(list, item) == 0) list.push_back(item);
+    };
+    const auto schema_of = [&](const Field& row) -> Schema& {
+      return plan_.tables[row.record->rows].schema;
+    };
+    Schema& around = schema_of(row_around(field));
+    Schema& own = field.host != nullptr         ? schema_of(*field.host->item)
+                  : field.outer->item == &field ? schema_of(field)
+                                                : around;
+    if (field.usually || field.kind == Kind::pad) add(own.notes, field.note);
+    if (field.may_go_unused) add(own.notes, field.note + std::string(unused_suffix));
+    if (field.presence_from_rows) add(around.notes, field.note + std::string(present_suffix));
+    if (field.found_at_column != none)
+      add((field.host != nullptr ? around : own).offset_columns, field.found_at_column);
+    if (field.kind == Kind::entry && field.column != none) add(own.entry_columns, field.column);
+  }
+
+  void declare_shared_counts() {
+    std::map<const Field*, std::vector<const Field*>> arrays_by_count;
+    for (const Field& array : plan_.fields) {
+      const Formula& length = array.count ? array.count : array.size;
+      for (std::size_t at = 0; array.kind == Kind::array && at < length.operand_count(); ++at) {
+        const Field* count = plan_.variables[length.slot(at)].field;
+        if (count != nullptr) arrays_by_count[count].push_back(&array);
+      }
+    }
+    for (auto& [count, arrays] : arrays_by_count) {
+      if (count->kind == Kind::array) arrays.push_back(count);
+      const Field& first = *arrays.front();
+      bool shared = false;
+      bool parallel = true;
+      for (const Field* array : arrays) {
+        // An array that lies in the items of another is there many times for one count.
+        for (const Field* outer = array->outer; outer != &common_outer(*array, *count);
+             outer = outer->outer) {
+          if (outer->kind == Kind::array && outer != count->host)
+            std::tie(shared, parallel) = std::pair(true, false);
+        }
+        if (array == &first || common_outer(first, *array).kind == Kind::variant) continue;
+        shared = true;
+        parallel = parallel && &row_around(first) == &row_around(*array) && first.count &&
+                   (array == count ? first.count.expression.is_operand()
+                                   : array->count.text == first.count.text);
+      }
+      for (const Field* array : shared ? arrays : std::vector<const Field*>()) {
+        TablePlan& table = plan_.tables[array->item->record->rows];
+        const TablePlan::Attachment& place = *table.attachment(array->socket);
+        std::ranges::find(table.schema.links, place.link_column, &Link::column)
+            ->shared_counts.push_back(
+                {count->note, table.field_column == none ? 0 : place.field_number, parallel});
+      }
     }
   }
 

@@ -38,6 +38,12 @@ class Cue final : public Format {
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
   std::vector<Finding> lint(const Surroundings& around) const override;
 
+  /// Nothing refers to a line by its number.
+  MergeRules merge_rules(const Schema& /*schema*/) const override {
+    return {.placeless = {column::command, column::number, column::text, column::mode,
+                          column::minutes, column::seconds, column::frames, column::layout}};
+  }
+
  private:
   void mark_page_rows(Decoder& in, const std::string& command, std::string_view mode) const;
 

@@ -34,7 +34,8 @@ class Pakd final : public Format {
         entries_(add_schema(
             {.name = "pakd",
              .file = "entries",
-             .columns = {Column::position("index"), Column::unsigned_bits("id", 32).or_null()}})) {}
+             .columns = {Column::position("index"), Column::unsigned_bits("id", 32).or_null()},
+             .notes = {std::string(header_.padding.name)}})) {}
 
   Match recognise(const Candidate& candidate) const override {
     return has_magic(candidate.prefix, header_.magic.constant) ? Match::by_content : Match::no;
