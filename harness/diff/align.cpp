@@ -61,8 +61,7 @@ bool align_few_edits(Hashes a, Hashes b, Gap within, std::vector<Gap>& gaps) {
   return false;
 }
 
-/// The longest ascending run of the items that occur once in each list, as in patience diff.
-std::vector<Pairing> unique_anchors(Hashes a, Hashes b, Gap within) {
+std::vector<Pairing> anchors_within(Hashes a, Hashes b, Gap within) {
   const auto sorted = [](Hashes all, std::size_t from, std::size_t to) {
     std::vector<std::pair<std::uint64_t, std::size_t>> items;
     items.reserve(to - from);
@@ -110,7 +109,7 @@ void align_within(Hashes a, Hashes b, Gap gap, bool try_anchors, std::vector<Gap
   const bool one_sided = gap.a == gap.a_end || gap.b == gap.b_end;
   if (!one_sided && align_few_edits(a, b, gap, gaps)) return;
   if (one_sided || !try_anchors) return add_gap(gaps, gap);
-  for (const Pairing anchor : unique_anchors(a, b, gap)) {
+  for (const Pairing anchor : anchors_within(a, b, gap)) {
     align_within(a, b, {gap.a, anchor.a, gap.b, anchor.b}, false, gaps);
     gap.a = anchor.a + 1;
     gap.b = anchor.b + 1;
@@ -141,6 +140,10 @@ void pair_within(const std::vector<std::vector<std::uint64_t>>& a,
 }
 
 }  // namespace
+
+std::vector<Pairing> unique_anchors(Hashes a, Hashes b) {
+  return anchors_within(a, b, {0, a.size(), 0, b.size()});
+}
 
 std::vector<Pairing> pair_up(const std::vector<std::vector<std::uint64_t>>& a,
                              const std::vector<std::vector<std::uint64_t>>& b) {

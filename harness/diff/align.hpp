@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <span>
 #include <vector>
 
 namespace tor {
@@ -19,5 +20,9 @@ struct Pairing {
 /// linear.
 std::vector<Pairing> pair_up(const std::vector<std::vector<std::uint64_t>>& a,
                              const std::vector<std::vector<std::uint64_t>>& b);
+
+/// The longest ascending run of the items that occur once in each list, as in patience diff.
+std::vector<Pairing> unique_anchors(std::span<const std::uint64_t> a,
+                                    std::span<const std::uint64_t> b);
 
 }  // namespace tor

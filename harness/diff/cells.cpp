@@ -7,8 +7,14 @@
 
 namespace tor {
 
-std::uint64_t cell_hash(const Table& table, std::size_t row, std::size_t column) {
-  return table.cell_hash(row, column);
+bool same_cell(const Table& a, std::size_t a_row, const Table& b, std::size_t b_row,
+               std::size_t column) {
+  const std::optional<Cell> one = a[a_row].get(column);
+  const std::optional<Cell> other = b[b_row].get(column);
+  if (!one || !other) return one == other;
+  const bool in_heap = a.schema().columns[column].in_heap();
+  if (in_heap != b.schema().columns[column].in_heap()) return false;
+  return in_heap ? same_bytes(a.bytes(*one), b.bytes(*other)) : *one == *other;
 }
 
 std::string show_cells(const Table& table, std::size_t row,

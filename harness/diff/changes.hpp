@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "codec/core/node.hpp"
+#include "harness/diff/row_tree.hpp"
 
 namespace tor {
 
@@ -43,14 +43,18 @@ class Changes {
   std::size_t count_ = 0;
 };
 
+/// The rows or entries that two layers do not have at the same places.
+struct Turnover {
+  bool any = false;  ///< Some were removed, inserted or moved.
+  std::size_t removed = 0;
+  std::size_t inserted = 0;
+};
+
 /// Compares the tables of two layers of one format, by unit, row and cell.
-void compare_tables(const Node& a, const Node& b, Changes& changes);
+Turnover compare_tables(const Node& a, const Node& b, Changes& changes);
 
-/// Whether its tables form a tree. They are then content, even in a container.
-bool has_nested_rows(const Node& node);
-
-/// Compares such trees, row under row. False, with nothing added, if the two have other shapes.
-bool compare_nested(const Node& a, const Node& b, Changes& changes);
+/// The same for an item of a tree's first version, and what another version made of it.
+void compare_items(const RowTree& tree, const ItemPlace& a, const ItemPlace& b, Changes& changes);
 
 /// Compares what they carry. With `padded`, returns true instead of reporting a change that is only
 /// in the zeros at the end.

@@ -1,5 +1,7 @@
+// Rows are compared as a tree, so that a parent key that only moved is no change.
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <unordered_map>
 
 #include "codec/base/text.hpp"
@@ -7,213 +9,169 @@
 #include "harness/diff/cells.hpp"
 #include "harness/diff/changes.hpp"
 #include "harness/diff/excerpt.hpp"
+#include "harness/diff/row_tree.hpp"
 
 namespace tor {
 namespace {
 
-bool is_key(const Table& table, std::size_t column) {
-  return std::ranges::count(table.schema().key, column) > 0;
+std::string shape_of(const Table* table) {
+  if (table == nullptr) return "no table";
+  std::vector<std::string> names;
+  for (const Column& column : table->schema().columns) names.push_back(column.name);
+  return fmt::format("{} ({})", table->schema().name, excerpt(join(names, ", "), 400));
 }
 
-/// A table cut into units: single rows, or runs of steps.
-class Units {
+bool is_in_both(const TableVersions& table) {
+  return table.comparable && std::ranges::count(table.tables, nullptr) == 0;
+}
+
+class RowComparison {
  public:
-  Units(const Node& owner, const Table& rows)
-      : node(owner), table(rows), step_(rows.schema().step_column()) {
-    const std::vector<Column>& columns = table.schema().columns;
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-      if (columns[column].role == Role::data && !is_key(table, column))
-        body_columns_.push_back(column);
+  RowComparison(const RowTree& tree, Changes& changes) : tree_(tree), changes_(changes) {}
+
+  /// `b` is what another version made of `a`.
+  void compare_items(const ItemPlace& a, const ItemPlace& b) {
+    if (a.ref.item != 0) compare_cells(a, b);
+    for (const std::size_t kind : tree_.kinds_below(std::array{a.ref, b.ref})) {
+      if (is_in_both(tree_.tables()[tree_.kinds()[kind].table])) compare_lists(kind, {&a, &b});
     }
-    for (std::size_t row = 0, end = table.size(); row < end; ++row) {
-      if (row == 0 || !step_ || table[row][*step_] == 0) begin_unit(row);
-      hashes[0].back() = mix_hash(hashes[0].back(), table.row_hash(row));
-      hashes[2].back() = mix_hash(hashes[2].back(), body_hash(row));
-    }
-    starts.push_back(table.size());
   }
 
-  std::uint64_t body_hash(std::size_t row) const {
+  Turnover turnover;
+
+ private:
+  using Hashes = std::vector<std::vector<std::uint64_t>>;
+
+  ChangeSite site(ItemRef ref, std::optional<std::size_t> column = {}) const {
+    return {&tree_.node(ref.version), &tree_.table(ref), tree_.row(ref), column};
+  }
+
+  void compare_cells(const ItemPlace& a, const ItemPlace& b) {
+    const Table& before = tree_.table(a.ref);
+    const Table& after = tree_.table(b.ref);
+    for (const std::size_t column : tree_.kind(a.ref).columns) {
+      if (same_cell(before, tree_.row(a.ref), after, tree_.row(b.ref), column)) continue;
+      changes_.add([&] {
+        return Change{tree_.node(0).entry,
+                      tree_.name(a),
+                      after.schema().columns[column].name,
+                      show_transition(before, tree_.row(a.ref), after, tree_.row(b.ref), column),
+                      {site(a.ref, column), site(b.ref, column)}};
+      });
+    }
+  }
+
+  std::uint64_t hash_of(ItemRef ref, const std::vector<std::size_t>& columns) const {
     std::uint64_t hash = 0;
-    for (const std::size_t column : body_columns_)
-      hash = mix_hash(hash, cell_hash(table, row, column));
+    for (const std::size_t column : columns)
+      hash = mix_hash(hash, tree_.table(ref).cell_hash(tree_.row(ref), column));
     return hash;
   }
 
-  std::string name(std::size_t unit) const {
-    const Schema& schema = table.schema();
-    std::vector<std::string> words;
-    if (schema.file != "rows") words.push_back(schema.name);
-    for (const std::size_t column : schema.key) {
-      const std::string value = table.show(starts[unit], column);
-      const Column& key = schema.columns[column];
-      words.push_back(key.type == Type::name || key.type == Type::text ? value
-                                                                       : key.name + ' ' + value);
+  /// For pair_up(). Items that differ are paired by their key, or else by all but that. Without a
+  /// key they are paired by their own cells, by their label, and at last in order.
+  Hashes ways_to_pair(const ListKind& kind, std::uint32_t version, RowTree::Items items) const {
+    const std::vector<std::size_t>& key = tree_.tables()[kind.table].schema->key;
+    const bool keyed = !key.empty() && kind.form != ListKind::Form::steps;
+    std::vector<std::size_t> body = kind.columns;
+    std::erase_if(body, [&](std::size_t column) { return std::ranges::count(key, column) > 0; });
+    const std::optional<std::size_t> label = tree_.label_column(kind);
+    const std::vector<std::size_t> labels = label ? std::vector{*label} : body;
+    Hashes ways(keyed ? 3 : 4);
+    for (const std::uint32_t item : items) {
+      const ItemRef ref{version, item};
+      ways[0].push_back(tree_.content(ref));
+      ways[1].push_back(hash_of(ref, keyed ? key : body));
+      ways[2].push_back(hash_of(ref, keyed ? body : labels));
+      for (const std::uint32_t child : keyed ? tree_.children(ref) : RowTree::Items())
+        ways[2].back() = mix_hash(ways[2].back(), tree_.content({version, child}));
     }
-    if (schema.key.empty() && !schema.single)
-      words.push_back(fmt::format("{} {}", schema.unit, unit));
-    return join(words, " ");
+    ways.back().resize(items.size());
+    return ways;
   }
 
-  std::string name(std::size_t unit, std::size_t row) const {
-    return step_ ? fmt::format("{} {} {}", name(unit), step_word(), row - starts[unit])
-                 : name(unit);
-  }
-
-  std::string step_word() const { return step_ ? table.schema().columns[*step_].name : "row"; }
-
-  std::string content(std::size_t row) const { return show_cells(table, row, body_columns_); }
-
-  ChangeSite site(std::size_t row, std::optional<std::size_t> column = {}) const {
-    return {&node, &table, row, column};
-  }
-
-  const Node& node;
-  const Table& table;
-  std::vector<std::size_t> starts;
-  /// Of each unit: all of it, its key, and all but its key.
-  std::vector<std::vector<std::uint64_t>> hashes{3};
-
- private:
-  void begin_unit(std::size_t row) {
-    starts.push_back(row);
-    for (auto& list : hashes) list.push_back(0);
-    for (const std::size_t column : table.schema().key) {
-      hashes[1].back() = mix_hash(hashes[1].back(), cell_hash(table, row, column));
-    }
-  }
-
-  std::optional<std::size_t> step_;
-  std::vector<std::size_t> body_columns_;
-};
-
-class TableComparison {
- public:
-  TableComparison(const Units& a, const Units& b, Changes& changes)
-      : a_(a), b_(b), changes_(changes) {}
-
-  void run() {
-    const std::vector<Pairing> pairs = pair_up(a_.hashes, b_.hashes);
-    // A unit that is removed here and inserted there has only moved.
-    std::unordered_map<std::uint64_t, std::array<std::size_t, 2>> lone;
+  void compare_lists(std::size_t kind, std::array<const ItemPlace*, 2> parents) {
+    std::array lists{tree_.list(parents[0]->ref, kind), tree_.list(parents[1]->ref, kind)};
+    const bool alone = lists[0].size() <= 1 && lists[1].size() <= 1;
+    const std::array versions{parents[0]->ref.version, parents[1]->ref.version};
+    const auto same = [&](std::uint32_t a, std::uint32_t b) {
+      return tree_.content({versions[0], a}) == tree_.content({versions[1], b});
+    };
+    const std::size_t start =
+        std::ranges::mismatch(lists[0], lists[1], same).in1 - lists[0].begin();
+    for (RowTree::Items& list : lists) list = list.subspan(start);
+    const auto place = [&](std::size_t side, std::size_t at) {
+      return ItemPlace{parents[side], {versions[side], lists[side][at]}, start + at, alone};
+    };
+    const ListKind& of = tree_.kinds()[kind];
+    const std::vector<Pairing> pairs =
+        pair_up(ways_to_pair(of, versions[0], lists[0]), ways_to_pair(of, versions[1], lists[1]));
+    // An item that is removed here and inserted there has only moved.
+    std::unordered_map<std::uint32_t, std::array<std::size_t, 2>> lone;
     for (const auto [a, b] : pairs) {
-      if (b == Pairing::none) ++lone[a_.hashes[0][a]][0];
-      if (a == Pairing::none) ++lone[b_.hashes[0][b]][1];
+      if (b == Pairing::none) ++lone[tree_.content(place(0, a).ref)][0];
+      if (a == Pairing::none) ++lone[tree_.content(place(1, b).ref)][1];
     }
-    const auto moved = [&](std::uint64_t hash) { return lone[hash][0] == lone[hash][1]; };
     for (const auto [a, b] : pairs) {
-      if (a == Pairing::none) {
-        whole_unit(1, b, moved(b_.hashes[0][b]) ? "moved" : "inserted");
-      } else if (b != Pairing::none) {
-        compare_units(a, b);
-      } else if (!moved(a_.hashes[0][a])) {
-        whole_unit(0, a, "removed");
+      if (a != Pairing::none && b != Pairing::none) {
+        compare_items(place(0, a), place(1, b));
+        continue;
+      }
+      const ItemPlace own = place(a == Pairing::none ? 1 : 0, std::min(a, b));
+      const auto [removed, inserted] = lone[tree_.content(own.ref)];
+      turnover.any = true;
+      if (removed != inserted) {
+        (b == Pairing::none ? turnover.removed : turnover.inserted) += size_of(own.ref);
+        report(own, b == Pairing::none ? "removed" : "inserted");
+      } else if (a == Pairing::none) {
+        report(own, "moved");
       }
     }
   }
 
- private:
-  const Units& side(std::size_t which) const { return which == 0 ? a_ : b_; }
+  std::size_t size_of(ItemRef ref) const {
+    std::size_t size = 1;
+    for (const std::uint32_t child : tree_.children(ref)) size += size_of({ref.version, child});
+    return size;
+  }
 
-  void add_row(std::size_t which, std::size_t row, const std::function<Change()>& describe) {
+  void report(const ItemPlace& place, std::string_view what) {
     changes_.add([&] {
-      Change change = describe();
-      change.entry = a_.node.entry;
-      change.sites[which] = side(which).site(row);
+      Change change{.entry = tree_.node(0).entry,
+                    .place = tree_.name(place),
+                    .message = fmt::format("{} {} ({})", what, tree_.unit(tree_.kind(place.ref)),
+                                           tree_.summary(place.ref))};
+      change.sites[place.ref.version == 0 ? 0 : 1] = site(place.ref);
       return change;
     });
-  }
-
-  void whole_unit(std::size_t which, std::size_t unit, std::string_view what) {
-    const Units& units = side(which);
-    const std::size_t first = units.starts[unit];
-    add_row(which, first, [&] {
-      const Schema& schema = units.table.schema();
-      const std::string content = schema.step_column()
-                                      ? counted(units.starts[unit + 1] - first, units.step_word())
-                                      : units.content(first);
-      return Change{.place = units.name(unit),
-                    .message = fmt::format("{} {} ({})", what, schema.unit, content)};
-    });
-  }
-
-  void compare_units(std::size_t a, std::size_t b) {
-    compare_cells(a, a_.starts[a], b_.starts[b], true);
-    const auto steps = [](const Units& units, std::size_t unit) {
-      std::vector<std::vector<std::uint64_t>> hashes(2);
-      for (std::size_t row = units.starts[unit]; row < units.starts[unit + 1]; ++row) {
-        hashes[0].push_back(units.body_hash(row));
-        hashes[1].push_back(0);
-      }
-      return hashes;
-    };
-    for (const Pairing step : pair_up(steps(a_, a), steps(b_, b))) {
-      if (step.a != Pairing::none && step.b != Pairing::none) {
-        compare_cells(a, a_.starts[a] + step.a, b_.starts[b] + step.b, false);
-        continue;
-      }
-      const std::size_t which = step.a == Pairing::none ? 1 : 0;
-      const std::size_t unit = which == 0 ? a : b;
-      const std::size_t row = side(which).starts[unit] + std::min(step.a, step.b);
-      add_row(which, row, [&] {
-        return Change{.place = side(which).name(unit, row),
-                      .message = fmt::format("{} {} ({})", which == 0 ? "removed" : "inserted",
-                                             a_.step_word(), side(which).content(row))};
-      });
+    for (const std::uint32_t child : tree_.children(place.ref)) {
+      const ItemRef below{place.ref.version, child};
+      if (tree_.kind(below).form == ListKind::Form::parallel) report({&place, below}, what);
     }
   }
 
-  void compare_cells(std::size_t unit, std::size_t a, std::size_t b, bool keys) {
-    const std::vector<Column>& columns = b_.table.schema().columns;
-    for (std::size_t column = 0; column < columns.size(); ++column) {
-      if (columns[column].role != Role::data || is_key(b_.table, column) != keys ||
-          cell_hash(a_.table, a, column) == cell_hash(b_.table, b, column)) {
-        continue;
-      }
-      changes_.add([&] {
-        return Change{a_.node.entry,
-                      keys ? a_.name(unit) : a_.name(unit, a),
-                      columns[column].name,
-                      show_transition(a_.table, a, b_.table, b, column),
-                      {a_.site(a, column), b_.site(b, column)}};
-      });
-    }
-  }
-
-  const Units& a_;
-  const Units& b_;
+  const RowTree& tree_;
   Changes& changes_;
 };
 
-std::string shape_of(const Table& table) {
-  std::vector<std::string> names;
-  for (const Column& column : table.schema().columns) names.push_back(column.name);
-  return fmt::format("{} ({})", table.schema().name, excerpt(join(names, ", "), 400));
-}
-
 }  // namespace
 
-void compare_tables(const Node& a, const Node& b, Changes& changes) {
-  if (compare_nested(a, b, changes)) return;
-  // By the name of their file, which stays the same when a page renames a record.
-  std::map<std::string, std::array<const Table*, 2>> tables;
-  for (const Table& table : a.content.tables) tables[table.schema().file][0] = &table;
-  for (const Table& table : b.content.tables) tables[table.schema().file][1] = &table;
-  for (const auto& named : tables) {
-    const Table* const before = named.second[0];
-    const Table* const after = named.second[1];
-    if ((before != nullptr ? before : after)->schema().only_positions()) continue;
-    if (before != nullptr && after != nullptr &&
-        before->schema().columns.size() == after->schema().columns.size()) {
-      TableComparison(Units(a, *before), Units(b, *after), changes).run();
-      continue;
-    }
+Turnover compare_tables(const Node& a, const Node& b, Changes& changes) {
+  const RowTree tree({&a, &b}, RowTree::Holding::rows);
+  for (const TableVersions& table : tree.tables()) {
+    if (is_in_both(table) || table.schema->only_positions()) continue;
     changes.add([&] {
-      return Change{a.entry, "", named.first,
-                    fmt::format("{} -> {}", before != nullptr ? shape_of(*before) : "no table",
-                                after != nullptr ? shape_of(*after) : "no table")};
+      return Change{a.entry, "", table.schema->file,
+                    fmt::format("{} -> {}", shape_of(table.tables[0]), shape_of(table.tables[1]))};
     });
   }
+  RowComparison comparison(tree, changes);
+  comparison.compare_items({.ref = {0, 0}}, {.ref = {1, 0}});
+  return comparison.turnover;
+}
+
+void compare_items(const RowTree& tree, const ItemPlace& a, const ItemPlace& b, Changes& changes) {
+  RowComparison(tree, changes).compare_items(a, b);
 }
 
 }  // namespace tor

@@ -5,6 +5,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/format.hpp"
 #include "harness/diff/align.hpp"
+#include "harness/diff/numbering.hpp"
 
 namespace tor {
 namespace {
@@ -24,13 +25,15 @@ std::string formats_of(const std::vector<const Node*>& chain) {
   return join(names, " > ");
 }
 
-/// For each entry of a container, hashes of its bytes, then of less and less about it.
-std::vector<std::vector<std::uint64_t>> entry_hashes(const Node& container) {
+/// For each entry of a container, a number for its bytes, then hashes of less and less about it.
+std::vector<std::vector<std::uint64_t>> entry_hashes(const Node& container,
+                                                     Numbering<ByteSpan>& contents) {
   const std::hash<std::string_view> hash;
   std::vector<std::vector<std::uint64_t>> hashes(4);
   for (const Node& child : container.children) {
     const std::uint64_t label = mix_hash(hash(child.label), child.id.value_or(0));
-    hashes[0].push_back(hash(as_text(child.consumed())));
+    hashes[0].push_back(
+        contents.number_of(child.consumed(), hash(as_text(child.consumed())), same_bytes));
     hashes[1].push_back(mix_hash(label, hash(child.innermost().format->name())));
     hashes[2].push_back(hash(child.innermost().format->name()));
     hashes[3].push_back(0);
@@ -96,12 +99,15 @@ class TreeComparison {
       result.content_differs = true;
       return;
     }
-    result.layers.push_back({&a, &b});
+    const std::size_t layer = result.layers.size();
+    result.layers.push_back({{&a, &b}});
+    Turnover turnover = wrapper ? Turnover() : compare_children(a, b);
     // A container has a row for each entry, so one that came or went is already reported.
     const bool packs = a.format->is_container() && !has_nested_rows(a);
-    if (wrapper || !compare_children(a, b) || !packs) {
+    if (!turnover.any || !packs) {
       const std::size_t inner = result.changes.count();
-      compare_tables(a, b, result.changes);
+      if (const Turnover of_rows = compare_tables(a, b, result.changes); of_rows.any)
+        turnover = of_rows;
       if (compare_carried(a, b, a.carried(), result.changes)) result.packing.insert("padding");
       if (result.changes.count() > inner && (!packs || !same_names(a, b)))
         result.content_differs = true;
@@ -109,6 +115,7 @@ class TreeComparison {
         result.container_fields.insert(fmt::format("{} fields", a.format->name()));
       }
     }
+    result.layers[layer].turnover = turnover;
     compare_packing(a, b);
     const bool unexplained = !wrapper && a.children.empty() && result.changes.count() == before &&
                              result.packing.empty() && !same_bytes(a.consumed(), b.consumed());
@@ -118,10 +125,10 @@ class TreeComparison {
     }
   }
 
-  /// Returns whether an entry was inserted or removed.
-  bool compare_children(const Node& a, const Node& b) {
-    bool regrouped = false;
-    for (const auto [left, right] : pair_up(entry_hashes(a), entry_hashes(b))) {
+  Turnover compare_children(const Node& a, const Node& b) {
+    Turnover turnover;
+    Numbering<ByteSpan> contents;
+    for (const auto [left, right] : pair_up(entry_hashes(a, contents), entry_hashes(b, contents))) {
       if (left != Pairing::none && right != Pairing::none) {
         compare_entries(a.children[left], b.children[right]);
         continue;
@@ -131,9 +138,10 @@ class TreeComparison {
           fmt::format("{} entry ({}{}, {})", left != Pairing::none ? "removed" : "inserted",
                       lone.label.empty() ? "" : '"' + lone.label + "\", ",
                       formats_of(chain_of(lone)), counted(lone.length, "byte")));
-      regrouped = result.content_differs = true;
+      ++(left != Pairing::none ? turnover.removed : turnover.inserted);
+      turnover.any = result.content_differs = true;
     }
-    return regrouped;
+    return turnover;
   }
 
   void compare_packing(const Node& a, const Node& b) {

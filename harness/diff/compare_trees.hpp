@@ -6,6 +6,12 @@
 
 namespace tor {
 
+/// Two layers whose bytes differ.
+struct LayerPair {
+  std::array<const Node*, 2> nodes;
+  Turnover turnover;
+};
+
 /// How two decoded files differ.
 struct TreeDifference {
   Changes changes;
@@ -13,7 +19,7 @@ struct TreeDifference {
       false;  ///< Some rows, carried bytes or entries do, not just their packing.
   std::set<std::string> packing;  ///< What else does: "compression", "padding", "wrappers".
   std::set<std::string> container_fields;  ///< "zip fields", which `changes` lists one by one.
-  std::vector<std::array<const Node*, 2>> layers;  ///< The pairs whose bytes differ.
+  std::vector<LayerPair> layers;
 };
 
 /// Descends to the innermost changes, whatever wraps them.

@@ -2,7 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <deque>
+#include <functional>
+#include <iterator>
+#include <numeric>
 
 #include "codec/base/text.hpp"
 #include "harness/diff/compare_trees.hpp"
@@ -44,7 +48,7 @@ class Traced {
                             node->layer - (node->entry == root.entry ? root.layer : 0));
     };
     for (const auto& layer : difference.layers) {
-      if (const Node* twin = twin_of(layer[side])) add_derived(twin->ranges);
+      if (const Node* twin = twin_of(layer.nodes[side])) add_derived(twin->ranges);
       layer_ends_.push_back(derived_.size());
     }
     for (const Change& change : changes) {
@@ -90,17 +94,33 @@ class Traced {
 
 using Sides = std::array<Traced, 2>;
 
-/// The derived fields whose values differ, such as "14 section_offsets".
+/// How many numbers of one derived field surely changed. Once rows come, go or move, nothing says
+/// which number was which. Then only those count whose value is gone, less any that may have left
+/// with their row.
+std::size_t changed_numbers(std::vector<Cell> before, std::vector<Cell> after,
+                            const Turnover& turnover) {
+  const std::size_t shared = std::min(before.size(), after.size());
+  if (before.size() == after.size() && (!turnover.any || shared == 1)) {
+    return std::inner_product(before.begin(), before.end(), after.begin(), std::size_t{0},
+                              std::plus(), std::not_equal_to());
+  }
+  std::ranges::sort(before);
+  std::ranges::sort(after);
+  std::vector<Cell> staying;
+  std::ranges::set_intersection(before, after, std::back_inserter(staying));
+  return shared - std::min(shared, staying.size() + std::min(turnover.removed, turnover.inserted));
+}
+
+/// The derived fields whose values differ, such as "invk section_offsets (14)".
 std::vector<std::string> moved_fields(const Sides& sides, const TreeDifference& difference) {
   std::map<std::string, std::size_t> moved;
   for (std::size_t layer = 0; layer < difference.layers.size(); ++layer) {
+    const LayerPair& pair = difference.layers[layer];
     auto others = sides[1].derived_in(layer);
-    for (const auto& [field, before] : sides[0].derived_in(layer)) {
-      const std::vector<Cell>& after = others[field];
-      for (std::size_t at = 0; at < std::min(before.size(), after.size()); ++at) {
-        if (before[at] != after[at])
-          ++moved[fmt::format("{} {}", difference.layers[layer][0]->format->name(), field)];
-      }
+    for (auto& [field, before] : sides[0].derived_in(layer)) {
+      const std::size_t count =
+          changed_numbers(std::move(before), std::move(others[field]), pair.turnover);
+      if (count > 0) moved[fmt::format("{} {}", pair.nodes[0]->format->name(), field)] += count;
     }
   }
   std::vector<std::string> words;

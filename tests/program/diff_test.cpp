@@ -1,5 +1,6 @@
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
+#include "tests/support/pages.hpp"
 #include "tests/support/program.hpp"
 
 namespace tor::test {
@@ -56,6 +57,49 @@ TEST_F(Diff, AnInsertedChildIsOneProblemWithOneLineOfConsequences) {
   EXPECT_THAT(tor("diff a b").out,
               HasSubstr("\n    consequences: invk child_count, invk section_offsets (14), "));
   EXPECT_THAT(tor("diff b a --json").problems("message"), ElementsAre("removed child (2 steps)"));
+}
+
+TEST_F(Diff, TheConsequencesAreNumbersThatChanged) {
+  write("pages/formats/t.md", brief_page(R"(#Root
+      0~4~raw[4]~magic~"ZZZZ"
+      next~~u8~count
+      next~~Word[count]~words
+      #Word
+      next~~u8~length
+      next~~char[length]~text)")
+                                  .text);
+  const auto consequences = [&](const std::vector<Blob>& words) {
+    Blob bytes = "ZZZZ" + le(words.size(), 1);
+    for (const Blob& word : words) bytes += le(word.size(), 1) + word;
+    write("new.bin", bytes);
+    const std::string said = tor("diff old.bin new.bin --docs pages").out;
+    const std::size_t start = said.find("consequences: ");
+    return start == said.npos ? "" : said.substr(start + 14, said.find('\n', start) - start - 14);
+  };
+  write("old.bin", "ZZZZ" + blob_of("04 01'a' 02'bb' 03'ccc' 04'dddd'"));
+  EXPECT_EQ(consequences({"eeeee", "a", "bb", "ccc", "dddd"}), "t count");
+  EXPECT_EQ(consequences({"bb", "ccc", "dddd"}), "t count");
+  EXPECT_EQ(consequences({"dddd", "a", "bb", "ccc"}), "");
+  EXPECT_EQ(consequences({"bb", "ccc", "dddd", "eeeee"}), "");
+  EXPECT_EQ(consequences({"xx", "y", "ccc", "dddd"}), "t length (2)");
+  EXPECT_EQ(consequences({"eeeee", "a", "bb", "ccc", "ddddddd"}), "t count, t length");
+}
+
+TEST_F(Diff, ShowAndDiffCallARowByOneName) {
+  write("pages/formats/t.md", brief_page(R"(#Root
+      0~4~raw[4]~magic~"ZZZZ"
+      next~rest~Item[]~items
+      #Item
+      next~~u8~id
+      next~~u8~spare~usually 0
+      next~~u8~price)")
+                                  .text);
+  write("old.bin", "ZZZZ" + blob_of("05 00 01  06 07 01"));
+  write("new.bin", "ZZZZ" + blob_of("05 00 01  06 07 02"));
+  EXPECT_THAT(tor("diff old.bin new.bin --docs pages").out,
+              HasSubstr("item 1 (id 6) price: 1 -> 2"));
+  EXPECT_THAT(tor_ok("show old.bin --docs pages").out,
+              HasSubstr("\nitem 1 (id 6) layout note \"item.spare\": 07\n"));
 }
 
 TEST_F(Diff, TellsStepsIdsAndMovesApart) {

@@ -191,7 +191,14 @@ TEST_F(Merge, ModsThatTheEditorSavedNeedTolerant) {
   write("a/x.pack", fixtures::pakd({fixtures::editor_invk(made[1])}));
   write("b/x.pack", fixtures::pakd({fixtures::editor_invk(made[2])}));
   EXPECT_THAT(tor("merge a b --base base --out both").out, HasSubstr("--tolerant"));
-  tor_ok("merge a b --base base --out both --tolerant");
+  // The layout of neither side fits the rows of both, and it is not dropped unasked.
+  EXPECT_THAT(tor("merge a b --base base --out both --tolerant --json").problems("field"),
+              ElementsAre("sections"));
+  write("c/x.pack", fixtures::pakd({made[2].bytes()}));
+  EXPECT_THAT(tor("merge a c --base base --out both --tolerant").out,
+              HasSubstr("x.pack#0 sections: the layout note does not fit the merged rows"));
+  EXPECT_FALSE(has("both"));
+  tor_ok("merge a b --base base --out both --tolerant --prefer a");
   EXPECT_EQ(read("both/x.pack"), fixtures::pakd({made[3].bytes()}));
 }
 
@@ -219,12 +226,13 @@ TEST_F(Merge, APagesTreeOfRowsIsMergedListByList) {
     return "PWAD" + le(maps.size(), 4) + le(12 + lumps.size(), 4) + lumps + directory;
   };
   write("base/x.wad", wad({"abc", "def", "g"}));
-  write("a/x.wad", wad({"new", "abcX", "def", "Z"}));
+  write("a/x.wad", wad({"abcX", "def", "Z"}));
   write("b/x.wad", wad({"abc", "Ydef", "g"}));
   tor_ok("merge a b --base base --out both" + docs);
-  EXPECT_EQ(read("both/x.wad"), wad({"new", "abcX", "Ydef", "Z"}));
+  EXPECT_EQ(read("both/x.wad"), wad({"abcX", "Ydef", "Z"}));
 
   // Which of the first two lumps was the base's first?
+  write("a/x.wad", wad({"new", "abcX", "def", "g"}));
   write("b/x.wad", wad({"Ybc", "def", "g"}));
   EXPECT_EQ(tor("merge a b --base base --out both" + docs).code, 1);
 }

@@ -3,6 +3,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/surroundings.hpp"
 #include "harness/corpus/load.hpp"
+#include "harness/diff/row_tree.hpp"
 #include "harness/jobs/inspect/hex_dump.hpp"
 #include "harness/store/export_sources.hpp"
 #include "harness/store/rows_text.hpp"
@@ -57,6 +58,23 @@ void add_layers(const Node& node, std::size_t depth, Outcome& outcome, Json::Arr
   for (const Node& child : node.children) add_layers(child, depth + 1, outcome, layers);
 }
 
+/// The layout notes and gaps at or below an item, which its cells do not show.
+void add_bytes_beside_rows(const RowTree& tree, const ItemPlace& place,
+                           std::vector<std::string>& lines) {
+  for (const Attachment& one : tree.attachments(place.ref)) {
+    if (one.bytes.empty() || one.kind == Attachment::Kind::entry) continue;
+    const std::string what =
+        one.note != nullptr ? fmt::format("layout note \"{}\"", one.name) : "the gap after it";
+    lines.push_back(
+        Problem{.message = show_bytes(one.bytes), .field = what, .place = tree.name(place)}.text());
+  }
+  for (const std::size_t kind : tree.kinds_below({&place.ref, 1})) {
+    const RowTree::Items list = tree.list(place.ref, kind);
+    for (std::size_t at = 0; at < list.size(); ++at)
+      add_bytes_beside_rows(tree, {&place, {0, list[at]}, at, list.size() == 1}, lines);
+  }
+}
+
 std::vector<std::string> rows_as_lines(const Node& node) {
   std::vector<std::string> lines;
   for (const Table& table : node.content.tables) {
@@ -65,6 +83,8 @@ std::vector<std::string> rows_as_lines(const Node& node) {
     const Bytes rows = joined(write_rows(table, ".bin"));
     for (std::string_view text = as_text(rows); !text.empty();) lines.emplace_back(take_line(text));
   }
+  if (has_nested_rows(node) && node.refusals.empty() && !node.content.kept.empty())
+    add_bytes_beside_rows(RowTree({&node}, RowTree::Holding::everything), {}, lines);
   return lines;
 }
 

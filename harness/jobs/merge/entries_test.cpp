@@ -1,38 +1,19 @@
 // The expected results come from the fixture generator, which shares no code with the merge.
 
-#include "harness/jobs/merge/entries.hpp"
-
 #include "codec/base/text.hpp"
 #include "fixtures/generator/tactics_ogre/emes.hpp"
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/story.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
-#include "tests/support/codec.hpp"
+#include "harness/diff/numbering.hpp"
+#include "tests/support/merging.hpp"
+#include "tests/support/pages.hpp"
 
 namespace tor::test {
 namespace {
 
-class MergeEntries : public ::testing::Test {
+class MergeEntries : public MergeTest {
  protected:
-  static inline const Blob conflict = "conflict";
-
-  /// The base comes first. `preferred` counts the sides from 1.
-  Blob merged(const std::vector<Blob>& versions, std::size_t preferred = 0) {
-    std::vector<merging::Party> parties(versions.size());
-    std::vector<const merging::Party*> present;
-    std::list<Tree> trees;
-    merging::Layers roots;
-    for (std::size_t at = 0; at < versions.size(); ++at) {
-      parties[at] = {std::to_string(at), at == preferred ? 0 : merging::none};
-      present.push_back(&parties[at]);
-      roots.push_back(&trees.emplace_back(decode_blob(versions[at])).root);
-    }
-    minutes = {};
-    Tree tree;
-    tree.root = merging::merge_trees(roots, {minutes, "x", present});
-    return minutes.conflicts.empty() ? encode_blob(tree) : conflict;
-  }
-
   /// A word such as "5a" is a task: its id, then a letter for its body.
   static Blob tasks(std::string_view words) {
     fixtures::Tasks made;
@@ -70,12 +51,10 @@ class MergeEntries : public ::testing::Test {
       EXPECT_EQ(merged({versions[0], versions[2], versions[1]}), expected);
       if (one.both != "!") continue;
       EXPECT_EQ(merged(versions, 1), make(one.one_wins));
-      EXPECT_THAT(minutes.settled, Not(IsEmpty()));
+      EXPECT_THAT(log.settled, Not(IsEmpty()));
       EXPECT_EQ(merged(versions, 2), make(one.two_wins));
     }
   }
-
-  merging::Minutes minutes;
 };
 
 TEST_F(MergeEntries, UnitsThatHaveKeys) {
@@ -99,42 +78,154 @@ TEST_F(MergeEntries, UnitsThatHaveKeys) {
                    // Keys that repeat.
                    {"5a 5b", "5x 5b", "5a 5y", "5x 5y"},
                    {"5a 5b", "5b", "5a 5y", "5y"},
-                   {"5a 5b", "5b 5a", "5x 5b", "!", "5b 5a", "5b 5x"},
+                   {"5a 5b", "5b 5a", "5x 5b", "!", "5b 5a", "5x 5b"},
                });
 }
 
 TEST_F(MergeEntries, RowsThatHaveOnlyNumbers) {
-  check(rows, {
-                  {"abc", "Xbc", "abY", "XbY"},
-                  {"aaaa", "XaaY", "aZaa", "XZaY"},
-                  {"abc", "Xbc", "YbZ", "!", "XbZ", "YbZ"},
-                  {"abc", "abcd", "abY", "abYd"},
-                  {"abc", "abcd", "Ybcd", "Ybcd"},
-                  {"abcd", "aXbcd", "abcY", "aXbcY"},
-                  {"abcde", "bcdeX", "abYde", "bYdeX"},
-                  // Each would take a number that the other's rows have.
-                  {"abc", "abcX", "YbcZ", "!", "YbcX", "YbcZ"},
-                  {"abc", "ac", "abcX", "!", "ac", "abcX"},
-                  {"abcde", "acde", "aXcdY", "!", "acdY", "aXcdY"},
-                  {"abcde", "acd", "aXcde", "!", "acd", "aXcd"},
-                  // Which row is which is not clear.
-                  {"abc", "bac", "XbY", "!", "baY", "XbY"},
-                  {"abc", "aXYc", "aZc", "!", "aXYc", "aZc"},
-                  {"aab", "Xaab", "aYb", "!", "Xaab", "aYb"},
-              });
-  merged({rows("abcd"), rows("aXbcd"), rows("abcY")});
-  EXPECT_THAT(minutes.warnings,
-              ElementsAre(HasSubstr("row 1: 1 gives it and later ones other numbers")));
+  check(rows,
+        {
+            {"abc", "Xbc", "abY", "XbY"},
+            {"aaaa", "XaaY", "aZaa", "XZaY"},
+            {"abc", "Xbc", "YbZ", "!", "XbZ", "YbZ"},
+            {"abc", "abcd", "abY", "abYd"},
+            {"abc", "abcd", "Ybcd", "Ybcd"},
+            {"abcd", "abc", "Ybcd", "Ybc"},
+            {"abcd", "aXbcd", "aXbcY", "aXbcY"},
+            // Each would take a number that the other's rows have.
+            {"abc", "abcX", "YbcZ", "!", "YbcX", "YbcZ"},
+            {"abc", "ac", "abcX", "!", "ac", "abcX"},
+            // Rows get other numbers under an edit. It follows its row if the mover is preferred.
+            {"abcd", "aXbcd", "abcY", "!", "aXbcY", "abcY"},
+            {"abcde", "bcdeX", "abYde", "!", "bYdeX", "abYde"},
+            {"abcde", "acde", "aXcdY", "!", "acdY", "aXcdY"},
+            {"abcde", "aXcdb", "Ybcde", "!", "YXcdb", "Ybcde"},
+            {"abc", "bac", "XbY", "!", "baY", "XbY"},
+            // Which row is which is not clear.
+            {"abc", "aXYc", "aZc", "!", "aXYc", "aZc"},
+            {"aab", "Xaab", "aYb", "!", "XaYb", "aYb"},
+            {"aab", "ab", "Yab", "!", "ab", "Yab"},
+            {"baa", "ba", "bYa", "!", "ba", "bYa"},
+            {"ba", "baa", "bY", "!", "baa", "bY"},
+            {"baa", "ba", "Yaa", "Ya"},
+        });
 }
 
 TEST_F(MergeEntries, TheEntriesOfAPack) {
   check(entries, {
                      {"abc", "Xbc", "abY", "XbY"},
                      {"abc", "Xbc", "YbZ", "!", "XbZ", "YbZ"},
-                     {"abc", "Xabc", "abY", "XabY"},
+                     {"abc", "abcX", "Ybc", "YbcX"},
+                     {"abc", "Xabc", "abY", "!", "XabY", "abY"},
                      {"abc", "abcX", "abcY", "!", "abcX", "abcY"},
                      {"abc", "ac", "aXc", "!", "ac", "aXc"},
+                     {"baa", "ba", "bYa", "!", "ba", "bYa"},
                  });
+}
+
+TEST_F(MergeEntries, TheMembersOfAnArchiveAreFoundByName) {
+  // A word such as "ax" is the member "a", which holds "x".
+  const auto archive = [](const std::string& words) {
+    std::vector<fixtures::ZipMember> members;
+    for (const std::string_view word : split(words, ' '))
+      members.push_back(
+          {.name = std::string(1, word[0]), .data = Blob(word.substr(1)), .level = -1});
+    return fixtures::zip(members);
+  };
+  check(archive, {
+                     {"ax bx cx", "bx cx", "ax bY cx", "bY cx"},
+                     {"ax bx", "dx ax bx", "aY bx", "dx aY bx"},
+                     {"ax bx cx", "bx cx", "aY bx cx", "!", "bx cx", "aY bx cx"},
+                 });
+}
+
+TEST_F(MergeEntries, AnEntryStaysWithTheRowThatHoldsIt) {
+  const BriefFormat page(R"(#Root
+      0~4~raw[4]~magic~"ZZZZ"
+      next~~u8~n
+      next~~Member[n]~members
+      #Member
+      next~~u8~name
+      next~~u8~size
+      next~size~entry~data)");
+  formats = &page.registry();
+  const auto archive = [](const std::string& words) {
+    Blob bytes = "ZZZZ" + le(split(words, ' ').size(), 1);
+    for (const std::string_view word : split(words, ' ')) bytes += word[0] + le(1, 1) + word[1];
+    return bytes;
+  };
+  check(archive, {
+                     {"ax bx", "ax bx cx", "ax bY", "ax bY cx"},
+                     {"ax bx", "Ax bx", "aY bx", "AY bx"},
+                     {"ax bx cx", "bx cx dx", "ax bY cx", "!", "bY cx dx", "ax bY cx"},
+                 });
+}
+
+TEST_F(MergeEntries, TheLinesOfAPictureShareTheirWidth) {
+  const BriefFormat page(R"(#Root
+      0~4~raw[4]~magic~"ZZZZ"
+      next~~u8~width
+      next~rest~Line[]~lines
+      #Line
+      next~~u8[width]~dots)");
+  formats = &page.registry();
+  const auto picture = [](std::string lines) {
+    const std::size_t width = lines.find(' ');
+    std::erase(lines, ' ');
+    return "ZZZZ" + le(width, 1) + lines;
+  };
+  // The first column goes and another comes, which the second line alone does not show.
+  check(picture, {
+                     {"abc xxx", "aXc xxx", "abc xYx", "aXc xYx"},
+                     {"abc xxx", "bcd xxx", "abc xYx", "!", "bcd xxx", "abc xYx"},
+                 });
+}
+
+TEST_F(MergeEntries, ATrailerIsMergedAsOneMoreCell) {
+  const BriefFormat page("#Root\n0~4~raw[4]~magic~\"ZZZZ\"\nnext~~u8~a\nnext~~u8~b");
+  formats = &page.registry();
+  check([](const std::string& bytes) { return "ZZZZ" + bytes; },
+        {
+            {"ab", "Xb", "abtail", "Xbtail"},
+            {"abtail", "Xbtail", "aYend", "XYend"},
+            {"abtail", "Xbtail", "aY", "XY"},
+            {"abtail", "Xbone", "aYtwo", "!", "XYone", "XYtwo"},
+        });
+}
+
+TEST_F(MergeEntries, RowsOfOneHashAreNotTakenForEqual) {
+  const BriefFormat page(R"(#Root
+      0~4~raw[4]~magic~"ZZZZ"
+      next~rest~Item[]~items
+      #Item
+      next~~u64~a
+      next~~u64~b)");
+  formats = &page.registry();
+  const auto file = [](std::uint64_t a, std::uint64_t b, std::uint64_t last) {
+    return "ZZZZ" + le(a, 8) + le(b, 8) + le(last, 8) + le(0, 8);
+  };
+  const std::uint64_t b = mix_hash(0, 1) ^ 2 ^ mix_hash(0, 3);
+  ASSERT_EQ(mix_hash(mix_hash(0, 1), 2), mix_hash(mix_hash(0, 3), b));
+  EXPECT_EQ(merged({file(1, 2, 7), file(3, b, 7), file(1, 2, 8)}), file(3, b, 8));
+
+  Numbering<int> numbering;
+  for (const int value : {0, 1, 2, 1, 0})
+    EXPECT_EQ(numbering.number_of(value, /*full_hash=*/5, std::equal_to()), value);
+}
+
+TEST_F(MergeEntries, LongListsOfManyEditsAreMerged) {
+  // Rows that are all different, rows that repeat, and rows that are all equal.
+  for (const std::size_t period : {1U << 16, 251U, 1U}) {
+    std::array<Blob, 4> cells;
+    for (std::size_t row = 0; row < 20'000; ++row) {
+      for (std::size_t version = 0; version < cells.size(); ++version) {
+        const bool edited = (row % 10 == 1 && version % 2 == 1) || (row % 10 == 6 && version >= 2);
+        cells[version] += le(edited ? (row + 3) % period + (period == 1 ? 1 : 0) : row % period, 2);
+      }
+    }
+    for (Blob& one : cells) one = fixtures::sheet("xlce", 2, one);
+    EXPECT_TRUE(merged({cells[0], cells[1], cells[2]}) == cells[3]) << period;
+  }
 }
 
 TEST_F(MergeEntries, ARowIsMergedByCellButItsBranchIsOneCell) {

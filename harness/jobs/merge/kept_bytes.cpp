@@ -2,9 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "codec/core/format.hpp"
 
 namespace tor::merging {
 namespace {
@@ -14,153 +16,160 @@ const Kept* kept_in(const Node& layer, const KeptName& name) {
   return found == layer.content.kept.end() ? nullptr : &found->second;
 }
 
-std::set<KeptName> carried_names(const Layers& layers) {
+/// What a version says by keeping something. A stream says only what follows its end, and the stock
+/// padding of a loose entry only that it is there.
+KeptBytes meaning_of(const Node& layer, const KeptName& name) {
+  const Kept* kept = kept_in(layer, name);
+  if (kept == nullptr) return std::nullopt;
+  if (name.kind == KeptKind::stream)
+    return kept->slack == 0 ? std::nullopt : KeptBytes(kept->bytes.last(kept->slack));
+  const bool padding = name.name == trailer_note && !layer.is_layout_note(name, *kept);
+  return padding ? ByteSpan() : kept->bytes;
+}
+
+/// Carried bytes that must stay at their offset are others if that is another.
+bool keep_the_same(const Node& one, const Node& other, const KeptName& name) {
+  const KeptBytes bytes = meaning_of(one, name);
+  return same_kept(bytes, meaning_of(other, name)) &&
+         (!bytes || kept_in(one, name)->offset == kept_in(other, name)->offset);
+}
+
+/// What any version keeps, but for the notes and gaps that belong to rows.
+std::set<KeptName> names_beside_rows(const RowTree& tree) {
+  std::set<std::pair<KeptKind, std::string_view>> of_rows;
+  for (const TableVersions& table : tree.tables()) {
+    for (const std::string& note : table.schema->notes) of_rows.emplace(KeptKind::note, note);
+    if (!table.schema->gaps.empty()) of_rows.emplace(KeptKind::carried, table.schema->gaps);
+  }
   std::set<KeptName> names;
-  for (const Node* layer : layers) {
-    for (const auto& [name, kept] : layer->content.kept) {
-      if (name.kind == KeptKind::carried) names.insert(name);
+  for (std::size_t version = 0; version < tree.version_count(); ++version) {
+    for (const auto& [name, kept] : tree.node(version).content.kept) {
+      if (!of_rows.contains({name.kind, name.name})) names.insert(name);
     }
   }
   return names;
 }
 
-/// A claim for each side whose `hash` is not the base's.
-template <class Hash>
-std::vector<Claim> changes_to(const Layers& layers, const Hash& hash) {
-  std::vector<Claim> claims;
-  const std::uint64_t before = hash(*layers[0]);
-  for (std::size_t version = 1; version < layers.size(); ++version) {
-    if (const std::uint64_t now = hash(*layers[version]); now != before)
-      claims.push_back({version, now});
-  }
-  return claims;
+std::string describe_bytes(KeptBytes before, KeptBytes after) {
+  if (!after) return "removes it";
+  if (!before) return after->empty() ? "adds it" : "adds " + show_bytes(*after);
+  const std::size_t same = std::ranges::mismatch(*before, *after).in1 - before->begin();
+  return fmt::format("{}{} -> {}", same > 0 ? fmt::format("from byte {}, ", same) : "",
+                     show_bytes(before->subspan(same)), show_bytes(after->subspan(same)));
 }
 
-std::vector<Claim> changes_to_carried(const Layers& layers, const KeptName& name) {
-  return changes_to(layers, [&](const Node& layer) -> std::uint64_t {
-    const Kept* kept = kept_in(layer, name);
-    return kept == nullptr ? 0 : mix_hash(bytes_hash(kept->bytes), kept->offset.value_or(0));
-  });
-}
-
-/// Those of a layer's notes that say more than its rows do, each with its name. Their indexes
-/// are left out, as they move with the rows.
-std::multimap<std::uint64_t, std::string> notes_of(const Node& layer) {
-  std::multimap<std::uint64_t, std::string> notes;
-  for (const auto& [name, kept] : layer.content.kept) {
-    const bool of_row = has_nested_rows(layer) && name.name != trailer_note;
-    if (name.kind == KeptKind::note && (of_row || layer.is_layout_note(name, kept)))
-      notes.emplace(mix_hash(bytes_hash(as_bytes(name.name)), bytes_hash(kept.bytes)), name.name);
-  }
-  return notes;
-}
-
-std::uint64_t layout_hash(const Node& layer) {
-  std::uint64_t hash = 0;
-  for (const auto& [note, name] : notes_of(layer)) hash = mix_hash(hash, note);
-  if (!has_nested_rows(layer)) return hash;
-  // The zeros between pieces come and go with their alignment.
-  for (const auto& [name, kept] : layer.content.kept) {
-    if (name.kind != KeptKind::carried) continue;
-    for (const std::uint8_t byte : kept.bytes) hash = byte == 0 ? hash : mix_hash(hash, byte);
-  }
-  return hash;
-}
-
-std::string layout_deed(const Node& layer) {
-  std::size_t carried = 0;
-  for (const auto& [name, kept] : layer.content.kept)
-    carried += name.kind == KeptKind::carried ? kept.bytes.size() : 0;
-  return fmt::format("has {} and {} between its rows",
-                     counted(notes_of(layer).size(), "layout note"), counted(carried, "byte"));
-}
-
-void warn_of_lost_notes(const Layers& layers, std::size_t frame, const Court& court) {
-  const auto in_base = notes_of(*layers[0]);
-  const auto kept = notes_of(*layers[frame]);
-  for (std::size_t version = 1; version < layers.size(); ++version) {
-    std::set<std::string> lost;
-    for (const auto& [note, name] : notes_of(*layers[version])) {
-      if (!in_base.contains(note) && !kept.contains(note)) lost.insert(name);
-    }
-    for (const std::string& name : lost) {
-      court.warn("", fmt::format("the layout note \"{}\" of {} is left out", name,
-                                 court.name_of(version)));
-    }
-  }
-}
-
-void merge_carried(const Layers& layers, const KeptName& name, const Court& court, Content& out) {
-  const auto deed = [&](std::size_t version) {
-    const auto bytes_of = [&](const Node& layer) {
-      const Kept* kept = kept_in(layer, name);
-      return kept != nullptr ? kept->bytes : ByteSpan();
-    };
-    Changes changes;
-    compare_bytes(*layers[0], bytes_of(*layers[0]), *layers[version], bytes_of(*layers[version]),
-                  "", changes);
-    return differences(changes);
-  };
-  const Claim standing = court.decide(changes_to_carried(layers, name), [&] {
-    return Dispute{"", name.name, "carried bytes are changed differently", deed};
-  });
-  if (const Kept* kept = kept_in(*layers[standing.version], name)) {
-    out.kept[name] = *kept;
-  } else {
-    out.kept.erase(name);
-  }
-}
-
-Settings merge_settings(const Layers& layers, const Court& court) {
-  Settings all;
-  for (const Node* layer : layers)
-    all.insert(layer->content.settings.begin(), layer->content.settings.end());
+Settings merge_settings(const RowTree& tree, const Resolver& resolver) {
   Settings merged;
-  for (const auto& setting : all) {
-    const std::string& name = setting.first;
-    const auto value_in = [&](const Node& layer) {
-      const auto found = layer.content.settings.find(name);
-      return found == layer.content.settings.end() ? std::string() : found->second;
+  for (std::size_t version = 0; version < tree.version_count(); ++version)
+    merged.merge(Settings(tree.node(version).content.settings));
+  for (const auto& setting : Settings(merged)) {
+    const auto value_in = [&](std::size_t version) {
+      const Settings& settings = tree.node(version).content.settings;
+      const auto found = settings.find(setting.first);
+      return found == settings.end() ? std::nullopt : std::optional(found->second);
     };
-    const auto deed = [&](std::size_t version) {
-      return fmt::format("\"{}\" -> \"{}\"", value_in(*layers[0]), value_in(*layers[version]));
+    const auto describe = [&](std::size_t version) {
+      return fmt::format("\"{}\" -> \"{}\"", value_in(0).value_or(""),
+                         value_in(version).value_or(""));
     };
-    const Claim standing = court.decide(
-        changes_to(layers,
-                   [&](const Node& layer) { return bytes_hash(as_bytes(value_in(layer))); }),
-        [&] { return Dispute{"", name, "changed differently", deed}; });
-    if (layers[standing.version]->content.settings.contains(name))
-      merged[name] = value_in(*layers[standing.version]);
+    const std::optional<std::string> value = value_in(resolver.choose_changed(
+        [&](std::size_t one, std::size_t other) { return value_in(one) == value_in(other); },
+        [&] { return Conflict{"", setting.first, "changed differently", describe}; }));
+    merged.erase(setting.first);
+    if (value) merged[setting.first] = *value;
   }
   return merged;
 }
 
 }  // namespace
 
+KeptBytes kept_bytes(const Node& layer, const KeptName& name) {
+  const Kept* kept = kept_in(layer, name);
+  return kept == nullptr ? std::nullopt : KeptBytes(kept->bytes);
+}
+
+std::size_t choose_bytes(const std::vector<KeptBytes>& versions, const Resolver& resolver,
+                         const Resolver::Describe& where) {
+  return resolver.choose_changed(
+      [&](std::size_t one, std::size_t other) { return same_kept(versions[one], versions[other]); },
+      [&] {
+        Conflict conflict = where();
+        conflict.message = "changed differently";
+        conflict.change = [&](std::size_t one) {
+          return describe_bytes(versions[0], versions[one]);
+        };
+        return conflict;
+      });
+}
+
+Kept merged_note(const std::vector<const Kept*>& versions, std::size_t taken) {
+  Kept note = *versions[taken];
+  if (versions[0] == nullptr || note.length != versions[0]->length) return note;
+  for (const Kept* other : versions) {
+    if (other != nullptr && other->length != versions[0]->length) note.length = other->length;
+  }
+  return note;
+}
+
 bool carried_bytes_are_tied(const Layers& layers) {
-  const bool pointed_into = std::ranges::any_of(
-      layers, [](const Node* layer) { return layer->format->points_into_carried(layer->content); });
-  return pointed_into && std::ranges::any_of(carried_names(layers), [&](const KeptName& name) {
-           const std::vector<Claim> claims = changes_to_carried(layers, name);
-           return !claims.empty() && (claims.size() + 1 < layers.size() || !agree(claims));
-         });
-}
-
-std::size_t keeper_of_layout(const Layers& layers, const Court& court) {
-  const std::vector<Claim> claims = changes_to(layers, layout_hash);
-  if (!has_nested_rows(*layers[0]) && !agree(claims)) return 0;
-  const auto describe = [&] {
-    return Dispute{"", "layout", "changed differently",
-                   [&](std::size_t version) { return layout_deed(*layers[version]); }};
+  const auto points = [](const Node* layer) {
+    return layer->format->points_into_carried(layer->content);
   };
-  return court.decide(claims, describe).version;
+  if (std::ranges::none_of(layers, points)) return false;
+  for (const Node* layer : layers) {
+    for (const auto& kept : layer->content.kept) {
+      const auto differs = [&](const Node* side) {
+        return !keep_the_same(*layers[1], *side, kept.first);
+      };
+      if (kept.first.kind == KeptKind::carried &&
+          std::any_of(layers.begin() + 2, layers.end(), differs))
+        return true;
+    }
+  }
+  return false;
 }
 
-Content merge_kept(const Layers& layers, std::size_t frame, const Court& court) {
-  Content merged{.kept = layers[frame]->content.kept, .settings = merge_settings(layers, court)};
-  if (has_nested_rows(*layers[0])) return merged;
-  warn_of_lost_notes(layers, frame, court);
-  for (const KeptName& name : carried_names(layers)) merge_carried(layers, name, court, merged);
+bool kept_bytes_are_displaced(const RowTree& tree, const MergedRows& rows) {
+  if (!rows.reshaped) return false;
+  for (const KeptName& name : names_beside_rows(tree)) {
+    for (std::size_t side = 1; name.name != trailer_note && side < tree.version_count(); ++side) {
+      if (!keep_the_same(tree.node(side), tree.node(0), name) &&
+          !keep_the_same(tree.node(side), tree.node(rows.layout), name)) {
+        return true;
+      }
+    }
+  }
+  return false;
+}
+
+Content merge_kept(const RowTree& tree, const MergedRows& rows, const Resolver& resolver) {
+  Content merged{.kept = rows.notes, .settings = merge_settings(tree, resolver)};
+  for (const TableVersions& table : tree.tables()) {
+    const KeptName gaps{KeptKind::carried, table.schema->gaps};
+    if (const Kept* kept = kept_in(tree.node(rows.layout), gaps)) merged.kept[gaps] = *kept;
+  }
+  for (const KeptName& name : names_beside_rows(tree)) {
+    const auto same = [&](std::size_t one, std::size_t other) {
+      return keep_the_same(tree.node(one), tree.node(other), name);
+    };
+    const auto describe = [&](std::size_t version) {
+      return describe_bytes(meaning_of(tree.node(0), name), meaning_of(tree.node(version), name));
+    };
+    std::size_t taken = resolver.choose_changed(same, [&] {
+      return Conflict{"", name.name,
+                      name.kind == KeptKind::note ? "the layout note is changed differently"
+                                                  : "carried bytes are changed differently",
+                      describe};
+    });
+    if (name.kind == KeptKind::stream && same(taken, rows.layout)) taken = rows.layout;
+    std::vector<const Kept*> versions;
+    versions.reserve(tree.version_count());
+    for (std::size_t version = 0; version < tree.version_count(); ++version)
+      versions.push_back(kept_in(tree.node(version), name));
+    if (versions[taken] == nullptr) continue;
+    const bool is_note = tree.node(taken).is_layout_note(name, *versions[taken]);
+    merged.kept[name] = is_note ? merged_note(versions, taken) : *versions[taken];
+  }
   return merged;
 }
 

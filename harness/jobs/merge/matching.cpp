@@ -1,228 +1,228 @@
 #include "harness/jobs/merge/matching.hpp"
 
 #include <algorithm>
-#include <array>
-#include <numeric>
-
-#include "harness/diff/align.hpp"
+#include <iterator>
+#include <map>
+#include <optional>
+#include <set>
 
 namespace tor::merging {
 namespace {
 
-using Hash = std::uint64_t Item::*;
+/// Sorted, and with repeats.
+using Features = std::vector<std::uint64_t>;
 
-/// The base's items `a` to `a_end` stand where the side has `b` to `b_end`.
-struct Stretch {
-  std::size_t a = 0;
-  std::size_t a_end = 0;
-  std::size_t b = 0;
-  std::size_t b_end = 0;
-};
-
-Occurrences occurrences(const Items& items, Hash hash, std::size_t from, std::size_t to) {
-  Occurrences found;
-  for (; from < to; ++from) found.add(items[from].*hash, from);
-  return found;
+std::size_t count_in(const Features& features, std::uint64_t one) {
+  return std::ranges::equal_range(features, one).size();
 }
 
-std::vector<std::vector<std::uint64_t>> contents_of(const Items& items) {
-  std::vector<std::vector<std::uint64_t>> hashes(1);
-  hashes[0].reserve(items.size());
-  for (const Item& item : items) hashes[0].push_back(item.content);
-  return hashes;
+Features without(const Features& features, const Features& others) {
+  Features rest;
+  std::ranges::set_difference(features, others, std::back_inserter(rest));
+  return rest;
 }
 
-class PlaceMatcher {
+Features in_both(const Features& features, const Features& others) {
+  Features both;
+  std::ranges::set_intersection(features, others, std::back_inserter(both));
+  return both;
+}
+
+class SideMatcher {
  public:
-  PlaceMatcher(const Items& base, const Items& side)
-      : base_(base),
-        side_(side),
-        result_{std::vector(base.size(), none), std::vector<bool>(base.size())} {}
+  SideMatcher(const ListVersions& lists, MatchedSide& side) : lists_(lists), side_(side) {}
 
-  Matching run() {
-    const std::size_t shared = std::min(base_.size(), side_.size());
-    std::size_t edits_in_place = 0;
-    for (std::size_t at = 0; at < shared; ++at) edits_in_place += differs(at, at) ? 1 : 0;
-    if (edits_in_place == 0) {
-      pair_in_order({0, shared, 0, shared});
-      return std::move(result_);
+  void match_by_order() {
+    static_cast<Matching&>(side_) = match_in_order(contents(0), contents(side_.version));
+    invert();
+    doubt_exchanges();
+  }
+
+  void match_by_key(const std::vector<std::uint32_t>& base_keys) {
+    side_.in_side.assign(base_keys.size(), none);
+    side_.doubtful.resize(base_keys.size());
+    repeated_.resize(base_keys.size());
+    const std::vector<KeyedItem> left = sorted_by_key(base_keys);
+    const std::vector<KeyedItem> right = sorted_by_key(side_.keys);
+    auto other = right.begin();
+    for (auto first = left.begin(), end = first; first != left.end(); first = end) {
+      while (end != left.end() && end->first == first->first) ++end;
+      while (other != right.end() && other->first < first->first) ++other;
+      auto other_end = other;
+      while (other_end != right.end() && other_end->first == first->first) ++other_end;
+      if (end - first == 1 && other_end - other == 1) {
+        side_.in_side[first->second] = other->second;
+      } else if (other != other_end) {
+        match_repeats({first, end}, {other, other_end});
+      }
     }
-    const std::size_t edits_aligned = align();
-    // Among repeated items an alignment can find shifts where cells were only set.
-    const std::size_t resized_by = std::max(base_.size(), side_.size()) - shared;
-    if (edits_in_place + (resized_by == 0 ? 0 : resized_by + 1) <= edits_aligned) {
-      pair_in_order({0, shared, 0, shared});
-      for (std::size_t at = 0; at < shared; ++at)
-        result_.doubtful[at] = resized_by > 0 && differs(at, at);
-    } else {
-      for (const Stretch& run : equal_runs_) pair_in_order(run);
-      for (const Stretch& gap : gaps_) pair_gap(gap);
-      doubt_shifted_repeats();
+    invert();
+    doubt_exchanges();
+    for (std::size_t item = 0; item < base_keys.size(); ++item) {
+      if (repeated_[item] && side_.doubtful[item]) side_.keys_tell_apart = false;
+      if (side_.in_side[item] != none && side_.in_side[item] != item) side_.renumbers = true;
     }
-    doubt_what_moved();
-    return std::move(result_);
   }
 
  private:
-  bool differs(std::size_t a, std::size_t b) const { return base_[a].content != side_[b].content; }
+  using KeyedItem = std::pair<std::uint32_t, std::size_t>;
 
-  /// Returns how many items were edited, added or removed.
-  std::size_t align() {
-    std::vector<bool> lone_a(base_.size());
-    std::vector<bool> lone_b(side_.size());
-    for (const Pairing lone : pair_up(contents_of(base_), contents_of(side_)))
-      (lone.b == Pairing::none ? lone_a[lone.a] : lone_b[lone.b]) = true;
-    std::size_t edits = 0;
-    for (std::size_t a = 0, b = 0; a < base_.size() || b < side_.size();) {
-      Stretch run{a, a, b, b};
-      for (; a < base_.size() && b < side_.size() && !lone_a[a] && !lone_b[b]; ++a) ++b;
-      equal_runs_.push_back({run.a, a, run.b, b});
-      run = {a, a, b, b};
-      while (a < base_.size() && lone_a[a]) ++a;
-      while (b < side_.size() && lone_b[b]) ++b;
-      gaps_.push_back({run.a, a, run.b, b});
-      edits += std::max(a - run.a, b - run.b);
-    }
-    return edits;
+  static std::vector<KeyedItem> sorted_by_key(const std::vector<std::uint32_t>& keys) {
+    std::vector<KeyedItem> items;
+    items.reserve(keys.size());
+    for (const std::uint32_t key : keys) items.emplace_back(key, items.size());
+    std::ranges::sort(items);
+    return items;
   }
 
-  void pair_in_order(const Stretch& stretch) {
-    std::iota(result_.in_side.begin() + std::ptrdiff_t(stretch.a),
-              result_.in_side.begin() + std::ptrdiff_t(stretch.a_end), stretch.b);
+  std::vector<std::uint32_t> contents(std::size_t version) const {
+    std::vector<std::uint32_t> all(lists_.size(version));
+    for (std::size_t item = 0; item < all.size(); ++item) all[item] = lists_.content(version, item);
+    return all;
   }
 
-  /// Where an edit lies beside an insertion, only a body or a key can tell which is which.
-  void pair_gap(const Stretch& gap) {
-    if (gap.a_end - gap.a == gap.b_end - gap.b) return pair_in_order(gap);
-    if (gap.a == gap.a_end || gap.b == gap.b_end) return;
-    const Occurrences bodies_before = occurrences(base_, &Item::body, gap.a, gap.a_end);
-    const Occurrences bodies = occurrences(side_, &Item::body, gap.b, gap.b_end);
-    const Occurrences keys_before = occurrences(base_, &Item::key, gap.a, gap.a_end);
-    const Occurrences keys = occurrences(side_, &Item::key, gap.b, gap.b_end);
-    std::size_t next = gap.b;
-    for (std::size_t a = gap.a; a < gap.a_end; ++a) {
-      const Item& item = base_[a];
-      const std::size_t by_body =
-          bodies_before.only(item.body) == a ? bodies.only(item.body) : none;
-      const std::size_t by_key = keys_before.only(item.key) == a ? keys.only(item.key) : none;
-      // Keys may have been numbered afresh, so they count only if the body is gone.
-      const std::size_t b = bodies.contains(item.body) ? by_body : by_key;
-      if (b == none || b < next) continue;
-      result_.in_side[a] = b;
-      next = b + 1;
+  /// For the items of one key. Unless they are unchanged and all different, only the order of the
+  /// whole list can tell which is which.
+  void match_repeats(std::span<const KeyedItem> before, std::span<const KeyedItem> after) {
+    std::set<std::uint32_t> seen;
+    const bool unchanged = std::ranges::equal(before, after, [&](KeyedItem one, KeyedItem other) {
+      const std::uint32_t content = lists_.content(0, one.second);
+      return content == lists_.content(side_.version, other.second) && seen.insert(content).second;
+    });
+    if (!unchanged && !by_order_) by_order_ = match_in_order(contents(0), contents(side_.version));
+    for (std::size_t at = 0; at < before.size(); ++at) {
+      const auto [key, item] = before[at];
+      const std::size_t own = unchanged ? after[at].second : by_order_->in_side[item];
+      const bool same_key = own != none && side_.keys[own] == key;
+      repeated_[item] = true;
+      side_.in_side[item] = same_key ? own : none;
+      side_.doubtful[item] =
+          !unchanged && (by_order_->doubtful[item] || (own != none && !same_key));
     }
   }
 
-  /// Items that were shifted are known only between those that are unlike any other.
-  void doubt_shifted_repeats() {
-    const Occurrences before = occurrences(base_, &Item::content, 0, base_.size());
-    for (const Stretch& run : equal_runs_) {
-      if (run.a == run.b) continue;
-      const auto is_repeat = [&](std::size_t a) { return before.only(base_[a].content) == none; };
-      std::size_t first = run.a;
-      for (; first < run.a_end && is_repeat(first); ++first) result_.doubtful[first] = true;
-      if (run.a_end == base_.size() && run.b_end == side_.size()) continue;
-      for (std::size_t end = run.a_end; end > first && is_repeat(end - 1); --end)
-        result_.doubtful[end - 1] = true;
+  void invert() {
+    side_.in_base.assign(lists_.size(side_.version), none);
+    for (std::size_t item = 0; item < side_.in_side.size(); ++item) {
+      if (side_.in_side[item] != none) side_.in_base[side_.in_side[item]] = item;
     }
   }
 
-  /// An item that seems edited may have moved, if what set it apart turns up in another.
-  void doubt_what_moved() {
-    const std::vector<std::size_t> in_base = inverse_of(result_, side_.size());
-    for (const Hash hash : std::array{&Item::content, &Item::key, &Item::body}) {
-      Occurrences arrived;
-      for (std::size_t b = 0; b < side_.size(); ++b) {
-        if (in_base[b] == none || base_[in_base[b]].*hash != side_[b].*hash)
-          arrived.add(side_[b].*hash, b);
+  bool is_edited(std::size_t item) const {
+    return side_.in_side[item] != none &&
+           lists_.content(0, item) != lists_.content(side_.version, side_.in_side[item]);
+  }
+
+  /// Whether the base's item is surely in the side, and unchanged. `none` is not.
+  bool is_untouched(std::size_t item) const {
+    return item != none && side_.is_sure_of(item) && !is_edited(item);
+  }
+
+  /// A key of its own says which item it is, unless all the rest of it turns up under another.
+  Features features(std::size_t version, std::size_t item, std::size_t base_item) const {
+    const bool known = !repeated_.empty() && base_item != none && !repeated_[base_item];
+    return known ? Features{lists_.body_hash(version, item)} : lists_.features(version, item);
+  }
+  Features before(std::size_t item) const { return features(0, item, item); }
+  Features after(std::size_t own) const { return features(side_.version, own, side_.in_base[own]); }
+
+  /// An item that seems edited may have been swapped or copied, if it lost something that another
+  /// gained, or the reverse. It is still itself if it keeps something that no other changed item
+  /// has.
+  void doubt_exchanges() {
+    std::vector<std::size_t> edited;
+    for (std::size_t item = 0; item < side_.in_side.size(); ++item) {
+      if (is_edited(item)) edited.push_back(item);
+    }
+    if (edited.empty()) return;
+    Features all_before;
+    Features all_after;
+    Features lost;
+    Features gained;
+    Features gained_by_edits;
+    for (std::size_t item = 0; item < side_.in_side.size(); ++item) {
+      if (is_untouched(item)) continue;
+      const Features own = before(item);
+      append(all_before, own);
+      append(lost, side_.is_sure_of(item) ? without(own, after(side_.in_side[item])) : own);
+    }
+    for (std::size_t at = 0; at < side_.in_base.size(); ++at) {
+      const std::size_t item = side_.in_base[at];
+      if (is_untouched(item)) continue;
+      const Features own = after(at);
+      const Features fresh = item == none ? Features() : without(own, before(item));
+      append(all_after, own);
+      append(gained, item != none && side_.is_sure_of(item) ? fresh : own);
+      append(gained_by_edits, fresh);
+    }
+    for (Features* all : {&lost, &gained}) std::ranges::sort(*all);
+    const Features exchanged = in_both(lost, gained);
+    if (exchanged.empty()) return;
+    for (Features* all : {&all_before, &all_after, &gained_by_edits}) std::ranges::sort(*all);
+
+    std::multimap<std::uint64_t, std::size_t> passed_on;
+    for (const std::size_t item : edited) {
+      const Features was = before(item);
+      const Features is = after(side_.in_side[item]);
+      const auto is_own = [&](std::uint64_t one) {
+        return count_in(all_before, one) == 1 && count_in(all_after, one) == 1;
+      };
+      const bool may_have_shifted = side_.doubtful[item];
+      if (!may_have_shifted && std::ranges::any_of(in_both(was, is), is_own)) continue;
+      // An item that a key identifies may well be made like another.
+      const bool known = !repeated_.empty() && !repeated_[item];
+      for (const std::uint64_t one : known ? Features() : without(is, was))
+        side_.doubtful[item] = side_.doubtful[item] || count_in(exchanged, one) > 0;
+      for (const std::uint64_t one : without(was, is)) {
+        side_.doubtful[item] = side_.doubtful[item] || count_in(exchanged, one) > 0;
+        if (repeated_.empty() && count_in(may_have_shifted ? gained : gained_by_edits, one) > 0)
+          passed_on.emplace(one, item);
       }
-      std::optional<Occurrences> before;
-      for (std::size_t a = 0; a < base_.size(); ++a) {
-        const std::size_t b = result_.in_side[a];
-        const std::uint64_t own = base_[a].*hash;
-        if (b == none || own == side_[b].*hash || !arrived.contains(own)) continue;
-        // An item whose body is unchanged was only numbered afresh.
-        if (hash == &Item::key && base_[a].body == side_[b].body && a != b) continue;
-        if (!before) before = occurrences(base_, hash, 0, base_.size());
-        if (before->only(own) == a) result_.doubtful[a] = true;
-      }
     }
+    if (!passed_on.empty()) unmatch_moved(passed_on);
   }
 
-  const Items& base_;
-  const Items& side_;
-  Matching result_;
-  std::vector<Stretch> equal_runs_;
-  std::vector<Stretch> gaps_;
+  /// An item was moved if something that only it had in the whole list is in another's place.
+  void unmatch_moved(const std::multimap<std::uint64_t, std::size_t>& passed_on) {
+    std::map<std::uint64_t, std::size_t> owners;
+    for (std::size_t item = 0; item < side_.in_side.size(); ++item) {
+      for (const std::uint64_t one : before(item)) {
+        if (passed_on.contains(one)) ++owners[one];
+      }
+    }
+    for (const auto& [feature, item] : passed_on) {
+      if (owners[feature] != 1) continue;
+      side_.in_side[item] = none;
+      side_.renumbers = true;
+    }
+    invert();
+  }
+
+  const ListVersions& lists_;
+  MatchedSide& side_;
+  std::vector<bool> repeated_;  ///< By the base's item, if they have keys: its key repeats.
+  std::optional<Matching> by_order_;
 };
-
-using KeyedPlaces = std::vector<std::pair<std::uint64_t, std::size_t>>;
-
-KeyedPlaces sorted_by_key(const Items& items) {
-  KeyedPlaces places;
-  places.reserve(items.size());
-  for (const Item& item : items) places.emplace_back(item.key, places.size());
-  std::ranges::sort(places);
-  return places;
-}
-
-/// The items of the key at `next`, which it moves past them.
-Items take_key(const Items& items, const KeyedPlaces& places, std::uint64_t key,
-               std::size_t& next) {
-  Items taken;
-  for (; next < places.size() && places[next].first == key; ++next)
-    taken.push_back(items[places[next].second]);
-  return taken;
-}
 
 }  // namespace
 
-void Occurrences::add(std::uint64_t hash, std::size_t place) {
-  const auto [found, added] = places_.try_emplace(hash, place);
-  if (!added) found->second = none;
-}
-
-std::size_t Occurrences::only(std::uint64_t hash) const {
-  const auto found = places_.find(hash);
-  return found == places_.end() ? none : found->second;
-}
-
-std::vector<std::size_t> inverse_of(const Matching& matching, std::size_t side_size) {
-  std::vector<std::size_t> in_base(side_size, none);
-  for (std::size_t a = 0; a < matching.in_side.size(); ++a) {
-    if (matching.in_side[a] != none) in_base[matching.in_side[a]] = a;
-  }
-  return in_base;
-}
-
-Matching match_by_place(const Items& base, const Items& side) {
-  return PlaceMatcher(base, side).run();
-}
-
-Matching match_by_key(const Items& base, const Items& side) {
-  Matching result{std::vector(base.size(), none), std::vector<bool>(base.size())};
-  const KeyedPlaces left = sorted_by_key(base);
-  const KeyedPlaces right = sorted_by_key(side);
-  for (std::size_t a = 0, b = 0; a < left.size();) {
-    const std::uint64_t key = left[a].first;
-    while (b < right.size() && right[b].first < key) ++b;
-    const std::size_t first_a = a;
-    const std::size_t first_b = b;
-    const Items before = take_key(base, left, key, a);
-    const Items after = take_key(side, right, key, b);
-    if (before.size() == 1 && after.size() == 1) {
-      result.in_side[left[first_a].second] = right[first_b].second;
-      continue;
-    }
-    const Matching repeats = match_by_place(before, after);
-    for (std::size_t at = 0; at < before.size(); ++at) {
-      const std::size_t other = repeats.in_side[at];
-      if (other == none || (repeats.doubtful[at] && before[at].content != after[other].content))
-        continue;
-      result.in_side[left[first_a + at].second] = right[first_b + other].second;
+std::vector<MatchedSide> match_sides(const ListVersions& lists) {
+  std::vector<std::vector<std::uint32_t>> keys;
+  if (lists.rules().has_keys) keys = lists.number_keys();
+  std::vector<MatchedSide> sides;
+  for (std::size_t version = 1; version < lists.version_count(); ++version) {
+    if (!lists.has(version)) continue;
+    MatchedSide& side = sides.emplace_back();
+    side.version = version;
+    side.overruled.resize(lists.size(0));
+    if (keys.empty()) {
+      SideMatcher(lists, side).match_by_order();
+    } else {
+      side.keys = std::move(keys[version]);
+      SideMatcher(lists, side).match_by_key(keys[0]);
     }
   }
-  return result;
+  return sides;
 }
 
 }  // namespace tor::merging

@@ -14,9 +14,9 @@
 namespace tor::merging {
 namespace {
 
-std::vector<Party> parties_of(const MergeOptions& options) {
-  std::vector<Party> parties{{path_text(options.base)}};
-  for (const fs::path& side : options.sides) parties.push_back({path_text(side)});
+std::vector<Input> inputs_of(const MergeOptions& options) {
+  std::vector<Input> inputs{{path_text(options.base)}};
+  for (const fs::path& side : options.sides) inputs.push_back({path_text(side)});
   for (std::size_t rank = 0; rank < options.preferred.size(); ++rank) {
     const fs::path& wanted = options.preferred[rank];
     const auto side = std::ranges::find_if(options.sides, [&](const fs::path& one) {
@@ -24,17 +24,17 @@ std::vector<Party> parties_of(const MergeOptions& options) {
     });
     if (side == options.sides.end())
       throw Failure("--prefer {}: expected one of the sides", path_text(wanted));
-    std::size_t& preference = parties[1 + (side - options.sides.begin())].preference;
+    std::size_t& preference = inputs[1 + (side - options.sides.begin())].preference;
     preference = std::min(preference, rank);
   }
-  return parties;
+  return inputs;
 }
 
 class Merger {
  public:
   Merger(const Workspace& workspace, const MergeOptions& options, Outcome& outcome)
-      : workspace_(workspace), options_(options), parties_(parties_of(options)) {
-    sides_.reserve(parties_.size());
+      : workspace_(workspace), options_(options), inputs_(inputs_of(options)) {
+    sides_.reserve(inputs_.size());
     const Side& base = sides_.emplace_back(open_base(workspace, options.base));
     append(outcome.guards, base.corpus.guards);
     append(outcome.warnings, base.corpus.warnings);
@@ -70,12 +70,12 @@ class Merger {
       if (held || is_table) (is_table ? tables : files).push_back(std::move(file));
     }
     std::vector<MergedFile> merged = workspace_.workers.map(
-        files, [&](const FileVersions& file) { return merge_file(workspace_, file, parties_); });
+        files, [&](const FileVersions& file) { return merge_file(workspace_, file, inputs_); });
     for (const MergedFile& file : merged) outputs_.push_back(summary_of(file.output));
     for (const FileVersions& table : tables) {
       std::set<std::string> unused;
       const InstalledFiles installed = seen_from(table.name, unused);
-      merged.push_back(merge_file(workspace_, table, parties_, [&](Node& rows) {
+      merged.push_back(merge_file(workspace_, table, inputs_, [&](Node& rows) {
         return rows.format->after_build(rows.content, installed);
       }));
       has_table_ = true;
@@ -205,7 +205,7 @@ class Merger {
 
   const Workspace& workspace_;
   const MergeOptions& options_;
-  std::vector<Party> parties_;
+  std::vector<Input> inputs_;
   std::vector<Side> sides_;
   ListedFiles listed_in_base_;
   std::vector<OutputFile> outputs_;
@@ -260,19 +260,19 @@ Outcome merge(const Workspace& workspace, const MergeOptions& options) {
   OutputFolder staged(options.out);
   std::vector<merging::MergedFile> files = merger.merge_files();
   const bool whole = std::ranges::all_of(files, [](const merging::MergedFile& file) {
-    return file.minutes.conflicts.empty() && file.output.problems.empty();
+    return file.log.conflicts.empty() && file.output.problems.empty();
   });
   if (whole) merger.lint_and_stage(files, staged);
 
   std::vector<Problem> settled;
   std::size_t conflicts = 0;
   for (merging::MergedFile& file : files) {
-    conflicts += file.minutes.conflicts.size();
-    append(settled, std::move(file.minutes.settled));
-    append(outcome.problems, std::move(file.minutes.conflicts));
+    conflicts += file.log.conflicts.size();
+    append(settled, std::move(file.log.settled));
+    append(outcome.problems, std::move(file.log.conflicts));
     append(outcome.problems, std::move(file.output.problems));
     append(outcome.guards, std::move(file.output.guards));
-    append(outcome.warnings, std::move(file.minutes.warnings));
+    append(outcome.warnings, std::move(file.log.warnings));
     append(outcome.warnings, std::move(file.output.warnings));
   }
   append(outcome.guards, staged.guards());

@@ -2,7 +2,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/merge/entries.hpp"
-#include "harness/jobs/merge/kept_bytes.hpp"
+#include "harness/jobs/merge/side_notes.hpp"
 #include "harness/store/build_file.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
@@ -10,16 +10,16 @@
 namespace tor::merging {
 namespace {
 
-/// The bytes that one party has for a file.
+/// The bytes that one input has for a file.
 struct Version {
-  const Party* party = nullptr;
+  const Input* input = nullptr;
   Source source;
   std::string sha256;  ///< Empty if it has no such file.
 };
 
-Version in_memory(const Party* party, const std::string& name, Bytes bytes) {
+Version in_memory(const Input* input, const std::string& name, Bytes bytes) {
   const auto held = std::make_shared<const Bytes>(std::move(bytes));
-  return {party,
+  return {input,
           {.name = name, .size = held->size(), .make = [held] { return MadeBytes{*held}; }},
           sha256(*held)};
 }
@@ -31,9 +31,9 @@ class FileMerger {
     result_.output.name = file.name;
   }
 
-  MergedFile run(const std::vector<Party>& parties, const SizeUpdate& update) {
-    for (std::size_t at = 0; at < parties.size(); ++at) {
-      if (at == 0 || file_.sources[at] != nullptr) add_version(parties[at], file_.sources[at]);
+  MergedFile run(const std::vector<Input>& inputs, const SizeUpdate& update) {
+    for (std::size_t at = 0; at < inputs.size(); ++at) {
+      if (at == 0 || file_.sources[at] != nullptr) add_version(inputs[at], file_.sources[at]);
     }
     if (failed()) return std::move(result_);
     const Version base = versions_[0];
@@ -45,13 +45,13 @@ class FileMerger {
     if (failed()) return std::move(result_);
     const std::string before = versions_[0].sha256;
     std::erase_if(versions_, [&](const Version& version) {
-      return version.party != base.party && version.sha256 == before;
+      return version.input != base.input && version.sha256 == before;
     });
     const Version merged = merge();
     if (failed()) return std::move(result_);
 
     for (std::size_t at = 1; at < versions_.size(); ++at)
-      result_.from.push_back(versions_[at].party->name);
+      result_.from.push_back(versions_[at].input->name);
     OutputFile& output = result_.output;
     output.size = result_.size = merged.source.size;
     output.sha256 = merged.sha256;
@@ -68,24 +68,24 @@ class FileMerger {
  private:
   bool failed() const { return !result_.output.problems.empty(); }
 
-  void fail(const Party& party, Problem problem) {
-    if (problem.file.empty()) problem.message += fmt::format(" (in {})", party.name);
+  void fail(const Input& input, Problem problem) {
+    if (problem.file.empty()) problem.message += fmt::format(" (in {})", input.name);
     result_.output.problems.push_back(std::move(problem));
   }
 
-  void add_version(const Party& party, const Source* source) {
+  void add_version(const Input& input, const Source* source) {
     if (source == nullptr) {
-      versions_.push_back({&party});
+      versions_.push_back({&input});
     } else if (source->make) {
       MadeBytes made = source->make();
-      for (Problem& problem : made.problems) fail(party, std::move(problem));
+      for (Problem& problem : made.problems) fail(input, std::move(problem));
       append(result_.output.guards, std::move(made.guards));
       append(result_.output.warnings, std::move(made.warnings));
       decoding_.settings.merge(made.settings);
-      versions_.push_back(in_memory(&party, file_.name, std::move(made.bytes)));
+      versions_.push_back(in_memory(&input, file_.name, std::move(made.bytes)));
     } else {
       const Stage stage(workspace_.clock(), "sha256");
-      versions_.push_back({&party, *source, digest_file(source->path)});
+      versions_.push_back({&input, *source, digest_file(source->path)});
       versions_.back().source.name = file_.name;
     }
   }
@@ -93,7 +93,7 @@ class FileMerger {
   /// An edited file may need the options that the base settled by its hash.
   Loaded read(const Version& version) {
     Loaded loaded = load(workspace_, version.source, decoding_);
-    if (loaded.problem) fail(*version.party, *loaded.problem);
+    if (loaded.problem) fail(*version.input, *loaded.problem);
     if (loaded.tree) decoding_.settings.merge(options_settled_in(loaded.tree->root));
     return loaded;
   }
@@ -108,37 +108,39 @@ class FileMerger {
     Loaded loaded = read(version);
     if (!loaded.tree) return;
     const std::vector<Problem> refusals = refusals_in(*loaded.tree, file_.name);
-    for (const Problem& refusal : refusals) fail(*version.party, refusal);
+    for (const Problem& refusal : refusals) fail(*version.input, refusal);
     if (!refusals.empty()) return;
     std::vector<std::string> updates = update(loaded.tree->root.innermost());
     if (updates.empty()) return;
     if (is_base) result_.output.updates = std::move(updates);
     CheckedBuild built = build(std::move(loaded.tree->root));
-    for (Problem& problem : built.problems) fail(*version.party, std::move(problem));
+    for (Problem& problem : built.problems) fail(*version.input, std::move(problem));
     append(result_.output.guards, std::move(built.guards));
-    if (built.bytes) version = in_memory(version.party, file_.name, std::move(*built.bytes));
+    if (built.bytes) version = in_memory(version.input, file_.name, std::move(*built.bytes));
   }
 
   Version merge() {
-    std::vector<const Party*> parties;
-    std::vector<Claim> claims;
-    for (const Version& version : versions_) {
-      if (!parties.empty())
-        claims.push_back({parties.size(), bytes_hash(as_bytes(version.sha256))});
-      parties.push_back(version.party);
+    const auto same = [&](std::size_t one, std::size_t other) {
+      return versions_[one].sha256 == versions_[other].sha256;
+    };
+    std::vector<const Input*> inputs;
+    bool agree = true;
+    for (std::size_t at = 0; at < versions_.size(); ++at) {
+      inputs.push_back(versions_[at].input);
+      agree = agree && (at == 0 || same(1, at));
     }
-    if (agree(claims)) {
-      if (!claims.empty() && !versions_[0].sha256.empty()) read(versions_[0]);
+    if (agree) {
+      if (versions_.size() > 1 && !versions_[0].sha256.empty()) read(versions_[0]);
       return versions_.back();
     }
-    const Court court(result_.minutes, file_.name, parties);
-    const auto take_whole = [&](std::string message) {
-      const auto deed = [&](std::size_t at) {
+    const Resolver resolver(result_.log, file_.name, inputs);
+    const auto take_whole = [&](const std::string& message) {
+      const auto describe = [&](std::size_t at) {
         return fmt::format("{}, SHA-256 {:.12}", counted(versions_[at].source.size, "byte"),
                            versions_[at].sha256);
       };
-      return versions_[court.decide(claims, [&] { return Dispute{"", "", message, deed}; })
-                           .version];
+      return versions_[resolver.choose_changed(
+          same, [&] { return Conflict{"", "", message, describe}; })];
     };
     if (versions_[0].sha256.empty()) return take_whole("added differently");
     std::vector<Loaded> loaded;
@@ -153,17 +155,19 @@ class FileMerger {
       return take_whole("it can only be taken whole: it is of no known format");
 
     const Stage stage(workspace_.clock(), "merge");
-    Node root = merge_trees(roots, court);
-    if (!result_.minutes.conflicts.empty()) return versions_.back();
+    Node root = merge_trees(roots, resolver);
+    if (!result_.log.conflicts.empty()) return versions_.back();
+    const SideNotes notes(root, roots);
     CheckedBuild built = build(std::move(root));
     if (built.bytes) {
+      notes.require_in(built.decoded->root, resolver);
       append(result_.output.guards, std::move(built.guards));
       append(result_.output.warnings, std::move(built.warnings));
       return in_memory(nullptr, file_.name, std::move(*built.bytes));
     }
-    result_.minutes = {};
+    result_.log = {};
     const std::string reason = "the merged rows cannot be built: " + built.problems.front().text();
-    return versions_[choose_whole(roots, reason, court)];
+    return versions_[choose_whole(roots, reason, resolver)];
   }
 
   const Workspace& workspace_;
@@ -176,8 +180,8 @@ class FileMerger {
 }  // namespace
 
 MergedFile merge_file(const Workspace& workspace, const FileVersions& file,
-                      const std::vector<Party>& parties, const SizeUpdate& update) {
-  return FileMerger(workspace, file).run(parties, update);
+                      const std::vector<Input>& inputs, const SizeUpdate& update) {
+  return FileMerger(workspace, file).run(inputs, update);
 }
 
 }  // namespace tor::merging

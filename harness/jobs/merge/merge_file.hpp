@@ -1,7 +1,7 @@
 #pragma once
 
 #include "harness/corpus/load.hpp"
-#include "harness/jobs/merge/court.hpp"
+#include "harness/jobs/merge/conflicts.hpp"
 #include "harness/jobs/merge/sides.hpp"
 #include "harness/store/installed_files.hpp"
 
@@ -9,7 +9,7 @@ namespace tor::merging {
 
 struct MergedFile {
   OutputFile output;
-  Minutes minutes;
+  MergeLog log;
   std::vector<std::string> from;  ///< The sides that change it.
   Source source;                  ///< Gives its bytes, if it is to be written.
   std::optional<Source> base;
@@ -22,6 +22,6 @@ using SizeUpdate = std::function<std::vector<std::string>(Node& table)>;
 
 /// Merges one file. An `update` is made to each version first, so that sizes never conflict.
 MergedFile merge_file(const Workspace& workspace, const FileVersions& file,
-                      const std::vector<Party>& parties, const SizeUpdate& update = {});
+                      const std::vector<Input>& inputs, const SizeUpdate& update = {});
 
 }  // namespace tor::merging

@@ -1,189 +1,179 @@
 #include <fmt/core.h>
 
-#include "codec/base/text.hpp"
-#include "codec/core/table.hpp"
+#include <algorithm>
+#include <map>
+#include <unordered_map>
+
 #include "harness/jobs/merge/list_plan.hpp"
 
 namespace tor::merging {
 namespace {
 
-/// One side's list, set against the base's.
-struct KeyedSide {
-  std::size_t version = 0;
-  const Items* items = nullptr;
-  std::vector<std::size_t> in_side;
-  std::vector<std::size_t> in_base;
-  std::vector<std::size_t> successors;  ///< Of the base's that it lacks: what took its place.
-  std::vector<bool> dropped;            ///< Of its own: an addition that lost a conflict.
-  std::vector<std::size_t> twins;       ///< Of its own: numbers an addition across the sides.
+/// What one side adds.
+struct Additions {
+  /// By the base's item that the side lacks: the addition that took its place.
+  std::unordered_map<std::size_t, std::size_t> successors;
+
+  /// By the side's item. Sides that add the same item give it one number. `none` if it is not
+  /// added, as after losing a conflict.
+  std::vector<std::size_t> numbers;
 };
+
+/// Some items of each of some versions.
+using Runs = std::map<std::size_t, std::vector<std::size_t>>;
 
 class KeyedPlanner {
  public:
-  KeyedPlanner(const Lists& lists, const Court& court)
+  KeyedPlanner(const ListVersions& lists, std::vector<MatchedSide>& sides, const Resolver& resolver,
+               ListPlan& plan)
       : lists_(lists),
-        court_(court),
-        base_(*lists.versions[0]),
-        plan_(lists.versions.size()),
-        removed_(base_.size()) {
-    for (std::size_t version = 1; version < lists.versions.size(); ++version) {
-      if (lists.versions[version]) sides_.push_back(read_side(version));
-    }
-  }
+        sides_(sides),
+        resolver_(resolver),
+        plan_(plan),
+        additions_(lists.version_count()),
+        removed_(lists.size(0)) {}
 
-  ListPlan run() {
-    settle_additions();
-    for (std::size_t item = 0; item < base_.size(); ++item) settle_removal(item);
-    const std::vector<std::size_t> order = settle_order();
-    gather_additions();
-    add_after(none);
-    for (const std::size_t item : order) {
-      const std::span<std::size_t> slot = plan_.add();
-      slot[0] = item;
-      for (const KeyedSide& side : sides_) slot[side.version] = side.in_side[item];
-      add_after(item);
+  void run() {
+    std::map<std::uint32_t, Runs> by_key;
+    for (const MatchedSide& side : sides_) {
+      find_successors(side);
+      additions_[side.version].numbers.assign(side.in_base.size(), none);
+      for (std::size_t at = 0; at < side.in_base.size(); ++at) {
+        if (side.in_base[at] == none) by_key[side.keys[at]][side.version].push_back(at);
+      }
     }
-    return std::move(plan_);
+    for (const auto& added : by_key) settle_addition(added.second);
+    for (std::size_t item = 0; item < lists_.size(0); ++item) settle_removal(item);
+
+    // An addition follows the item that it followed in its side.
+    std::unordered_map<std::size_t, Runs> following;
+    for (const MatchedSide& side : sides_) {
+      for (std::size_t at = 0, after = none; at < side.in_base.size(); ++at) {
+        if (side.in_base[at] != none && !removed_[side.in_base[at]]) after = side.in_base[at];
+        if (additions_[side.version].numbers[at] != none)
+          following[after][side.version].push_back(at);
+      }
+    }
+    add_in_turn(following[none]);
+    for (const std::size_t item : settle_order()) {
+      plan_.add_base_item(item, sides_);
+      if (const auto runs = following.find(item); runs != following.end())
+        add_in_turn(runs->second);
+    }
   }
 
  private:
-  /// What one side adds, in its order.
-  struct Run {
-    const KeyedSide* side = nullptr;
-    std::vector<std::size_t> items;
-    std::size_t next = 0;
-  };
-
-  static void extend(std::vector<Run>& runs, const KeyedSide& side, std::size_t item) {
-    if (runs.empty() || runs.back().side != &side) runs.push_back({&side});
-    runs.back().items.push_back(item);
-  }
-
-  KeyedSide read_side(std::size_t version) const {
-    const Items& items = *lists_.versions[version];
-    const Matching matching = match_by_key(base_, items);
-    KeyedSide side{version,
-                   &items,
-                   matching.in_side,
-                   inverse_of(matching, items.size()),
-                   std::vector(base_.size(), none),
-                   std::vector<bool>(items.size()),
-                   std::vector(items.size(), none)};
-    // A successor has the same body under another key, or else lies alone at the same place.
-    Occurrences bodies;
-    Occurrences arrivals;
-    for (std::size_t at = 0, after = none; at < items.size(); ++at) {
-      if (side.in_base[at] != none) {
-        after = side.in_base[at];
-        continue;
-      }
-      bodies.add(items[at].body, at);
-      arrivals.add(after, at);
-    }
-    std::vector<bool> taken(items.size());
-    for (const bool by_body : {true, false}) {
-      for (std::size_t item = 0, after = none; item < base_.size(); ++item) {
-        if (side.in_side[item] != none) after = item;
-        if (side.in_side[item] != none || side.successors[item] != none) continue;
-        const std::size_t found = by_body ? bodies.only(base_[item].body) : arrivals.only(after);
-        if (found == none || taken[found]) continue;
-        side.successors[item] = found;
-        taken[found] = true;
-      }
-    }
-    return side;
-  }
-
-  KeyedSide& side_of(std::size_t version) {
-    return *std::ranges::find(sides_, version, &KeyedSide::version);
-  }
-
-  void settle_additions() {
-    std::unordered_map<std::uint64_t, std::size_t> numbers;
-    std::vector<std::vector<Run>> by_key;
-    for (const KeyedSide& side : sides_) {
-      for (std::size_t at = 0; at < side.in_base.size(); ++at) {
-        if (side.in_base[at] != none) continue;
-        const auto [number, added] = numbers.try_emplace((*side.items)[at].key, by_key.size());
-        if (added) by_key.emplace_back();
-        extend(by_key[number->second], side, at);
-      }
-    }
-    for (const std::vector<Run>& runs : by_key) settle_key(runs);
-  }
-
-  void settle_key(const std::vector<Run>& runs) {
-    std::vector<Claim> claims;
-    for (const Run& run : runs) {
-      Claim& claim = claims.emplace_back(Claim{run.side->version});
-      for (const std::size_t at : run.items)
-        claim.outcome = mix_hash(claim.outcome, (*run.side->items)[at].content);
-    }
-    const auto deed = [&](std::size_t version) {
-      const Run& run = runs[std::ranges::find(claims, version, &Claim::version) - claims.begin()];
-      return fmt::format(
-          "adds it ({}){}", lists_.content(version, run.items.front()),
-          run.items.size() > 1 ? fmt::format(" and {} more", run.items.size() - 1) : "");
+  /// A successor has the same body under another key, or else lies alone at the same place.
+  void find_successors(const MatchedSide& side) {
+    std::array<std::unordered_map<std::uint64_t, std::size_t>, 2> lone;
+    const auto marks = [&](std::size_t version, std::size_t item, std::size_t after) {
+      return std::array<std::uint64_t, 2>{lists_.body_hash(version, item), after};
     };
-    const Claim standing = court_.decide(claims, [&] {
-      return Dispute{lists_.name(claims.front().version, runs.front().items.front()), "",
-                     "added differently", deed};
-    });
-    const std::size_t first_twin = placed_.size();
-    for (std::size_t at = 0; at < runs.size(); ++at) {
-      KeyedSide& side = side_of(claims[at].version);
-      std::size_t twin = first_twin;
-      for (const std::size_t item : runs[at].items) {
-        side.dropped[item] = claims[at].outcome != standing.outcome;
-        side.twins[item] = twin++;
+    for (std::size_t at = 0, after = none; at < side.in_base.size(); ++at) {
+      if (side.in_base[at] != none) after = side.in_base[at];
+      for (std::size_t way = 0; side.in_base[at] == none && way < lone.size(); ++way) {
+        const auto [known, added] = lone[way].try_emplace(marks(side.version, at, after)[way], at);
+        if (!added) known->second = none;
       }
-      placed_.resize(std::max(placed_.size(), twin));
+    }
+    auto& successors = additions_[side.version].successors;
+    std::vector<bool> taken(side.in_base.size());
+    for (std::size_t way = 0; way < lone.size(); ++way) {
+      for (std::size_t item = 0, after = none; item < side.in_side.size(); ++item) {
+        if (side.in_side[item] != none) after = item;
+        if (side.in_side[item] != none || successors.contains(item)) continue;
+        const auto found = lone[way].find(marks(0, item, after)[way]);
+        if (found == lone[way].end() || found->second == none || taken[found->second]) continue;
+        successors[item] = found->second;
+        taken[found->second] = true;
+      }
     }
   }
 
-  std::string deed(const KeyedSide& side, std::size_t item) const {
-    const std::size_t successor = side.successors[item];
+  /// For the items that sides add under one key.
+  void settle_addition(const Runs& runs) {
+    std::vector<std::size_t> adders;
+    for (const auto& run : runs) adders.push_back(run.first);
+    const auto same = [&](std::size_t one, std::size_t other) {
+      return std::ranges::equal(runs.at(one), runs.at(other), [&](std::size_t a, std::size_t b) {
+        return lists_.content(one, a) == lists_.content(other, b);
+      });
+    };
+    const auto describe = [&](std::size_t version) {
+      const std::vector<std::size_t>& items = runs.at(version);
+      return fmt::format("adds it ({}){}", lists_.summary(version, items.front()),
+                         items.size() > 1 ? fmt::format(" and {} more", items.size() - 1) : "");
+    };
+    const std::size_t taken = resolver_.choose(adders, same, [&] {
+      return Conflict{lists_.name(adders.front(), runs.begin()->second.front()), "",
+                      "added differently", describe};
+    });
+    for (const auto& [version, items] : runs) {
+      if (!same(taken, version)) continue;
+      std::size_t number = placed_.size();
+      for (const std::size_t item : items) additions_[version].numbers[item] = number++;
+    }
+    placed_.resize(placed_.size() + runs.at(taken).size());
+  }
+
+  std::size_t successor_of(const MatchedSide& side, std::size_t item) const {
+    const auto& successors = additions_[side.version].successors;
+    const auto found = successors.find(item);
+    return found == successors.end() ? none : found->second;
+  }
+
+  /// What stands in a side for an item of the base.
+  std::optional<std::uint32_t> content_for(const MatchedSide& side, std::size_t item) const {
+    const std::size_t own =
+        side.in_side[item] != none ? side.in_side[item] : successor_of(side, item);
+    return own == none ? std::nullopt : std::optional(lists_.content(side.version, own));
+  }
+
+  std::string describe(const MatchedSide& side, std::size_t item) const {
+    if (side.doubtful[item]) return describe_doubt(lists_, side, item);
     if (side.in_side[item] != none) return lists_.edit(item, side.version, side.in_side[item]);
+    const std::size_t successor = successor_of(side, item);
     if (successor == none) return "removes it";
     return fmt::format("replaces it with {} ({})", lists_.name(side.version, successor),
-                       lists_.content(side.version, successor));
+                       lists_.summary(side.version, successor));
   }
 
   void settle_removal(std::size_t item) {
-    std::vector<Claim> claims;
-    bool lacked = false;
-    for (const KeyedSide& side : sides_) {
-      const std::size_t own = side.in_side[item];
-      const std::size_t now = own != none ? own : side.successors[item];
-      const std::uint64_t outcome = now == none ? 0 : (*side.items)[now].content;
-      if (own != none && outcome == base_[item].content) continue;
+    if (std::ranges::all_of(sides_, [&](const auto& side) { return side.is_sure_of(item); }))
+      return;
+    std::vector<std::size_t> changers;
+    for (const MatchedSide& side : sides_) {
+      const std::size_t successor = successor_of(side, item);
       // If its new key went to another side, it keeps the old one.
-      if (own == none && now != none && side.dropped[now] &&
-          (*side.items)[now].body == base_[item].body) {
-        continue;
-      }
-      claims.push_back({side.version, outcome});
-      lacked = lacked || own == none;
+      const bool key_lost = successor != none &&
+                            additions_[side.version].numbers[successor] == none &&
+                            lists_.body_hash(side.version, successor) == lists_.body_hash(0, item);
+      if (!key_lost &&
+          (side.in_side[item] == none || content_for(side, item) != lists_.content(0, item)))
+        changers.push_back(side.version);
     }
-    if (!lacked) return;
-    const Claim standing = court_.decide(claims, [&] {
-      return Dispute{lists_.name(0, item), "", "one side changes what another removes or moves",
-                     [&](std::size_t version) { return deed(side_of(version), item); }};
-    });
-    const auto lacks_it = [&](const Claim& claim) {
-      return claim.outcome == standing.outcome && side_of(claim.version).in_side[item] == none;
+    const auto same = [&](std::size_t one, std::size_t other) {
+      return content_for(side_of(sides_, one), item) == content_for(side_of(sides_, other), item);
     };
-    removed_[item] = std::ranges::any_of(claims, lacks_it);
-    for (const Claim& claim : claims) {
-      KeyedSide& side = side_of(claim.version);
-      if (claim.outcome != standing.outcome && side.successors[item] != none)
-        side.dropped[side.successors[item]] = true;
+    const auto is_sure = [&](std::size_t one) { return side_of(sides_, one).is_sure_of(item); };
+    if (std::ranges::all_of(changers, is_sure)) return;
+    const std::size_t taken = resolver_.choose(changers, same, [&] {
+      return Conflict{lists_.name(0, item), "", "one side changes what another removes or moves",
+                      [&](std::size_t one) { return describe(side_of(sides_, one), item); }};
+    });
+    removed_[item] = side_of(sides_, taken).in_side[item] == none;
+    for (const std::size_t version : changers) {
+      if (same(taken, version) || (is_sure(taken) && is_sure(version))) continue;
+      MatchedSide& loser = side_of(sides_, version);
+      loser.overruled[item] = true;
+      if (const std::size_t successor = successor_of(loser, item); successor != none)
+        additions_[version].numbers[successor] = none;
     }
   }
 
-  /// The base's items that stay, as a side orders them. One that it lacks follows its forerunner.
-  std::vector<std::size_t> order_of(const KeyedSide& side, std::vector<std::size_t> items) const {
-    std::vector<std::size_t> places(base_.size());
+  /// The base's items that stay, as a side orders them. One that it lacks follows the one before.
+  std::vector<std::size_t> order_of(const MatchedSide& side, std::vector<std::size_t> items) const {
+    std::vector<std::size_t> places(lists_.size(0));
     std::size_t place = 0;
     for (const std::size_t item : items)
       places[item] = place = side.in_side[item] != none ? side.in_side[item] + 1 : place;
@@ -192,72 +182,60 @@ class KeyedPlanner {
   }
 
   std::vector<std::size_t> settle_order() {
-    std::vector<std::size_t> staying;
-    for (std::size_t item = 0; item < base_.size(); ++item) {
-      if (!removed_[item]) staying.push_back(item);
+    std::vector<std::vector<std::size_t>> orders(lists_.version_count());
+    for (std::size_t item = 0; item < lists_.size(0); ++item) {
+      if (!removed_[item]) orders[0].push_back(item);
     }
-    std::vector<Claim> claims;
-    for (const KeyedSide& side : sides_) {
-      const std::vector<std::size_t> order = order_of(side, staying);
-      if (order == staying) continue;
-      Claim& claim = claims.emplace_back(Claim{side.version});
-      for (const std::size_t item : order) claim.outcome = mix_hash(claim.outcome, item);
+    std::vector<std::size_t> movers;
+    for (const MatchedSide& side : sides_) {
+      orders[side.version] = order_of(side, orders[0]);
+      if (orders[side.version] != orders[0]) movers.push_back(side.version);
     }
-    if (claims.empty()) return staying;
-    const auto deed = [&](std::size_t version) {
-      const std::vector<std::size_t> order = order_of(side_of(version), staying);
-      const auto [own, before] = std::ranges::mismatch(order, staying);
+    const auto same = [&](std::size_t one, std::size_t other) {
+      return orders[one] == orders[other];
+    };
+    const auto describe = [&](std::size_t version) {
+      const auto [own, before] = std::ranges::mismatch(orders[version], orders[0]);
       return fmt::format("puts {} before {}", lists_.name(0, *own), lists_.name(0, *before));
     };
-    const Claim standing = court_.decide(
-        claims, [&] { return Dispute{lists_.place(), "", "put in different orders", deed}; });
-    return order_of(side_of(standing.version), staying);
+    return orders[resolver_.choose(movers, same, [&] {
+      return Conflict{lists_.name(), "", "put in different orders", describe};
+    })];
   }
 
-  void gather_additions() {
-    for (const KeyedSide& side : sides_) {
-      for (std::size_t at = 0, after = none; at < side.in_base.size(); ++at) {
-        const std::size_t item = side.in_base[at];
-        if (item != none && !removed_[item]) after = item;
-        if (item == none && !side.dropped[at]) extend(additions_[after], side, at);
-      }
-    }
-  }
-
-  /// Each side's additions keep their order. Between sides the lower rank goes first, so that the
+  /// Each side's additions keep their order. Between sides the lower key goes first, so that the
   /// order of the sides does not count.
-  void add_after(std::size_t item) {
-    const auto found = additions_.find(item);
-    if (found == additions_.end()) return;
-    std::vector<Run>& runs = found->second;
+  void add_in_turn(Runs& runs) {
+    for (auto& run : runs) std::ranges::reverse(run.second);
     while (!runs.empty()) {
-      const auto run = std::ranges::min_element(runs, {}, [](const Run& one) {
-        const Item& head = (*one.side->items)[one.items[one.next]];
-        return std::tuple(head.rank, head.key, one.side->twins[one.items[one.next]]);
+      const auto run = std::ranges::min_element(runs, {}, [&](const auto& one) {
+        return std::pair(lists_.key_cells(one.first, one.second.back()),
+                         additions_[one.first].numbers[one.second.back()]);
       });
-      const std::size_t own = run->items[run->next++];
-      if (const std::size_t twin = run->side->twins[own]; !placed_[twin]) {
-        placed_[twin] = true;
-        plan_.add()[run->side->version] = own;
+      auto& [version, items] = *run;
+      if (const std::size_t number = additions_[version].numbers[items.back()]; !placed_[number]) {
+        placed_[number] = true;
+        plan_.add()[version] = items.back();
       }
-      if (run->next == run->items.size()) runs.erase(run);
+      items.pop_back();
+      if (items.empty()) runs.erase(run);
     }
   }
 
-  const Lists& lists_;
-  const Court& court_;
-  const Items& base_;
-  ListPlan plan_;
-  std::vector<KeyedSide> sides_;
-  std::vector<bool> removed_;
-  std::vector<bool> placed_;                                     ///< By twin.
-  std::unordered_map<std::size_t, std::vector<Run>> additions_;  ///< By the base's item before.
+  const ListVersions& lists_;
+  std::vector<MatchedSide>& sides_;
+  const Resolver& resolver_;
+  ListPlan& plan_;
+  std::vector<Additions> additions_;  ///< By version.
+  std::vector<bool> removed_;         ///< By the base's item.
+  std::vector<bool> placed_;          ///< By the number of an addition.
 };
 
 }  // namespace
 
-ListPlan plan_keyed(const Lists& lists, const Court& court) {
-  return KeyedPlanner(lists, court).run();
+void plan_keyed(const ListVersions& lists, std::vector<MatchedSide>& sides,
+                const Resolver& resolver, ListPlan& plan) {
+  KeyedPlanner(lists, sides, resolver, plan).run();
 }
 
 }  // namespace tor::merging
