@@ -102,6 +102,24 @@ TEST_F(Diff, ShowAndDiffCallARowByOneName) {
               HasSubstr("\nitem 1 (id 6) layout note \"item.spare\": 07\n"));
 }
 
+TEST_F(Diff, ShowHasNoCellForAFieldThatItCouldNotRead) {
+  write("pages/formats/t.md", brief_page(R"(#Root
+      0~4~raw[4]~magic~"ZZZZ"
+      next~rest~Word[]~words
+      #Word
+      next~~u8~kind
+      next~~u8~length
+      next~~char[length]~text
+      next~~u16~weight)")
+                                  .text);
+  const auto shown = [&](const std::string& last_word) {
+    write("cut.bin", "ZZZZ" + blob_of("01 01'a' 0100" + last_word));
+    return tor("show cut.bin --docs pages").out;
+  };
+  EXPECT_THAT(shown("00 09'bc'"), HasSubstr(R"("kind":0,"text":null,"weight":null})"));
+  EXPECT_THAT(shown("00 01'b' 05"), HasSubstr(R"("kind":0,"text":"b","weight":null})"));
+}
+
 TEST_F(Diff, TellsStepsIdsAndMovesApart) {
   const fixtures::Invk original = invk;
   invk.sections[1][5].body.push_back({.op = &fixtures::opcode("weather"), .cmp = 1, .value = 2});

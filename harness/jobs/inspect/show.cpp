@@ -75,12 +75,37 @@ void add_bytes_beside_rows(const RowTree& tree, const ItemPlace& place,
   }
 }
 
+bool has_half_filled_rows(const Node& node) {
+  return (!node.refusals.empty() && has_nested_rows(node)) ||
+         std::ranges::any_of(node.children, has_half_filled_rows);
+}
+
+/// A refusal leaves the last row of a page's table half filled. This makes null its cells for which
+/// the node's ranges show no bytes.
+Table without_unread_cells(const Node& node, Table table) {
+  const Schema& schema = table.schema();
+  const std::size_t last = table.size() - 1;
+  for (std::size_t column = 0; column < schema.columns.size(); ++column) {
+    const Column& rules = schema.columns[column];
+    const Cell cell = table[last][column];
+    const bool blank = rules.in_heap() ? table.bytes(cell).empty() : cell == 0;
+    if (rules.role != Role::data || column == schema.field_column || !blank) continue;
+    const auto holds_it = [&](const Range& range) {
+      return range.schema == &schema && range.row == last && range.column == column;
+    };
+    if (!node.ranges.first(holds_it)) table[last][column] = std::nullopt;
+  }
+  return table;
+}
+
 std::vector<std::string> rows_as_lines(const Node& node) {
   std::vector<std::string> lines;
   for (const Table& table : node.content.tables) {
+    const bool cut_short = !node.refusals.empty() && table.schema().nested && !table.empty();
     lines.push_back(fmt::format("{}: {}", table.schema().name, counted(table.size(), "row")));
     // As in an export, a long cell is only named.
-    const Bytes rows = joined(write_rows(table, ".bin"));
+    const Bytes rows = joined(cut_short ? write_rows(without_unread_cells(node, table), ".bin")
+                                        : write_rows(table, ".bin"));
     for (std::string_view text = as_text(rows); !text.empty();) lines.emplace_back(take_line(text));
   }
   if (has_nested_rows(node) && node.refusals.empty() && !node.content.kept.empty())
@@ -131,7 +156,11 @@ Outcome show_entry(const Workspace& workspace, const std::string& target, bool h
   const Source source = corpus.sources.front().with_entry("");
   DecodeOptions decoding = workspace.decoding;
   decoding.ranges = hex;
-  const Loaded loaded = load(workspace, source, decoding);
+  Loaded loaded = load(workspace, source, decoding);
+  if (!hex && loaded.tree && has_half_filled_rows(loaded.tree->root)) {
+    decoding.ranges = true;
+    loaded = load(workspace, source, decoding);
+  }
   if (!loaded.tree) {
     outcome.problems.push_back(loaded.problem.value_or(
         Problem{source.name, verdict::nothing_verified,

@@ -36,6 +36,10 @@ struct Subject {
   bool whole_rows = false;  ///< A row is one cell to the merge.
 };
 
+void PrintTo(const Subject& subject, std::ostream* out) {
+  *out << subject.name;
+}
+
 Blob cells_of(const Rows& rows, std::size_t first = 0, std::size_t end = 3) {
   Blob bytes;
   for (const Row& row : rows) {
@@ -218,7 +222,6 @@ class MergeIdentity : public MergeTest,
       }
     }
     side.touched.erase(0);
-    side.swapped.erase(0);
     return side;
   }
 
@@ -241,7 +244,7 @@ class MergeIdentity : public MergeTest,
       if (std::ranges::any_of(side.rows, replaces)) return false;
     }
     const auto is_edited = [&](std::size_t identity) {
-      return side.find(identity) == nullptr ||
+      return identity == 0 || side.find(identity) == nullptr ||
              side.find(identity)->cells != base[identity - 1].cells;
     };
     const bool names_show =
@@ -293,18 +296,16 @@ class MergeIdentity : public MergeTest,
   /// Whether `bytes` are these rows in some order. The order of two sides' additions and moves is
   /// the subject of other tests.
   bool holds_in_any_order(const Blob& bytes, Rows rows) const {
-    // Each row in turn is tried at each place, and left where most bytes agree.
+    // Any swap is kept that makes more of the first bytes agree.
     const auto agreement = [&] {
       const Blob made = subject.write(rows);
-      return std::inner_product(made.begin(),
-                                made.begin() + std::ptrdiff_t(std::min(made.size(), bytes.size())),
-                                bytes.begin(), 0, std::plus(), std::equal_to());
+      return std::ranges::mismatch(bytes, made).in1 - bytes.begin();
     };
     for (bool better = true; better && subject.write(rows) != bytes;) {
       better = false;
       for (std::size_t at = 0; at < rows.size(); ++at) {
         for (std::size_t other = at + 1; other < rows.size(); ++other) {
-          const int before = agreement();
+          const auto before = agreement();
           std::swap(rows[at], rows[other]);
           if (agreement() > before) {
             better = true;
@@ -333,8 +334,8 @@ TEST_P(MergeIdentity, EveryMergeGivesTheModelsRowsOrAConflict) {
   if (!subject.page.empty()) formats = &page.emplace(subject.page).registry();
   Share separate;
   Share allowed;  // Those of them in which no rule on numbers or on order calls for a conflict.
-  const int rounds = std::getenv("ROUNDS") ? atoi(std::getenv("ROUNDS")) : 300;
-  for (int round = 0; round < rounds; ++round) {
+  for (int round = 0; round < (std::getenv("ROUNDS") ? atoi(std::getenv("ROUNDS")) : 300);
+       ++round) {
     names = 0;
     Rows base(random.between(4, 12));
     for (std::size_t at = 0; at < base.size(); ++at)

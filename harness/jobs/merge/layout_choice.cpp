@@ -32,10 +32,7 @@ void LayoutChoice::add_fixed(const std::vector<std::size_t>& versions) {
 
 void LayoutChoice::require_order(const ListVersions& lists, const ListPlan& plan) {
   for (std::size_t version = 0; version < in_order_.size(); ++version) {
-    if (lists.size(version) != plan.size()) rule_out(version);
-    for (std::size_t at = 0; at < plan.size() && in_order_[version]; ++at) {
-      if (plan[at][version] != at) rule_out(version);
-    }
+    if (!plan.has_shape_of(lists, version)) rule_out(version);
   }
 }
 

@@ -12,6 +12,13 @@ void ListPlan::add_base_item(std::size_t item, const std::vector<MatchedSide>& s
   }
 }
 
+bool ListPlan::has_shape_of(const ListVersions& lists, std::size_t version) const {
+  for (std::size_t at = 0; at < size(); ++at) {
+    if ((*this)[at][version] != at) return false;
+  }
+  return lists.size(version) == size();
+}
+
 MatchedSide& side_of(std::vector<MatchedSide>& sides, std::size_t version) {
   return *std::ranges::find(sides, version, &MatchedSide::version);
 }

@@ -24,6 +24,9 @@ class ListPlan {
   /// A new last slot for an item of the base, with each side that has a say in it.
   void add_base_item(std::size_t item, const std::vector<MatchedSide>& sides);
 
+  /// Whether the merged items are just those of this version, in its order.
+  bool has_shape_of(const ListVersions& lists, std::size_t version) const;
+
   /// The sides that add, remove or move items, whether or not that lost a conflict.
   std::vector<std::size_t> reshapers;
 

@@ -127,62 +127,54 @@ class SideMatcher {
   Features after(std::size_t own) const { return features(side_.version, own, side_.in_base[own]); }
 
   /// An item that seems edited may have been swapped or copied, if it lost something that another
-  /// gained, or the reverse. It is still itself if it keeps something that no other changed item
-  /// has.
+  /// gained, or the reverse. It is still itself if it keeps what no other changed item has.
   void doubt_exchanges() {
-    std::vector<std::size_t> edited;
-    for (std::size_t item = 0; item < side_.in_side.size(); ++item) {
-      if (is_edited(item)) edited.push_back(item);
-    }
-    if (edited.empty()) return;
     Features all_before;
     Features all_after;
     Features lost;
     Features gained;
-    Features gained_by_edits;
     for (std::size_t item = 0; item < side_.in_side.size(); ++item) {
       if (is_untouched(item)) continue;
       const Features own = before(item);
       append(all_before, own);
       append(lost, side_.is_sure_of(item) ? without(own, after(side_.in_side[item])) : own);
     }
-    for (std::size_t at = 0; at < side_.in_base.size(); ++at) {
+    for (std::size_t at = 0; at < side_.in_base.size() && !lost.empty(); ++at) {
       const std::size_t item = side_.in_base[at];
       if (is_untouched(item)) continue;
       const Features own = after(at);
-      const Features fresh = item == none ? Features() : without(own, before(item));
       append(all_after, own);
-      append(gained, item != none && side_.is_sure_of(item) ? fresh : own);
-      append(gained_by_edits, fresh);
+      append(gained, item != none && side_.is_sure_of(item) ? without(own, before(item)) : own);
     }
     for (Features* all : {&lost, &gained}) std::ranges::sort(*all);
     const Features exchanged = in_both(lost, gained);
     if (exchanged.empty()) return;
-    for (Features* all : {&all_before, &all_after, &gained_by_edits}) std::ranges::sort(*all);
+    for (Features* all : {&all_before, &all_after}) std::ranges::sort(*all);
 
     std::multimap<std::uint64_t, std::size_t> passed_on;
-    for (const std::size_t item : edited) {
+    for (std::size_t item = 0; item < side_.in_side.size(); ++item) {
+      const std::size_t own = side_.in_side[item];
+      if (own == none ? !repeated_.empty() || side_.renumbers : !is_edited(item)) continue;
       const Features was = before(item);
-      const Features is = after(side_.in_side[item]);
-      const auto is_own = [&](std::uint64_t one) {
+      const Features is = own == none ? Features() : after(own);
+      const auto is_its_alone = [&](std::uint64_t one) {
         return count_in(all_before, one) == 1 && count_in(all_after, one) == 1;
       };
-      const bool may_have_shifted = side_.doubtful[item];
-      if (!may_have_shifted && std::ranges::any_of(in_both(was, is), is_own)) continue;
+      if (!side_.doubtful[item] && std::ranges::any_of(in_both(was, is), is_its_alone)) continue;
       // An item that a key identifies may well be made like another.
       const bool known = !repeated_.empty() && !repeated_[item];
       for (const std::uint64_t one : known ? Features() : without(is, was))
         side_.doubtful[item] = side_.doubtful[item] || count_in(exchanged, one) > 0;
       for (const std::uint64_t one : without(was, is)) {
-        side_.doubtful[item] = side_.doubtful[item] || count_in(exchanged, one) > 0;
-        if (repeated_.empty() && count_in(may_have_shifted ? gained : gained_by_edits, one) > 0)
-          passed_on.emplace(one, item);
+        if (count_in(exchanged, one) == 0) continue;
+        side_.doubtful[item] = true;
+        if (repeated_.empty()) passed_on.emplace(one, item);
       }
     }
     if (!passed_on.empty()) unmatch_moved(passed_on);
   }
 
-  /// An item was moved if something that only it had in the whole list is in another's place.
+  /// An item was moved if something that only it had in the whole list is now another's.
   void unmatch_moved(const std::multimap<std::uint64_t, std::size_t>& passed_on) {
     std::map<std::uint64_t, std::size_t> owners;
     for (std::size_t item = 0; item < side_.in_side.size(); ++item) {

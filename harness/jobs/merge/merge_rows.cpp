@@ -16,13 +16,15 @@ namespace {
 /// add, remove or move their items, if no other changes anything that could depend on that.
 struct TiedLists {
   std::set<std::size_t> reshapers;
+  bool overruled = false;  ///< A list does not have the shape that one of them gave it.
 
   /// Pairs of sides, of which the second has such a change that the first lacks.
   std::set<std::pair<std::size_t, std::size_t>> dependent;
 
   bool conflict() const {
-    return std::ranges::any_of(dependent,
-                               [&](const auto& pair) { return reshapers.contains(pair.first); });
+    return overruled || std::ranges::any_of(dependent, [&](const auto& pair) {
+             return reshapers.contains(pair.first);
+           });
   }
 };
 
@@ -163,7 +165,10 @@ class RowMerger {
     static const std::vector<std::string> whole_layer{""};
     for (const std::string& count : all_tied_ ? whole_layer : kind.shared_counts) {
       TiedLists& tied = ties_[count];
-      tied.reshapers.insert(plan.reshapers.begin(), plan.reshapers.end());
+      for (const std::size_t side : plan.reshapers) {
+        tied.reshapers.insert(side);
+        tied.overruled = tied.overruled || !plan.has_shape_of(lists, side);
+      }
       for (std::size_t side = 1; side < lists.version_count(); ++side) {
         if (!lists.has(side) || !lists.may_depend_on_places(side, 0)) continue;
         for (std::size_t other = 1; other < lists.version_count(); ++other) {
