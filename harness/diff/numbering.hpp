@@ -11,7 +11,7 @@ namespace tor {
 /// mix_hash() with a secret of this run, so that no file can be made whose rows all collide.
 inline std::uint64_t mix_secretly(std::uint64_t hash, std::uint64_t value) {
   static const std::uint64_t secret = mix_hash(std::random_device()(), 0);
-  return mix_hash(mix_hash(hash ^ secret, value), secret);
+  return mix_hash(mix_hash(mix_hash(hash, secret), value), secret);
 }
 
 /// Numbers values from 0 as they are first seen. Two get one number only if they are equal: the

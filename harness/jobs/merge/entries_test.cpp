@@ -6,6 +6,7 @@
 #include "fixtures/generator/tactics_ogre/story.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
 #include "harness/diff/numbering.hpp"
+#include "tests/fuzz/generated_page.hpp"
 #include "tests/support/merging.hpp"
 #include "tests/support/pages.hpp"
 
@@ -345,6 +346,39 @@ TEST_F(MergeProperties, OneSideGivesThatSidesRows) {
       ASSERT_EQ(changes.count(), 0U) << "round " << round << ", entry " << entry;
     }
   }
+}
+
+TEST_F(MergeProperties, OneSideGivesThatSidesBytesOnAnyPage) {
+  // The other side adds only a trailer, so every row, note, gap and entry must come through.
+  std::size_t tried = 0;
+  for (int round = 0; round < 60; ++round) {
+    const std::string page = fuzz::generate_page(random);
+    formats = fuzz::registry_with(page);
+    // 0 if the page refuses them.
+    const auto length_of = [&](const Blob& bytes) {
+      const Tree tree = decode_blob(bytes, {}, "test.bin", *formats);
+      const bool read =
+          tree.root.format->name() == fuzz::generated_name && !tree.root.holds_refusal();
+      return read ? tree.root.length : 0;
+    };
+    std::vector<Blob> entries;
+    for (int entry = 0; formats != nullptr && entry < 4; ++entry) {
+      const Blob found = fuzz::search_entry(*formats, random);
+      const std::size_t length = length_of(found);
+      const Blob own = found.substr(0, length);
+      if (length > 0 && length_of(own) == length && length_of(own + "end") == length)
+        entries.push_back(own);
+    }
+    for (const Blob& base : entries) {
+      for (const Blob& side : entries) {
+        if (side == base) continue;
+        ++tried;
+        ASSERT_EQ(merged({base, side, base + "end"}), side + "end")
+            << page << ::testing::PrintToString(base);
+      }
+    }
+  }
+  EXPECT_GT(tried, 100U);
 }
 
 TEST_F(MergeProperties, TheOrderOfSidesChangesNothing) {

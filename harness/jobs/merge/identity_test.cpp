@@ -164,6 +164,15 @@ struct Side {
     }
     return false;
   }
+  /// A row that is one cell cannot be known at another number once it is edited.
+  bool shows_move(const Rows& base, const Subject& subject) const {
+    for (std::size_t at = 0; at < rows.size(); ++at) {
+      const std::size_t identity = rows[at].identity;
+      if (identity == 0 || identity == at + 1) continue;
+      if (!subject.whole_rows || rows[at].cells == base[identity - 1].cells) return true;
+    }
+    return false;
+  }
   bool reshapes(const Rows& base) const {
     return !std::ranges::equal(rows, base, {}, &Row::identity, &Row::identity);
   }
@@ -334,8 +343,7 @@ TEST_P(MergeIdentity, EveryMergeGivesTheModelsRowsOrAConflict) {
   if (!subject.page.empty()) formats = &page.emplace(subject.page).registry();
   Share separate;
   Share allowed;  // Those of them in which no rule on numbers or on order calls for a conflict.
-  for (int round = 0; round < (std::getenv("ROUNDS") ? atoi(std::getenv("ROUNDS")) : 300);
-       ++round) {
+  for (int round = 0; round < 300; ++round) {
     names = 0;
     Rows base(random.between(4, 12));
     for (std::size_t at = 0; at < base.size(); ++at)
@@ -358,8 +366,9 @@ TEST_P(MergeIdentity, EveryMergeGivesTheModelsRowsOrAConflict) {
       ASSERT_TRUE(both_reshape ? holds_in_any_order(result, *expected)
                                : result == subject.write(*expected))
           << "expected" << show(*expected) << ::testing::PrintToString(result);
-      ASSERT_FALSE(!subject.keyed && !equal_rows && renumbered && !both_reshape)
-          << "numbers changed under an edit";
+      const bool shows_move = one.shows_move(base, subject) || two.shows_move(base, subject);
+      ASSERT_FALSE(shows_move && !subject.keyed && !equal_rows && !both_reshape)
+          << "rows got other numbers under an edit";
     }
     if (std::ranges::any_of(one.touched,
                             [&](std::size_t row) { return sides[1].touched.contains(row); }))
@@ -373,7 +382,11 @@ TEST_P(MergeIdentity, EveryMergeGivesTheModelsRowsOrAConflict) {
       "rules allow\n",
       subject.name, equal_rows ? "equal" : "named", separate.conflicts, separate.merges,
       allowed.conflicts, allowed.merges);
-  EXPECT_GE(allowed.merges, 40U);
+  ASSERT_GE(allowed.merges, 40U);
+  // Sides that both change gaps conflict, and the keys of equal rows repeat in most lists.
+  const std::size_t most = subject.name == "gaps" ? 50 : !equal_rows ? 3 : subject.keyed ? 25 : 12;
+  EXPECT_LE(allowed.percent(), most);
+  EXPECT_LE(separate.percent(), subject.keyed ? most : subject.name == "gaps" ? 85 : 75);
 }
 
 INSTANTIATE_TEST_SUITE_P(, MergeIdentity,

@@ -13,6 +13,11 @@
 namespace tor::merging {
 namespace {
 
+/// Where the hashes of features start, so that those of different things differ. That of a cell
+/// starts from the number of its table.
+constexpr std::uint64_t body_seed = UINT64_MAX;
+constexpr std::uint64_t child_seed = UINT64_MAX - 1;
+
 std::uint64_t hash_of_bytes(ByteSpan bytes) {
   return std::hash<std::string_view>()(as_text(bytes));
 }
@@ -124,7 +129,7 @@ std::vector<Cell> ListVersions::key_cells(std::size_t version, std::size_t item)
 
 std::uint64_t ListVersions::body_hash(std::size_t version, std::size_t item) const {
   const ItemRef own = ref(version, item);
-  std::uint64_t hash = 0;
+  std::uint64_t hash = body_seed;
   for (const std::size_t column : kind_.columns) {
     if (std::ranges::count(rules_.key, column) == 0)
       hash = mix_secretly(hash, tree_.table(own).cell_hash(tree_.row(own), column));
@@ -154,7 +159,7 @@ void ListVersions::add_features(ItemRef own, std::vector<std::uint64_t>& found) 
   for (const std::size_t below : tree_.kinds_below({&own, 1})) {
     const RowTree::Items list = tree_.list(own, below);
     for (const std::uint32_t child : list)
-      found.push_back(mix_secretly(0, tree_.content({own.version, child})));
+      found.push_back(mix_secretly(child_seed, tree_.content({own.version, child})));
     // A case of a variant, or a parallel item, is as good as a part of the row.
     if (list.size() == 1) add_features({own.version, list.front()}, found);
   }
