@@ -129,7 +129,7 @@ TEST_F(Merge, TheTableGetsAPatchsNewFileAndEverySize) {
   game("mod", {{"a", "1"}, {"c", "333"}, {"d", "another mod's size"}});
   game("expected", {{"a", "22"}, {"b", "new"}, {"c", "333"}, {"d", "1"}});
   sh("rm mod/a mod/d expected/d");
-  tor_ok("merge mod patched --base base --out both");
+  tor_ok("merge mod patched --base base --out both --allow merge.other_base");
   EXPECT_TRUE(snapshot("both") == snapshot("expected"));
 
   game("other", {{"a", "1"}, {"c", "1"}, {"d", "1"}, {"e", "new"}});
@@ -141,11 +141,10 @@ TEST_F(Merge, SignsThatASideWasMadeFromAnotherBaseAreReported) {
   make_mod("a", invk, "s/2500/2501/");
   make_mod("patch", "event/chapter/chapter_4.dat/3.xlce/rows.jsonl", long_key);
   sh("cp -r Data patched && cp -r patch/. patched");
-  EXPECT_THAT(tor_ok("merge a a-rows patched --base Data --out right").err,
-              Not(HasSubstr("Unless it was made from")));
-  EXPECT_THAT(tor_ok("merge a --base patched --out one").err,
-              HasSubstr("a: its FileTable.bin has another size for a file that it lacks"));
-  EXPECT_THAT(tor_ok("merge a-rows --base patched --out two").err,
+  tor_ok("merge a a-rows patched --base Data --out right");
+  EXPECT_THAT(tor("merge a --base patched --out one").out,
+              HasSubstr("a: merge.other_base: its FileTable.bin has another size for a file that it lacks"));
+  EXPECT_THAT(tor("merge a-rows --base patched --out two").out,
               HasSubstr("was exported from another copy"));
 }
 

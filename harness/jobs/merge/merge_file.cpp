@@ -156,7 +156,11 @@ class FileMerger {
 
     const Stage stage(workspace_.clock(), "merge");
     Node root = merge_trees(roots, resolver);
-    if (!result_.log.conflicts.empty()) return versions_.back();
+    if (!result_.log.conflicts.empty()) {
+      // They speak of what the result has or lacks, and there is none.
+      result_.log.warnings.clear();
+      return versions_.back();
+    }
     const SideNotes notes(root, roots);
     CheckedBuild built = build(std::move(root));
     if (built.bytes) {
