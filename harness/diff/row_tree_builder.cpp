@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <map>
 #include <new>
 #include <numeric>
 #include <tuple>

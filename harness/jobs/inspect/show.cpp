@@ -1,5 +1,7 @@
 #include "harness/jobs/inspect/show.hpp"
 
+#include <algorithm>
+
 #include "codec/base/text.hpp"
 #include "codec/core/surroundings.hpp"
 #include "harness/corpus/load.hpp"

@@ -9,6 +9,7 @@
 #include <numeric>
 #include <optional>
 #include <set>
+#include <tuple>
 
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "fixtures/generator/tactics_ogre/story.hpp"

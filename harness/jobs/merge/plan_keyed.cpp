@@ -1,7 +1,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
+#include <optional>
 #include <unordered_map>
 
 #include "harness/jobs/merge/list_plan.hpp"
@@ -93,6 +95,7 @@ class KeyedPlanner {
   /// For the items that sides add under one key.
   void settle_addition(const Runs& runs) {
     std::vector<std::size_t> adders;
+    adders.reserve(runs.size());
     for (const auto& run : runs) adders.push_back(run.first);
     const auto same = [&](std::size_t one, std::size_t other) {
       return std::ranges::equal(runs.at(one), runs.at(other), [&](std::size_t a, std::size_t b) {
