@@ -238,7 +238,7 @@ std::string ListVersions::edit(std::size_t base_item, std::size_t version, std::
                         ? Changes()
                         : compare_trees(*entry, *entry_of(tree_, ref(version, item))).changes;
   compare_items(tree_, place(0, base_item), place(version, item), changes);
-  if (changes.count() == 0) return "changes what it holds beside its cells";
+  if (changes.count() == 0) return "other bytes in a layout note, a gap or an inner entry";
   return describe_changes(changes, name(0, base_item));
 }
 

@@ -87,8 +87,8 @@ class NumberedPlanner {
     }
     if (involved.size() == shapers_.size()) return;
     const std::size_t taken = resolver_.conflict(
-        involved, of_list(fmt::format("one side gives some {} another number, and another side's "
-                                      "change may refer to it by the old one",
+        involved, of_list(fmt::format("one side seems to give some {} another number, and another "
+                                      "side's change may refer to it by the old one",
                                       lists_.unit())));
     while (!shapers_.empty() && !is_shaper(taken)) drop_shape_of(shapers_.back());
   }
