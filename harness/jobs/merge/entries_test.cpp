@@ -406,13 +406,13 @@ TEST_F(MergeProperties, EditsToDifferentThingsAllArrive) {
     std::array<Model, 5> models;
     for (unsigned id = 0; id < 24; ++id) {
       const std::size_t owner = random.between(1, 3);
-      const std::uint64_t deed = random.below(5);
+      const std::uint64_t edit = random.below(5);
       for (std::size_t at = 0; at < models.size(); ++at) {
         const bool done = at == owner || at == 4;
-        const unsigned value = id + (done && deed == 0 ? 100 : 0);
+        const unsigned value = id + (done && edit == 0 ? 100 : 0);
         Model& model = models[at];
         model.sheet.push_back(value);
-        if ((deed == 1 && done) || (deed == 2 && !done)) continue;
+        if ((edit == 1 && done) || (edit == 2 && !done)) continue;
         const fixtures::Child child{id, {{.op = &fixtures::opcode("add_days"), .value = value}}};
         model.invk.sections[id / 8].push_back(child);
         model.tasks.tasks.push_back(child);
