@@ -1,43 +1,39 @@
 #include "codec/layout/coded_record.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"
-#include "codec/layout/constants.hpp"
-#include "codec/layout/fixed_row.hpp"
+#include "codec/layout/parse/described_field.hpp"
+#include "codec/layout/parse/type_cell.hpp"
 
 namespace tor::layout {
 namespace {
 
 constexpr std::uint64_t longest_constant = 64;
 
-/// Equal for cells that differ only in spacing, letter case or the sign for times.
-std::string wording(std::string_view cell) {
-  std::string text = lower(cell);
-  std::erase(text, ' ');
-  for (std::size_t at = 0; (at = text.find("×")) != text.npos;) {
-    text.replace(at, std::string_view("×").size(), "*");
-  }
-  return text;
+/// That of its items, if it is an array. A single byte has no order.
+NumberType number_in(const model::Type& type) {
+  const auto* number = type.leaf().as<model::Number>();
+  NumberType found = number != nullptr ? number->type : NumberType{};
+  found.big_endian = found.big_endian && found.size > 1;
+  return found;
 }
 
-bool is_unsigned(const FlatType& type, std::size_t most_bits) {
-  const NumberType& number = type.number;
-  return type.base == FlatType::Base::number && !number.is_signed && !number.is_float &&
-         number.fills_word() && number.bits <= most_bits && type.names.empty();
+bool is_text(const model::Type& type) {
+  return type.as<model::ByteString>() != nullptr && type.as<model::ByteString>()->encoding->is_text;
 }
 
-bool same_type(const FlatType& a, const FlatType& b) {
-  const auto parts = [](const FlatType& type) {
-    const NumberType& number = type.number;
-    return std::tuple(type.base, number.size, number.bits, number.is_signed, number.is_float,
-                      number.big_endian && number.size > 1, type.counts, type.names);
-  };
-  return parts(a) == parts(b);
+bool same_type(const model::Type& a, const model::Type& b) {
+  return a.form.index() == b.form.index() && number_in(a) == number_in(b) &&
+         is_text(a) == is_text(b) && same_expr(a.count(), b.count());
 }
 
 }  // namespace
 
-/// Takes the next row of the table, and checks it a cell at a time.
+/// Takes the next row of the table, and holds each side of it against what the codec assumes.
 class CodedRecord::Row {
  public:
   Row(CodedRecord& record, std::string_view name)
@@ -47,124 +43,123 @@ class CodedRecord::Row {
                       fmt::format("expected a further row, \"{}\", which the {} codec reads", name,
                                   table_.page));
     }
-    row_ = &table_.rows[record.rows_++];
-    if (table_.cell(*row_, "Name") != name) fail("Name", fmt::format("\"{}\" here", name));
-    reject_rule(table_, *row_);
+    row_ = parse_described(table_, table_.rows[record.rows_++]);
+    if (row_.name != name) fail("Name", fmt::format("\"{}\" here", name), {row_.name});
+    if (!row_.rule.empty()) {
+      row_.source.fail(
+          "Rule", fmt::format("expected nothing, as the {} codec names its own rules, found \"{}\"",
+                              table_.page, row_.rule));
+    }
   }
 
   const CodedField& made() const { return made_; }
 
   void read_type(std::string_view assumed, bool any_order) {
+    const std::string wanted =
+        fmt::format("{}{}", assumed, table_.big_endian ? ", little-endian" : "");
     // Where the row depends on a case, as in `u16, u32`, there are only words to compare.
     if (assumed.find(',') != assumed.npos) {
-      if (table_.big_endian || wording(cell("Type")) != wording(assumed)) fail_type(assumed);
+      if (table_.big_endian || !row_.type_cell.says(assumed)) fail_type(wanted);
       return;
     }
-    try {
-      type_.emplace(cell("Type"), table_.big_endian);
-    } catch (const SyntaxError& error) {
-      table_.fail(*row_, "Type: " + error.message);
-    }
+    if (!row_.type_error.empty()) row_.source.fail("Type", row_.type_error);
+    made_.number = number_in(row_.type);
+    made_.size = row_.type.as<model::ByteString>() ? row_.type_size.value_or(0) : made_.number.size;
+    const auto* number = row_.type.leaf().as<model::Number>();
+    if (number != nullptr && number->is_string_offset) fail_type("no offset of a string");
     if (!assumed.empty() &&
-        !same_type(*type_, FlatType(assumed, any_order && type_->number.big_endian)))
-      fail_type(assumed);
-    made_.number = type_->number;
-    made_.size = type_->is_bytes() ? type_->count().value_or(0) : type_->item_size();
+        !same_type(row_.type, parse_type(assumed, any_order && made_.number.big_endian).type)) {
+      fail_type(wanted);
+    }
   }
 
   void require_unsigned(std::size_t most_bits, bool as_array) const {
-    if (is_unsigned(*type_, most_bits) && type_->is_array() == as_array) return;
-    fail("Type",
-         fmt::format("{} of up to {} bits",
-                     as_array ? "an array of unsigned numbers" : "an unsigned number", most_bits));
+    const NumberType& number = made_.number;
+    if (number.size > 0 && !number.is_signed && !number.is_float && number.fills_word() &&
+        number.bits <= most_bits && (row_.type.as<model::Array>() != nullptr) == as_array) {
+      return;
+    }
+    fail_type(fmt::format("{} of up to {} bits",
+                          as_array ? "an array of unsigned numbers" : "an unsigned number",
+                          most_bits));
   }
 
   void require_raw() const {
-    if (type_->base != FlatType::Base::raw || made_.size == 0 || made_.size > longest_constant) {
-      fail("Type", fmt::format("raw[1] to raw[{}]", longest_constant));
+    if (!row_.type.as<model::ByteString>() || is_text(row_.type) || made_.size == 0 ||
+        made_.size > longest_constant) {
+      fail_type(fmt::format("raw[1] to raw[{}]", longest_constant));
     }
   }
 
   /// `u32[count]`, or `u32[]` of the size `4 × count`. Returns the words of its Size.
   std::string counted_size(std::string_view count) const {
-    const std::string& given = type_->counts.front();
-    if (!given.empty() && given != count) fail("Type", fmt::format("{} items", count));
-    return !given.empty() && cell("Size").empty() ? "" : fmt::format("{} × {}", made_.size, count);
+    const ExprPtr given = row_.type.count();
+    if (given && !same_expr(given, make_expr(Reference{.name = std::string(count)})))
+      fail_type(fmt::format("{} items", count));
+    return given && row_.size_cell.text.empty() ? "" : fmt::format("{} × {}", made_.size, count);
   }
 
   void read_offset(std::string_view assumed) {
-    const std::string offset = cell("Offset");
+    const Prose& cell = row_.offset_cell;
     if (!assumed.empty()) {
-      if (wording(offset) != wording(assumed)) fail("Offset", fmt::format("\"{}\"", assumed));
+      if (!cell.says(assumed)) fail("Offset", fmt::format("\"{}\"", assumed), cell);
       record_.varies_ = true;
-    } else if (!follows(offset) && (record_.varies_ || fixed_number(offset) != record_.size_)) {
-      fail("Offset", record_.varies_ ? "\"next\"" : fmt::format("{0} ({0:#x})", record_.size_));
+    } else if (!cell.text.empty() && (record_.varies_ || row_.place.offset != record_.size_)) {
+      fail("Offset", record_.varies_ ? "\"next\"" : fmt::format("{0} ({0:#x})", record_.size_),
+           cell);
     }
     if (!record_.varies_) made_.offset = record_.size_;
   }
 
   void read_varying_size(std::string_view assumed) const {
-    if (wording(cell("Size")) != wording(assumed)) fail("Size", fmt::format("\"{}\"", assumed));
+    if (!row_.size_cell.says(assumed)) fail("Size", fmt::format("\"{}\"", assumed), row_.size_cell);
     record_.varies_ = true;
   }
 
   void read_size(std::string_view assumed) const {
     if (!assumed.empty()) return read_varying_size(assumed);
-    if (const std::string size = cell("Size"); !size.empty() && fixed_number(size) != made_.size) {
-      table_.fail(*row_, fmt::format("Size: {} is {}, not {}", cell("Type"),
-                                     counted(made_.size, "byte"), size));
+    if (!row_.size_cell.text.empty() && row_.size != made_.size) {
+      row_.source.fail("Size", fmt::format("{} is {}, not {}", row_.type_cell.text,
+                                           counted(made_.size, "byte"), row_.size_cell.text));
     }
     if (!record_.varies_) record_.size_ += made_.size;
   }
 
   void require_no_value() const {
-    if (!cell("Value").empty()) fail("Value", "none, and works the field out or keeps it as data");
+    if (row_.value_cell.text.empty()) return;
+    fail("Value", "none, and works the field out or keeps it as data", row_.value_cell);
   }
 
   void read_constant(const Assumed& assumed) {
-    const std::string whole = cell("Value");
-    std::string_view value = whole;
-    if (take_word(value, "usually") != assumed.usually || value.empty()) {
-      fail("Value", assumed.usually ? "\"usually\" and a constant" : "one constant");
+    if (!row_.value_error.empty()) row_.source.fail("Value", row_.value_error);
+    const model::Constraint* value = row_.value.get();
+    if (value == nullptr || value->usually != assumed.usually ||
+        value->numbers.size() + value->bytes.size() != 1) {
+      fail("Value", assumed.usually ? "\"usually\" and a constant" : "one constant",
+           row_.value_cell);
     }
-    try {
-      made_.constant = type_->is_bytes() ? bytes_constant(value, made_.size,
-                                                          type_->base == FlatType::Base::characters)
-                                         : bytes_of_number(value);
-    } catch (const SyntaxError& error) {
-      table_.fail(*row_, "Value: " + error.message);
-    }
-    made_.in_hex = value.starts_with("0x");
-    if (!assumed.bytes.empty() && made_.constant != assumed.bytes) {
-      fail("Value", show_constant(assumed.bytes));
-    }
+    made_.constant = row_.source.in_cell("Value", [&] {
+      return value->bytes.empty() ? made_.number.bytes_of(value->numbers.front())
+                                  : value->bytes.front().as_bytes(made_.size, is_text(row_.type));
+    });
+    made_.in_hex = value->in_hex;
+    if (!assumed.bytes.empty() && made_.constant != assumed.bytes)
+      fail("Value", show_constant(assumed.bytes), row_.value_cell);
   }
 
  private:
-  std::string cell(std::string_view column) const { return cell_of(table_, *row_, column); }
-
-  [[noreturn]] void fail(std::string_view column, std::string_view assumed) const {
-    const std::string found = cell(column);
-    table_.fail(*row_, fmt::format("{}: the {} codec expects {}, found {}", column, table_.page,
-                                   assumed, found.empty() ? "nothing" : found));
+  [[noreturn]] void fail(std::string_view column, std::string_view assumed,
+                         const Prose& found) const {
+    row_.source.fail(column, fmt::format("the {} codec expects {}, found {}", table_.page, assumed,
+                                         found.text.empty() ? "nothing" : found.text));
   }
-
   [[noreturn]] void fail_type(std::string_view assumed) const {
-    fail("Type", fmt::format("{}{}", assumed, table_.big_endian ? ", little-endian" : ""));
-  }
-
-  std::string bytes_of_number(std::string_view value) const {
-    const std::optional<Int> number = number_constant(value, made_.number);
-    if (!number) fail("Value", "one constant");
-    Bytes bytes(made_.size, 0);
-    made_.number.store(bytes.data(), static_cast<Cell>(*number));
-    return std::string(as_text(bytes));
+    fail("Type", assumed, row_.type_cell);
   }
 
   CodedRecord& record_;
   const PageTable& table_;
-  const PageRow* row_ = nullptr;
-  std::optional<FlatType> type_;
+  DescribedField row_;
   CodedField made_;
 };
 
@@ -204,7 +199,7 @@ void CodedRecord::require_no_more_rows() const {
   if (rows_ == table_->rows.size()) return;
   const PageRow& row = table_->rows[rows_];
   table_->fail(row, fmt::format("the {} codec reads no further row of this record, found \"{}\"",
-                                table_->page, table_->cell(row, "Name")));
+                                table_->page, parse_described(*table_, row).name));
 }
 
 void CodedField::expect_number(Reader& in, Rule rule) const {

@@ -3,7 +3,7 @@
 #include "codec/core/node.hpp"
 #include "codec/core/reader.hpp"
 #include "codec/core/writer.hpp"
-#include "codec/layout/number.hpp"
+#include "codec/layout/types/number.hpp"
 #include "codec/pages/spec.hpp"
 
 namespace tor::layout {

@@ -261,6 +261,26 @@ TEST(PageLanguage, ARefusalGivesPathOffsetExpectedAndFound) {
   EXPECT_THAT(format.refusal("01 01 09 00"), HasSubstr("t.truncated at 3, items[0].body"));
 }
 
+TEST(PageLanguage, ARefusalLeavesNullInEachCellThatWasNotRead) {
+  const BriefFormat format(R"(#Root
+    0~1~u8~first
+    1~~Item[2]~items
+    next~1~u8~last
+    #Item
+    0~1~u8~id
+    1~1~u8~length
+    2~~char[length]~text
+    next~1~u8~after)");
+  for (const bool ranges : {false, true}) {
+    const Tree tree = format.read("07  01 01 'a' 05  02 09 'bc'", {.ranges = ranges});
+    EXPECT_EQ(first_refusal(tree).field, "items[1].text");
+    EXPECT_EQ(rows_text(tree.root.content.tables.at(0)), "{\"row\":0,\"first\":7,\"last\":null}\n");
+    EXPECT_EQ(rows_text(tree.root.content.tables.at(1)), R"({"root":0,"id":1,"text":"a","after":5}
+{"root":0,"id":2,"text":null,"after":null}
+)");
+  }
+}
+
 TEST(PageLanguage, TheRootsRecordCanLieInsideItself) {
   const BriefFormat format("#Node\n0~1~u8~label\n1~1~u8~count\n2~~Node[count]~children");
   EXPECT_EQ(format.rows("07 02 08 01 09 00 0A 00"),

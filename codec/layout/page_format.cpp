@@ -1,37 +1,28 @@
 // A format that has only a page, and how its entries are recognised.
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "codec/base/text.hpp"
-#include "codec/layout/probes.hpp"
-#include "codec/layout/reading.hpp"
+#include "codec/core/registry.hpp"
+#include "codec/layout/parse/page.hpp"
 #include "codec/layout/record.hpp"
-#include "codec/layout/writing.hpp"
+#include "codec/layout/run/probes.hpp"
+#include "codec/layout/run/reader.hpp"
+#include "codec/layout/run/writer.hpp"
 
 namespace tor::layout {
 namespace {
 
-/// The bytes that a mark may have. Empty for one that is only some bits of a word.
-std::vector<std::string> forms_of(const Field& field) {
-  std::vector<std::string> forms = field.allowed_bytes;
-  for (std::string& form : forms)
-    form = field.length ? form + std::string(*field.length - form.size(), '\0')
-                        : form + field.terminator;
-  if (!field.number.fills_word()) return forms;
-  for (const Int number : field.constant ? std::vector{*field.constant} : field.allowed_numbers) {
-    Bytes bytes(field.number.size, 0);
-    field.number.store(bytes.data(), static_cast<Cell>(number));
-    forms.emplace_back(as_text(bytes));
-  }
-  return forms;
-}
-
 /// What a Format needs before it is constructed.
 struct Compiled {
-  Compiled(const Spec& spec, const std::string& page) : plan(spec, page) {
-    details.name = plan.page;
-    details.rules.assign(plan.rules.begin(), plan.rules.end());
-    details.truncated = plan.truncated_rule;
-    details.holds = plan.holds_entries ? "*" : "";
-    details.padded_to = plan.root->table->padded_to;
-    for (const PageTable* table : plan.sources) {
+  Compiled(const Spec& spec, const std::string& page) : plan(parse_format(spec, page)) {
+    details.name = plan.page->name;
+    details.rules.assign(plan.rules.all.begin(), plan.rules.all.end());
+    details.truncated = plan.rules.truncated;
+    details.holds = std::ranges::count(plan.tree, Kind::entry, &Field::kind) > 0 ? "*" : "";
+    details.padded_to = plan.root().heading()->padded_to;
+    for (const PageTable* table : plan.page->sources) {
       if (table->page != page && std::ranges::count(details.other_pages, table->page) == 0)
         details.other_pages.push_back(table->page);
     }
@@ -45,12 +36,11 @@ class PageFormat final : private Compiled, public Format {
  public:
   PageFormat(const Spec& spec, const std::string& page)
       : Compiled(spec, page), Format(details), built_in_(spec.is_built_in(page)) {
-    for (const TablePlan& table : plan.tables)
+    for (const TableLayout& table : plan.tables.layouts)
       schemas_of_plan_.push_back(table.schema.columns.empty() ? nullptr
                                                               : &add_schema(table.schema));
     for (const Mark& mark : plan.marks) {
-      if (mark.offset < Candidate::prefix_limit / 2)
-        marks_.push_back({mark, forms_of(*mark.field)});
+      if (mark.offset < Candidate::prefix_limit / 2) marks_.push_back(mark);
     }
     for (const Location& location : spec.locations()) {
       if (location.format == page) locations_.push_back(&location);
@@ -70,7 +60,7 @@ class PageFormat final : private Compiled, public Format {
     if (matched == marks_.size()) return Match::by_content;
     // Its magic and its name say what it should be, so it is refused rather than skipped.
     const bool is_named =
-        candidate.entry().empty() && lower(candidate.name).ends_with('.' + plan.page);
+        candidate.entry().empty() && lower(candidate.name).ends_with('.' + plan.page->name);
     return is_named || is_placed(candidate) ? Match::by_name : Match::no;
   }
 
@@ -78,10 +68,10 @@ class PageFormat final : private Compiled, public Format {
     if (!in.guided() && in.candidate().only_format.empty() && !is_placed(in.candidate()))
       refuse_if_claimed_twice(in.candidate());
     in.report_fit(root_table(), {Fit::applied});
-    return Reading(plan, schemas_of_plan_, in).run();
+    return PageReader(plan, schemas_of_plan_, in).run();
   }
 
-  void encode(Encoder& out) const override { Writing(plan, schemas_of_plan_, out).run(); }
+  void encode(Encoder& out) const override { PageWriter(plan, schemas_of_plan_, out).run(); }
 
   bool search_probes(Rule rule, const Node& node, const Attempt& attempt) const override {
     layout::search_probes(plan, rule, node, attempt);
@@ -100,7 +90,7 @@ class PageFormat final : private Compiled, public Format {
   void explain_miss(const Candidate& candidate, const Format* taker, Fits& fits) const override {
     const std::size_t matched = marks_matched(candidate.prefix);
     const std::string where = fmt::format("{}{}", candidate.name, candidate.entry());
-    Fit fit{1 + 2 * matched + (lower(candidate.name).ends_with('.' + plan.page) ? 1 : 0)};
+    Fit fit{1 + 2 * matched + (lower(candidate.name).ends_with('.' + plan.page->name) ? 1 : 0)};
     if (marks_.empty() || (!locations_.empty() && has_weak_magic() && !is_placed(candidate))) {
       fit.reason =
           locations_.empty()
@@ -112,24 +102,25 @@ class PageFormat final : private Compiled, public Format {
           "{} has its constants, but {}", where,
           taker != nullptr ? fmt::format("is read as {}", taker->name()) : "was left out");
     } else {
-      const auto& [mark, forms] = marks_[matched];
+      const Mark& mark = marks_[matched];
+      const std::vector<std::string>& forms = mark.forms;
       fit.looks_alike =
           matched > 0 && !marks_.front().forms.empty() && marks_.front().forms.front().size() >= 4;
-      const std::size_t size = forms.empty() ? mark.field->number.size : forms.front().size();
+      const std::size_t size = forms.empty() ? mark.field->number().size : forms.front().size();
       const std::string_view found =
           as_text(candidate.prefix).substr(std::min(mark.offset, candidate.prefix.size()), size);
       fit.reason = fmt::format("its {} at offset {} is {}, and {} has {} there", mark.field->name,
-                               mark.offset, mark.field->table->cell(*mark.field->row, "Value"),
-                               where, found.empty() ? "nothing" : show_constant(found));
+                               mark.offset, mark.field->value->text, where,
+                               found.empty() ? "nothing" : show_constant(found));
     }
     keep_best(fits, root_table(), std::move(fit));
   }
 
   /// Throws PageError if everything that `other` recognises is recognised by this page too.
   void require_apart_from(const PageFormat& other) const {
-    const bool covers = !marks_.empty() && std::ranges::all_of(marks_, [&](const Signature& own) {
-      return std::ranges::any_of(other.marks_, [&](const Signature& theirs) {
-        return theirs.mark.offset == own.mark.offset &&
+    const bool covers = !marks_.empty() && std::ranges::all_of(marks_, [&](const Mark& own) {
+      return std::ranges::any_of(other.marks_, [&](const Mark& theirs) {
+        return theirs.offset == own.offset &&
                std::ranges::any_of(theirs.forms, [&](const std::string& form) {
                  return std::ranges::any_of(
                      own.forms, [&](const std::string& start) { return form.starts_with(start); });
@@ -138,8 +129,7 @@ class PageFormat final : private Compiled, public Format {
     });
     if (!covers || built_in_ != other.built_in_ || !locations_.empty() || !other.locations_.empty())
       return;
-    const Field& field = *marks_.front().mark.field;
-    field.fail(
+    marks_.front().field->source.fail(
         "Value",
         fmt::format(
             "{} claims the same bytes; give one of the pages another constant, or a Path table",
@@ -150,31 +140,26 @@ class PageFormat final : private Compiled, public Format {
   std::vector<const PageTable*> unnamed_tables() const {
     std::vector<const PageTable*> tables = outside_tables_;
     std::erase_if(tables, [&](const PageTable* table) {
-      return std::ranges::count(plan.sources, table) > 0;
+      return std::ranges::count(plan.page->sources, table) > 0;
     });
     return tables;
   }
 
  private:
-  struct Signature {
-    Mark mark;
-    std::vector<std::string> forms;
-  };
-
-  const PageTable& root_table() const { return *plan.root->table; }
+  const PageTable& root_table() const { return *plan.root().heading(); }
 
   /// How many hold, from the first. After that one, an entry that ends too soon is only cut short.
   std::size_t marks_matched(ByteSpan prefix) const {
     std::size_t matched = 0;
-    for (const auto& [mark, forms] : marks_) {
-      const std::string_view found = as_text(prefix).substr(std::min(mark.offset, prefix.size()));
-      const Field& field = *mark.field;
+    for (const auto& [field, offset, forms] : marks_) {
+      const std::string_view found = as_text(prefix).substr(std::min(offset, prefix.size()));
       bool holds = std::ranges::any_of(forms, [&](const std::string& form) {
         return found.starts_with(form) || (matched > 0 && form.starts_with(found));
       });
-      if (forms.empty() && found.size() >= field.number.size) {
-        const Int value = field.number.value_of(field.number.load(as_bytes(found).data()));
-        holds = field.constant == value || std::ranges::count(field.allowed_numbers, value) > 0;
+      if (forms.empty() && found.size() >= field->number().size) {
+        const Int value = field->number().value_at(as_bytes(found).data());
+        const FieldConstants& constants = plan.constants[*field];
+        holds = constants.number ? constants.number == value : constants.allows(value);
       }
       if (!holds) break;
       ++matched;
@@ -190,8 +175,7 @@ class PageFormat final : private Compiled, public Format {
   /// Other data often starts with a magic of under four bytes.
   bool has_weak_magic() const {
     std::size_t bytes = 0;
-    for (const Signature& signature : marks_)
-      bytes += signature.forms.empty() ? 0 : signature.forms.front().size();
+    for (const Mark& mark : marks_) bytes += mark.forms.empty() ? 0 : mark.forms.front().size();
     return bytes < 4;
   }
 
@@ -211,7 +195,7 @@ class PageFormat final : private Compiled, public Format {
 
   bool built_in_;
   std::vector<const Schema*> schemas_of_plan_;
-  std::vector<Signature> marks_;
+  std::vector<Mark> marks_;
   std::vector<const Location*> locations_;
   std::vector<const PageTable*> outside_tables_;
 };

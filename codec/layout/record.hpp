@@ -5,7 +5,7 @@
 #include "codec/core/reader.hpp"
 #include "codec/core/table.hpp"
 #include "codec/core/writer.hpp"
-#include "codec/layout/number.hpp"
+#include "codec/layout/types/number.hpp"
 #include "codec/pages/page_table.hpp"
 
 namespace tor {

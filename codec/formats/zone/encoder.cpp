@@ -65,7 +65,7 @@ class ZoneEncoder final : public Walker {
   std::size_t offset() const override { return out_.size(); }
 
   static std::string count_name(const Field& array) {
-    return array.count_column ? array.name + "_count" : array.count.expression.text();
+    return array.count_column ? array.name + "_count" : array.count.expression->text;
   }
 
   std::size_t open_rows(const Run& run) override {

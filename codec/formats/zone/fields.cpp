@@ -6,7 +6,9 @@
 
 #include "codec/base/text.hpp"
 #include "codec/formats/zone/layout.hpp"
-#include "codec/layout/fixed_row.hpp"
+#include "codec/layout/analysis/bind.hpp"
+#include "codec/layout/parse/expressions.hpp"
+#include "codec/layout/parse/type_cell.hpp"
 
 namespace tor::zone {
 namespace {
@@ -106,25 +108,29 @@ class FieldReader {
   }
 
   void read_numbers(Field& field, const std::string& kind, const std::string& stem) {
-    std::optional<layout::FlatType> type;
+    layout::TypeCell cell;
     try {
-      type.emplace(kind, table_.big_endian);
-    } catch (const layout::SyntaxError&) {
-      type.reset();
+      cell = layout::parse_type(kind, table_.big_endian);
+    } catch (const layout::CellError&) {
+      cell = {};
     }
-    const std::uint64_t count = type ? type->count().value_or(0) : 0;
-    if (count == 0 || count > most_columns || type->base != layout::FlatType::Base::number ||
-        !type->number.fills_word() || type->number.big_endian || !type->names.empty()) {
+    const auto* item = cell.type.leaf().as<layout::model::Number>();
+    const bool is_array = cell.type.as<layout::model::Array>() != nullptr;
+    const auto count =
+        static_cast<std::size_t>(is_array ? layout::constant_of(cell.type.count()).value_or(0) : 1);
+    if (count == 0 || count > most_columns || item == nullptr || !cell.type.is_simple() ||
+        cell.condition || item->is_string_offset || !item->type.fills_word() ||
+        item->type.big_endian) {
       expected("Kind",
                "string, asset, array, shared array, embedded, type, or a little-endian number "
                "like u16, i32 or f32[3]");
     }
-    const layout::NumberType& number = type->number;
+    const layout::NumberType& number = item->type;
     field.size = count * number.size;
-    field.countable = !type->is_array() && !number.is_signed && !number.is_float;
+    field.countable = !is_array && !number.is_signed && !number.is_float;
     field.column = layout_.columns.size();
     for (std::size_t at = 0; at < count; ++at) {
-      const Column column = number.column(type->is_array() ? fmt::format("{}_{}", stem, at) : stem);
+      const Column column = number.column(is_array ? fmt::format("{}_{}", stem, at) : stem);
       layout_.pieces.push_back(
           {Kind::number, field.at + at * number.size, number.size, add_column(column), &field});
     }
@@ -246,7 +252,7 @@ Operand find_operand(const Layouts& layouts, const Layout& own, std::string_view
     if (field.kind != Kind::embedded || field.repeat) break;
     layout = field.element;
   }
-  throw layout::SyntaxError{
+  throw layout::CellError{
       fmt::format("expected an unsigned field of {}, found \"{}\"", layout->name, name)};
 }
 
@@ -263,19 +269,21 @@ void read_counts(const Layouts& layouts, Layout& layout) {
       Count count;
       const auto resolve = [&](const layout::Reference& named) {
         if (named.aspect != layout::Aspect::value) {
-          throw layout::SyntaxError{"expected numbers and fields, found a function"};
+          throw layout::CellError{"expected numbers and fields, found a function"};
         }
         count.operands.push_back(find_operand(layouts, layout, named.name));
-        return layout::Operand{.id = count.operands.size()};
+        return layout::Binding{count.operands.size() - 1};
       };
       const std::string_view text = table.cell(*field.row, column);
       try {
         if (text.find('"') != text.npos) {
-          throw layout::SyntaxError{"expected numbers and fields, found text"};
+          throw layout::CellError{"expected numbers and fields, found text"};
         }
-        count.expression = {text, resolve, layout::Expression::Binding::as_in_c};
+        count.expression =
+            layout::bind_names(*layout::parse_expr(text, layout::Precedence::as_in_c), resolve)
+                .expr;
         return count;
-      } catch (const layout::SyntaxError& error) {
+      } catch (const layout::CellError& error) {
         table.fail(*field.row, fmt::format("{}: {}", column, error.message));
       }
     };

@@ -3,7 +3,7 @@
 #include <list>
 
 #include "codec/core/schema.hpp"
-#include "codec/layout/expression.hpp"
+#include "codec/layout/model/expr.hpp"
 #include "codec/pages/spec.hpp"
 
 namespace tor::zone {
@@ -31,7 +31,7 @@ struct Operand {
 
 /// A Count or Unless cell.
 struct Count {
-  layout::Expression expression;
+  layout::ExprPtr expression;     ///< Null for an empty cell.
   std::vector<Operand> operands;  ///< One for each mention, in the order of the expression's own.
 };
 

@@ -131,7 +131,7 @@ void Walker::step(const Site& site, const Scope& scope) {
           site.owner.children + field.first_child, scope);
     return;
   }
-  if (!field.unless.expression.empty() && evaluate(site, field.unless) != 0) return;
+  if (field.unless.expression && evaluate(site, field.unless) != 0) return;
   const std::uint64_t pointer = load_le(body() + site.at(), pointer_size);
   if (field.kind == Kind::string) {
     load_string(site, pointer, scope);
@@ -232,19 +232,20 @@ void Walker::load_asset(const Site& site, std::uint64_t pointer, const Scope& sc
 }
 
 std::uint64_t Walker::evaluate(const Site& site, const Count& count) {
-  const auto value = count.expression.evaluate([&](std::size_t at) -> std::optional<layout::Value> {
-    const Operand& field = count.operands[at];
-    if (field.root != nullptr && field.root != root_.layout) return std::nullopt;
-    return layout::Value{
-        load_le(body() + (field.root ? root_.at : site.owner.at) + field.at, field.size)};
-  });
-  if (!value || *value < 0 || *value > ~std::uint64_t{0}) {
+  const auto value =
+      layout::evaluate(*count.expression, [&](std::size_t at) -> std::optional<layout::Value> {
+        const Operand& field = count.operands[at];
+        if (field.root != nullptr && field.root != root_.layout) return std::nullopt;
+        return layout::Value{
+            load_le(body() + (field.root ? root_.at : site.owner.at) + field.at, field.size)};
+      });
+  if (!value || value->number < 0 || value->number > ~std::uint64_t{0}) {
     fail(site, rule::count,
          fmt::format("expected a value for {}, found an overflow, a division by zero or a field "
                      "of another asset",
-                     count.expression.text()));
+                     count.expression->text));
   }
-  return static_cast<std::uint64_t>(*value);
+  return static_cast<std::uint64_t>(value->number);
 }
 
 Address Walker::take(const Site& site, std::size_t block, std::size_t align, std::uint64_t size) {

@@ -1,0 +1,113 @@
+#include "codec/layout/analysis/constants.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "codec/base/text.hpp"
+
+namespace tor::layout {
+namespace {
+
+std::string bytes_for(const Field& field, const Size& size, const Literal& literal) {
+  const auto& type = field.as<model::ByteString>();
+  const std::string& end = type.terminator;
+  const std::string bytes =
+      literal.as_bytes(end.empty() ? size.fixed : std::nullopt, type.encoding->is_text);
+  if (!end.empty() && (bytes + end).find(end) < bytes.size()) {
+    throw CellError{"it holds the bytes that end it"};
+  }
+  return type.is_filled() ? without_filling(bytes) : bytes;
+}
+
+/// The type of what chooses a case, in which its labels are read.
+model::Type selector_type(const Formula& selector) {
+  const Operand* operand = selector.only_operand();
+  if (operand != nullptr && operand->aspect == Aspect::value) return operand->field->type;
+  return {model::Number{*catalog().number(operand != nullptr ? "u64" : "i64")}};
+}
+
+/// False if a value of the label has a case already.
+bool add_label(CaseMap& cases, const Field& choice, const model::Label& label,
+               const model::Type& type) {
+  if (label.is_other) return std::exchange(cases.other, &choice) == nullptr;
+  if (const auto* text = type.as<model::ByteString>()) {
+    const std::string bytes = label.whole.as_bytes(std::nullopt, false);
+    return cases.by_text.emplace(text->is_filled() ? without_filling(bytes) : bytes, &choice)
+        .second;
+  }
+  const model::Number& number = *type.as<model::Number>();
+  const auto [from, to] = label.range.value_or(std::pair(label.whole, label.whole));
+  const std::optional<Int> first = from.as_number(number.type, number.names());
+  const std::optional<Int> last = to.as_number(number.type, number.names());
+  if (!first || !last || *last < *first) {
+    std::vector<std::string> known;
+    if (number.names() != nullptr) known = number.names()->list();
+    known.emplace_back("other");
+    throw CellError{fmt::format("expected a number, a range like 1..5 or \"other\", found \"{}\"{}",
+                                label.whole.text, suggestion(label.whole.text, known))};
+  }
+  const auto after = cases.by_number.upper_bound(*last);
+  if (after != cases.by_number.begin() && std::prev(after)->second.last >= *first) return false;
+  cases.by_number[*first] = {*last, &choice};
+  return true;
+}
+
+CaseMap map_cases(const Field& variant, const Formula& selector) {
+  const model::Type type = selector_type(selector);
+  CaseMap cases{.of_text = type.as<model::ByteString>() != nullptr};
+  for (std::size_t at = 0; at < variant.inner.size(); ++at) {
+    const Field& choice = *variant.inner[at];
+    for (const model::Label& label : variant.as<model::Switch>().cases->cases[at].labels) {
+      if (!choice.source.in_cell("Case", [&] { return add_label(cases, choice, label, type); })) {
+        choice.source.fail("Case", fmt::format("{} already has a case", label.whole.text));
+      }
+    }
+  }
+  return cases;
+}
+
+}  // namespace
+
+const Field* CaseMap::find(const Value& value) const {
+  if (of_text) {
+    const auto found = by_text.find(value.as_text());
+    return found == by_text.end() ? other : found->second;
+  }
+  const auto after = by_number.upper_bound(value.number);
+  if (after == by_number.begin()) return other;
+  const Span& span = std::prev(after)->second;
+  return span.last >= value.number ? span.choice : other;
+}
+
+bool FieldConstants::allows(Int value) const {
+  return numbers.empty() || std::ranges::count(numbers, value) > 0;
+}
+
+bool FieldConstants::allows(std::string_view content) const {
+  return bytes.empty() || std::ranges::count(bytes, content) > 0;
+}
+
+Constants find_constants(const FieldTree& tree, const Sizes& sizes, const Formulas& formulas) {
+  Constants constants(tree);
+  for (const Field& field : tree) {
+    FieldConstants& own = constants[field];
+    if (field.kind == Kind::variant)
+      own.cases = map_cases(field, formulas.of(field, Clause::selector));
+    if (field.value == nullptr) continue;
+    for (const Literal& literal : field.value->bytes) {
+      own.bytes.push_back(
+          field.source.in_cell("Value", [&] { return bytes_for(field, sizes[field], literal); }));
+    }
+    const std::vector<Int>& numbers = field.value->numbers;
+    if (numbers.size() > 1) own.numbers = numbers;
+    if (numbers.size() == 1 && !field.usually() &&
+        formulas.of(field, Clause::value).operands.empty()) {
+      own.number = numbers.front();
+    }
+  }
+  return constants;
+}
+
+}  // namespace tor::layout

@@ -1,0 +1,163 @@
+#include "codec/layout/analysis/fast_paths.hpp"
+
+#include <algorithm>
+#include <map>
+#include <span>
+
+namespace tor::layout {
+namespace {
+
+class FastPathFinder : private FastPathInputs {
+ public:
+  FastPathFinder(const FieldTree& tree, const FastPathInputs& inputs)
+      : FastPathInputs(inputs), result_(tree) {}
+
+  FastPaths run(const FieldTree& tree) {
+    // Inner fields come first, so that the lists that an item may end in are known.
+    for (auto field = tree.rbegin(); field != tree.rend(); ++field) {
+      FastPath& path = result_[*field];
+      path.is_untracked = !field->condition && !field->place.at && !sizes[*field].checks_size &&
+                          !sizes[*field].takes_rest && slots[*field].size == none &&
+                          slots[*field].offset == none;
+      path.is_plain_number = is_unchecked_number(*field) && !field->is_bit_field();
+      if (field->is_array() && slots[*field].items == none) path.flat_items = flat_items(*field);
+    }
+    return std::move(result_);
+  }
+
+ private:
+  bool follows_plainly(const Field& field) const {
+    return result_[field].is_untracked && !sizes[field].checks_offset;
+  }
+
+  bool is_unchecked_number(const Field& field) const {
+    return field.kind == Kind::number && follows_plainly(field) && derived[field].is_stored &&
+           !field.value;
+  }
+
+  /// Adds the numbers of `field`, and says whether it is only plain numbers, in the next columns.
+  bool flatten(const Field& field, const Field* selector, FlatRow& row) const {
+    if (field.is_inline_record()) {
+      const std::uint32_t start = row.size;
+      return follows_plainly(field) && std::ranges::all_of(field.inner, [&](const Field* inner) {
+               if (field.kind == Kind::word) row.size = start;
+               return flatten(*inner, selector, row);
+             });
+    }
+    if (!is_unchecked_number(field) || (slots[field].value != none && &field != selector))
+      return false;
+    const NumberType& type = field.number();
+    const auto shift =
+        static_cast<std::uint8_t>(type.first_bit + (type.big_endian ? 64 - 8 * type.size : 0));
+    const bool shares = !row.numbers.empty() && row.numbers.back().offset == row.size;
+    row.numbers.push_back({type.mask(), type.sign(), shares ? ~std::uint64_t{0} : 0, row.size,
+                           shift, type.big_endian});
+    row.size += type.size;
+    return tables.cells[field].column == row.width++;
+  }
+
+  /// Of the first `count` fields of a row that has just one kind of parent.
+  FlatRow flat_row(const Field& record, std::size_t count, const Field* selector) const {
+    FlatRow row{.table = tables.cells[record].table};
+    const TableLayout& table = tables.layouts[row.table];
+    if (record.recurs() || !result_[record].is_untracked || record.expr(Clause::until) ||
+        table.parent_keys.size() != 1)
+      return {};
+    row.width = count < record.inner.size() ? 2 : 1;
+    if (table.parent_keys.front().column != row.width - 1) return {};
+    for (std::size_t at = 0; at < count; ++at) {
+      if (!flatten(*record.inner[at], selector, row)) return {};
+    }
+    const std::vector<Column>& columns = table.schema.columns;
+    row.usable =
+        columns.size() == row.width &&
+        std::ranges::none_of(std::span(columns).last(row.numbers.size()), &Column::nullable);
+    row.is_short = !row.numbers.empty() && row.numbers.size() <= row.short_numbers.size() &&
+                   std::ranges::all_of(row.numbers, [](const FlatRow::Number& number) {
+                     return number.shift == 0 && number.shared == 0 && !number.big_endian;
+                   });
+    for (std::size_t at = 0; row.is_short && at < row.short_numbers.size(); ++at) {
+      const std::size_t place = std::min(at, row.numbers.size() - 1);
+      row.short_numbers[at] = {static_cast<std::uint8_t>(row.numbers[place].offset),
+                               static_cast<std::uint8_t>(row.first_number() + place)};
+    }
+    return row;
+  }
+
+  /// Its items, if a field is an array of flat ones that only a terminator ends, and that no
+  /// expression asks about.
+  const FlatItem* flat_list(const Field& field) const {
+    const FlatItem* items = result_[field].flat_items.get();
+    const bool fits = items != nullptr && items->list == nullptr && follows_plainly(field) &&
+                      slots[field].count == none && !items->terminator.empty() &&
+                      items->terminator.size() <= word_size;
+    return fits ? items : nullptr;
+  }
+
+  /// The number in `item` that chooses the case of `field`, if that is a variant and has no more to
+  /// it.
+  const Field* flat_selector(const Field& item, const Field& field) const {
+    const Operand* operand = formulas.of(field, Clause::selector).only_operand();
+    const bool fits = operand != nullptr && operand->aspect == Aspect::value &&
+                      operand->field->kind == Kind::number && item.holds(*operand->field) &&
+                      follows_plainly(field) && slots[field].first == slots[field].end;
+    return fits ? operand->field : nullptr;
+  }
+
+  /// Adds at most one tail.
+  FlatItem::Case add_case(const Field& choice, FlatItem& flat) const {
+    FlatRow row{.usable = choice.kind == Kind::nothing && !choice.condition};
+    if (choice.kind == Kind::row) {
+      row = flat_row(choice, choice.inner.size(), nullptr);
+      flat.relation = tables.cells[choice].relation;
+    }
+    const auto tail = std::ranges::find(flat.tails, row.table, &FlatRow::table);
+    const bool is_new = tail == flat.tails.end();
+    if (!row.usable || (!is_new && tail->numbers != row.numbers)) return {};
+    const FlatItem::Case added{flat.head.size + row.size,
+                               static_cast<std::uint16_t>(tail - flat.tails.begin())};
+    flat.longest = std::max(flat.longest, added.size + word_size);
+    if (is_new) flat.tails.push_back(std::move(row));
+    return added;
+  }
+
+  /// Null if they are not flat.
+  std::unique_ptr<const FlatItem> flat_items(const Field& array) const {
+    const Field& item = array.item();
+    if (item.recurs()) return nullptr;
+    const Field& last = *item.inner.back();
+    const Field* selector = flat_selector(item, last);
+    auto flat = std::make_unique<FlatItem>();
+    flat->list = flat_list(last);
+    flat->head = flat_row(
+        item, item.inner.size() - (selector != nullptr || flat->list != nullptr ? 1 : 0), selector);
+    if (!flat->head.usable || flat->head.size == 0) return nullptr;
+    flat->terminator = array.terminator();
+    flat->relation = tables.cells[last].relation;
+    flat->longest = flat->head.size + word_size;
+    if (selector == nullptr) return flat;
+
+    flat->selector_column = tables.cells[*selector].column;
+    std::map<const Field*, FlatItem::Case> cases{{nullptr, {}}};
+    for (Int value = 0; value < std::min<Int>(most_flat_cases, selector->number().most() + 1);
+         ++value) {
+      const Field* choice = constants[last].cases.find({value});
+      if (!cases.contains(choice)) cases[choice] = add_case(*choice, *flat);
+      flat->cases.push_back(cases[choice]);
+    }
+    if (flat->relation == none) return nullptr;
+    while (!flat->cases.empty() && flat->cases.back().size == 0) flat->cases.pop_back();
+    flat->cases.emplace_back();
+    return flat;
+  }
+
+  FastPaths result_;
+};
+
+}  // namespace
+
+FastPaths find_fast_paths(const FieldTree& tree, const FastPathInputs& inputs) {
+  return FastPathFinder(tree, inputs).run(tree);
+}
+
+}  // namespace tor::layout

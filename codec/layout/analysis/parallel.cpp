@@ -1,0 +1,81 @@
+#include "codec/layout/analysis/parallel.hpp"
+
+#include <fmt/core.h>
+
+#include <optional>
+#include <tuple>
+
+namespace tor::layout {
+namespace {
+
+/// How many items an array has, in a form that is equal for `Item[n]` and for `u16[]` of Size `2 ×
+/// n`.
+struct ItemCount {
+  std::optional<Int> base;  ///< Set if it is a linear sum: this, plus each term.
+  std::vector<std::tuple<Int, const Field*, Aspect>> terms;
+  ExprPtr expr;  ///< Its count, where it is no such sum. Null if nothing says.
+
+  bool is_same(const ItemCount& other) const {
+    if (base || other.base) return base == other.base && terms == other.terms;
+    return expr != nullptr && same_expr(expr, other.expr);
+  }
+};
+
+ItemCount item_count(const Field& array, const Sizes& sizes, const Formulas& formulas) {
+  const Formula& count = formulas.of(array, Clause::count);
+  const Formula& formula = count ? count : formulas.of(array, Clause::size);
+  const Int unit = count ? 1 : sizes[array.item()].fixed.value_or(0);
+  if (!formula || unit == 0 || (!count && !sizes[array].takes_rest)) return {};
+  const std::optional<Int> base = formula.at_zero();
+  if (!base || *base % unit != 0) return {.expr = array.expr(Clause::count)};
+  ItemCount linear{*base / unit};
+  for (std::size_t at = 0; at < formula.operands.size(); ++at) {
+    const Int factor = factor_of(formula.expr, at);
+    if (factor == 0 || factor % unit != 0) return {.expr = array.expr(Clause::count)};
+    linear.terms.emplace_back(factor / unit, formula.operands[at].field,
+                              formula.operands[at].aspect);
+  }
+  return linear;
+}
+
+}  // namespace
+
+Parallels find_parallel_arrays(const FieldTree& tree, const Sizes& sizes,
+                               const Formulas& formulas) {
+  Parallels parallels(tree);
+  const auto join = [&](const Field& numbers, const Field& array) {
+    parallels[numbers].main_array = parallels[numbers.element()].main_array = &array;
+    parallels[array].arrays.push_back(&numbers);
+  };
+  for (const auto& [numbers, array] : formulas.pairs) join(*numbers, *array);
+
+  for (const Field& numbers : tree) {
+    if (numbers.kind != Kind::numbers) continue;
+    Parallel& own = parallels[numbers];
+    const ItemCount count = item_count(numbers, sizes, formulas);
+    for (const Field* array : numbers.scope->inner) {
+      if (own.main_array == nullptr && array->kind == Kind::array &&
+          array->item().heading() != nullptr &&
+          count.is_same(item_count(*array, sizes, formulas)) && can_share_rows(numbers, *array)) {
+        join(numbers, *array);
+      }
+    }
+    if (own.main_array == nullptr) continue;
+
+    const Field& array = *own.main_array;
+    const ItemCount other = item_count(array, sizes, formulas);
+    if (count.base && other.base && count.base != other.base && count.terms == other.terms) {
+      numbers.source.fail("Type",
+                          fmt::format("it has another count than \"{}\"; give any further number a "
+                                      "row of its own",
+                                      array.name));
+    }
+    const bool gives_count = array.is_scattered() && !array.expr(Clause::count) &&
+                             parallels[array].arrays.front() == &numbers;
+    own.count_can_differ = !gives_count && !count.is_same(other);
+    parallels[common_outer(numbers, array)].joined_at_end.push_back(&numbers);
+  }
+  return parallels;
+}
+
+}  // namespace tor::layout

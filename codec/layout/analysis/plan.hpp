@@ -1,0 +1,54 @@
+#pragma once
+
+#include <algorithm>
+#include <memory>
+#include <vector>
+
+#include "codec/layout/analysis/fast_paths.hpp"
+#include "codec/layout/analysis/rules.hpp"
+
+namespace tor::layout {
+
+/// A page and all that the passes have found, which is what the reader and the writer follow. Each
+/// pass takes the results above it that it needs, and changes none. Throws PageError.
+struct Plan {
+  explicit Plan(std::unique_ptr<const model::Page> parsed) : page(std::move(parsed)) {}
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
+
+  const std::unique_ptr<const model::Page> page;
+  const FieldTree tree = build_tree(*page);
+  const Sizes sizes = find_sizes(tree);
+  const Formulas formulas = resolve_names(tree, sizes);
+  const Constants constants = find_constants(tree, sizes, formulas);
+  const Parallels parallels = find_parallel_arrays(tree, sizes, formulas);
+  const Derivations derived = find_derived(tree, sizes, formulas, constants, parallels);
+  const Tables tables = lay_out_tables(*page, tree, parallels, derived);
+  const std::vector<Mark> marks = find_marks(tree, sizes, constants);
+  const Rules rules = list_rules(*page, tree, sizes, formulas, constants, parallels, marks);
+  const Slots slots = assign_slots(tree, formulas, parallels);
+  const FastPaths fast_paths =
+      find_fast_paths(tree, {sizes, formulas, constants, parallels, derived, tables, slots});
+
+  const Field& root() const { return tree.front(); }
+  const Formula& formula(const Field& field, Clause clause) const {
+    return formulas.of(field, clause);
+  }
+  const Solution& solution(const Formula& of) const {
+    return derived[*of.field].solution(of.clause);
+  }
+  const FieldCells& cells(const Field& field) const { return tables.cells[field]; }
+  std::size_t slot(const Operand& operand) const {
+    return slots[*operand.field].of(operand.aspect);
+  }
+
+  /// How the bytes of a number count. A word counts once, as typed if any of its bits is.
+  Use use_of(const Field& number) const {
+    const auto is_stored = [&](const Field* one) { return derived[*one].is_stored; };
+    const bool typed = number.is_bit_field() ? std::ranges::any_of(number.outer->inner, is_stored)
+                                             : is_stored(&number);
+    return typed ? Use::typed : Use::derived;
+  }
+};
+
+}  // namespace tor::layout

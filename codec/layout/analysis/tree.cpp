@@ -1,0 +1,292 @@
+#include "codec/layout/analysis/tree.hpp"
+
+#include <fmt/core.h>
+
+#include <bit>
+#include <set>
+#include <span>
+#include <utility>
+
+#include "codec/layout/analysis/lookup.hpp"
+
+namespace tor::layout {
+namespace {
+
+constexpr std::size_t most_fields = 20'000;
+
+/// The rows of the page whose arrays of numbers are needed as arrays, and so cannot be columns.
+using WholeArrays = std::set<const PageRow*>;
+
+const NumberType* bits_in(const model::Field& row) {
+  const auto* number = row.type.as<model::Number>();
+  return number != nullptr && !number->type.fills_word() ? &number->type : nullptr;
+}
+
+class TreeBuilder {
+ public:
+  /// With no `whole`, every array is left whole.
+  explicit TreeBuilder(const WholeArrays* whole) : whole_(whole) {}
+
+  FieldTree run(const model::Page& page) {
+    const model::Record& record = page.records.front();
+    Field& root = tree_.emplace_back();
+    root.type = {model::RecordUse{&record}};
+    root.rule = page.name + ".truncated";
+    root.source = record.fields.front().source;
+    build(root, /*own_row=*/true);
+    return std::move(tree_);
+  }
+
+ private:
+  Field& add(Field& outer, model::Field given) {
+    if (tree_.size() >= most_fields) {
+      outer.source.fail("Type", fmt::format("the page has over {} fields, counting a record's once "
+                                            "for each place that uses it",
+                                            most_fields));
+    }
+    Field& field = tree_.emplace_back(Field{std::move(given)});
+    field.id = tree_.size() - 1;
+    field.outer = &outer;
+    field.scope = outer.is_record() ? &outer : outer.scope;
+    outer.inner.push_back(&field);
+    return field;
+  }
+
+  /// A field that the row of `outer` calls for, such as its item.
+  Field& add_part(Field& outer, model::Type type) {
+    return add(
+        outer,
+        {.name = outer.name, .type = std::move(type), .rule = outer.rule, .source = outer.source});
+  }
+
+  static void begin_record(Field& field, Kind kind) {
+    field.kind = kind;
+    field.record = &field;
+    field.depth = field.scope == nullptr ? 1 : field.scope->depth + 1;
+    // The row around a plain number may never be read as one.
+    if (field.depth > model::deepest_record && field.outer->kind != Kind::numbers) {
+      field.source.fail("Type",
+                        fmt::format("records lie more than {} deep", model::deepest_record));
+    }
+  }
+
+  /// `own_row` is set for the root, an item and a case.
+  void build(Field& field, bool own_row = false) {
+    // One stream can have no count, so the brackets of `entry[n] via zlib` give its plain size.
+    if (const auto* array = field.type.as<model::Array>()) {
+      const auto* entry = array->item->as<model::Entry>();
+      if (entry != nullptr && entry->transform != nullptr && entry->plain_size == nullptr) {
+        field.type = {model::Entry{entry->transform, entry->argument, array->count}};
+      }
+    }
+    if (field.type.as<model::Number>()) field.kind = Kind::number;
+    if (field.type.as<model::ByteString>()) field.kind = Kind::bytes;
+    if (field.type.as<model::Pad>()) field.kind = Kind::pad;
+    if (field.type.as<model::Entry>()) field.kind = Kind::entry;
+    if (field.type.as<model::Switch>()) build_variant(field);
+    if (field.type.as<model::Array>()) build_array(field, own_row);
+    if (field.type.as<model::RecordUse>()) build_record(field, own_row ? Kind::row : Kind::group);
+    field.end = tree_.size();
+  }
+
+  void build_record(Field& field, Kind kind) {
+    for (const Field* around = field.scope; around != nullptr; around = around->scope) {
+      // The root has a table of one row, so its record is copied for any other use.
+      if (around->heading() != field.heading() || around->kind != kind || around->id == 0) continue;
+      if (kind == Kind::row) {
+        field.kind = kind;
+        field.record = around;
+        return;
+      }
+      if (&row_around(field) == &row_around(*around)) {
+        field.source.fail("Type", fmt::format("\"{}\" holds itself; a record can only do so as an "
+                                              "array's item or a variant's case",
+                                              field.heading()->heading));
+      }
+    }
+    begin_record(field, kind);
+    for (std::span rows(field.as<model::RecordUse>().record->fields); !rows.empty();) {
+      rows = rows.subspan(bits_in(rows.front()) != nullptr ? add_word(field, rows)
+                                                           : add_row(field, rows.front()));
+    }
+  }
+
+  /// Like add_word(), it returns how many rows of the page it has taken.
+  std::size_t add_row(Field& record, const model::Field& row) {
+    Field& field = add(record, row);
+    if (const Field* offsets = array_of_offsets(field)) {
+      build_scattered(field, *offsets);
+      return 1;
+    }
+    auto* bytes = std::get_if<model::ByteString>(&field.type.form);
+    if (const std::optional<Int> size = constant_of(row.place.size);
+        size && bytes != nullptr && bytes->length_is_size) {
+      bytes->length = static_cast<std::size_t>(*size);
+    }
+    build(field);
+    return 1;
+  }
+
+  /// Gathers the bit fields that start `rows`. Their word takes their offset and their condition.
+  std::size_t add_word(Field& record, std::span<const model::Field> rows) {
+    const model::Field& first = rows.front();
+    const NumberType& type = *bits_in(first);
+    Field& word = add(record, {.name = first.name,
+                               .place = {first.place.offset, first.place.at},
+                               .condition = first.condition,
+                               .rule = first.rule,
+                               .source = first.source});
+    begin_record(word, Kind::word);
+    std::size_t taken = 0;
+    for (std::uint64_t left = ~std::uint64_t{0} >> (64 - 8 * type.size); left != 0; ++taken) {
+      const NumberType* bits = taken < rows.size() ? bits_in(rows[taken]) : nullptr;
+      if (bits == nullptr || bits->size != type.size || !lies_at(rows[taken].place, first.place)) {
+        rows[taken - 1].source.fail("Type",
+                                    fmt::format("bit {} of the word has no row; each bit needs one",
+                                                std::countr_zero(left)));
+      }
+      model::Field row = rows[taken];
+      if (!same_expr(row.condition, first.condition) || bits->big_endian != type.big_endian) {
+        row.source.fail("Type",
+                        "the bits of one word need the same byte order and the same \"if\"");
+      }
+      const std::uint64_t own = bits->mask() << bits->first_bit;
+      if ((own & ~left) != 0) {
+        row.source.fail("Type", fmt::format("\"{}\" overlaps the bits of a row above", row.name));
+      }
+      left &= ~own;
+      row.place = {.size = row.place.size, .takes_rest = row.place.takes_rest};
+      row.condition = nullptr;
+      build(add(word, std::move(row)));
+    }
+    word.end = tree_.size();
+    return taken;
+  }
+
+  static bool lies_at(const model::Place& bits, const model::Place& word) {
+    return (!bits.offset && !bits.at) ||
+           (bits.offset == word.offset && same_expr(bits.at, word.at));
+  }
+
+  void build_variant(Field& field) {
+    const model::CaseTable& table = *field.as<model::Switch>().cases;
+    for (const Field* around = field.outer; around->scope == field.scope; around = around->outer) {
+      if (around->kind == Kind::variant && around->as<model::Switch>().cases == &table) {
+        field.source.fail("Type",
+                          fmt::format("\"{}\" is one of its own cases", table.table->heading));
+      }
+    }
+    field.kind = Kind::variant;
+    for (const model::Case& one : table.cases) {
+      Field& choice = add(field, one.field);
+      choice.name = field.name;
+      if (choice.rule.empty()) choice.rule = field.rule;
+      build(choice, /*own_row=*/true);
+    }
+  }
+
+  void build_array(Field& field, bool is_case) {
+    const model::Array& array = field.as<model::Array>();
+    const bool of_numbers = array.item->as<model::Number>() != nullptr && !array.until;
+    const std::optional<Int> count = constant_of(array.count);
+    const bool is_whole = whole_ == nullptr || whole_->contains(field.source.row);
+    if (!of_numbers || !count || *count > model::most_array_columns || (is_whole && !is_case)) {
+      field.kind = of_numbers ? Kind::numbers : Kind::array;
+      return add_item(field, {});
+    }
+    begin_record(field, Kind::columns);
+    for (Int at = 0; at < *count; ++at) {
+      Field& column = add_part(field, *array.item);
+      column.name = fmt::format("{}_{}", field.name, at);
+      column.value = field.value;
+      build(column);
+    }
+    field.value = nullptr;
+  }
+
+  /// The item takes the array's Value, and `place`.
+  void add_item(Field& array, const model::Place& place) {
+    const model::Type& type = *array.as<model::Array>().item;
+    if (type.as<model::RecordUse>() != nullptr) {
+      Field& item = add_part(array, type);
+      item.place = place;
+      return build(item, /*own_row=*/true);
+    }
+    Field& item = add_part(array, {});
+    item.place.at = place.at;
+    begin_record(item, Kind::row);
+    Field& content = add_part(item, type);
+    content.place = {.size = place.size, .takes_rest = place.takes_rest};
+    content.value = std::exchange(array.value, nullptr);
+    build(content);
+    item.end = tree_.size();
+  }
+
+  /// The array of numbers, of the same record, that an Offset such as `at starts` names.
+  static const Field* array_of_offsets(const Field& field) {
+    const Field* offsets = nullptr;
+    visit_references(field.place.at, [&](const Reference& reference) {
+      const NamedField found = look_up(field, Clause::at, reference.aspect, reference.name);
+      if (offsets == nullptr && reference.aspect == Aspect::value && found.scope == field.scope &&
+          found.field->kind == Kind::numbers) {
+        offsets = found.field;
+      }
+    });
+    return offsets;
+  }
+
+  /// Such a row is an array with an item at each offset, whether or not its Type has brackets. Its
+  /// Size is that of an item.
+  void build_scattered(Field& field, const Field& offsets) {
+    model::Array array{std::make_shared<const model::Type>(field.type)};
+    if (const auto* given = field.type.as<model::Array>()) array = *given;
+    // The only brackets of raw or char give its length, unless they count the offsets.
+    const auto* bytes = field.type.as<model::ByteString>();
+    if (bytes != nullptr && (field.place.size || field.place.takes_rest) && bytes->count &&
+        same_expr(bytes->count, offsets.expr(Clause::count))) {
+      array = {std::make_shared<const model::Type>(model::Type{model::ByteString{bytes->encoding}}),
+               bytes->count};
+    }
+    if (array.until || !array.terminator.empty()) {
+      field.source.fail("Type", "items that are placed by an array need no \"until\"");
+    }
+    field.kind = Kind::array;
+    field.type = {std::move(array)};
+    add_item(field, std::exchange(field.place, {}));
+    field.end = tree_.size();
+  }
+
+  const WholeArrays* whole_;
+  FieldTree tree_;
+};
+
+/// `u16[4]` is four columns, unless an expression needs it as an array: `at starts`,
+/// `count(starts)`, or its own Value `offset(lines)`.
+WholeArrays find_whole_arrays(const FieldTree& tree) {
+  WholeArrays whole;
+  for (const Field& field : tree) {
+    for (const Clause clause : all_clauses) {
+      visit_references(field.expr(clause), [&](const Reference& reference) {
+        const Aspect aspect = reference.aspect;
+        if (clause == Clause::value && aspect != Aspect::value) whole.insert(field.source.row);
+        const Field* named = look_up(field, clause, aspect, reference.name).field;
+        const bool needs_array = clause == Clause::at || clause == Clause::size ||
+                                 aspect == Aspect::value || aspect == Aspect::count;
+        if (named != nullptr && named->kind == Kind::numbers && needs_array) {
+          whole.insert(named->source.row);
+        }
+      });
+    }
+  }
+  return whole;
+}
+
+}  // namespace
+
+FieldTree build_tree(const model::Page& page) {
+  // Only a tree can show which field a name stands for, so a first one is built to find that out.
+  const WholeArrays whole = find_whole_arrays(TreeBuilder(nullptr).run(page));
+  return TreeBuilder(&whole).run(page);
+}
+
+}  // namespace tor::layout

@@ -1,0 +1,128 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <deque>
+#include <vector>
+
+#include "codec/layout/model/model.hpp"
+
+/// The first pass: the model as a tree, with a copy of each record at each place that uses it. A
+/// name in an expression then stands for one field, and the later passes can say what they find
+/// field by field.
+namespace tor::layout {
+
+/// No index.
+inline constexpr std::size_t none = SIZE_MAX;
+
+enum class Kind {
+  nothing,
+  number,
+  bytes,
+  pad,
+  entry,
+  variant,  ///< Its inner fields are its cases.
+  array,    ///< Its inner field is its item, which is a row.
+  numbers,  ///< An array of plain numbers, which may become a column of another array.
+
+  // The kinds of record, whose inner fields are read in turn.
+  row,      ///< One with a row of its own. An item that is no record gets one made around it.
+  group,    ///< One whose cells lie in its parent's row.
+  word,     ///< The bit fields that share a word.
+  columns,  ///< `u16[4]`, as the fields name_0 to name_3.
+};
+
+/// The expressions that a field can have. The first three are its measures.
+enum class Clause { at, size, count, condition, selector, argument, until, value };
+
+inline constexpr std::array measure_clauses{Clause::at, Clause::size, Clause::count};
+inline constexpr std::array all_clauses{Clause::condition, Clause::at,       Clause::size,
+                                        Clause::count,     Clause::selector, Clause::argument,
+                                        Clause::value,     Clause::until};
+
+/// A field of the model at one place. A row of the page can make several: `cstr[3]` is an array,
+/// its item's row and the text in that.
+struct Field : model::Field {
+  Kind kind = Kind::nothing;
+  std::size_t id = 0;      ///< Fields are numbered in the order of reading,
+  std::size_t end = none;  ///< and those inside this one run up to here.
+  const Field* outer = nullptr;
+  std::vector<const Field*> inner;
+
+  const Field* scope = nullptr;  ///< The nearest record around it.
+
+  /// Of a record: itself, or else the row around it that it repeats, whose fields it shares.
+  const Field* record = nullptr;
+  std::size_t depth = 0;  ///< Of a record: 1 for the root, so that 0 can stand for the entry.
+
+  /// Its type, which must be of this form.
+  template <class Form>
+  const Form& as() const {
+    return std::get<Form>(type.form);
+  }
+  const NumberType& number() const { return as<model::Number>().type; }
+  const Field& item() const { return *inner.front(); }
+  /// Of an array of numbers: the number in its item.
+  const Field& element() const { return item().item(); }
+
+  bool is_record() const { return kind >= Kind::row; }
+  bool is_inline_record() const { return kind >= Kind::group; }
+  /// Whether its fields are named as those of the record around it.
+  bool is_transparent() const { return kind >= Kind::word; }
+  bool is_array() const { return kind == Kind::array || kind == Kind::numbers; }
+  bool is_item() const { return outer != nullptr && outer->is_array(); }
+  bool is_element() const {
+    return outer != nullptr && outer->is_item() && outer->outer->kind == Kind::numbers;
+  }
+  bool is_bit_field() const { return outer != nullptr && outer->kind == Kind::word; }
+  /// Whether it is an array whose items each lie at an offset of their own.
+  bool is_scattered() const { return kind == Kind::array && item().place.at != nullptr; }
+  bool recurs() const { return record != nullptr && record != this; }
+  bool usually() const { return value != nullptr && value->usually; }
+
+  bool is_before(const Field& other) const { return end <= other.id; }
+  bool holds(const Field& other) const { return id <= other.id && other.id < end; }
+
+  /// The table of the page that a record stands for. Null for one that was made here.
+  const PageTable* heading() const;
+
+  /// The bytes that end an array or a text. Empty if there are none.
+  std::string_view terminator() const;
+
+  /// Null if it has none. An item has the `until` of its array, and an entry's count is its plain
+  /// size.
+  ExprPtr expr(Clause clause) const;
+};
+
+/// Its fields are in the order of their ids, the root first.
+using FieldTree = std::deque<Field>;
+
+/// Throws PageError.
+FieldTree build_tree(const model::Page& page);
+
+/// What a pass has found for each field.
+template <class Facts>
+class PerField {
+ public:
+  explicit PerField(const FieldTree& tree) : facts_(tree.size()) {}
+
+  Facts& operator[](const Field& field) { return facts_[field.id]; }
+  const Facts& operator[](const Field& field) const { return facts_[field.id]; }
+
+ private:
+  std::vector<Facts> facts_;
+};
+
+/// The column of a page that holds a clause, for messages.
+std::string_view column_of(Clause clause);
+
+/// The innermost field that holds both.
+const Field& common_outer(const Field& a, const Field& b);
+
+/// Whether `inner` is read exactly once whenever the content of `outer` is.
+bool is_certain_in(const Field& inner, const Field& outer);
+
+/// The row that holds this field's cells.
+const Field& row_around(const Field& field);
+
+}  // namespace tor::layout

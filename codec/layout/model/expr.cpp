@@ -1,0 +1,141 @@
+#include "codec/layout/model/expr.hpp"
+
+#include <algorithm>
+
+#include "codec/base/text.hpp"
+
+namespace tor::layout {
+namespace {
+
+std::optional<Int> calculate(Op op, Int a, Int b) {
+  constexpr int widest_shift = 126;
+  Int result = 0;
+  const auto unless = [&](bool overflowed) {
+    return overflowed ? std::nullopt : std::optional(result);
+  };
+  switch (op) {
+    case Op::equal:
+      return a == b;
+    case Op::unequal:
+      return a != b;
+    case Op::less:
+      return a < b;
+    case Op::at_most:
+      return a <= b;
+    case Op::greater:
+      return a > b;
+    case Op::at_least:
+      return a >= b;
+    case Op::bit_or:
+      return a | b;
+    case Op::bit_and:
+      return a & b;
+    case Op::shift_left:
+      return unless(b < 0 || b > widest_shift || __builtin_mul_overflow(a, Int{1} << b, &result));
+    case Op::shift_right:
+      if (b < 0) return std::nullopt;
+      return a >> std::min<Int>(b, widest_shift + 1);
+    case Op::add:
+      return unless(__builtin_add_overflow(a, b, &result));
+    case Op::subtract:
+      return unless(__builtin_sub_overflow(a, b, &result));
+    case Op::multiply:
+      return unless(__builtin_mul_overflow(a, b, &result));
+    case Op::divide:
+    case Op::remainder:
+      if (b == 0 || (b == -1 && __builtin_mul_overflow(a, b, &result))) return std::nullopt;
+      return op == Op::divide ? a / b : a % b;
+    default:  // `and` and `or`, whose left side did not decide.
+      return b != 0;
+  }
+}
+
+/// Nothing if `expr` is not linear in the operand, and zero if it does not hold it.
+std::optional<Int> linear_factor(const ExprPtr& expr, std::size_t operand) {
+  if (expr == nullptr) return 0;
+  if (const auto* found = expr->as<Expr::Operand>()) return found->index == operand ? 1 : 0;
+  const auto* operation = expr->as<Expr::Operation>();
+  if (operation == nullptr) return 0;
+  const Op op = operation->op;
+  const std::optional<Int> left = linear_factor(operation->left, operand);
+  const std::optional<Int> right = linear_factor(operation->right, operand);
+  if (!left || !right) return std::nullopt;
+  if (*left == 0 && *right == 0) return 0;
+  if (op == Op::negate) return calculate(Op::subtract, 0, *left);
+  if (op == Op::add || op == Op::subtract) return calculate(op, *left, *right);
+  if (op != Op::multiply || (*left != 0 && *right != 0)) return std::nullopt;
+  const std::optional<Int> other = constant_of(*left != 0 ? operation->right : operation->left);
+  return other ? calculate(Op::multiply, *other, *left + *right) : std::nullopt;
+}
+
+}  // namespace
+
+std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of) {
+  if (const auto* operand = expr.as<Expr::Operand>()) return value_of(operand->index);
+  if (const auto* number = expr.as<Int>()) return Value{*number};
+  if (const auto* text = expr.as<Expr::Text>()) return Value::of(as_bytes(text->bytes));
+  const auto* operation = expr.as<Expr::Operation>();
+  if (operation == nullptr) return std::nullopt;
+
+  const Op op = operation->op;
+  const std::optional<Value> left = evaluate(*operation->left, value_of);
+  if (!left) return std::nullopt;
+  const bool holds = left->number != 0;
+  if (op == Op::logical_not) return Value{holds ? 0 : 1};
+  if (op == (holds ? Op::logical_or : Op::logical_and)) return Value{holds ? 1 : 0};
+
+  std::optional<Int> result;
+  if (op == Op::negate) {
+    result = calculate(Op::subtract, 0, left->number);
+  } else if (const std::optional<Value> right = evaluate(*operation->right, value_of)) {
+    result = op == Op::compare_text ? left->as_text().compare(right->as_text())
+                                    : calculate(op, left->number, right->number);
+  }
+  return result ? std::optional(Value{*result}) : std::nullopt;
+}
+
+std::optional<Int> constant_of(const ExprPtr& expr) {
+  bool only_numbers = expr != nullptr;
+  visit_nodes(expr, [&](const Expr& node) {
+    only_numbers = only_numbers && (node.as<Int>() || node.as<Expr::Operation>());
+  });
+  const std::optional<Value> value = only_numbers ? evaluate(*expr, {}) : std::nullopt;
+  return value ? std::optional(value->number) : std::nullopt;
+}
+
+bool same_expr(const ExprPtr& a, const ExprPtr& b) {
+  if (a == nullptr || b == nullptr) return a == b;
+  if (a->node.index() != b->node.index()) return false;
+  if (const auto* number = a->as<Int>()) return *number == *b->as<Int>();
+  if (const auto* text = a->as<Expr::Text>()) return text->bytes == b->as<Expr::Text>()->bytes;
+  if (const auto* one = a->as<Expr::Operand>()) return one->index == b->as<Expr::Operand>()->index;
+  if (const auto* one = a->as<Reference>()) {
+    const Reference& other = *b->as<Reference>();
+    return one->aspect == other.aspect && one->checksum == other.checksum &&
+           equal_any_case(one->name, other.name) && equal_any_case(one->last, other.last);
+  }
+  const auto& one = *a->as<Expr::Operation>();
+  const auto& other = *b->as<Expr::Operation>();
+  return one.op == other.op && same_expr(one.left, other.left) && same_expr(one.right, other.right);
+}
+
+void visit_nodes(const ExprPtr& expr, const std::function<void(const Expr&)>& visit) {
+  if (expr == nullptr) return;
+  visit(*expr);
+  if (const auto* operation = expr->as<Expr::Operation>()) {
+    visit_nodes(operation->left, visit);
+    visit_nodes(operation->right, visit);
+  }
+}
+
+void visit_references(const ExprPtr& expr, const std::function<void(const Reference&)>& visit) {
+  visit_nodes(expr, [&](const Expr& node) {
+    if (const auto* reference = node.as<Reference>()) visit(*reference);
+  });
+}
+
+Int factor_of(const ExprPtr& expr, std::size_t operand) {
+  return linear_factor(expr, operand).value_or(0);
+}
+
+}  // namespace tor::layout

@@ -1,0 +1,120 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "codec/layout/types/number.hpp"
+
+namespace tor::layout {
+
+struct Checksum;
+struct Expr;
+
+/// Null where a cell has no expression.
+using ExprPtr = std::shared_ptr<const Expr>;
+
+/// What an expression asks of a field.
+enum class Aspect { value, count, size, offset, checksum };
+
+/// A field as an expression names it: `length`, `size(body)`, `crc32(kind..body)`.
+struct Reference {
+  Aspect aspect = Aspect::value;
+  std::string name;
+  std::string last;  ///< Ends the range of a checksum.
+  const Checksum* checksum = nullptr;
+};
+
+enum class Op {
+  negate,
+  logical_not,
+  logical_or,
+  logical_and,
+  equal,
+  unequal,
+  less,
+  at_most,
+  greater,
+  at_least,
+  bit_or,
+  bit_and,
+  shift_left,
+  shift_right,
+  add,
+  subtract,
+  multiply,
+  divide,
+  remainder,
+  compare_text,  ///< Below, at or above 0. bind() turns `a < "b"` into `compare_text(a, "b") < 0`.
+};
+
+inline bool is_comparison(Op op) {
+  return op >= Op::equal && op <= Op::at_least;
+}
+
+/// An expression as a tree. Spacing, brackets, letter case and the base of a number leave no trace
+/// in it, so two spellings of one expression cannot be told apart.
+struct Expr {
+  struct Text {
+    std::string bytes;
+  };
+  struct Operation {
+    Op op = Op::add;
+    ExprPtr left;
+    ExprPtr right;  ///< Null for `-a` and `not a`.
+  };
+  /// Takes the place of a Reference once bind() has found its field.
+  struct Operand {
+    std::size_t index = 0;
+  };
+
+  std::variant<Int, Text, Reference, Operand, Operation> node;
+
+  /// Of a whole expression: the page's spelling, which only messages may use.
+  std::string text;
+
+  template <class Node>
+  const Node* as() const {
+    return std::get_if<Node>(&node);
+  }
+};
+
+inline ExprPtr make_expr(decltype(Expr::node) node, std::string text = {}) {
+  return std::make_shared<const Expr>(Expr{std::move(node), std::move(text)});
+}
+
+/// What an expression gives: a number, or text and its length.
+struct Value {
+  Int number = 0;
+  const std::uint8_t* text = nullptr;
+
+  static Value of(ByteSpan bytes) { return {Int{bytes.size()}, bytes.data()}; }
+  std::string_view as_text() const {
+    return text == nullptr ? "" : tor::as_text({text, static_cast<std::size_t>(number)});
+  }
+};
+
+/// Gives the value of the operand with this index, or nothing if it has none yet.
+using ValueOf = std::function<std::optional<Value>(std::size_t index)>;
+
+/// Nothing if an operand has no value, or if a step overflows or divides by zero.
+std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of);
+
+/// Its value, if it is a number that depends on no field. `expr` may be null.
+std::optional<Int> constant_of(const ExprPtr& expr);
+
+/// Whether both are null, or both are the same expression.
+bool same_expr(const ExprPtr& a, const ExprPtr& b);
+
+/// Calls `visit` for each node from left to right. `expr` may be null.
+void visit_nodes(const ExprPtr& expr, const std::function<void(const Expr&)>& visit);
+void visit_references(const ExprPtr& expr, const std::function<void(const Reference&)>& visit);
+
+/// The `a` of `a × operand + b`, where `a` is a constant and `b` does not hold that operand. Zero
+/// if the expression has no such form.
+Int factor_of(const ExprPtr& expr, std::size_t operand);
+
+}  // namespace tor::layout

@@ -1,0 +1,195 @@
+#include "codec/layout/parse/expressions.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "codec/base/text.hpp"
+#include "codec/layout/model/model.hpp"
+#include "codec/layout/parse/cell_text.hpp"
+
+namespace tor::layout {
+namespace {
+
+/// A precedence-climbing parser.
+class ExprParser {
+ public:
+  ExprParser(std::string_view text, Precedence precedence) : rest_(text), precedence_(precedence) {}
+
+  ExprPtr parse() {
+    ExprPtr expr = binary(0);
+    if (!trim(rest_).empty()) expected("an operator");
+    return expr;
+  }
+
+ private:
+  struct Operator {
+    std::string_view symbol;
+    Op op;
+    int level;  ///< The higher, the tighter it binds.
+  };
+
+  static constexpr int not_level = 3;
+  static constexpr int sign_level = 12;
+
+  /// Each comes before any shorter one that it starts with.
+  static constexpr std::array<Operator, 18> operators{{{"or", Op::logical_or, 1},
+                                                       {"and", Op::logical_and, 2},
+                                                       {"<<", Op::shift_left, 9},
+                                                       {">>", Op::shift_right, 9},
+                                                       {"==", Op::equal, 6},
+                                                       {"!=", Op::unequal, 6},
+                                                       {"<=", Op::at_most, 6},
+                                                       {">=", Op::at_least, 6},
+                                                       {"<", Op::less, 6},
+                                                       {">", Op::greater, 6},
+                                                       {"|", Op::bit_or, 7},
+                                                       {"&", Op::bit_and, 8},
+                                                       {"+", Op::add, 10},
+                                                       {"-", Op::subtract, 10},
+                                                       {"*", Op::multiply, 11},
+                                                       {"×", Op::multiply, 11},
+                                                       {"/", Op::divide, 11},
+                                                       {"%", Op::remainder, 11}}};
+
+  [[noreturn]] void expected(std::string_view what) const {
+    constexpr std::array<std::array<std::string_view, 2>, 5> slips{
+        {{"&&", "and"}, {"||", "or"}, {"!", "not"}, {"=", "=="}, {"x ", "×"}}};
+    const std::string_view found = trim(rest_);
+    const auto* const slip =
+        std::ranges::find_if(slips, [&](const auto& pair) { return found.starts_with(pair[0]); });
+    throw CellError{fmt::format(
+        "expected {}, found {}{}", what, found.empty() ? "the end" : fmt::format("\"{}\"", found),
+        slip == slips.end() ? "" : fmt::format("; did you mean \"{}\"?", (*slip)[1]))};
+  }
+
+  bool accept(std::string_view symbol) {
+    if (is_name_letter(symbol.front())) return take_word(rest_, symbol);
+    rest_ = trim(rest_);
+    if (!rest_.starts_with(symbol) || rest_.starts_with("&&") || rest_.starts_with("||")) {
+      return false;
+    }
+    rest_.remove_prefix(symbol.size());
+    return true;
+  }
+
+  int level_of(const Operator& found) const {
+    const bool loosened =
+        precedence_ == Precedence::as_in_c && (found.op == Op::bit_or || found.op == Op::bit_and);
+    return loosened ? found.level - 3 : found.level;
+  }
+
+  /// Reads a value, and every operator after it that binds tighter than `loosest`.
+  ExprPtr binary(int loosest, bool is_compared = false) {
+    ExprPtr left = unary(is_compared);
+    for (bool compared = false;;) {
+      const std::string_view before = rest_;
+      const auto* const found =
+          std::ranges::find_if(operators, [&](const Operator& one) { return accept(one.symbol); });
+      if (found == operators.end() || level_of(*found) <= loosest) {
+        rest_ = before;
+        return left;
+      }
+      if (is_comparison(found->op) && compared && precedence_ != Precedence::as_in_c) {
+        throw CellError{"comparisons do not chain; join them with \"and\""};
+      }
+      compared = is_comparison(found->op);
+      left = make_expr(Expr::Operation{found->op, left, binary(level_of(*found), compared)});
+    }
+  }
+
+  /// After a comparison, a word such as `8bit` may be the name of a number.
+  ExprPtr unary(bool is_compared) {
+    if (accept("not")) return make_expr(Expr::Operation{Op::logical_not, binary(not_level)});
+    if (accept("-")) return make_expr(Expr::Operation{Op::negate, binary(sign_level)});
+    if (accept("(")) {
+      ExprPtr inside = binary(0, is_compared);
+      if (!accept(")")) expected("\")\"");
+      return inside;
+    }
+    if (rest_.starts_with('"')) return make_expr(Expr::Text{take_quoted(rest_)});
+    std::string word = take_name();
+    if (const std::optional<std::uint64_t> number = parse_number(word))
+      return make_expr(Int{*number});
+    if (word[0] >= '0' && word[0] <= '9' && !is_compared) {
+      throw CellError{
+          fmt::format("expected a number like 16 or 0x10 that fits 64 bits, found \"{}\"", word)};
+    }
+    return make_expr(accept("(") ? call(word) : Reference{.name = std::move(word)});
+  }
+
+  /// With the dots that reach into a record, but not the two that make a range.
+  std::string take_name() {
+    rest_ = trim(rest_);
+    std::size_t end = 0;
+    while (end < rest_.size() &&
+           (is_name_letter(rest_[end]) || (rest_[end] == '.' && rest_.substr(end, 2) != ".."))) {
+      ++end;
+    }
+    if (end == 0) expected("a number or a field");
+    return std::string(std::exchange(rest_, rest_.substr(end)).substr(0, end));
+  }
+
+  Reference call(std::string_view function) {
+    const std::string word = lower(function);
+    Reference reference{.aspect = word == "count"    ? Aspect::count
+                                  : word == "size"   ? Aspect::size
+                                  : word == "offset" ? Aspect::offset
+                                                     : Aspect::checksum,
+                        .checksum = catalog().checksum(word)};
+    if (reference.aspect == Aspect::checksum && reference.checksum == nullptr) {
+      std::vector<std::string> known{"count", "size", "offset"};
+      for (const Checksum& checksum : catalog().checksums) known.emplace_back(checksum.word);
+      throw CellError{
+          fmt::format("there is no function \"{}\"{}", function, suggestion(function, known))};
+    }
+    reference.name = take_name();
+    if (reference.checksum != nullptr) reference.last = accept("..") ? take_name() : reference.name;
+    if (!accept(")")) expected("\")\"");
+    return reference;
+  }
+
+  std::string_view rest_;
+  Precedence precedence_;
+};
+
+}  // namespace
+
+ExprPtr parse_expr(std::string_view text, Precedence precedence) {
+  // It also bounds how deep the code that walks an expression calls itself.
+  constexpr std::size_t longest = 500;
+  if (text.size() > longest) {
+    throw CellError{fmt::format("expected at most {} characters, found {}", longest, text.size())};
+  }
+  return make_expr(ExprParser(text, precedence).parse()->node, std::string(text));
+}
+
+std::optional<Int> parse_constant(std::string_view text) {
+  if (const std::optional<std::uint64_t> plain = parse_number(text)) return *plain;
+  if (text.empty()) return std::nullopt;
+  try {
+    return constant_of(parse_expr(text));
+  } catch (const CellError&) {
+    return std::nullopt;
+  }
+}
+
+Literal parse_literal(std::string_view text, const NumberType* type) {
+  Literal literal{.text = std::string(text), .bytes = constant_bytes(text)};
+  literal.number = type != nullptr && type->is_float ? type->family->constant(*type, text)
+                                                     : parse_constant(text);
+  literal.name = text.starts_with('"') && literal.bytes ? *literal.bytes : literal.text;
+  return literal;
+}
+
+std::optional<std::size_t> stated_number(const ExprPtr& expr) {
+  const std::optional<Int> number = constant_of(expr);
+  if (!number) return std::nullopt;
+  if (*number < 0 || *number > model::largest_stated) {
+    throw CellError{fmt::format("expected 0 to {}, found {}", model::largest_stated, *number)};
+  }
+  return static_cast<std::size_t>(*number);
+}
+
+}  // namespace tor::layout

@@ -1,0 +1,237 @@
+#include "codec/layout/parse/page.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <limits>
+#include <set>
+
+#include "codec/base/text.hpp"
+#include "codec/layout/parse/cell_text.hpp"
+#include "codec/layout/parse/expressions.hpp"
+#include "codec/layout/parse/type_cell.hpp"
+#include "codec/layout/parse/value_cell.hpp"
+
+namespace tor::layout {
+namespace {
+
+void parse_offset(std::string_view cell, model::Place& place) {
+  if (cell.empty() || equal_any_case(cell, "next")) return;
+  if (std::string_view rest = cell; take_word(rest, "at") && !rest.empty()) {
+    place.at = parse_expr(rest);
+  } else if (parse_constant(cell)) {
+    place.offset = stated_number(parse_expr(cell));
+  } else {
+    throw CellError{
+        fmt::format("expected a number, \"next\" or \"at\" and an expression, found \"{}\"{}", cell,
+                    suggestion(cell, {"next", fmt::format("at {}", cell)}))};
+  }
+}
+
+void parse_size(std::string_view cell, model::Place& place) {
+  place.takes_rest = equal_any_case(cell, "rest");
+  if (cell.empty() || place.takes_rest) return;
+  place.size = parse_expr(cell);
+  stated_number(place.size);
+}
+
+std::vector<model::Label> parse_labels(std::string_view cell) {
+  std::vector<model::Label> labels;
+  for (const std::string_view text : alternatives(cell)) {
+    model::Label& label = labels.emplace_back();
+    label.whole = parse_literal(text);
+    label.is_other = equal_any_case(text, "other");
+    if (const std::size_t dots = text.find(".."); dots != text.npos && !text.starts_with('"')) {
+      label.range = {parse_literal(trim(text.substr(0, dots))),
+                     parse_literal(trim(text.substr(dots + 2)))};
+    }
+  }
+  if (labels.empty()) throw CellError{"expected some values, or \"other\""};
+  return labels;
+}
+
+/// A table is listed, still empty, when a cell first names it, and is parsed in its turn. So a
+/// record can name itself, and a long chain of records needs no deep stack.
+class PageParser final : private Headings {
+ public:
+  PageParser(const Spec* spec, bool has_codec) : spec_(spec), has_codec_(has_codec) {}
+
+  std::unique_ptr<const model::Page> run(const PageTable& root) {
+    page_.name = root.page;
+    table_ = &root;
+    // The root's heading too may have only one record.
+    if (!has_codec_) find_table(root.heading, "record");
+    listed(page_.records, root);
+    for (std::size_t record = 0, cases = 0;
+         record < page_.records.size() || cases < page_.case_tables.size();) {
+      if (record < page_.records.size()) {
+        parse_fields(page_.records[record++]);
+      } else {
+        parse_cases(page_.case_tables[cases++]);
+      }
+    }
+    return std::make_unique<const model::Page>(std::move(page_));
+  }
+
+ private:
+  void parse_fields(model::Record& record) {
+    table_ = record.table;
+    if (table_->rows.empty()) throw PageError(table_->file, table_->line, "the record has no rows");
+    std::set<std::string> taken;
+    for (const PageRow& row : table_->rows) {
+      const std::string name = table_->identifier(row, "Name");
+      // SQL does not tell letter cases apart.
+      if (!taken.insert(lower(name)).second) {
+        table_->fail(row, fmt::format("the name \"{}\" is repeated", name));
+      }
+      model::Field& field = record.fields.emplace_back(parse_type_and_rule(row));
+      field.name = name;
+      if (field.rule.empty()) field.rule = page_.name + '.' + name;
+      const Source& source = field.source;
+      source.in_cell("Offset", [&] { parse_offset(cell(row, "Offset"), field.place); });
+      source.in_cell("Size", [&] { parse_size(cell(row, "Size"), field.place); });
+      const std::string value = cell(row, "Value");
+      field.type = type_for_value(field.type, value);
+      field.value = source.in_cell("Value", [&] { return parse_value(value, field.type); });
+    }
+  }
+
+  void parse_cases(model::CaseTable& cases) {
+    table_ = cases.table;
+    if (table_->rows.empty()) throw PageError(table_->file, table_->line, "the table has no cases");
+    for (const PageRow& row : table_->rows) {
+      model::Case& one = cases.cases.emplace_back(model::Case{.field = parse_type_and_rule(row)});
+      one.labels =
+          one.field.source.in_cell("Case", [&] { return parse_labels(cell(row, "Case")); });
+    }
+  }
+
+  /// The cells that a row of a record and a case have in common.
+  model::Field parse_type_and_rule(const PageRow& row) {
+    const Source source{table_, &row, cell(row, "Type")};
+    std::string rule = cell(row, "Rule");
+    if (!std::ranges::all_of(rule,
+                             [](char c) { return is_name_letter(c) || c == '.' || c == '-'; })) {
+      source.fail("Rule",
+                  fmt::format("expected a name like {}.checksum, found \"{}\"", page_.name, rule));
+    }
+    if (!rule.empty() && rule.find('.') == rule.npos) rule.insert(0, page_.name + '.');
+    const TypeCell type = source.in_cell(
+        "Type", [&] { return parse_type(source.type_text, table_->big_endian, this); });
+    const auto* number = type.type.leaf().as<model::Number>();
+    if (number != nullptr && number->is_string_offset && !has_codec_) {
+      source.fail("Type", "str32 and str64 belong to sheets; use a u32 and a cstr placed `at` it");
+    }
+    return {.type = type.type, .condition = type.condition, .rule = rule, .source = source};
+  }
+
+  void parse_names(model::NameTable& made) const {
+    const PageTable& table = *made.table;
+    const std::string other_page = table.page == page_.name ? "" : table.page + ' ';
+    const auto names = std::make_shared<Names>(
+        model::snake_case(fmt::format("{} {}{}", page_.name, other_page, table.heading)), "number");
+    names->open = true;
+    for (const PageRow& row : table.rows) {
+      const std::optional<Int> number = parse_constant(cell_of(table, row, "Number"));
+      const std::string name(table.cell(row, "Name"));
+      if (!number || *number < std::numeric_limits<Cell>::min() || *number > ~std::uint64_t{0}) {
+        table.fail(row, fmt::format("Number: expected one like 3 or 0x10, found \"{}\"",
+                                    table.cell(row, "Number")));
+      }
+      // A number that has no name is written as its digits.
+      if (name.find_first_not_of("-0123456789") == name.npos) {
+        table.fail(row, fmt::format("Name: expected more than digits, found \"{}\"", name));
+      }
+      if (!names->add(static_cast<Cell>(*number), name)) {
+        table.fail(row, fmt::format("the number {} or the name \"{}\" is repeated", *number, name));
+      }
+      if (table.has("Confidence")) made.claims[static_cast<Cell>(*number)] = &row;
+    }
+    made.names = names;
+  }
+
+  std::string cell(const PageRow& row, std::string_view column) const {
+    return cell_of(*table_, row, column);
+  }
+
+  const std::vector<std::string>& list() override {
+    const auto [known, added] = headings_.try_emplace(table_->page);
+    if (!added || spec_ == nullptr) return known->second;
+    for (const PageTable& table : spec_->tables()) {
+      if (!is_layout_table(table)) continue;
+      if (table.page == table_->page) known->second.push_back(table.heading);
+      known->second.push_back(table.page + '.' + table.heading);
+    }
+    return known->second;
+  }
+
+  const model::Record& record(const std::string& heading) override {
+    if (const PageTable* table = find_table(heading, "record"))
+      return listed(page_.records, *table);
+    throw CellError{fmt::format(
+        "\"{0}\" has no record; cases need \"{0} by\" a field, and names need \"u16 as {0}\"",
+        heading)};
+  }
+
+  const model::CaseTable& cases(const std::string& heading) override {
+    if (const PageTable* table = find_table(heading, "cases"))
+      return listed(page_.case_tables, *table);
+    throw CellError{fmt::format("\"{}\" has no table Case | Type", heading)};
+  }
+
+  const model::NameTable& names(const std::string& heading) override {
+    const PageTable* table = find_table(heading, "names");
+    if (table == nullptr) {
+      throw CellError{fmt::format("no heading \"{}\" has a table Number | Name{}", heading,
+                                  suggestion(heading, list()))};
+    }
+    model::NameTable& made = listed(page_.name_tables, *table);
+    if (made.names == nullptr) parse_names(made);
+    return made;
+  }
+
+  /// Null if that heading has no table of this kind.
+  const PageTable* find_table(std::string_view heading, std::string_view kind) const {
+    const PageTable* found = nullptr;
+    if (spec_ == nullptr) return found;
+    for (const PageTable* table : spec_->tables({}, kind)) {
+      if (!(table->page == table_->page && equal_any_case(table->heading, heading)) &&
+          !equal_any_case(table->page + '.' + table->heading, heading)) {
+        continue;
+      }
+      if (found != nullptr) {
+        throw PageError(table->file, table->line,
+                        fmt::format("the heading \"{}\" already has such a table, at line {}",
+                                    table->heading, found->line));
+      }
+      found = table;
+    }
+    return found;
+  }
+
+  template <class Parsed>
+  Parsed& listed(std::deque<Parsed>& all, const PageTable& table) {
+    const auto found = std::ranges::find(all, &table, &Parsed::table);
+    if (found != all.end()) return *found;
+    page_.sources.push_back(&table);
+    return all.emplace_back(Parsed{&table});
+  }
+
+  const Spec* spec_;
+  bool has_codec_;
+  model::Page page_;
+  const PageTable* table_ = nullptr;                          ///< The one that is being parsed.
+  std::map<std::string, std::vector<std::string>> headings_;  ///< By the page that sees them.
+};
+
+}  // namespace
+
+std::unique_ptr<const model::Page> parse_format(const Spec& spec, std::string_view page) {
+  return PageParser(&spec, /*has_codec=*/false).run(spec.table(page, "record"));
+}
+
+std::unique_ptr<const model::Page> parse_record(const PageTable& table, const Spec* spec) {
+  return PageParser(spec, /*has_codec=*/true).run(table);
+}
+
+}  // namespace tor::layout

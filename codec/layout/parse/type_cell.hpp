@@ -1,0 +1,32 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "codec/layout/model/model.hpp"
+
+namespace tor::layout {
+
+/// The tables that a Type cell can name. Each look-up throws CellError if the heading has no table
+/// of that kind.
+class Headings {
+ public:
+  virtual ~Headings() = default;
+
+  /// With their page in front if it is another.
+  virtual const std::vector<std::string>& list() = 0;
+  virtual const model::Record& record(const std::string& heading) = 0;
+  virtual const model::CaseTable& cases(const std::string& heading) = 0;
+  virtual const model::NameTable& names(const std::string& heading) = 0;
+};
+
+struct TypeCell {
+  model::Type type;
+  ExprPtr condition;  ///< After `if`.
+};
+
+/// With no `headings`, it can name no table. Throws CellError.
+TypeCell parse_type(std::string_view cell, bool big_endian, Headings* headings = nullptr);
+
+}  // namespace tor::layout
