@@ -1,6 +1,29 @@
 #include "codec/layout/record.hpp"
 
+#include <algorithm>
+
+#include "codec/core/probe.hpp"
+
 namespace tor {
+
+std::uint64_t RecordField::read(Reader& in, Use as) const {
+  if (!number.big_endian) return in.number(name, size, as);
+  const std::uint64_t value = load(read_bytes(in, as).data());
+  if (Range* range = in.last_range()) range->value = static_cast<Cell>(value);
+  return value;
+}
+
+void RecordField::expect_number(Reader& in, Rule rule) const {
+  const std::uint64_t wanted = load(as_bytes(constant).data());
+  const std::uint64_t found = read(in, Use::derived);
+  if (found == wanted) return;
+  in.require(false, rule, "expected {}, found {}", number.show(wanted, in_hex),
+             number.show(found, in_hex));
+}
+
+std::optional<Bytes> RecordField::set_in(const Node& node, std::uint64_t value) const {
+  return with_field(node, name, number.stored(std::min(value, number.mask())));
+}
 
 void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
                   const ReadString& read_string) const {
@@ -27,7 +50,7 @@ void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
       cell = field.number.load(in.all().data() + start + field.offset);
     }
     if (Range* range = in.last_range()) {
-      range->claim = field.claim;
+      range->claim = field.name;
       if (field.column.type == Type::integer || field.column.type == Type::name)
         range->value = cell;
       in.held_in(table.schema(), row, column);

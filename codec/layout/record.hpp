@@ -1,7 +1,11 @@
 #pragma once
 
 #include <functional>
+#include <optional>
+#include <string>
+#include <vector>
 
+#include "codec/core/node.hpp"
 #include "codec/core/reader.hpp"
 #include "codec/core/table.hpp"
 #include "codec/core/writer.hpp"
@@ -12,10 +16,10 @@ namespace tor {
 
 class Spec;
 
-/// One column of a fixed record.
+/// One field of a record that a C++ codec reads. The page gives its width, byte order and constant.
 struct RecordField {
   Column column;
-  std::string claim;  ///< Its name on the page. The items of an array share one.
+  std::string name;  ///< Its name on the page. The items of an array share one.
   std::size_t offset = 0;
   std::size_t size = 0;
   std::size_t first_bit = 0;
@@ -23,6 +27,27 @@ struct RecordField {
   bool is_string = false;  ///< The offset of a string that lies outside the record.
   Use use = Use::typed;
   layout::NumberType number;  ///< Of a number or a string offset.
+  std::string constant;       ///< The bytes of its Value.
+  bool in_hex = false;        ///< How the page writes that.
+
+  std::size_t end() const { return offset + size; }
+  std::uint64_t load(const std::uint8_t* at) const { return number.load(at); }
+  std::uint64_t load_from(ByteSpan record) const { return load(&record[offset]); }
+
+  // For a field that is read and written by itself, as those of NamedFields are.
+  std::uint64_t read(Reader& in, Use as = Use::typed) const;
+  ByteSpan read_bytes(Reader& in, Use as) const { return in.bytes(name, size, as); }
+  void write(Writer& out, std::uint64_t value, Use as) const {
+    out.number(name, size, number.stored(value), as);
+  }
+  void write_constant(Writer& out) const { out.bytes(constant, Use::derived); }
+
+  /// These refuse anything but the constant, which they show as bytes or as a number.
+  void expect(Reader& in, Rule rule) const { in.expect(name, constant, rule); }
+  void expect_number(Reader& in, Rule rule) const;
+
+  /// For a probe: the entry, with this value in the first such field.
+  std::optional<Bytes> set_in(const Node& node, std::uint64_t value) const;
 
   /// Fills in a whole word that was written as zeros, `at` this offset of the output.
   void patch(Writer& out, std::size_t at, std::uint64_t value, Use as = Use::derived) const {

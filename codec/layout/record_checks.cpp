@@ -30,14 +30,14 @@ std::optional<RowExtent> extent_of(const layout::DescribedField& field,
   }
   const std::optional<std::size_t> size = field.size ? field.size : field.type_size;
   if (!size || (!field.place.offset && !above)) return std::nullopt;
-  const auto* number = field.type.as<layout::model::Number>();
-  const layout::NumberType type = number != nullptr ? number->type : layout::NumberType{};
+  const layout::NumberType type = field.type.word();
+  const bool is_number = field.type.as<layout::model::Number>() != nullptr;
   const std::size_t offset = field.place.offset    ? *field.place.offset
                              : type.first_bit != 0 ? above->offset
                                                    : above->offset + above->size;
   const std::size_t first_bit = 8 * offset + type.first_bit;
-  return RowExtent{offset, *size, type.big_endian && type.size > 1, first_bit,
-                   first_bit + (number != nullptr ? type.bits : 8 * *size)};
+  return RowExtent{offset, *size, type.big_endian, first_bit,
+                   first_bit + (is_number ? type.bits : 8 * *size)};
 }
 
 void require_adjacent(const layout::DescribedField& field, const RowExtent& above,

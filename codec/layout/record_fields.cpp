@@ -51,8 +51,7 @@ void require_plain(const model::Field& row, const std::string& page) {
 
 RecordField number_field(const Field& row, std::string name, std::size_t offset) {
   const auto& number = std::get<model::Number>(row.type.leaf().form);
-  NumberType type = number.type;
-  type.big_endian = type.big_endian && type.size > 1;
+  const NumberType type = row.type.word();
   Column column = number.is_string_offset ? Column::text(std::move(name)).or_null()
                                           : number.column(std::move(name));
   if (column.names != nullptr) {
@@ -90,12 +89,12 @@ void add_fields(const Field& row, std::size_t offset, std::size_t size,
     fields.push_back({.column = bytes->encoding->is_text
                                     ? Column::text(row.name, length)
                                     : Column{row.name, Type::bytes, length, length},
-                      .claim = row.name,
+                      .name = row.name,
                       .offset = offset,
                       .size = size,
                       .use = bytes->encoding->use});
   } else {
-    const std::size_t each = row.type.leaf().as<model::Number>()->type.size;
+    const std::size_t each = row.type.word().size;
     if (size / each > model::most_array_columns) {
       row.source.fail("Type", fmt::format("expected a fixed count from 1 to {}, found \"{}\"",
                                           model::most_array_columns, row.source.type_text));
@@ -116,11 +115,11 @@ std::vector<RecordField> fields_of(const PageTable& table, const Spec* spec) {
   std::size_t offset = 0;
   for (const Field* row : tree.front().inner) {
     const std::size_t size = sizes[*row].fixed.value_or(0);
-    if (size == 0 ||
-        (sizes[*row].checks_size && (!sizes[*row].takes_rest || !constant_of(row->place.size))) ||
-        offset + size > largest_record) {
+    if (size == 0 || offset + size > largest_record ||
+        (row->place.size && !constant_of(row->place.size)) ||
+        (sizes[*row].checks_size && !sizes[*row].takes_rest)) {
       row->source.fail(
-          "Type", fmt::format("expected a fixed size, in a record of 1 to {} bytes, found \"{}\"",
+          "Type", fmt::format("expected a fixed count, in a record of up to {} bytes, found \"{}\"",
                               largest_record, row->source.type_text));
     }
     add_fields(*row, offset, size, fields);

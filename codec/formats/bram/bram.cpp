@@ -15,18 +15,18 @@ std::uint16_t Entry::checksum_of(ByteSpan entry) const {
 
 Bram::Bram(const Spec& spec)
     : Format(bram::info()),
-      header_fields_(layout::coded_record<Header>(spec, "bram", "Header")),
-      entry_(layout::coded_record<Entry>(spec, "bram", "Entry")),
+      header_fields_(named_fields<Header>(spec, "bram", "Header")),
+      entry_(named_fields<Entry>(spec, "bram", "Entry")),
       slot_(spec.table("bram", "record", "Slot"), spec),
       header_(add_schema(
           {.name = "bram",
            .file = "header",
            .columns = {Column{"image_size", Type::integer, smallest_image, largest_image},
-                       header_fields_.memory_end.column(), Column{"reserved", Type::bytes, 8, 8}},
+                       header_fields_.memory_end.column, Column{"reserved", Type::bytes, 8, 8}},
            .single = true})),
       entries_(add_schema({.name = "bram_entries",
                            .file = "entries",
-                           .columns = {Column::position("number"), entry_.id.column(),
+                           .columns = {Column::position("number"), entry_.id.column,
                                        Column::text("name", static_cast<Cell>(entry_.name.size)),
                                        Column::unsigned_bits("selected_slot", 8).or_null(),
                                        Column::bytes("data", largest_image).or_null()},

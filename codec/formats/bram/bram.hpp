@@ -2,7 +2,7 @@
 
 #include "codec/core/format.hpp"
 #include "codec/formats/bram/slot.hpp"
-#include "codec/layout/coded_record.hpp"
+#include "codec/layout/named_fields.hpp"
 
 namespace tor::bram {
 
@@ -32,20 +32,20 @@ namespace slot_column {
 enum : std::size_t { save, slot };
 }
 
-struct Header : layout::CodedRecord {
-  layout::CodedField magic = constant("magic");
-  layout::CodedField memory_end = field("memory_end");
-  layout::CodedField first_free = field("first_free");
-  layout::CodedField reserved = field("reserved", {"raw[8]"});
+struct Header : NamedFields {
+  RecordField magic = constant("magic");
+  RecordField memory_end = field("memory_end");
+  RecordField first_free = field("first_free");
+  RecordField reserved = field("reserved", {"raw[8]"});
 };
 
 /// The Size of its data assumes that the rest takes 16 bytes.
-struct Entry : layout::CodedRecord {
-  layout::CodedField length = field("size", {.type = "u16", .any_order = true});
-  layout::CodedField checksum = field("checksum", {.type = "u16", .any_order = true});
-  layout::CodedField id = field("id", {.type = "u16", .any_order = true});
-  layout::CodedField name = field("name", {"char[10]"});
-  layout::CodedField data = field("data", {"raw[]", "size - 16"});
+struct Entry : NamedFields {
+  RecordField length = field("size", {.type = "u16", .any_order = true});
+  RecordField checksum = field("checksum", {.type = "u16", .any_order = true});
+  RecordField id = field("id", {.type = "u16", .any_order = true});
+  RecordField name = field("name", {"char[10]"});
+  RecordField data = field("data", {"raw[]", "size - 16"});
 
   std::uint16_t checksum_of(ByteSpan entry) const;
 };

@@ -9,7 +9,7 @@ PlanarRecord::PlanarRecord(const PageTable& table, const Spec& spec) : record_(t
     if (field.is_string) {
       throw PageError(table.file, table.line, "this record cannot hold string offsets");
     }
-    while (end < fields.size() && fields[end].claim == field.claim) ++end;
+    while (end < fields.size() && fields[end].name == field.name) ++end;
     if (end == first + 1) {
       pieces_.push_back({first, field.offset, field.first_bit == 0 ? field.size : 0});
       continue;
@@ -34,7 +34,7 @@ void PlanarRecord::read(Reader& in, Table& table, std::initializer_list<Cell> le
       std::ranges::copy(in.bytes(field.column.name, piece.size, field.use),
                         &plain[piece.plain_offset]);
     }
-    if (Range* range = in.last_range()) range->claim = field.claim;
+    if (Range* range = in.last_range()) range->claim = field.name;
     in.held_in(table.schema(), table.size(), leading.size() + piece.field);
   }
   Tally counted_above;

@@ -33,7 +33,7 @@ bool holds_mode1_sector(ByteSpan bytes) {
 
 CdTrack::CdTrack(const Spec& spec)
     : Format(cdtrack::info()),
-      fields_(layout::coded_record<SectorFields>(spec, "cdtrack", "Sector")),
+      fields_(named_fields<SectorFields>(spec, "cdtrack", "Sector")),
       runs_(add_schema(run_schema())) {}
 
 Match CdTrack::recognise(const Candidate& candidate) const {

@@ -2,7 +2,7 @@
 
 #include "codec/core/format.hpp"
 #include "codec/formats/cdtrack/sector.hpp"
-#include "codec/layout/coded_record.hpp"
+#include "codec/layout/named_fields.hpp"
 
 namespace tor::cdtrack {
 
@@ -32,16 +32,16 @@ inline constexpr std::string_view damaged_part = "damaged";
 inline constexpr std::size_t damage_size = 8 + checks_size;
 
 /// The loops that work out a sector's checks assume all of this.
-struct SectorFields : layout::CodedRecord {
-  layout::CodedField sync = constant("sync", {.type = "raw[12]", .bytes = sync_bytes});
-  layout::CodedField address = field("address", {"raw[3]"});
-  layout::CodedField mode = constant("mode", {.type = "u8", .bytes = "\1"});
-  layout::CodedField user_data = field("user_data", {"raw[2048]"});
-  layout::CodedField edc = field("edc", {"u32"});
-  layout::CodedField reserved =
+struct SectorFields : NamedFields {
+  RecordField sync = constant("sync", {.type = "raw[12]", .bytes = sync_bytes});
+  RecordField address = field("address", {"raw[3]"});
+  RecordField mode = constant("mode", {.type = "u8", .bytes = "\1"});
+  RecordField user_data = field("user_data", {"raw[2048]"});
+  RecordField edc = field("edc", {"u32"});
+  RecordField reserved =
       constant("reserved", {.type = "raw[8]", .bytes = {"\0\0\0\0\0\0\0\0", 8}, .usually = true});
-  layout::CodedField parity_p = field("parity_p", {"raw[172]"});
-  layout::CodedField parity_q = field("parity_q", {"raw[104]"});
+  RecordField parity_p = field("parity_p", {"raw[172]"});
+  RecordField parity_q = field("parity_q", {"raw[104]"});
 };
 
 class CdTrack final : public Format {

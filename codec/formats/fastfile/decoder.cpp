@@ -30,7 +30,7 @@ class FileReader {
   }
 
  private:
-  std::uint64_t read_cell(std::size_t at, const layout::CodedField& field) {
+  std::uint64_t read_cell(std::size_t at, const RecordField& field) {
     const std::uint64_t value = field.read(in_);
     header_[0][at] = static_cast<Cell>(value);
     in_.held_in(header_.schema(), 0, at);

@@ -8,16 +8,16 @@ namespace {
 
 std::vector<Column> header_columns(const Records& records) {
   const Header& header = records.header;
-  std::vector<Column> columns{header.compressed_flag.column(),
-                              header.transient_kind.column(),
-                              header.padding.column(),
-                              header.resident_hash.column(),
-                              header.always_loaded_size.column().or_null(),
-                              header.preload_capacity.column()};
-  for (const layout::CodedField& block : header.blocks) columns.push_back(block.column());
+  std::vector<Column> columns{header.compressed_flag.column,
+                              header.transient_kind.column,
+                              header.padding.column,
+                              header.resident_hash.column,
+                              header.always_loaded_size.column.or_null(),
+                              header.preload_capacity.column};
+  for (const RecordField& block : header.blocks) columns.push_back(block.column);
   const auto tail = static_cast<Cell>(header.tail.size);
   columns.push_back({std::string(header.tail.name), Type::bytes, tail, tail});
-  columns.push_back(records.chunked.chunk_size.column().or_null());
+  columns.push_back(records.chunked.chunk_size.column.or_null());
   columns.back().min = 1;
   const auto codecs = std::make_shared<Names>();
   Cell number = plain_codec;
@@ -52,10 +52,10 @@ std::optional<Bytes> with_blank_stream(const Node& node) {
 
 Fastfile::Fastfile(const Spec& spec)
     : Format(fastfile::info()),
-      records_{layout::coded_record<Header>(spec, "fastfile", "Header"),
-               layout::coded_record<Frame>(spec, "fastfile", "Frame"),
-               layout::coded_record<ChunkedFrame>(spec, "fastfile", "Chunked frame"),
-               layout::coded_record<Chunk>(spec, "fastfile", "Chunk")},
+      records_{named_fields<Header>(spec, "fastfile", "Header"),
+               named_fields<Frame>(spec, "fastfile", "Frame"),
+               named_fields<ChunkedFrame>(spec, "fastfile", "Chunked frame"),
+               named_fields<Chunk>(spec, "fastfile", "Chunk")},
       header_(add_schema({.name = "fastfile",
                           .file = "header",
                           .columns = header_columns(records_),

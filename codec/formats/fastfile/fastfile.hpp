@@ -4,7 +4,7 @@
 
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
-#include "codec/layout/coded_record.hpp"
+#include "codec/layout/named_fields.hpp"
 
 namespace tor::fastfile {
 
@@ -31,43 +31,42 @@ inline constexpr std::uint8_t stored_mode = 1;
 inline constexpr std::uint8_t chunked_mode = 2;
 inline constexpr Cell plain_codec = 1;
 
-struct Header : layout::CodedRecord {
-  layout::CodedField magic = constant("magic", {"char[8]"});
-  layout::CodedField header_version = constant("header_version", {"u32"});
-  layout::CodedField layout_version = constant("layout_version", {"u32"});
-  layout::CodedField compressed_flag = field("compressed_flag");
-  layout::CodedField encrypted = constant("encrypted", {"u8"});
-  layout::CodedField transient_kind = field("transient_kind");
-  layout::CodedField padding = field("padding");
-  layout::CodedField frame_size = field("frame_size");
-  layout::CodedField resident_hash = field("resident_hash");
-  layout::CodedField always_loaded_size = field("always_loaded_size");
-  layout::CodedField body_size = field("body_size", {}, 64);
-  layout::CodedField preload_capacity = field("preload_capacity", {}, 64);
-  std::array<layout::CodedField, block_count> blocks{
-      field("block_0", {}, 64), field("block_1", {}, 64), field("block_2", {}, 64),
-      field("block_3", {}, 64), field("block_4", {}, 64), field("block_5", {}, 64),
-      field("block_6", {}, 64), field("block_7", {}, 64)};
-  layout::CodedField tail = field("q_cipher", {"raw[24]"});
+struct Header : NamedFields {
+  RecordField magic = constant("magic", {"char[8]"});
+  RecordField header_version = constant("header_version", {"u32"});
+  RecordField layout_version = constant("layout_version", {"u32"});
+  RecordField compressed_flag = field("compressed_flag");
+  RecordField encrypted = constant("encrypted", {"u8"});
+  RecordField transient_kind = field("transient_kind");
+  RecordField padding = field("padding");
+  RecordField frame_size = field("frame_size");
+  RecordField resident_hash = field("resident_hash");
+  RecordField always_loaded_size = field("always_loaded_size");
+  RecordField body_size = field("body_size", {}, 64);
+  RecordField preload_capacity = field("preload_capacity", {}, 64);
+  std::array<RecordField, block_count> blocks{field("block_0", {}, 64), field("block_1", {}, 64),
+                                              field("block_2", {}, 64), field("block_3", {}, 64),
+                                              field("block_4", {}, 64), field("block_5", {}, 64),
+                                              field("block_6", {}, 64), field("block_7", {}, 64)};
+  RecordField tail = field("q_cipher", {"raw[24]"});
 };
 
-struct Frame : layout::CodedRecord {
-  layout::CodedField mode = field("mode");
-  layout::CodedField magic = constant("frame_magic", {"char[3]"});
+struct Frame : NamedFields {
+  RecordField mode = field("mode");
+  RecordField magic = constant("frame_magic", {"char[3]"});
 };
 
-struct ChunkedFrame : layout::CodedRecord {
-  layout::CodedField chunked_size = field("chunked_size");
-  layout::CodedField chunk_size = field("chunk_size");
-  layout::CodedField codec = field("codec");
+struct ChunkedFrame : NamedFields {
+  RecordField chunked_size = field("chunked_size");
+  RecordField chunk_size = field("chunk_size");
+  RecordField codec = field("codec");
 };
 
-struct Chunk : layout::CodedRecord {
-  layout::CodedField stored_length = field("stored_length");
-  layout::CodedField plain_length = field("plain_length");
-  layout::CodedField cipher_counter = constant("cipher_counter", {"u32"});
-  layout::CodedField padding =
-      field("chunk_padding", {"raw[]", "0 to 3", "after the stored bytes"});
+struct Chunk : NamedFields {
+  RecordField stored_length = field("stored_length");
+  RecordField plain_length = field("plain_length");
+  RecordField cipher_counter = constant("cipher_counter", {"u32"});
+  RecordField padding = field("chunk_padding", {"raw[]", "0 to 3", "after the stored bytes"});
 };
 
 struct Records {

@@ -144,7 +144,7 @@ void FileTable::encode(Encoder& out) const {
     const std::size_t at = batches_at + row * batch_fields_.size();
     const std::size_t offset = pieces.of[row] - list_offset;
     if (offset >> batch_offset_bits != 0) batches.reject(row, "", "the file list is too long");
-    const auto patch = [&](const layout::CodedField& field, std::uint64_t value, Use use) {
+    const auto patch = [&](const RecordField& field, std::uint64_t value, Use use) {
       field.patch(out, at + field.offset, value, use);
     };
     patch(batch_fields_.first_file_id, batches[row][batch_column::first_file_id], Use::typed);

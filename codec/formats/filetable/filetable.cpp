@@ -44,16 +44,16 @@ std::optional<FileKind> FileKind::of(Cell kind) {
 
 FileTable::FileTable(const Spec& spec)
     : Format(filetable::info()),
-      header_fields_(layout::coded_record<Header>(spec, "filetable", "Header")),
-      batch_fields_(layout::coded_record<BatchFields>(spec, "filetable", "Batch")),
-      file_fields_(layout::coded_record<FileFields>(spec, "filetable", "File")),
-      record_fields_(layout::coded_record<RecordFields>(spec, "filetable", "Record")),
+      header_fields_(named_fields<Header>(spec, "filetable", "Header")),
+      batch_fields_(named_fields<BatchFields>(spec, "filetable", "Batch")),
+      file_fields_(named_fields<FileFields>(spec, "filetable", "File")),
+      record_fields_(named_fields<RecordFields>(spec, "filetable", "Record")),
       titles_record_(record_of(spec, "Titles", 52)),
       name_record_(record_of(spec, "Name", 8)),
       directory_record_(record_of(spec, "Directory", 24, {"id", "batch_count", "batch_offset"})),
       header_(add_schema({.name = "filetable_header",
                           .file = "header",
-                          .columns = titles_record_.columns({header_fields_.unknown_06.column()}),
+                          .columns = titles_record_.columns({header_fields_.unknown_06.column}),
                           .single = true})),
       names_(add_schema(
           {.name = "filetable_names", .file = "names", .columns = name_record_.columns()})),
@@ -64,8 +64,8 @@ FileTable::FileTable(const Spec& spec)
       batches_(add_schema(
           {.name = "filetable_batches",
            .file = "batches",
-           .columns = {Column::position("directory"), batch_fields_.first_file_id.column(),
-                       batch_fields_.file_count.column(), Column::unsigned_bits("kind", 3)},
+           .columns = {Column::position("directory"), batch_fields_.first_file_id.column,
+                       batch_fields_.file_count.column, Column::unsigned_bits("kind", 3)},
            .unit = "batch"})),
       files_(
           add_schema({.name = "filetable",

@@ -2,7 +2,7 @@
 
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
-#include "codec/layout/coded_record.hpp"
+#include "codec/layout/named_fields.hpp"
 #include "codec/layout/record.hpp"
 #include "codec/pages/spec.hpp"
 
@@ -15,34 +15,34 @@ inline constexpr Rule kind = "filetable.kind";
 inline constexpr Rule truncated = "filetable.truncated";
 }  // namespace rule
 
-struct Header : layout::CodedRecord {
-  layout::CodedField magic = constant("magic", {.type = "u16", .any_order = true});
-  layout::CodedField name_count = field("name_count");
-  layout::CodedField directory_count = field("directory_count");
-  layout::CodedField unknown_06 = field("unknown_06");
-  layout::CodedField list_offset = field("list_offset");
-  layout::CodedField index_end = field("index_end");
+struct Header : NamedFields {
+  RecordField magic = constant("magic", {.type = "u16", .any_order = true});
+  RecordField name_count = field("name_count");
+  RecordField directory_count = field("directory_count");
+  RecordField unknown_06 = field("unknown_06");
+  RecordField list_offset = field("list_offset");
+  RecordField index_end = field("index_end");
 };
 
-struct BatchFields : layout::CodedRecord {
-  layout::CodedField first_file_id = field("first_file_id");
-  layout::CodedField file_count = field("file_count", {}, 16);
-  layout::CodedField offset_and_kind = field("offset_and_kind", {.type = "u32", .any_order = true});
+struct BatchFields : NamedFields {
+  RecordField first_file_id = field("first_file_id");
+  RecordField file_count = field("file_count", {}, 16);
+  RecordField offset_and_kind = field("offset_and_kind", {.type = "u32", .any_order = true});
 };
 
 /// FileKind gives the widths of a block and a size.
-struct FileFields : layout::CodedRecord {
-  layout::CodedField record = field("record", {.type = "u32", .offset = "kind 0"});
-  layout::CodedField block = field("block", {"u16, u32", "2 or 4", "kinds 2 to 5"});
-  layout::CodedField file_size = field("size", {"u16, u32", "2 or 4"});
+struct FileFields : NamedFields {
+  RecordField record = field("record", {.type = "u32", .offset = "kind 0"});
+  RecordField block = field("block", {"u16, u32", "2 or 4", "kinds 2 to 5"});
+  RecordField file_size = field("size", {"u16, u32", "2 or 4"});
 };
 
 /// Records are found by their NULs, before they are read.
-struct RecordFields : layout::CodedRecord {
-  layout::CodedField path = field("path", {"char[]", "varies"});
-  layout::CodedField terminator = constant("terminator", {.type = "u8", .bytes = {"\0", 1}});
-  layout::CodedField file_size = field("size", {"u32"});
-  layout::CodedField padding = field("padding", {"raw[]", "0 to 7"});
+struct RecordFields : NamedFields {
+  RecordField path = field("path", {"char[]", "varies"});
+  RecordField terminator = constant("terminator", {.type = "u8", .bytes = {"\0", 1}});
+  RecordField file_size = field("size", {"u32"});
+  RecordField padding = field("padding", {"raw[]", "0 to 7"});
 };
 
 inline constexpr std::size_t batch_offset_bits = 29;

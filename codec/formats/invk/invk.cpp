@@ -26,8 +26,8 @@ std::shared_ptr<const Names> read_sections(const PageTable& table) {
 
 Invk::Invk(const Spec& spec)
     : Format(invk::info()),
-      header_(layout::coded_record<Header>(spec, "invk", "Header")),
-      section_(layout::coded_record<Section>(spec, "invk", "Section")),
+      header_(named_fields<Header>(spec, "invk", "Header")),
+      section_(named_fields<Section>(spec, "invk", "Section")),
       sections_(read_sections(spec.table("invk", "sections"))),
       instructions_(spec, rule::opcode),
       conditions_(spec, instructions_),

@@ -4,7 +4,7 @@
 #include "codec/formats/invk/bulk.hpp"
 #include "codec/formats/invk/conditions.hpp"
 #include "codec/formats/task/instruction_set.hpp"
-#include "codec/layout/coded_record.hpp"
+#include "codec/layout/named_fields.hpp"
 
 namespace tor::invk {
 
@@ -20,11 +20,11 @@ inline constexpr Rule truncated = "invk.truncated";
 inline constexpr Rule trailing_bytes = "invk.trailing_bytes";
 }  // namespace rule
 
-struct Header : layout::CodedRecord {
-  layout::CodedField magic = constant("magic");
-  layout::CodedField section_count = field("section_count");
-  layout::CodedField padding = constant("padding");
-  layout::CodedField section_offsets = array("section_offsets", section_count);
+struct Header : NamedFields {
+  RecordField magic = constant("magic");
+  RecordField section_count = field("section_count");
+  RecordField padding = constant("padding");
+  RecordField section_offsets = array("section_offsets", section_count);
 
   std::size_t offset_at(std::size_t section) const {
     return size() + section_offsets.size * section;
@@ -32,10 +32,10 @@ struct Header : layout::CodedRecord {
 };
 
 /// The tuned loops of Bulk assume all of this, but for the bytes of the marker.
-struct Section : layout::CodedRecord {
-  layout::CodedField child_count = field("child_count", {"u16"});
-  layout::CodedField empty_marker = constant("empty_marker", {"raw[2]", "2 if empty"});
-  layout::CodedField terminator = constant(
+struct Section : NamedFields {
+  RecordField child_count = field("child_count", {"u16"});
+  RecordField empty_marker = constant("empty_marker", {"raw[2]", "2 if empty"});
+  RecordField terminator = constant(
       "terminator", {.type = "raw[2]", .offset = "after each child", .bytes = task::terminator});
 };
 

@@ -5,7 +5,7 @@
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
 #include "codec/formats/pakd/padding.hpp"
-#include "codec/layout/coded_record.hpp"
+#include "codec/layout/named_fields.hpp"
 #include "codec/layout/record.hpp"
 #include "codec/layout/record_fit.hpp"
 
@@ -21,10 +21,10 @@ namespace {
 constexpr std::size_t reborn_size = 44;
 constexpr std::size_t psp_size = 42;
 
-struct Header : layout::CodedRecord {
-  layout::CodedField magic = constant("magic");
-  layout::CodedField row_size = field("row_size");
-  layout::CodedField count = field("count");
+struct Header : NamedFields {
+  RecordField magic = constant("magic");
+  RecordField row_size = field("row_size");
+  RecordField count = field("count");
 };
 
 /// The rows of a record's table that end within its first `size` bytes.
@@ -32,7 +32,7 @@ PageTable first_bytes_of(const Record& record, std::size_t size) {
   PageTable table = record.table();
   std::erase_if(table.rows, [&](const PageRow& row) {
     return std::ranges::any_of(record.fields(), [&](const RecordField& field) {
-      return field.claim == table.cell(row, "Name") && field.offset + field.size > size;
+      return field.name == table.cell(row, "Name") && field.offset + field.size > size;
     });
   });
   return table;
@@ -42,11 +42,11 @@ class Pgrs final : public Format {
  public:
   explicit Pgrs(const Spec& spec)
       : Format(pgrs::info()),
-        fields_(layout::coded_record<Header>(spec, "pgrs", "Header")),
+        fields_(named_fields<Header>(spec, "pgrs", "Header")),
         outside_(outside_records(spec, "pgrs")),
         header_(add_schema({.name = "pgrs_header",
                             .file = "header",
-                            .columns = {fields_.row_size.column()},
+                            .columns = {fields_.row_size.column},
                             .single = true})),
         raw_(add_schema({.name = "pgrs_raw",
                          .file = "rows",

@@ -22,9 +22,8 @@ bool has_archive_name(const Candidate& candidate) {
          name.find_first_not_of("0123456789abcdef") == 4;
 }
 
-struct Gaps : layout::CodedRecord {
-  layout::CodedField padding =
-      field("padding", {"raw[]", "varies", "after each file but the last"});
+struct Gaps : NamedFields {
+  RecordField padding = field("padding", {"raw[]", "varies", "after each file but the last"});
 };
 
 class PspBin final : public Format {
@@ -32,7 +31,7 @@ class PspBin final : public Format {
   explicit PspBin(const Spec& spec)
       : Format(pspbin::info()),
         pack_(pakd::Header::of(spec)),
-        gaps_(layout::coded_record<Gaps>(spec, "pspbin", "Files")),
+        gaps_(named_fields<Gaps>(spec, "pspbin", "Files")),
         files_(
             add_schema({.name = "pspbin",
                         .file = "files",

@@ -4,7 +4,7 @@
 #include "codec/core/probe.hpp"
 #include "codec/formats/pakd/padding.hpp"
 #include "codec/formats/task/flags.hpp"
-#include "codec/layout/coded_record.hpp"
+#include "codec/layout/named_fields.hpp"
 
 namespace tor::task {
 
@@ -26,19 +26,19 @@ constexpr std::size_t longest_tail = 15;
 constexpr std::size_t most_sharing = 32;
 
 /// Ids are a column that invk shares, and the tail and the bodies are read as runs of FF.
-struct Header : layout::CodedRecord {
-  layout::CodedField magic = constant("magic");
-  layout::CodedField count = field("count", {"u16"});
-  layout::CodedField padding = constant("padding", {.usually = true});
-  layout::CodedField ids = field("ids", {"u16[]", "2 × count"});
-  layout::CodedField id_padding =
+struct Header : NamedFields {
+  RecordField magic = constant("magic");
+  RecordField count = field("count", {"u16"});
+  RecordField padding = constant("padding", {.usually = true});
+  RecordField ids = field("ids", {"u16[]", "2 × count"});
+  RecordField id_padding =
       constant("id_padding", {.type = "raw[2]", .size = "2 if count is odd", .usually = true});
-  layout::CodedField offsets = array("offsets", count);
-  layout::CodedField body_end =
+  RecordField offsets = array("offsets", count);
+  RecordField body_end =
       constant("terminator", {.type = "raw[2]", .offset = "after each body", .bytes = terminator});
 };
 
-void read_filler(Decoder& in, const layout::CodedField& field, std::size_t count) {
+void read_filler(Decoder& in, const RecordField& field, std::size_t count) {
   if (starts_with(in.rest(), field.constant)) {
     field.read_bytes(in, Use::derived);
   } else {
@@ -46,7 +46,7 @@ void read_filler(Decoder& in, const layout::CodedField& field, std::size_t count
   }
 }
 
-void write_filler(Encoder& out, const layout::CodedField& field, std::size_t count) {
+void write_filler(Encoder& out, const RecordField& field, std::size_t count) {
   const std::optional<ByteSpan> kept = out.note(field.name, count);
   out.bytes(kept ? *kept : as_bytes(field.constant), kept ? Use::carried : Use::derived);
 }
@@ -87,7 +87,7 @@ class Task final : public Format {
  public:
   explicit Task(const Spec& spec)
       : Format(task::info()),
-        header_(layout::coded_record<Header>(spec, "task", "Header")),
+        header_(named_fields<Header>(spec, "task", "Header")),
         instructions_(spec, rule::opcode),
         rows_(add_schema({.name = "task",
                           .file = "rows",

@@ -125,7 +125,7 @@ class DungeonReader {
                 "expected 1 to {} for map {} of {}, found {}", longest_side, maps[row][column::map],
                 dungeon_.name, value);
     maps[row][at] = static_cast<Cell>(value);
-    if (Range* range = in_.last_range()) range->claim = field.claim;
+    if (Range* range = in_.last_range()) range->claim = field.name;
     in_.held_in(maps.schema(), row, at);
   }
 

@@ -158,9 +158,9 @@ std::vector<MapArray> read_map_arrays(const PageTable& table, const Record& reco
     const RecordField& field = fields[at];
     if (field.column.type != Type::integer || field.column.min != 0 ||
         field.bits != 8 * field.size) {
-      fail_table(table, fmt::format("\"{}\": expected u8, u16, u24 or u32", field.claim));
+      fail_table(table, fmt::format("\"{}\": expected u8, u16, u24 or u32", field.name));
     }
-    if (at == 0 || field.claim != fields[at - 1].claim) {
+    if (at == 0 || field.name != fields[at - 1].name) {
       arrays.push_back({at, at, field.offset == counts_position});
     }
     ++arrays.back().end_field;

@@ -8,12 +8,12 @@ namespace tor::xlce {
 
 SheetFormat::SheetFormat(const FormatInfo& info, const Spec& spec)
     : Format(info),
-      fields_(layout::coded_record<Header>(spec, info.name, "Header")),
+      fields_(named_fields<Header>(spec, info.name, "Header")),
       sheets_(read_sheets(spec, info.name)),
       outside_(outside_records(spec, info.name)),
       header_(add_schema({.name = fmt::format("{}_header", info.name),
                           .file = "header",
-                          .columns = {fields_.row_size.column()},
+                          .columns = {fields_.row_size.column},
                           .single = true})),
       raw_(add_schema({.name = fmt::format("{}_raw", info.name),
                        .file = "rows",

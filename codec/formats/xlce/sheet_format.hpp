@@ -1,15 +1,15 @@
 #pragma once
 
 #include "codec/formats/xlce/sheets.hpp"
-#include "codec/layout/coded_record.hpp"
+#include "codec/layout/named_fields.hpp"
 
 namespace tor::xlce {
 
-struct Header : layout::CodedRecord {
-  layout::CodedField magic = constant("magic");
-  layout::CodedField row_count = field("row_count");
-  layout::CodedField rows_offset = field("rows_offset");
-  layout::CodedField row_size = field("row_size");
+struct Header : NamedFields {
+  RecordField magic = constant("magic");
+  RecordField row_count = field("row_count");
+  RecordField rows_offset = field("rows_offset");
+  RecordField row_size = field("row_size");
 };
 
 /// The codec that xlce and txte share: a header, fixed rows and a heap of strings.

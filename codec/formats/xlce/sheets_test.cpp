@@ -41,7 +41,7 @@ TEST(SheetRecords, WhatARowOfASheetCannotBeIsAnError) {
            {"| 0 | | cstr | a |", "Type: expected one of fixed size"},
            {"| 0 | 2 | u16 if 1 | a |", "Type: expected one of fixed size"},
            {"| 0 | 2 | u8[n] | a |", "Type: expected a fixed count"},
-           {"| 0 | 3 | u16[] | a |", "Size: u16[] is 2 bytes, not 3"},
+           {"| 0 | 3 | u16[] | a |", "Size: u16[] cannot be 3 bytes"},
            {"| 0 | 2 | u16 as Kinds | a |", "did you mean \"Kind\""},
            {"| 0 | 2 | u61 | a |", "is neither a type nor a heading"}}) {
     EXPECT_THAT(page_error({record_page(row)}), HasSubstr("mine.md:5: ")) << row;

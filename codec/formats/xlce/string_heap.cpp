@@ -109,7 +109,7 @@ void read_with_strings(Decoder& in, const Record& record, std::size_t count,
     const std::size_t column = 1 + (&field - record.fields().data());
     in.seek(offset);
     const Cell cell = rows.store(in.bytes(field.column.name, (next++)->size - 1));
-    if (Range* range = in.last_range()) range->claim = field.claim;
+    if (Range* range = in.last_range()) range->claim = field.name;
     in.held_in(rows.schema(), rows.size() - 1, column);
     in.bytes("terminator", 1, Use::derived);
     end = std::max(end, in.offset());

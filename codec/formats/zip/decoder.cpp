@@ -49,7 +49,7 @@ class ArchiveReader {
  private:
   std::string_view name() const { return rows_.text(rows_[row_][column::name]); }
 
-  Cell number(std::size_t column, const layout::CodedField& field) {
+  Cell number(std::size_t column, const RecordField& field) {
     const auto value = static_cast<Cell>(field.read(in_));
     in_.held_in(rows_.schema(), row_, column);
     return rows_[row_][column] = value;
@@ -62,7 +62,7 @@ class ArchiveReader {
     return value;
   }
 
-  void flags(std::size_t column, const layout::CodedField& field) {
+  void flags(std::size_t column, const RecordField& field) {
     const Cell value = number(column, field);
     in_.require((value & encryption_flags) == 0, rule::encrypted,
                 "expected a plain member, found an encrypted one (flags {:#06x})", value);

@@ -62,11 +62,11 @@ class ArchiveWriter {
     if (out_.carries(name)) out_.bytes(out_.carried(name), Use::carried);
   }
 
-  void write_cell(const layout::CodedField& field, std::size_t row, std::size_t column) {
+  void write_cell(const RecordField& field, std::size_t row, std::size_t column) {
     field.write(out_, members_[row][column], Use::typed);
   }
 
-  void write_length(const layout::CodedField& field, std::size_t row, std::size_t column) {
+  void write_length(const RecordField& field, std::size_t row, std::size_t column) {
     field.write(out_, bytes_of(row, column).size(), Use::derived);
   }
 
@@ -171,7 +171,7 @@ class ArchiveWriter {
     const Cell marked = end64_ == nullptr ? 0 : (*end64_)[0][end64_column::marked];
     layout_.end.magic.write_constant(out_);
     for (std::size_t at = 0; at < values.size(); ++at) {
-      const layout::CodedField& field = layout_.end.shared[at];
+      const RecordField& field = layout_.end.shared[at];
       field.write(out_, has_bit(marked, at) ? marker_of(field.size) : values[at], Use::derived);
     }
     const ByteSpan comment = archive_.bytes(archive_[0][0]);

@@ -69,7 +69,7 @@ EndPlace find_end_records(const Decoder& in) {
 Directory read_directory_fields(Decoder& in, const EndRecord& record, std::size_t end, bool wide,
                                 EndValues& values) {
   const auto read = [&](std::size_t at) {
-    const layout::CodedField& field = record.shared.at(at);
+    const RecordField& field = record.shared.at(at);
     values.at(at) = wide ? in.number(field.name, end64_sizes.at(at), Use::derived)
                          : field.read(in, Use::derived);
     in.require(wide || values.at(at) != marker_of(4), rule::zip64,

@@ -86,9 +86,9 @@ Bytes with_other_check(const Node& node, std::string_view field) {
 
 Zip::Zip(const Spec& spec)
     : Format(zip::info()),
-      layout_{layout::coded_record<LocalHeader>(spec, "zip", "Local header"),
-              layout::coded_record<CentralRecord>(spec, "zip", "Central record"),
-              layout::coded_record<EndRecord>(spec, "zip", "End record"),
+      layout_{named_fields<LocalHeader>(spec, "zip", "Local header"),
+              named_fields<CentralRecord>(spec, "zip", "Central record"),
+              named_fields<EndRecord>(spec, "zip", "End record"),
               add_schema(member_schema()),
               add_schema({.name = "zip_archive",
                           .file = "archive",

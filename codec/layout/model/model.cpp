@@ -27,6 +27,12 @@ ExprPtr Type::count() const {
   return as<Array>() != nullptr ? as<Array>()->count : nullptr;
 }
 
+NumberType Type::word() const {
+  NumberType found = leaf().as<Number>() != nullptr ? leaf().as<Number>()->type : NumberType{};
+  found.big_endian = found.big_endian && found.size > 1;
+  return found;
+}
+
 std::string snake_case(std::string_view heading) {
   const auto is_within = [&](std::size_t at, char first, char last) {
     return at < heading.size() && heading[at] >= first && heading[at] <= last;

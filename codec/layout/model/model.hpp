@@ -111,6 +111,12 @@ struct Type {
 
   /// What stands in its outermost brackets. Null if nothing does.
   ExprPtr count() const;
+
+  /// The type of its number or numbers, of size 0 if it has none. A single byte has no order here.
+  NumberType word() const;
+  bool is_text() const {
+    return as<ByteString>() != nullptr && as<ByteString>()->encoding->is_text;
+  }
 };
 
 /// The Offset and Size cells. With neither, a field follows the one above and takes what it needs.

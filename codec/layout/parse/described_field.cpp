@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+
 #include "codec/base/text.hpp"
 #include "codec/layout/parse/cell_text.hpp"
 #include "codec/layout/parse/expressions.hpp"
@@ -34,10 +36,9 @@ void parse_simple_type(DescribedField& field) {
         field.type_cell.text)};
   }
   field.type = cell.type;
-  const auto* number = cell.type.leaf().as<model::Number>();
   const std::optional<std::size_t> count =
       cell.type.as<model::Number>() ? 1 : stated_number(cell.type.count());
-  if (count) field.type_size = *count * (number != nullptr ? number->type.size : 1);
+  if (count) field.type_size = *count * std::max<std::size_t>(cell.type.word().size, 1);
 }
 
 }  // namespace

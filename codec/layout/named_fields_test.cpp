@@ -14,7 +14,7 @@ std::string rows_with(const PageText& page, const Blob& bytes) {
   return tree.root.content.tables.empty() ? "" : rows_text(tree.root.content.tables.back());
 }
 
-TEST(CodedRecords, ThePageGivesTheMagic) {
+TEST(NamedFields, ThePageGivesTheMagic) {
   const Blob stock = fixtures::all().files.at("wrappers/loose.invk");
   const PageText page = page_with("invk", "`\"INVK\"`", "`\"XXXX\"`");
   EXPECT_THAT(rows_with(page, "XXXX" + stock.substr(4)), HasSubstr("\"op\":"));
@@ -22,7 +22,7 @@ TEST(CodedRecords, ThePageGivesTheMagic) {
   EXPECT_EQ(first_refusal(decode_blob(stock, {}, "a.invk", with)).rule, "invk.magic");
 }
 
-TEST(CodedRecords, ThePageGivesWidthsAndByteOrder) {
+TEST(NamedFields, ThePageGivesWidthsAndByteOrder) {
   EXPECT_EQ(rows_with(page_with("pgrs", "| 2 | u16 | `count`", "| 4 | u32be | `count`"),
                       "PGRS" + le(3, 2) + le(0x01000000, 4) + "abc"),
             "{\"row\":0,\"hex\":\"616263\"}\n");
@@ -33,7 +33,7 @@ TEST(CodedRecords, ThePageGivesWidthsAndByteOrder) {
             "{\"index\":0,\"id\":9}\n");
 }
 
-TEST(CodedRecords, WhatACodecAssumesIsCheckedByLine) {
+TEST(NamedFields, WhatACodecAssumesIsCheckedByLine) {
   const std::vector<std::array<std::string, 4>> cases{
       {"pakd", "| 4 | u32 | `count`", "| 8 | u64 | `count`",
        "Type: the pakd codec expects an unsigned number of up to 32 bits, found u64"},
@@ -53,7 +53,7 @@ TEST(CodedRecords, WhatACodecAssumesIsCheckedByLine) {
   }
 }
 
-TEST(CodedRecords, ATableWithNoValueColumnKeepsTheConstantsAndStillDrives) {
+TEST(NamedFields, ATableWithNoValueColumnKeepsTheConstantsAndStillDrives) {
   const auto page = [](const std::string& name, const std::string& rows) {
     return PageText{name, "mine.md",
                     "## Header\n\n| Offset | Size | Type | Name |\n|-|-|-|-|\n"
@@ -72,7 +72,7 @@ TEST(CodedRecords, ATableWithNoValueColumnKeepsTheConstantsAndStillDrives) {
   }
 }
 
-TEST(CodedRecords, OneUnderAHeadingThatNoCodecReadsIsWarnedAbout) {
+TEST(NamedFields, OneUnderAHeadingThatNoCodecReadsIsWarnedAbout) {
   const Registry with({page_with("pakd", "## Header", "## Head")});
   EXPECT_THAT(with.spec().warnings(), ElementsAre(HasSubstr("\"Head\" applies to nothing")));
 }
