@@ -48,7 +48,8 @@ TEST_P(Guide, ItsCommandsPrintWhatItShows) {
 
 INSTANTIATE_TEST_SUITE_P(, Guide,
                          ::testing::Values("README.md", "docs/modding.md",
-                                           "docs/adding-a-format.md", "docs/survey.md"));
+                                           "docs/adding-a-format.md", "docs/survey.md",
+                                           "docs/architecture.md"));
 
 }  // namespace
 }  // namespace tor::test
