@@ -39,7 +39,7 @@ class Integers final : public NumberFamily {
   }
 
  private:
-  static constexpr auto widths = std::to_array<std::uint8_t>({8, 16, 24, 32, 64});
+  static constexpr auto widths = std::to_array<std::uint8_t>({8, 16, 24, 32, 40, 64});
 };
 
 }  // namespace
