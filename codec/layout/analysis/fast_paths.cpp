@@ -14,13 +14,14 @@ class FastPathFinder : private FastPathInputs {
 
   FastPaths run(const FieldTree& tree) {
     // Inner fields come first, so that the lists that an item may end in are known.
-    for (auto field = tree.rbegin(); field != tree.rend(); ++field) {
-      FastPath& path = result_[*field];
-      path.is_untracked = !field->condition && !field->place.at && !sizes[*field].checks_size &&
-                          !sizes[*field].takes_rest && slots[*field].size == none &&
-                          slots[*field].offset == none;
-      path.is_plain_number = is_unchecked_number(*field) && !field->is_bit_field();
-      if (field->is_array() && slots[*field].items == none) path.flat_items = flat_items(*field);
+    for (std::size_t id = tree.size(); id-- > 0;) {
+      const Field& field = tree[id];
+      FastPath& path = result_[field];
+      path.is_untracked = !field.condition && !field.place.at && !sizes[field].checks_size &&
+                          !sizes[field].takes_rest && slots[field].size == none &&
+                          slots[field].offset == none;
+      path.is_plain_number = is_unchecked_number(field) && !field.is_bit_field();
+      if (field.is_array() && slots[field].items == none) path.flat_items = flat_items(field);
     }
     return std::move(result_);
   }

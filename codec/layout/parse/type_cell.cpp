@@ -189,6 +189,7 @@ class TypeParser {
     entry->transform = catalog().transform(lower(word));
     if (entry->transform == nullptr) {
       std::vector<std::string> known;
+      known.reserve(catalog().transforms.size());
       for (const auto& transform : catalog().transforms) known.emplace_back(transform->word());
       throw CellError{fmt::format("expected {} or {} after via, found \"{}\"{}",
                                   join({known.begin(), known.end() - 1}, ", "), known.back(), word,

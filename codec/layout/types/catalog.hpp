@@ -7,7 +7,7 @@
 #include "codec/layout/types/number.hpp"
 #include "codec/layout/types/transform.hpp"
 
-/// The built-in words of the page language. The rest of the engine names none of them, so a new one
+/// The built-in words of the page language. The rest of the engine looks them up here, so a new one
 /// is a file in this folder and a line in catalog.def.
 namespace tor::layout {
 
