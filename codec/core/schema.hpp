@@ -68,10 +68,21 @@ struct Column {
   bool in_heap() const { return type == Type::text || type == Type::bytes; }
 };
 
+/// A number that gives the length of several lists, as `n` does in `Key[n]` and `Value[n]`, or in
+/// the `u8[n]` of each line of a picture.
+struct SharedCount {
+  std::string name;  ///< The same in each of those lists.
+  Cell field = 0;    ///< Which of the parent's lists this is, if Schema::field_column tells.
+
+  /// The lists lie in one row and are equally long, so that their Nth items belong together.
+  bool parallel = false;
+};
+
 /// A column that holds the key of the row that its own belongs to.
 struct Link {
   std::size_t column = 0;
   std::string parent;  ///< The name of that row's schema.
+  std::vector<SharedCount> shared_counts;
 };
 
 /// One kind of row.
@@ -88,6 +99,16 @@ struct Schema {
   bool nested = false;
   std::optional<std::size_t> row_key;  ///< The column that the links of other rows refer to.
   std::vector<Link> links;
+  std::optional<std::size_t> field_column;  ///< If a parent has several lists of these rows: which.
+
+  // What belongs to a row but lies outside the table, so that a merge can keep the two together.
+  std::vector<std::string> notes;           ///< The layout notes whose index is a row's number.
+  std::vector<std::size_t> entry_columns;   ///< Each holds the number of an inner entry.
+  std::vector<std::size_t> offset_columns;  ///< Each holds the offset of a piece of the row.
+
+  /// For the table of the gaps between pieces, whose columns are an offset and a size: the name of
+  /// the carried bytes that fill them all.
+  std::string gaps;
 
   std::optional<std::size_t> find(std::string_view column) const;
   std::optional<std::size_t> step_column() const;

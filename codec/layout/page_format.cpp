@@ -36,9 +36,8 @@ class PageFormat final : private Compiled, public Format {
  public:
   PageFormat(const Spec& spec, const std::string& page)
       : Compiled(spec, page), Format(details), built_in_(spec.is_built_in(page)) {
-    for (const TableLayout& table : plan.tables.layouts)
-      schemas_of_plan_.push_back(table.schema.columns.empty() ? nullptr
-                                                              : &add_schema(table.schema));
+    for (const Schema& schema : plan.schemas)
+      schemas_of_plan_.push_back(schema.columns.empty() ? nullptr : &add_schema(schema));
     for (const Mark& mark : plan.marks) {
       if (mark.offset < Candidate::prefix_limit / 2) marks_.push_back(mark);
     }

@@ -6,6 +6,7 @@
 
 #include "codec/layout/analysis/fast_paths.hpp"
 #include "codec/layout/analysis/rules.hpp"
+#include "codec/layout/analysis/schemas.hpp"
 
 namespace tor::layout {
 
@@ -24,6 +25,7 @@ struct Plan {
   const Parallels parallels = find_parallel_arrays(tree, sizes, formulas);
   const Derivations derived = find_derived(tree, sizes, formulas, constants, parallels);
   const Tables tables = lay_out_tables(*page, tree, parallels, derived);
+  const std::vector<Schema> schemas = complete_schemas(tree, formulas, parallels, derived, tables);
   const std::vector<Mark> marks = find_marks(tree, sizes, constants);
   const Rules rules = list_rules(*page, tree, sizes, formulas, constants, parallels, marks);
   const Slots slots = assign_slots(tree, formulas, parallels);

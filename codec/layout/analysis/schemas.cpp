@@ -1,0 +1,110 @@
+#include "codec/layout/analysis/schemas.hpp"
+
+#include <algorithm>
+#include <map>
+
+namespace tor::layout {
+namespace {
+
+template <class Item>
+void add_once(std::vector<Item>& list, const Item& item) {
+  if (std::ranges::count(list, item) == 0) list.push_back(item);
+}
+
+/// Tells the schemas of a field's notes, and of the columns that hold its offset or its entry.
+void declare_belongings(const Field& field, const Parallels& parallels, const Derivations& derived,
+                        const Tables& tables, std::vector<Schema>& schemas) {
+  const Field* main_array = field.is_element() ? parallels[field].main_array : nullptr;
+  const Field& row = main_array != nullptr ? main_array->item()
+                     : field.is_item()     ? field
+                                           : row_around(field);
+  // The item of a parallel array has no table.
+  if (tables.cells[row].table == none) return;
+  Schema& schema = schemas[tables.cells[row].table];
+  const FieldCells& cells = tables.cells[field];
+  if (field.usually() || field.kind == Kind::pad) add_once(schema.notes, cells.note);
+  if (derived[field].may_go_unused) add_once(schema.notes, cells.note + std::string(unused_suffix));
+  if (derived[field].presence_from_rows)
+    add_once(schema.notes, cells.note + std::string(present_suffix));
+  if (cells.found_at_column != none) add_once(schema.offset_columns, cells.found_at_column);
+  if (field.kind == Kind::entry && cells.column != none)
+    add_once(schema.entry_columns, cells.column);
+}
+
+bool has_own_rows(const Field& field, const Parallels& parallels) {
+  return field.is_array() && parallels[field].main_array == nullptr;
+}
+
+/// The arrays whose length each field gives, by that field's id.
+std::map<std::size_t, std::vector<const Field*>> arrays_by_count(const FieldTree& tree,
+                                                                 const Formulas& formulas,
+                                                                 const Parallels& parallels) {
+  std::map<std::size_t, std::vector<const Field*>> arrays;
+  for (const Field& array : tree) {
+    if (!has_own_rows(array, parallels)) continue;
+    for (const Operand& operand :
+         formulas.of(array, array.expr(Clause::count) ? Clause::count : Clause::size).operands) {
+      arrays[(operand.field->is_element() ? operand.field->outer->outer : operand.field)->id]
+          .push_back(&array);
+    }
+  }
+  return arrays;
+}
+
+enum class Sharing { no, shared, parallel };
+
+Sharing sharing_of(const Field& count, const std::vector<const Field*>& arrays,
+                   const Parallels& parallels) {
+  const Field& first = *arrays.front();
+  const ExprPtr length = first.expr(Clause::count);
+  Sharing found = Sharing::no;
+  for (const Field* array : arrays) {
+    // An array that lies in the items of another is there many times for one count.
+    for (const Field* outer = array->outer; outer != &common_outer(*array, count);
+         outer = outer->outer) {
+      if (outer->is_array() && outer != parallels[count].main_array) return Sharing::shared;
+    }
+    if (array == &first || common_outer(first, *array).kind == Kind::variant) continue;
+    const bool is_as_long =
+        length && (array == &count ? length->as<Reference>() != nullptr
+                                   : same_expr(array->expr(Clause::count), length));
+    if (!is_as_long || &row_around(first) != &row_around(*array)) return Sharing::shared;
+    found = Sharing::parallel;
+  }
+  return found;
+}
+
+}  // namespace
+
+std::vector<Schema> complete_schemas(const FieldTree& tree, const Formulas& formulas,
+                                     const Parallels& parallels, const Derivations& derived,
+                                     const Tables& tables) {
+  std::vector<Schema> schemas;
+  schemas.reserve(tables.layouts.size());
+  for (const TableLayout& table : tables.layouts) {
+    schemas.push_back(table.schema);
+    if (table.field_column != none) schemas.back().field_column = table.field_column;
+  }
+  if (tables.gaps_table != none) schemas[tables.gaps_table].gaps = gaps_name;
+  for (const Field& field : tree) {
+    if (field.outer != nullptr) declare_belongings(field, parallels, derived, tables, schemas);
+  }
+  for (auto& [id, arrays] : arrays_by_count(tree, formulas, parallels)) {
+    const Field& count = tree[id];
+    if (has_own_rows(count, parallels)) arrays.push_back(&count);
+    const Sharing sharing = sharing_of(count, arrays, parallels);
+    if (sharing == Sharing::no) continue;
+    for (const Field* array : arrays) {
+      const FieldCells& item = tables.cells[array->item()];
+      const TableLayout& table = tables.layouts[item.table];
+      const TableLayout::ParentKey& key = *table.parent_key(item.relation);
+      std::ranges::find(schemas[item.table].links, key.column, &Link::column)
+          ->shared_counts.push_back({tables.cells[count].note,
+                                     table.field_column == none ? 0 : key.field_number,
+                                     sharing == Sharing::parallel});
+    }
+  }
+  return schemas;
+}
+
+}  // namespace tor::layout
