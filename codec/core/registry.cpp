@@ -70,9 +70,8 @@ void warn_of_unread_tables(Spec& spec, const Format& format) {
       });
     });
     if (named) continue;
-    spec.warn(
-        fmt::format("{}:{}: \"{}\" applies to nothing: the {} codec reads no {} under that heading",
-                    added.file, added.line, added.heading, format.name(), added.kind.name));
+    spec.pass_over(added, fmt::format("the {} codec reads no {} under that heading", format.name(),
+                                      added.kind.name));
   }
 }
 
@@ -81,9 +80,7 @@ void warn_of_unread_tables(Spec& spec, const Format& format) {
 Registry::Registry(const std::vector<PageText>& outside,
                    const std::vector<const FormatInfo*>& formats)
     : spec_(built_in_pages(), outside, table_kinds(formats), coded_pages(formats)) {
-  std::vector<std::string> warnings;
-  std::vector<std::unique_ptr<Format>> of_pages = load_page_formats(spec_, warnings);
-  for (std::string& warning : warnings) spec_.warn(std::move(warning));
+  std::vector<std::unique_ptr<Format>> of_pages = load_page_formats(spec_);
   for (const FormatInfo* format : formats) {
     warn_of_unread_tables(spec_, *formats_.emplace_back(format->load(spec_)));
   }

@@ -9,8 +9,7 @@ namespace tor {
 std::vector<const FormatInfo*> built_in_formats();
 
 /// The formats that have no C++, those of built-in pages first. Throws PageError.
-std::vector<std::unique_ptr<Format>> load_page_formats(const Spec& spec,
-                                                       std::vector<std::string>& warnings);
+std::vector<std::unique_ptr<Format>> load_page_formats(Spec& spec);
 
 /// Every format, loaded from the pages. Immutable, and must outlive the trees made with it.
 class Registry {

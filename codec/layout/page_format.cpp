@@ -202,8 +202,7 @@ class PageFormat final : private Compiled, public Format {
 }  // namespace
 }  // namespace tor::layout
 
-std::vector<std::unique_ptr<tor::Format>> tor::load_page_formats(
-    const Spec& spec, std::vector<std::string>& warnings) {
+std::vector<std::unique_ptr<tor::Format>> tor::load_page_formats(Spec& spec) {
   std::vector<std::unique_ptr<Format>> formats;
   std::vector<const layout::PageFormat*> loaded;
   for (const std::string& page : spec.format_pages()) {
@@ -220,9 +219,7 @@ std::vector<std::unique_ptr<tor::Format>> tor::load_page_formats(
       const bool lent = std::ranges::any_of(formats, [&](const auto& other) {
         return std::ranges::count(other->info().other_pages, table->page) > 0;
       });
-      if (!lent)
-        warnings.push_back(fmt::format("{}:{}: \"{}\" applies to nothing: no Type cell leads to it",
-                                       table->file, table->line, table->heading));
+      if (!lent) spec.pass_over(*table, "no Type cell leads to it");
     }
   }
   for (const PageTable* table : spec.tables({}, "record")) {

@@ -235,8 +235,9 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
   std::list<NewPage> unknown;
   for (const PageText& page : outside) {
     if (is_built_in(page.name) || is_coded(page.name)) {
-      std::vector<PageTable> tables =
-          recognise_outside(page, format_kinds, tables_, prose, warnings_);
+      std::vector<std::string> unread;
+      std::vector<PageTable> tables = recognise_outside(page, format_kinds, tables_, prose, unread);
+      warn_of_unread(page.name, unread);
       if (tables.empty()) {
         warnings_.push_back(fmt::format(
             "{}: passed over, as it has no table of a known kind; the built-in page is used",
@@ -255,7 +256,7 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
   for (auto page = unknown.begin();
        (page = std::ranges::find_if(unknown, is_wanted)) != unknown.end();) {
     if (describes_format(page->tables)) check_format_name(*page->text);
-    warnings_.insert(warnings_.end(), page->warnings.begin(), page->warnings.end());
+    warn_of_unread(page->text->name, page->warnings);
     take_outside(page->text->name, std::move(page->tables), false);
     unknown.erase(page);
   }
@@ -263,11 +264,23 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
     warnings_.push_back(fmt::format("{}: passed over, as it describes no format: {}",
                                     page.text->file, page.why_not));
     // They may be why.
-    if (page.tables.empty() || first_record(page.tables) == nullptr) {
-      warnings_.insert(warnings_.end(), page.warnings.begin(), page.warnings.end());
+    if (first_record(page.tables) == nullptr) {
+      warn_of_unread(page.text->name, page.warnings);
+    } else {
+      partly_read_pages_.insert(page.text->name);
     }
   }
   check();
+}
+
+void Spec::warn_of_unread(const std::string& page, const std::vector<std::string>& warnings) {
+  if (!warnings.empty()) partly_read_pages_.insert(page);
+  warnings_.insert(warnings_.end(), warnings.begin(), warnings.end());
+}
+
+void Spec::pass_over(const PageTable& table, std::string_view why) {
+  warn_of_unread(table.page, {fmt::format("{}:{}: \"{}\" applies to nothing: {}", table.file,
+                                          table.line, table.heading, why)});
 }
 
 bool Spec::is_built_in(std::string_view page) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <list>
+#include <set>
 
 #include "codec/pages/evidence.hpp"
 #include "codec/pages/location.hpp"
@@ -48,7 +49,12 @@ class Spec {
 
   /// Missing evidence, and tables that were nearly recognised.
   const std::vector<std::string>& warnings() const { return warnings_; }
-  void warn(std::string warning) { warnings_.push_back(std::move(warning)); }
+
+  /// The pages of which a table, a row or a setting is not read. A warning says why.
+  const std::set<std::string>& partly_read_pages() const { return partly_read_pages_; }
+
+  /// Adds such a warning for a table that nothing uses.
+  void pass_over(const PageTable& table, std::string_view why);
 
   /// The tables of a page that drive the codec, without prose or evidence, as a page that can be
   /// loaded again.
@@ -56,6 +62,7 @@ class Spec {
 
  private:
   void take_outside(const std::string& page, std::vector<PageTable> tables, bool is_coded);
+  void warn_of_unread(const std::string& page, const std::vector<std::string>& warnings);
   void check();
 
   std::vector<std::string> pages_;
@@ -65,6 +72,7 @@ class Spec {
   std::vector<Claim> claims_;
   std::vector<Location> locations_;
   std::vector<std::string> warnings_;
+  std::set<std::string> partly_read_pages_;
 };
 
 /// A table as Markdown, with only the columns that the program reads. Equal for two tables that

@@ -11,7 +11,11 @@ class PageUse {
  public:
   void add(const Fits& fits);
 
-  /// One for each that applied to nothing, with the reason. None if the run read no file.
+  /// Those that applied to nothing. None if the run read no file.
+  std::vector<const PageTable*> unused(const Registry& registry,
+                                       std::string_view only_format) const;
+
+  /// One for each of those, with the reason.
   std::vector<std::string> warnings(const Registry& registry, std::string_view only_format) const;
 
  private:

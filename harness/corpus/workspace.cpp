@@ -9,8 +9,8 @@ namespace tor {
 namespace {
 
 /// Of files such as invk.md.txt or loot.markdown, unless the page itself is there too.
-std::vector<std::string> misnamed_pages(const std::vector<fs::path>& others,
-                                        const std::map<std::string, fs::path>& pages) {
+void warn_of_misnamed_pages(const std::vector<fs::path>& others,
+                            const std::map<std::string, fs::path>& pages, Workspace& workspace) {
   const std::vector<PageText> built_in = built_in_pages();
   std::vector<std::string> warnings;
   for (const fs::path& path : others) {
@@ -21,12 +21,13 @@ std::vector<std::string> misnamed_pages(const std::vector<fs::path>& others,
     if (name.empty() || !is_meant || pages.contains(name)) continue;
     warnings.push_back(fmt::format("{}: passed over, as a page is a file named {}.md",
                                    path.lexically_normal().generic_string(), name));
+    workspace.partly_read_pages.insert(name);
   }
   std::ranges::sort(warnings);
-  return warnings;
+  append(workspace.docs_warnings, std::move(warnings));
 }
 
-std::vector<PageText> read_pages(const fs::path& docs, std::vector<std::string>& warnings) {
+std::vector<PageText> read_pages(const fs::path& docs, Workspace& workspace) {
   constexpr std::uint64_t longest_page = 16 << 20;
   if (!is_directory(docs)) throw Failure("--docs {}: no such folder", path_text(docs));
   const std::optional<fs::path> folder = find_any_case(docs, "formats");
@@ -49,7 +50,7 @@ std::vector<PageText> read_pages(const fs::path& docs, std::vector<std::string>&
                     path_text(std::max(first->second, entry.path())), name);
     }
   }
-  append(warnings, misnamed_pages(others, by_name));
+  warn_of_misnamed_pages(others, by_name, workspace);
   std::vector<PageText> pages;
   pages.reserve(by_name.size());
   for (const auto& [name, path] : by_name) {
@@ -98,8 +99,10 @@ void fail_on_warnings(Outcome& outcome) {
 
 Workspace Workspace::open(const std::optional<fs::path>& docs) {
   Workspace workspace;
-  workspace.registry = std::make_shared<Registry>(docs ? read_pages(*docs, workspace.docs_warnings)
-                                                       : std::vector<PageText>());
+  workspace.registry =
+      std::make_shared<Registry>(docs ? read_pages(*docs, workspace) : std::vector<PageText>());
+  const std::set<std::string>& partly_read = workspace.registry->spec().partly_read_pages();
+  workspace.partly_read_pages.insert(partly_read.begin(), partly_read.end());
   if (docs && std::ranges::none_of(workspace.registry->spec().tables(), &PageTable::outside)) {
     workspace.docs_warnings.emplace_back(
         "--docs gave no table that is recognised, so all are built in");

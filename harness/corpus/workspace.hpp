@@ -22,7 +22,8 @@ struct Workspace {
   bool verbose = false;
   bool strict = false;
   Allowed allowed;
-  std::vector<std::string> docs_warnings;  ///< Of the folder, as the pages have their own.
+  std::vector<std::string> docs_warnings;   ///< Of the folder, as the pages have their own.
+  std::set<std::string> partly_read_pages;  ///< Those of Spec, and those in a misnamed file.
   std::shared_ptr<const Exclusions> exclusions = std::make_shared<Exclusions>();
   std::shared_ptr<PageUse> page_use = std::make_shared<PageUse>();
 

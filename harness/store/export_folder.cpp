@@ -178,6 +178,14 @@ void ExportFolder::require_usable() const {
   }
 }
 
+const Registry& ExportFolder::registry_for(const ExportedFile& file) const {
+  std::set<std::string> tables;
+  for (const Part& part : file.parts) {
+    if (!part.table.empty()) tables.insert(part.table);
+  }
+  return tables_.registry_for(file.tables, tables);
+}
+
 Json ExportFolder::manifest(const ExportedFile& file) const {
   return version_1::converted_manifest(
       Json::parse(as_text(read_inside(path_, file.path_of(manifest_name)))));

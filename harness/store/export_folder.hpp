@@ -77,9 +77,7 @@ class ExportFolder {
   Imported import(const ExportedFile& file) const;
 
   /// The registry that a file's rows were written with. Throws Failure or PageError.
-  const Registry& registry_for(const ExportedFile& file) const {
-    return tables_.registry_for(file.tables);
-  }
+  const Registry& registry_for(const ExportedFile& file) const;
 
  private:
   void find_unlisted(std::set<std::string> present);

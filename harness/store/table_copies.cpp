@@ -1,5 +1,6 @@
 #include "harness/store/table_copies.hpp"
 
+#include "harness/store/version_1/spelling.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/not_json.hpp"
@@ -34,10 +35,21 @@ TableCopies CurrentTables::for_format(const Format& format) const {
   return copies;
 }
 
-const Registry& StoredTables::registry_for(const TableCopies& copies) const {
+const Registry& StoredTables::registry_for(const TableCopies& copies,
+                                           const std::set<std::string>& tables) const {
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const Registry>& registry = registries_[copies];
-  if (registry) return *registry;
+  Loaded& loaded = loaded_[copies];
+  if (!loaded.registry) loaded = load(copies);
+  std::shared_ptr<const Registry>& registry = loaded.for_tables[tables];
+  if (!registry) {
+    const std::vector<PageText> converted =
+        version_1::pages_with_own_tables(*loaded.registry, loaded.pages, tables);
+    registry = converted.empty() ? loaded.registry : std::make_shared<Registry>(converted);
+  }
+  return *registry;
+}
+
+StoredTables::Loaded StoredTables::load(const TableCopies& copies) const {
   std::vector<PageText> pages;
   bool current = true;
   for (const auto& [page, path] : copies) {
@@ -51,8 +63,7 @@ const Registry& StoredTables::registry_for(const TableCopies& copies) const {
     if (is_lfs_pointer(read.text)) throw Failure("{}: found {}", read.file, lfs_pointer_advice);
     current = current && read.text == current_->spec().codec_tables(page);
   }
-  registry = current ? current_ : std::make_shared<Registry>(pages);
-  return *registry;
+  return {pages, current ? current_ : std::make_shared<Registry>(pages)};
 }
 
 }  // namespace tor

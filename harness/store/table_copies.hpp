@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "harness/corpus/workspace.hpp"
 
@@ -33,14 +34,23 @@ class StoredTables {
   StoredTables(const Workspace& workspace, fs::path folder)
       : current_(workspace.registry), folder_(std::move(folder)) {}
 
-  /// Throws Failure or PageError.
-  const Registry& registry_for(const TableCopies& copies) const;
+  /// For rows that are in the `tables` of these names. Throws Failure or PageError.
+  const Registry& registry_for(const TableCopies& copies,
+                               const std::set<std::string>& tables) const;
 
  private:
+  struct Loaded {
+    std::vector<PageText> pages;
+    std::shared_ptr<const Registry> registry;
+    std::map<std::set<std::string>, std::shared_ptr<const Registry>> for_tables;
+  };
+
+  Loaded load(const TableCopies& copies) const;
+
   std::shared_ptr<const Registry> current_;
   fs::path folder_;
   mutable std::mutex mutex_;
-  mutable std::map<TableCopies, std::shared_ptr<const Registry>> registries_;
+  mutable std::map<TableCopies, Loaded> loaded_;
 };
 
 /// The path of the copy of this text. It holds a hash, so different tables can lie side by side.

@@ -156,9 +156,8 @@ std::string load_alone(const FormatInfo& format, std::string_view text) {
   const std::string name(format.name);
   std::vector<std::string_view> coded = format.other_pages;
   if (format.load != nullptr) coded.push_back(format.name);
-  const Spec spec(pages, {{name, name, std::string(text)}}, kinds, coded);
-  std::vector<std::string> warnings;
-  load_page_formats(spec, warnings);
+  Spec spec(pages, {{name, name, std::string(text)}}, kinds, coded);
+  load_page_formats(spec);
   if (format.load != nullptr) format.load(spec);
   return spec.codec_tables(name);
 }

@@ -25,6 +25,14 @@ TEST_F(Release01, ItsEditedExportBuildsWhatItBuilt) {
   EXPECT_TRUE(snapshot("built") == snapshot("built-edited"));
 }
 
+TEST_F(Release01, AnExportWhoseTablesDependedOnSpellingStillBuilds) {
+  tor_ok("build spelling/export --out built --strict");
+  EXPECT_TRUE(snapshot("built") == snapshot("spelling/sources"));
+  edit("spelling/export/a.grid/height.jsonl", R"("height":8)", R"("height":9)");
+  tor_ok("build spelling/export --out built");
+  EXPECT_EQ(read("built/a.grid"), read("spelling/sources/a.grid").replace(8, 1, "\x09"));
+}
+
 TEST_F(Release01, ExportingOverItsExportKeepsEdits) {
   tor_ok("export sources --docs docs --out export");
   tor_ok("build export --out built --strict");

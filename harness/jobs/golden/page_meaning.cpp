@@ -28,18 +28,6 @@ std::string plain_spelling(std::string_view cell) {
   return plain;
 }
 
-/// Whether a warning of this run says that something in the page's file was passed over.
-bool is_warned_of(const Workspace& workspace, const std::string& page) {
-  const auto tells_of_page = [&](const std::string& warning) {
-    const std::size_t end = warning.find(": passed over");
-    if (end == warning.npos) return false;
-    const std::string place = lower(warning.substr(0, end));
-    return place.substr(place.rfind('/') + 1).starts_with(page + '.');
-  };
-  return std::ranges::any_of(workspace.registry->spec().warnings(), tells_of_page) ||
-         std::ranges::any_of(workspace.docs_warnings, tells_of_page);
-}
-
 }  // namespace
 
 bool changes_meaning(std::string_view column, std::string_view before, std::string_view now) {
@@ -63,7 +51,7 @@ std::string why_passed_over(const Workspace& workspace, const std::string& page,
   const bool was_taken =
       before.origin ? before.origin != TableOrigin::built_in : differs && is_tested;
   const bool is_lost = is_taken ? now->rows.size() < before.rows.size() : was_taken;
-  if (is_lost && is_warned_of(workspace, page))
+  if (is_lost && workspace.partly_read_pages.contains(page))
     return "the set was accepted with it, and a warning says why this run does not read it";
   if (is_taken || before.origin != TableOrigin::outside || !differs || !is_tested) return {};
   const bool is_page_given = std::ranges::any_of(
