@@ -36,7 +36,7 @@ class StoredTables {
 
   /// For rows that are in the `tables` of these names. Throws Failure or PageError.
   const Registry& registry_for(const TableCopies& copies,
-                               const std::set<std::string>& tables) const;
+                               const std::set<std::string>& tables = {}) const;
 
  private:
   struct Loaded {
