@@ -179,11 +179,7 @@ void ExportFolder::require_usable() const {
 }
 
 const Registry& ExportFolder::registry_for(const ExportedFile& file) const {
-  std::set<std::string> tables;
-  for (const Part& part : file.parts) {
-    if (!part.table.empty()) tables.insert(part.table);
-  }
-  return tables_.registry_for(file.tables, tables);
+  return tables_.registry_for(file.tables, tables_in(file.parts));
 }
 
 Json ExportFolder::manifest(const ExportedFile& file) const {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "codec/core/decode.hpp"
 #include "harness/store/rows_text.hpp"
 
@@ -93,6 +95,9 @@ struct Part {
 
 /// Every part that a list of layers names.
 std::vector<Part> parts_of(const Json& layers);
+
+/// The names of the tables among them.
+std::set<std::string> tables_in(const std::vector<Part>& parts);
 
 /// Whether a part still has the content that it was written with. Line ends do not count in text.
 bool is_unedited(const Part& part, Pieces saved);

@@ -297,6 +297,14 @@ std::vector<Part> parts_of(const Json& layers) {
   return parts;
 }
 
+std::set<std::string> tables_in(const std::vector<Part>& parts) {
+  std::set<std::string> tables;
+  for (const Part& part : parts) {
+    if (!part.table.empty()) tables.insert(part.table);
+  }
+  return tables;
+}
+
 bool is_unedited(const Part& part, Pieces saved) {
   if (!part.file.ends_with(".bin")) saved = normalised(std::move(saved));
   return digest_pieces("sha256", saved) == part.sha256;

@@ -35,21 +35,28 @@ TableCopies CurrentTables::for_format(const Format& format) const {
   return copies;
 }
 
-const Registry& StoredTables::registry_for(const TableCopies& copies,
-                                           const std::set<std::string>& tables) const {
-  const std::scoped_lock lock(mutex_);
-  Loaded& loaded = loaded_[copies];
-  if (!loaded.registry) loaded = load(copies);
-  std::shared_ptr<const Registry>& registry = loaded.for_tables[tables];
+StoredPages::StoredPages(std::vector<PageText> pages, std::shared_ptr<const Registry> same)
+    : pages_(std::move(pages)),
+      registry_(same ? std::move(same) : std::make_shared<Registry>(pages_)) {}
+
+const Registry& StoredPages::registry_for(const std::set<std::string>& tables) {
+  std::shared_ptr<const Registry>& registry = for_tables_[tables];
   if (!registry) {
     const std::vector<PageText> converted =
-        version_1::pages_with_own_tables(*loaded.registry, loaded.pages, tables);
-    registry = converted.empty() ? loaded.registry : std::make_shared<Registry>(converted);
+        version_1::pages_with_own_tables(*registry_, pages_, tables);
+    registry = converted.empty() ? registry_ : std::make_shared<Registry>(converted);
   }
   return *registry;
 }
 
-StoredTables::Loaded StoredTables::load(const TableCopies& copies) const {
+const Registry& StoredTables::registry_for(const TableCopies& copies,
+                                           const std::set<std::string>& tables) const {
+  const std::scoped_lock lock(mutex_);
+  if (!loaded_.contains(copies)) loaded_.emplace(copies, load(copies));
+  return loaded_.at(copies).registry_for(tables);
+}
+
+StoredPages StoredTables::load(const TableCopies& copies) const {
   std::vector<PageText> pages;
   bool current = true;
   for (const auto& [page, path] : copies) {
@@ -63,7 +70,7 @@ StoredTables::Loaded StoredTables::load(const TableCopies& copies) const {
     if (is_lfs_pointer(read.text)) throw Failure("{}: found {}", read.file, lfs_pointer_advice);
     current = current && read.text == current_->spec().codec_tables(page);
   }
-  return {pages, current ? current_ : std::make_shared<Registry>(pages)};
+  return {std::move(pages), current ? current_ : nullptr};
 }
 
 }  // namespace tor

@@ -28,29 +28,39 @@ class CurrentTables {
   std::map<std::string, std::string> texts_;
 };
 
+/// The pages that some stored rows were written with, and the formats that they give.
+class StoredPages {
+ public:
+  /// `same` is today's registry if these pages are just as it has them, and otherwise null. Throws
+  /// PageError.
+  StoredPages(std::vector<PageText> pages, std::shared_ptr<const Registry> same);
+
+  /// For rows that are in the `tables` of these names. Throws PageError.
+  const Registry& registry_for(const std::set<std::string>& tables);
+
+ private:
+  std::vector<PageText> pages_;
+  std::shared_ptr<const Registry> registry_;
+  std::map<std::set<std::string>, std::shared_ptr<const Registry>> for_tables_;
+};
+
 /// Loads the copies in a folder, each set once. Threads may share it.
 class StoredTables {
  public:
   StoredTables(const Workspace& workspace, fs::path folder)
       : current_(workspace.registry), folder_(std::move(folder)) {}
 
-  /// For rows that are in the `tables` of these names. Throws Failure or PageError.
+  /// See StoredPages. Throws Failure or PageError.
   const Registry& registry_for(const TableCopies& copies,
                                const std::set<std::string>& tables = {}) const;
 
  private:
-  struct Loaded {
-    std::vector<PageText> pages;
-    std::shared_ptr<const Registry> registry;
-    std::map<std::set<std::string>, std::shared_ptr<const Registry>> for_tables;
-  };
-
-  Loaded load(const TableCopies& copies) const;
+  StoredPages load(const TableCopies& copies) const;
 
   std::shared_ptr<const Registry> current_;
   fs::path folder_;
   mutable std::mutex mutex_;
-  mutable std::map<TableCopies, Loaded> loaded_;
+  mutable std::map<TableCopies, StoredPages> loaded_;
 };
 
 /// The path of the copy of this text. It holds a hash, so different tables can lie side by side.

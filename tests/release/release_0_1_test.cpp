@@ -33,6 +33,14 @@ TEST_F(Release01, AnExportWhoseTablesDependedOnSpellingStillBuilds) {
   EXPECT_EQ(read("built/a.grid"), read("spelling/sources/a.grid").replace(8, 1, "\x09"));
 }
 
+TEST_F(Release01, AGoldenSetOfSuchTablesOpensAndShowsThatTheRowsChanged) {
+  const std::string arguments = " spelling/sources --docs spelling/docs --golden spelling/golden";
+  EXPECT_THAT(tor("gate --json" + arguments).problems("verdict"),
+              ::testing::AllOf(Not(IsEmpty()), ::testing::Each("rows_changed")));
+  tor_ok("accept --allow accept.fewer_entries" + arguments);
+  tor_ok("gate" + arguments);
+}
+
 TEST_F(Release01, ExportingOverItsExportKeepsEdits) {
   tor_ok("export sources --docs docs --out export");
   tor_ok("build export --out built --strict");

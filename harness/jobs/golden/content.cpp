@@ -89,8 +89,8 @@ class ContentReader {
       return &tables[same_tables++];
     };
     Imported imported = read_layers(
-        formats_.registry_for(record), Json::Array{Json(layer).set("depth", 0)}, name_, shown(""),
-        workspace_.decoding,
+        formats_.registry_for(record, tables_in(parts)), Json::Array{Json(layer).set("depth", 0)},
+        name_, shown(""), workspace_.decoding,
         [&](const std::string& file) {
           const auto part = std::ranges::find(parts, file, &Part::file);
           if (part == parts.end() || !is_unedited(*part, open(file)))

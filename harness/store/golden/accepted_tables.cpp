@@ -86,12 +86,13 @@ std::vector<const PageRecord*> AcceptedTables::pages_of(const LayerRecord& layer
   return found;
 }
 
-const Registry& AcceptedFormats::registry_for(const LayerRecord& layer) const {
+const Registry& AcceptedFormats::registry_for(const LayerRecord& layer,
+                                              const std::set<std::string>& tables) const {
   if (!layer.pages)
     throw Failure("{}: it lacks the tables of the {} rows", path_text(file_), layer.format);
   const std::scoped_lock lock(mutex_);
-  std::shared_ptr<const Registry>& registry = registries_[*layer.pages];
-  if (registry) return *registry;
+  if (const auto known = loaded_.find(*layer.pages); known != loaded_.end())
+    return known->second.registry_for(tables);
   std::vector<PageText> texts;
   bool as_today = true;
   for (const PageRecord* page : tables_.pages_of(layer)) {
@@ -101,8 +102,8 @@ const Registry& AcceptedFormats::registry_for(const LayerRecord& layer) const {
     texts.push_back(
         {page->page, fmt::format("{} ({})", path_text(file_), page->page), std::move(text)});
   }
-  registry = as_today ? today_ : std::make_shared<Registry>(texts);
-  return *registry;
+  return loaded_.try_emplace(*layer.pages, std::move(texts), as_today ? today_ : nullptr)
+      .first->second.registry_for(tables);
 }
 
 void TableRecorder::stamp(const Node& root, FileRecord& record) {

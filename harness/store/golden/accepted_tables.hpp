@@ -9,6 +9,7 @@
 #include "harness/store/golden/naming.hpp"
 #include "harness/store/golden/page_record.hpp"
 #include "harness/store/golden/record.hpp"
+#include "harness/store/table_copies.hpp"
 
 namespace tor {
 
@@ -44,15 +45,15 @@ class AcceptedFormats {
   AcceptedFormats(const Workspace& workspace, const AcceptedTables& tables, const fs::path& folder)
       : today_(workspace.registry), tables_(tables), file_(folder / AcceptedTables::file_name) {}
 
-  /// Throws Failure or PageError.
-  const Registry& registry_for(const LayerRecord& layer) const;
+  /// `tables` are the names of those that the layer's rows are in. Throws Failure or PageError.
+  const Registry& registry_for(const LayerRecord& layer, const std::set<std::string>& tables) const;
 
  private:
   std::shared_ptr<const Registry> today_;
   const AcceptedTables& tables_;
   fs::path file_;
   mutable std::mutex mutex_;
-  mutable std::map<std::vector<std::string>, std::shared_ptr<const Registry>> registries_;
+  mutable std::map<std::vector<std::string>, StoredPages> loaded_;
 };
 
 /// Adds today's pages and names to a set. Threads may share it.

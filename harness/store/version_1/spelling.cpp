@@ -9,12 +9,15 @@
 namespace tor::version_1 {
 namespace {
 
+bool is_array_of_numbers(std::string_view type) {
+  return type.size() > 1 && type[1] >= '0' && type[1] <= '9' && type.find('[') < type.find(']') &&
+         type.find(']') != type.npos;
+}
+
 /// `u8[n] if f` becomes `u8[(n) + 0] if (f) or 0`, which means the same but equals no other cell.
 std::string set_apart(std::string_view type) {
   const std::size_t open = type.find('[');
   const std::size_t close = type.find(']');
-  const bool is_numbers = type.size() > 1 && type[1] >= '0' && type[1] <= '9' && open < close;
-  if (!is_numbers || close == type.npos) return std::string(type);
   const std::string_view count = type.substr(open + 1, close - open - 1);
   std::string rest(type.substr(close + 1));
   if (const std::size_t word = lower(rest).find("if"); word != rest.npos)
@@ -24,17 +27,28 @@ std::string set_apart(std::string_view type) {
 }
 
 /// Such a table is named after its page and its field, with a record between them if need be.
-PageTable with_own_tables(PageTable record, const std::set<std::string>& tables) {
-  const auto type = std::ranges::find_if(
-      record.columns, [](const std::string& column) { return equal_any_case(column, "Type"); });
-  for (PageRow& row : record.rows) {
-    const std::string ending = '_' + lower(record.cell(row, "Name"));
+PageTable with_own_tables(const PageTable& record, const std::set<std::string>& tables) {
+  const auto set = [&](PageRow& row, std::string_view column, std::string text) {
+    const auto at = std::ranges::find_if(
+        record.columns, [&](const std::string& own) { return equal_any_case(own, column); });
+    row.cells.at(at - record.columns.begin()) = std::move(text);
+  };
+  PageTable changed = record;
+  changed.rows.clear();
+  for (const PageRow& row : record.rows) {
+    changed.rows.push_back(row);
+    const std::string name(record.cell(row, "Name"));
     const bool had_table = std::ranges::any_of(
-        tables, [&](const std::string& table) { return table.ends_with(ending); });
-    std::string& cell = row.cells.at(type - record.columns.begin());
-    if (had_table) cell = set_apart(cell);
+        tables, [&](const std::string& table) { return table.ends_with('_' + lower(name)); });
+    if (!had_table || !is_array_of_numbers(record.cell(row, "Type"))) continue;
+    set(changed.rows.back(), "Type", set_apart(record.cell(row, "Type")));
+    // An array of a fixed length is columns, unless an expression counts it.
+    PageRow& counter =
+        changed.rows.emplace_back(PageRow{row.line, std::vector<std::string>(row.cells.size())});
+    set(counter, "Type", fmt::format("nothing if count({})", name));
+    set(counter, "Name", name + "_counted");
   }
-  return record;
+  return changed;
 }
 
 }  // namespace
