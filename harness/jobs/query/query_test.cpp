@@ -283,7 +283,8 @@ TEST_F(DuckDb, PassesOverTheNotesOfARow) {
   ASSERT_THAT(read("rows/odd.box/member.jsonl"), HasSubstr("_notes"));
   sh(R"(sed -i 's/,"data_text":null//' rows/odd.box/member.jsonl)");
   const Ran ran =
-      sh("cd rows && duckdb -init views.sql -csv -noheader -c 'select name from box_member'");
+      sh("cd rows && duckdb -init views.sql -csv -noheader -c 'select name from box_member order "
+         "by row'");
   EXPECT_EQ(ran.out, "TEXT\nDOTS\nBLOB\n") << ran;
 }
 
