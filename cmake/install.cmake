@@ -28,7 +28,7 @@ endwhile()
 write_basic_package_version_file(torcodec-config-version.cmake COMPATIBILITY AnyNewerVersion)
 install(FILES cmake/torcodec-config.cmake cmake/codec_dependencies.cmake
               ${PROJECT_BINARY_DIR}/torcodec-config-version.cmake DESTINATION ${config_dir})
-install(FILES LICENSE README.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/torcodec)
+install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/torcodec)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/torcodec)
 
 # Installs the program, its man page and its completion under one name, as a component of that name.
