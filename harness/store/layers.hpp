@@ -12,9 +12,9 @@ namespace tor {
 inline constexpr Rule export_rule = "export.invalid";
 
 struct LayerOptions {
-  bool hash_parts = true;     ///< So that an edit can be noticed.
-  bool hex_parts = false;     ///< Write carried bytes as text.
-  bool notes_in_rows = true;  ///< For rows that people edit. See row_notes.hpp.
+  bool hash_parts = true;   ///< So that an edit can be noticed.
+  bool hex_parts = false;   ///< Write carried bytes as text.
+  bool for_editing = true;  ///< Put notes in their rows, and say which row numbers are in use.
   StageClock* clock = nullptr;
   std::vector<std::string>* folders = nullptr;  ///< If given, gets the folder of each layer.
 };
@@ -49,6 +49,7 @@ struct Imported {
   struct TableText {
     std::string file;
     RowLines lines;
+    std::optional<Cell> next_number;  ///< See next_row_number().
   };
   std::map<std::tuple<std::string, std::size_t, std::string>, TableText> texts;
 

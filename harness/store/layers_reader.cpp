@@ -160,7 +160,10 @@ class LayerReader {
     node.content.had_rows = node.content.had_rows || had_rows;
     if (table.empty() && had_rows && read_cleanly)
       raise(guard::emptied, node, file, "it holds no rows, though it was exported with some");
-    result_.texts[{node.entry, node.layer, name}] = {folder_ + '/' + file, std::move(read.lines)};
+    const Json* next = listed.find("next_number");
+    result_.texts[{node.entry, node.layer, name}] = {
+        folder_ + '/' + file, std::move(read.lines),
+        next != nullptr ? std::optional<Cell>(next->count()) : std::nullopt};
     if (!read_cleanly) return;
     for (const auto& [row, notes] : read.notes) {
       try {

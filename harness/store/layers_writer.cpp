@@ -5,6 +5,7 @@
 #include "harness/store/line_ends.hpp"
 #include "harness/store/row_notes.hpp"
 #include "harness/store/rows_text.hpp"
+#include "harness/store/shuffled_rows.hpp"
 #include "harness/store/staged_folder.hpp"
 #include "harness/support/hash.hpp"
 
@@ -54,9 +55,11 @@ class LayerWriter {
       const Schema& schema = table.schema();
       Json& listed = tables.emplace_back(Json::Object{{"name", schema.name}});
       Pieces lines = write_rows(table, bytes_suffix());
-      if (options_.notes_in_rows) lines = with_row_notes(std::move(lines), table, content, in_rows);
+      if (options_.for_editing) lines = with_row_notes(std::move(lines), table, content, in_rows);
       add_part(node, folder + schema.file + (schema.single ? ".json" : ".jsonl"),
                timed(std::move(lines), options_.clock, "write rows"), listed);
+      if (const auto next = options_.for_editing ? next_row_number(table) : std::nullopt)
+        listed.set("next_number", *next);
       add_long_cells(node, folder, table, listed);
     }
     layer.set("tables", std::move(tables));

@@ -66,7 +66,10 @@ std::optional<Disorder> shuffled_steps(const Table& table, std::optional<std::si
       const auto [unit, number, row] = steps[end];
       complete = complete && number == static_cast<Cell>(end - start);
       const std::size_t before = end > start ? std::get<2>(steps[end - 1]) : row;
-      if (!found && before > row) found = {before, step, row};
+      // A new line may take the next number wherever it stands.
+      const bool is_last = end + 1 == steps.size() || std::get<0>(steps[end + 1]) != unit;
+      const bool may_be_new = is_last && row > std::get<2>(steps[start]);
+      if (!found && before > row && !may_be_new) found = {before, step, row};
     }
     if (complete && found && (!first || found->row < first->row)) first = found;
   }
@@ -76,7 +79,7 @@ std::optional<Disorder> shuffled_steps(const Table& table, std::optional<std::si
 /// Numbers that go down among rows whose order matters. One that repeats is that of a copied line,
 /// which may be pasted anywhere.
 std::optional<Disorder> shuffled_counts(const Table& table, std::size_t count,
-                                        std::optional<std::size_t> step) {
+                                        std::optional<std::size_t> step, std::optional<Cell> next) {
   const Schema& schema = table.schema();
   // Order matters only under one parent, or within the first part of a longer key.
   std::vector<std::size_t> grouping;
@@ -90,8 +93,9 @@ std::optional<Disorder> shuffled_counts(const Table& table, std::size_t count,
   for (std::size_t row = 0; row < table.size(); ++row) {
     if (is_counted(row)) ++uses[table[row][count]];
   }
-  // A new row may take an unused number wherever it stands. Where it must, that may be the next.
-  const Cell highest = std::ssize(uses) - (schema.row_key ? 2 : 0);
+  // A new row may take an unused number wherever it stands. Unless the export says which were
+  // in use, the highest may be such a one.
+  const Cell highest = next ? *next - 1 : std::ssize(uses) - 2;
   std::unordered_map<std::uint64_t, std::size_t> latest;
   for (std::size_t row = 0; row < table.size(); ++row) {
     if (!is_counted(row) || table[row][count] > highest || uses[table[row][count]] > 1) continue;
@@ -102,21 +106,31 @@ std::optional<Disorder> shuffled_counts(const Table& table, std::size_t count,
   return std::nullopt;
 }
 
-std::optional<Disorder> disorder_in(const Table& table) {
+std::optional<Disorder> disorder_in(const Table& table, std::optional<Cell> next) {
   const std::optional<std::size_t> count = counting_column(table.schema());
   const std::optional<std::size_t> step = table.schema().step_column();
   if (table.size() < 2 || (!count && !step) || is_as_exported(table, count, step))
     return std::nullopt;
   const std::optional<Disorder> found = step ? shuffled_steps(table, count, *step) : std::nullopt;
-  return found || !count ? found : shuffled_counts(table, *count, step);
+  return found || !count ? found : shuffled_counts(table, *count, step, next);
 }
 
 }  // namespace
 
+std::optional<Cell> next_row_number(const Table& table) {
+  const std::optional<std::size_t> count = counting_column(table.schema());
+  if (!count || table.empty()) return std::nullopt;
+  Cell highest = 0;
+  for (std::size_t row = 0, end = table.size(); row < end; ++row)
+    highest = std::max(highest, table[row][*count]);
+  return highest + 1;
+}
+
 void guard_against_sorted_rows(Imported& imported) {
   walk(imported.tree.root, [&](const Node& node, const Node*) {
     for (const Table& table : node.content.tables) {
-      const std::optional<Disorder> found = disorder_in(table);
+      const auto text = imported.texts.find({node.entry, node.layer, table.schema().name});
+      const std::optional<Disorder> found = disorder_in(table, text->second.next_number);
       if (!found) continue;
       const Problem where = imported.locate(node, {table.schema().name, found->row});
       imported.guards.push_back(guard::sorted_rows.raise_in(

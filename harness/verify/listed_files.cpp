@@ -52,7 +52,8 @@ std::vector<std::string_view> possible_stems(std::string_view name) {
   std::vector<std::string_view> stems;
   for (const std::size_t start : starts) {
     for (const std::size_t end : ends) {
-      if (start < end) stems.push_back(name.substr(start, end - start));
+      const bool is_extension = start > 0 && start == name.rfind('.') + 1;
+      if (start < end && !is_extension) stems.push_back(name.substr(start, end - start));
     }
   }
   std::ranges::stable_sort(stems, std::greater(), &std::string_view::size);

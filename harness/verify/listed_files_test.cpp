@@ -62,6 +62,12 @@ TEST_F(StrayCopies, OtherFilesCountButStandForNoListedOne) {
   EXPECT_EQ(count_of("Data"), 1);
 }
 
+TEST_F(StrayCopies, AreNotKnownByAnExtensionThatSpellsAListedName) {
+  add_fixture("story/psp.filetable");
+  add_fixture("story/reversed.filetable");
+  tor_ok("round-trip story --expect filetable=2 --strict");
+}
+
 TEST_F(StrayCopies, AreNotFilesThatWereMovedOrGivenInParts) {
   tor_ok("round-trip Data/event/event_data.dat#7 Data/event/event_data.dat#11 " + chapters +
          "chapter_1.dat --expect invk=3 --strict");

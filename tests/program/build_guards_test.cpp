@@ -117,6 +117,22 @@ TEST_F(BuildGuards, SortedRowsStopABuildEvenBesideACopiedLine) {
   EXPECT_THAT(tor("lint rows").err, HasSubstr("rows.sorted"));
 }
 
+TEST_F(BuildGuards, ANewLineMayTakeTheNextNumberAnywhere) {
+  ASSERT_EQ(sh(R"(sed -i '1{p; s/"row":0/"row":3/}' )" + sheet).code, 0);
+  const std::string conditions = "rows/" + chapter + "/1.invk/rows.jsonl";
+  ASSERT_EQ(sh(R"(sed -i '/"id":14,"step":1/{p; s/"step":1/"step":3/}; )"
+               R"(/"id":14,"step":0/s/"value":2/"value":3/' )" +
+               conditions)
+                .code,
+            0);
+  tor_ok("build rows --out mod");
+
+  // The last row that was exported is not new, though it has the highest number.
+  tor_ok("export Data --out rows --force");
+  ASSERT_EQ(sh("sed -i '2{h;d};3G' " + sheet).code, 0);
+  expect_stopped("build rows --out mod", "rows.sorted");
+}
+
 TEST_F(BuildGuards, WhatNoManifestListsStopsABuildButANoteDoesNot) {
   write("rows/" + chapter + "/3.xlce/notes.txt", "mine");
   write("rows/answer.jsonl", "{}");

@@ -171,7 +171,7 @@ void write_golden_content(StagedFolder& staged, const GoldenSet& old, const std:
   };
   std::vector<std::string> folders;
   const Json written =
-      write_layers(root, {.hex_parts = true, .notes_in_rows = false, .folders = &folders}, write);
+      write_layers(root, {.hex_parts = true, .for_editing = false, .folders = &folders}, write);
   const Json::Array old_layers = stored_layers(old, name);
   drop_golden_content(staged, old, name);
   Json::Array layers;

@@ -43,6 +43,21 @@ Corpus scan_sources(const Workspace& workspace, const Inputs& inputs) {
   return corpus;
 }
 
+std::optional<std::string> private_folder_in_names(const Workspace& workspace, const Inputs& inputs,
+                                                   const Corpus& corpus) {
+  const bool root_is_game =
+      std::ranges::any_of(workspace.registry->spec().locations(), [&](const Location& listed) {
+        return listed.path.find('/') != std::string::npos &&
+               find_any_case(corpus.root, listed.path);
+      });
+  for (std::size_t at = 0; at < inputs.paths.size() && !root_is_game; ++at) {
+    const std::string typed = path_text(inputs.paths[at]);
+    const std::string folder = fs::path(corpus.parts[at]).parent_path().generic_string();
+    if (!folder.empty() && public_path(typed) != typed) return folder;
+  }
+  return std::nullopt;
+}
+
 ExaminationOptions examination_options(const Inputs& inputs) {
   ExaminationOptions options{.expected = inputs.expected};
   if (inputs.executable) options.origin.executable_sha256 = digest_file(*inputs.executable);

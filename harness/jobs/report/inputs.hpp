@@ -8,6 +8,11 @@ namespace tor::report {
 /// The sources, without any earlier reports that lie among them.
 Corpus scan_sources(const Workspace& workspace, const Inputs& inputs);
 
+/// Files are named from the folder that holds every PATH. If public_command() hides the folders of
+/// a PATH, and those names show them all the same, this gives them.
+std::optional<std::string> private_folder_in_names(const Workspace& workspace, const Inputs& inputs,
+                                                   const Corpus& corpus);
+
 /// Hashes the executable and reads the lock, so that a wrong path fails before the long run.
 ExaminationOptions examination_options(const Inputs& inputs);
 

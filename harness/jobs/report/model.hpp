@@ -221,6 +221,7 @@ struct About {
   std::string command;
   std::vector<std::string> outside_tables;
   bool include_content = false;
+  std::optional<std::string> private_folder;  ///< One that is part of the files' names.
   std::string headline;
   std::string method;
   std::vector<std::string> warnings;  ///< They name paths as they were typed, so are no result.

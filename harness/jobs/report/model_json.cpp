@@ -171,6 +171,7 @@ template <> constexpr auto keys_of<About> = std::tuple(
     Key("command", &About::command),
     Key("outside_tables", &About::outside_tables),
     Key("include_content", &About::include_content),
+    Key("private_folder", &About::private_folder, if_any),
     Key("headline", &About::headline),
     Key("method", &About::method),
     Key("warnings", &About::warnings),

@@ -137,6 +137,10 @@ std::string headline(const Report& report) {
 std::string posting_sentence(const Report& report) {
   if (report.about.include_content)
     return "This report quotes its sources' content: do not post it publicly.";
+  if (report.about.private_folder) {
+    return fmt::format("Do not post this report publicly: it names files by your folder {}.",
+                       *report.about.private_folder);
+  }
   if (report.results.tiny_sources.empty()) return {};
   return fmt::format(
       "Do not post this report publicly: a file as small as {} can be guessed from its hash.",

@@ -178,6 +178,14 @@ TEST_F(ReportVerdict, SaysNotToPostTheHashOfATinyFile) {
   EXPECT_THAT(report("in --docs d").out, Not(HasSubstr("Do not post")));
 }
 
+TEST_F(ReportVerdict, SaysNotToPostNamesThatHoldPrivateFolders) {
+  write("home/alice/FileTable.bin", read("Data/FileTable.bin"));
+  EXPECT_THAT(
+      report("$PWD/home/alice/FileTable.bin $PWD/Data/FileTable.bin").out,
+      HasSubstr("Do not post this report publicly: it names files by your folder home/alice"));
+  EXPECT_THAT(report("$PWD/Data/event/event_data.dat").out, Not(HasSubstr("Do not post")));
+}
+
 TEST_F(ReportVerdict, StopsAtChangesSinceAnEditedReport) {
   report("Data/FileTable.bin");
   edit(json_file, "Nothing was tried", "It was tried");

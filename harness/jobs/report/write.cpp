@@ -111,6 +111,7 @@ Outcome write_report(const Workspace& workspace, const Inputs& inputs,
   Report report{.about = about_run(workspace, options, date, run.results),
                 .results = std::move(run.results),
                 .byte_maps = std::move(run.byte_maps)};
+  report.about.private_folder = private_folder_in_names(workspace, inputs, corpus);
   report.code = code_hashes(report.results);
   report.codec_sha256 = hash_of_all(report.code);
   report.about.verify_command = verify_command(options.command, options.out / (stem + ".json"));
