@@ -147,10 +147,9 @@ std::string whole_row(const Schema& schema) {
     keys.push_back(duckdb_text(column.name));
     if (column.nullable) nulls.emplace_back(column.name, Json());
   }
-  const std::string row =
-      has_row_notes(schema)
-          ? fmt::format("json_merge_patch(json, '{{\"{}\":null}}')", row_notes_key)
-          : "json";
+  std::string row = has_row_notes(schema)
+                        ? fmt::format("json_merge_patch(json, '{{\"{}\":null}}')", row_notes_key)
+                        : "json";
   if (nulls.empty()) return row;
   // A null in a patch would remove its key, so the inner call takes those out.
   return fmt::format(

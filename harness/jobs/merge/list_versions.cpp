@@ -205,7 +205,7 @@ ItemPlace ListVersions::place(std::size_t version, std::size_t item) const {
 
 std::string ListVersions::name() const {
   const TableVersions& table = tree_.tables()[kind_.table];
-  const std::string outer = tree_.name(parent_place_(0));
+  std::string outer = tree_.name(parent_place_(0));
   if (table.schema->nested) return outer.empty() ? unit() : outer + ' ' + unit();
   if (!outer.empty()) return outer;
   return table.schema->file == "rows" || table.holds_entries ? "" : table.schema->name;

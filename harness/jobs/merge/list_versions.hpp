@@ -80,7 +80,7 @@ class ListVersions {
  private:
   bool may_depend_on_places(RowTree::Items a, std::uint32_t a_version, RowTree::Items b,
                             std::uint32_t b_version) const;
-  void add_features(ItemRef ref, std::vector<std::uint64_t>& found) const;
+  void add_features(ItemRef own, std::vector<std::uint64_t>& found) const;
 
   const RowTree& tree_;
   const ListKind& kind_;
