@@ -186,6 +186,39 @@ TEST_F(BuildGuards, AMergeNeedsTheBaseThatItsSidesWereMadeFrom) {
   expect_stopped("merge rows --base patched --out both", "merge.other_base");
 }
 
+TEST_F(BuildGuards, AMergeStopsAtAFileThatIsOutOfPlaceOrNoLongerReadable) {
+  write("mod/FileTable.bin", read("Data/FileTable.bin"));
+  write("mod/event/event_data.dat", read("Data/event/event_data.dat"));
+  write("mod/extra/" + chapter, read("Data/" + chapter));
+  expect_stopped("merge mod --base Data --out both", "merge.misplaced_file");
+
+  write("base/a.pack", fixtures::pakd({"one"}));
+  write("side/a.pack", "no longer a pack");
+  expect_stopped("merge side --base base --out both", "merge.unknown_format");
+  tor_ok("merge side --base base --out both --allow merge.unknown_format");
+  EXPECT_EQ(read("both/a.pack"), "no longer a pack");
+}
+
+TEST_F(BuildGuards, OneModIsNotExportedOverAnother) {
+  lengthen("rows");
+  tor_ok("build rows --out one --changed-only");
+  edit(sheet, "0123456789", "9876543210");
+  tor_ok("build rows --out two --changed-only");
+  tor_ok("export Data --out both");
+  tor_ok("export one --out both");
+  expect_stopped("export two --out both", "export.replaces_mod");
+  tor_ok("export two --out both --allow export.replaces_mod");
+  EXPECT_THAT(read("both/" + chapter + "/3.xlce/rows.jsonl"), HasSubstr("9876543210"));
+}
+
+TEST_F(BuildGuards, AFileOfAPspArchiveThatGrowsNeedsItsSizeSetElsewhere) {
+  write("in/0001.BIN", fixtures::psp_archive({fixtures::pakd({"a"}), fixtures::pakd({"b"})}));
+  tor_ok("export in --out psp");
+  write("psp/0001.BIN/0/0.raw/data.bin", Blob(100, 'a'));
+  expect_stopped("build psp --out mod", "pspbin.stale_size");
+  tor_ok("build psp --out mod --allow pspbin.stale_size");
+}
+
 TEST_F(BuildGuards, ExcludedFilesAreNotBuilt) {
   lengthen("rows");
   lengthen("rows", "event/chapter/chapter_4.dat");

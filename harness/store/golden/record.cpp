@@ -1,6 +1,7 @@
 #include "harness/store/golden/record.hpp"
 
 #include <algorithm>
+#include <bit>
 
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
@@ -70,6 +71,17 @@ std::string stock_notes(const Node& node) {
   return join(names, " ");
 }
 
+/// A table of numbers is hashed as it lies in memory, which is far quicker: all cells, of which a
+/// null one holds 0, and then all null bits.
+void add_numbers(const Table& table, Hasher& hasher) {
+  static_assert(std::endian::native == std::endian::little,
+                "golden sets go from one machine to another");
+  const std::size_t width = table.schema().columns.size();
+  hasher.add({reinterpret_cast<const std::uint8_t*>(table[0].cells()),
+              table.size() * width * sizeof(Cell)});
+  hasher.add({table[0].nulls(), table.size() * ((width + 7) / 8)});
+}
+
 /// Each cell is hashed as its null bit and then its value, so no value can pass for null.
 std::string cells_hash(const Table& table) {
   const std::vector<Column>& columns = table.schema().columns;
@@ -80,6 +92,11 @@ std::string cells_hash(const Table& table) {
   for (const Column& column : columns)
     out.u8("float", column.type == Type::f32 || column.type == Type::f64);
   Bytes& pending = out.buffer();
+  if (!table.empty() && std::ranges::none_of(columns, &Column::in_heap)) {
+    hasher.add(pending);
+    add_numbers(table, hasher);
+    return hasher.finish();
+  }
   for (std::size_t row = 0, end = table.size(); row < end; ++row) {
     const ConstRow cells = table[row];
     for (std::size_t at = 0; at < columns.size(); ++at) {
