@@ -52,7 +52,7 @@ std::optional<std::string> private_folder_in_names(const Workspace& workspace, c
       });
   for (std::size_t at = 0; at < inputs.paths.size() && !root_is_game; ++at) {
     const std::string typed = path_text(inputs.paths[at]);
-    const std::string folder = fs::path(corpus.parts[at]).parent_path().generic_string();
+    std::string folder = fs::path(corpus.parts[at]).parent_path().generic_string();
     if (!folder.empty() && public_path(typed) != typed) return folder;
   }
   return std::nullopt;
