@@ -128,6 +128,7 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
       in.keep_note(trailer_note, trailer, node.length);
     });
     in.close_range();
+    outline_items += node.outline.items.size();
     node.large_carried = in.take_large_carried();
     node.content.had_rows = !std::ranges::all_of(node.content.tables, &Table::empty);
     if (options.drop_content) node.content = {};

@@ -28,6 +28,9 @@ struct DecodeOptions {
 
   /// Drop each entry's content as soon as it is decoded, for a caller that wants only its ranges.
   bool drop_content = false;
+
+  /// Record the Outline of each entry that a page reads, up to so many items in the whole file.
+  std::size_t outline_items = 0;
 };
 
 /// Decodes a file. `name` is its path, with forward slashes. Bad input never throws: each refusal

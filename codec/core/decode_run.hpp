@@ -25,6 +25,7 @@ struct DecodeRun {
   std::uint64_t entries = 0;
   std::uint64_t inflated = 0;
   std::uint64_t steps = 0;
+  std::size_t outline_items = 0;  ///< Of the entries that have ended.
 
   /// Chooses the format of `node`, which has its name, and decodes `inner` into it.
   void decode_node(Node& node, const Inner& inner, const Nesting& nesting);

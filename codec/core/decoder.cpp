@@ -148,6 +148,22 @@ void Decoder::inflate(Compression method, std::uint64_t size, std::span<std::uin
   under(claimed);
 }
 
+bool Decoder::inflate_from(ByteSpan stream, Compression method, std::span<std::uint8_t> payload,
+                           std::string_view name, std::uint64_t index) {
+  const Stage stage(run_.options.clock, "inflate");
+  if (decompress_prefix(method, stream, payload) != stream.size()) return false;
+  if (name.empty()) return true;
+  node_.content.kept[{KeptKind::stream, std::string(name), index}] = {
+      .bytes = stream, .payload = payload, .method = method};
+  return true;
+}
+
+std::size_t Decoder::outline_items() const {
+  const std::size_t most = run_.options.outline_items;
+  // An entry that comes too late still gets its root, which says that it was cut.
+  return most == 0 ? 0 : most - std::min(most - 1, run_.outline_items);
+}
+
 InnerResult Decoder::decode_inner(const Inner& inner) {
   plan(1);
   require_within(limit::depth, depth_ + 2);

@@ -112,6 +112,16 @@ class Decoder : public Reader {
   void inflate(Compression method, std::uint64_t size, std::span<std::uint8_t> payload, Rule rule,
                std::uint64_t index = 0);
 
+  /// The same for a stream that need not lie in the entry's own bytes, and that ends with them. It
+  /// reads and counts nothing, and keeps the stream only if it has a name. False if it is damaged.
+  bool inflate_from(ByteSpan stream, Compression method, std::span<std::uint8_t> payload,
+                    std::string_view name, std::uint64_t index);
+
+  Outline& outline() { return node_.outline; }
+
+  /// How many items that may have. Zero if none is wanted.
+  std::size_t outline_items() const;
+
   /// Decodes an inner entry. Its refusal is its own, and does not stop this decoder.
   InnerResult decode_inner(const Inner& inner);
 

@@ -41,7 +41,7 @@ void write_trailer(const Node& node, Encoder& out) {
 
 /// Holds the counts against the output. Those that claim more than was written are all void.
 void audit_counts(const Tally& declared, std::uint64_t length, Encoded& result) {
-  std::uint64_t left = length;
+  std::uint64_t left = length + result.payload_bytes;
   for (const std::uint64_t part :
        {declared.typed, declared.derived, declared.carried, result.inner_bytes, result.reused_bytes,
         result.compressed_bytes}) {
@@ -82,7 +82,7 @@ std::optional<Output> encode_node(const Node& node, const EncodeOptions& options
   std::vector<EncodedInner> inner;
   for (const Node& child : node.children) {
     if (std::optional<Output> output = encode_node(child, options)) {
-      inner.push_back({output->bytes, child.carried(), output->footprint});
+      inner.push_back({output->bytes, child.carried(), output->footprint, child.index});
       outputs.push_back(std::move(*output));
     } else {
       whole = false;

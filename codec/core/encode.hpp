@@ -34,6 +34,9 @@ struct Encoded {
   std::uint64_t reused_bytes = 0;      ///< Kept compressed streams, each up to its end.
   std::uint64_t compressed_bytes = 0;  ///< Fresh ones.
 
+  /// The counts above cover so many bytes more, which are fields inside its own streams.
+  std::uint64_t payload_bytes = 0;
+
   /// Bytes that the encoder did not account for. They prove nothing, so `tally` has them as
   /// carried.
   std::uint64_t undeclared_bytes = 0;

@@ -48,9 +48,22 @@ const std::vector<EncodedInner>& Encoder::inner(std::size_t expected_count) cons
   return inner_;
 }
 
-ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t index) {
+const EncodedInner* Encoder::member(std::optional<std::size_t> number) {
+  const auto found = std::ranges::lower_bound(inner_, number, {}, &EncodedInner::index);
+  return found != inner_.end() && found->index == number ? &*found : nullptr;
+}
+
+void Encoder::restart() {
+  static_cast<Writer&>(*this) = {};
+  result_ = {};
+  fresh_streams_.clear();
+  written_notes_.clear();
+}
+
+ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t index,
+                         std::string_view name) {
   ByteSpan slack;
-  if (const Kept* kept = find(KeptKind::stream, "stream", index)) {
+  if (const Kept* kept = find(KeptKind::stream, name, index)) {
     std::optional<std::size_t> length;
     if (!kept->payload) {
       const Stage stage(options_.clock, "inflate");

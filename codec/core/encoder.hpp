@@ -12,6 +12,7 @@ struct EncodedInner {
   ByteSpan bytes;
   bool carried = false;
   Footprint footprint;
+  std::optional<std::size_t> index;  ///< As Node::index.
 };
 
 /// What a format's encode() works with: a Writer, and its entry's content. It has no way to reach
@@ -33,6 +34,10 @@ class Encoder : public Writer {
   ByteSpan carried(std::string_view name, std::uint64_t index = 0) const;
   const std::vector<EncodedInner>& inner(std::size_t expected_count) const;
   std::size_t inner_count() const { return inner_.size(); }
+
+  /// The inner entry that a row names by its number, or the only one if entries have no numbers.
+  /// Null if there is none.
+  const EncodedInner* member(std::optional<std::size_t> number);
 
   /// Writes `filler` up to `end`, but for those bytes from Decoder::carry_in_place() whose offsets
   /// lie in that room. Returns how many of them do.
@@ -69,7 +74,8 @@ class Encoder : public Writer {
 
   /// The kept stream if it inflates to `payload`, and otherwise a fresh one. It is counted here, so
   /// write it once, with no Use.
-  ByteSpan stream(Compression method, ByteSpan payload, std::uint64_t index = 0);
+  ByteSpan stream(Compression method, ByteSpan payload, std::uint64_t index = 0,
+                  std::string_view name = "stream");
 
   /// Writes bytes of an inner entry, which its own encoder has counted.
   void embed(ByteSpan inner) {
@@ -77,6 +83,12 @@ class Encoder : public Writer {
     count_inner(inner.size());
   }
   void count_inner(std::uint64_t size) { result_.inner_bytes += size; }
+
+  /// Says that the counts cover so many bytes besides the output, which lie inside its streams.
+  void count_payload(std::uint64_t size) { result_.payload_bytes += size; }
+
+  /// Forgets all that was written, counted and reported, so that an encoder can try again.
+  void restart();
 
   /// Whether the stock layout is wanted, whatever the source had.
   bool normalizing() const { return options_.normalize; }

@@ -3,6 +3,7 @@
 #include <functional>
 #include <list>
 
+#include "codec/core/outline.hpp"
 #include "codec/core/range_list.hpp"
 #include "codec/core/refusal.hpp"
 #include "codec/core/table.hpp"
@@ -19,7 +20,7 @@ using Settings = std::map<std::string, std::string, std::less<>>;
 /// reserves them. Empty for most formats.
 using Footprint = std::vector<std::uint64_t>;
 
-enum class Compression { deflate, zlib, lz4 };
+enum class Compression { deflate, zlib, lz4, lz4_frame, zstd };
 
 enum class KeptKind {
   carried,  ///< Content whose format is unknown.
@@ -84,6 +85,7 @@ struct Node {
   Tally tally;
   Footprint footprint;
   RangeList ranges;
+  Outline outline;
   std::string label;                ///< Its name in an archive.
   std::optional<std::uint64_t> id;  ///< Its id in a pack.
   std::string identity;             ///< The published edition whose hash it matches.

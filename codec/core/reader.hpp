@@ -83,6 +83,9 @@ class Reader {
     tally_.derived += derived;
   }
 
+  /// The counts so far, for a reader that keeps its own and has to correct them.
+  Tally& tally() { return tally_; }
+
   /// Says that the offset last read, as derived, will be replayed from a layout note, and so is
   /// carried.
   void replayed(std::size_t size);

@@ -11,6 +11,8 @@
 
 namespace tor {
 
+class TextEncoding;
+
 /// Every value in a row. Floats are their bits; text and bytes point into the table's heap.
 using Cell = std::int64_t;
 
@@ -38,12 +40,16 @@ class Names {
   std::map<std::string, Cell, std::less<>> numbers_;
 };
 
-enum class Type { integer, u64, f32, f64, name, text, bytes };
+enum class Type { integer, u64, f16, f32, f64, name, text, bytes };
 
 enum class Role {
   data,
   position,  ///< Says where the decoder found or put something. Comparisons ignore it.
   step,      ///< 0 starts a new unit of rows; any other value continues one.
+
+  /// Follows from other cells or bytes, as a `let` or a `peek` does. SQL and `show` see it.
+  /// Comparisons ignore it, exports and goldens leave it out, and no encoder reads it.
+  computed,
 };
 
 struct Column {
@@ -55,6 +61,9 @@ struct Column {
   Role role = Role::data;
   std::shared_ptr<const Names> names;
   std::size_t longest_inline = 0;  ///< If set, longer text or bytes are stored beside the rows.
+
+  /// Of text. Null for UTF-8.
+  std::shared_ptr<const TextEncoding> encoding;
 
   static Column unsigned_bits(std::string name, std::size_t bits);
   static Column signed_bits(std::string name, std::size_t bits);
@@ -94,6 +103,8 @@ struct Schema {
       key;                   ///< The columns that name a unit in a diff. They need not be unique.
   std::string unit = "row";  ///< What a diff calls one row, or one run of steps.
   bool single = false;       ///< Always one row, as for a header. Exported as `.json`.
+
+  bool computed = false;  ///< All of its rows are as Role::computed says.
 
   /// Its entry's tables form a tree, whose root is the single one.
   bool nested = false;

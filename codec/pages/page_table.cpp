@@ -41,7 +41,8 @@ std::string PageTable::identifier(const PageRow& row, std::string_view column) c
 }
 
 bool is_layout_table(const PageTable& table) {
-  return table.kind.name == "record" || table.kind.name == "cases" || table.kind.name == "names";
+  return table.kind.name == "record" || table.kind.name == "cases" || table.kind.name == "names" ||
+         table.kind.name == "alphabet";
 }
 
 void PageTable::fail(const PageRow& row, const std::string& message) const {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -41,6 +42,25 @@ struct PageRow {
   std::vector<std::string> cells;  ///< Plain text, without the Markdown.
 };
 
+/// What a paragraph such as "Byte order: big" says.
+struct PageSetting {
+  std::string value;
+  std::size_t line = 0;
+
+  bool operator==(const PageSetting& other) const { return value == other.value; }
+};
+
+/// By their labels, without the colon.
+using PageSettings = std::map<std::string, PageSetting, std::less<>>;
+
+namespace setting {
+inline constexpr std::string_view byte_order = "Byte order";
+inline constexpr std::string_view bit_order = "Bit order";
+inline constexpr std::string_view encoding = "Encoding";
+inline constexpr std::string_view takes = "Takes";
+inline constexpr std::string_view otherwise = "Otherwise";
+}  // namespace setting
+
 struct PageTable {
   std::string page;
   std::string file;
@@ -59,6 +79,9 @@ struct PageTable {
   /// Of a root: a line of its page that says "Byte order: big" where that does not count, or 0.
   std::size_t stray_byte_order = 0;
 
+  PageSettings settings;       ///< Its own, which also hold for the records inside it.
+  PageSettings page_settings;  ///< For where neither it nor a record around it has its own.
+
   bool has(std::string_view column) const;
 
   /// Empty if the table has no such column.
@@ -71,7 +94,7 @@ struct PageTable {
   [[noreturn]] void fail(const PageRow& row, const std::string& message) const;
 };
 
-/// Whether a Type cell can name it: a record, or a table of cases or of names.
+/// Whether a Type cell can name it: a record, or a table of cases, of names or of letters.
 bool is_layout_table(const PageTable& table);
 
 /// Every table of a page, recognised or not. Lines that look like stray rows add to `warnings`.

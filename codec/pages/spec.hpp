@@ -47,7 +47,10 @@ class Spec {
   /// The entries that the pages require of the file at `path`.
   std::vector<Placed> required_in(std::string_view path) const;
 
-  /// Missing evidence, and tables that were nearly recognised.
+  /// A line for each page that has rows without evidence.
+  const std::vector<std::string>& notes() const { return notes_; }
+
+  /// Evidence that is at odds with itself, and tables that were nearly recognised.
   const std::vector<std::string>& warnings() const { return warnings_; }
 
   /// The pages of which a table, a row or a setting is not read. A warning says why.
@@ -71,6 +74,7 @@ class Spec {
   std::list<PageTable> tables_;
   std::vector<Claim> claims_;
   std::vector<Location> locations_;
+  std::vector<std::string> notes_;
   std::vector<std::string> warnings_;
   std::set<std::string> partly_read_pages_;
 };

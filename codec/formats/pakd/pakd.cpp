@@ -83,7 +83,7 @@ class Pakd final : public Format {
     out.padding(header_.header_padding.name, stock_padding(out.size()), out.size(), 0, alignment);
 
     for (std::size_t index = 0; index < inner.size(); ++index) {
-      const auto& [bytes, carried, footprint] = inner[index];
+      const auto& [bytes, carried, footprint, number] = inner[index];
       header_.offsets.patch(out, header_.size() + header_.offsets.size * index, out.size());
       out.embed(bytes);
       out.padding(header_.padding.name, stock_padding(bytes.size(), carried), bytes.size(), index,

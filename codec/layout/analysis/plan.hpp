@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "codec/layout/analysis/fast_paths.hpp"
+#include "codec/layout/analysis/outline_fields.hpp"
 #include "codec/layout/analysis/rules.hpp"
 #include "codec/layout/analysis/schemas.hpp"
 
@@ -31,6 +32,7 @@ struct Plan {
   const Slots slots = assign_slots(tree, formulas, parallels);
   const FastPaths fast_paths =
       find_fast_paths(tree, {sizes, formulas, constants, parallels, derived, tables, slots});
+  const PerField<Outline::Field> outline_fields = describe_fields(tree);
 
   const Field& root() const { return tree.front(); }
   const Formula& formula(const Field& field, Clause clause) const {

@@ -13,7 +13,8 @@ PageReader::PageReader(const Plan& plan, const std::vector<const Schema*>& schem
     : plan_(plan),
       schemas_(schemas),
       in_(in),
-      itemised_(in.itemised()),
+      itemised_(in.itemised() || in.outline_items() > 0),
+      outliner_(in),
       cursor_{.source = in.all(), .limit = in.all().size()},
       slots_(plan.slots[plan.root()].end),
       row_counts_(schemas.size()),
@@ -32,7 +33,11 @@ std::size_t PageReader::run() {
     tables_.push_back(schemas_[at] != nullptr && at != gaps ? &in_.add_table(*schemas_[at])
                                                             : nullptr);
   }
+  outliner_.open(plan_.outline_fields[plan_.root()]);
+  outliner_.item().form = Outline::Form::record;
   read_row(plan_.root());
+  outliner_.item().size = cursor_.at;
+  outliner_.item().is_whole = true;
   length_ = gaps == none
                 ? cursor_.at
                 : pieces_.carry_gaps(in_, cursor_.at, *schemas_[gaps], plan_.rules.overlap);
@@ -58,6 +63,10 @@ void PageReader::read(const Field& field) {
   if (field.condition && evaluate(plan_.formula(field, Clause::condition)).number == 0) {
     spend(slots.end - slots.first);
     std::fill_n(slots_.data() + slots.first, slots.end - slots.first, Slot{});
+    if (!outliner_.is_on()) return;
+    const std::uint32_t parent = outliner_.open(plan_.outline_fields[field]);
+    outliner_.item().is_whole = true;
+    outliner_.go_to(parent);
     return;
   }
   if (const FieldCells& cells = plan_.cells(field); cells.presence_is_flag)
@@ -119,6 +128,35 @@ void PageReader::read_sized(const Field& field) {
 }
 
 void PageReader::read_content(const Field& field) {
+  using Form = Outline::Form;
+  if (!outliner_.is_on() || field.kind == Kind::word) return read_form(field);
+  const std::uint32_t parent = outliner_.open(plan_.outline_fields[field]);
+  const std::size_t start = outliner_.item().offset = cursor_.at;
+  outliner_.item().form = field.kind == Kind::number || field.kind == Kind::bytes ? Form::value
+                          : field.kind == Kind::nothing                           ? Form::absent
+                          : field.kind == Kind::pad                               ? Form::filler
+                          : field.kind == Kind::entry                             ? Form::entry
+                          : field.is_array() || field.kind == Kind::columns       ? Form::array
+                          : field.heading() != nullptr                            ? Form::record
+                                                                                  : Form::wrapper;
+  outliner_.item().cell = static_cast<Cell>(entries_);
+  read_form(field);
+  Outline::Item& item = outliner_.item();
+  item.size = cursor_.at - start;
+  item.is_whole = true;
+  item.use = !plan_.derived[field].is_stored ? Use::derived
+             : field.kind == Kind::bytes     ? field.as<model::ByteString>().encoding->use
+                                             : Use::typed;
+  if (field.kind == Kind::number) item.cell = field.number().load(cursor_.source.data() + start);
+  if (field.kind == Kind::bytes) {
+    item.bytes = cursor_.source.subspan(start, item.size - field.terminator().size());
+    if (field.as<model::ByteString>().is_filled())
+      item.bytes = item.bytes.first(length_without_zeros(item.bytes));
+  }
+  outliner_.go_to(parent);
+}
+
+void PageReader::read_form(const Field& field) {
   const bool is_parallel =
       field.kind == Kind::numbers && plan_.parallels[field].main_array != nullptr;
   // A row of the page with no bytes of its own still counts as seen. An item does so by its array.

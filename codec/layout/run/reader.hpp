@@ -6,6 +6,7 @@
 #include "codec/core/decoder.hpp"
 #include "codec/layout/analysis/plan.hpp"
 #include "codec/layout/run/cursor.hpp"
+#include "codec/layout/run/outliner.hpp"
 #include "codec/layout/run/pending_values.hpp"
 #include "codec/layout/run/piece_map.hpp"
 
@@ -65,6 +66,7 @@ class PageReader {
   void read_piece(const Field& field, std::size_t limit);
   void read_sized(const Field& field);
   void read_content(const Field& field);
+  void read_form(const Field& field);
   void read_fields(const Field& record);
   void read_row(const Field& field);
   Row add_row(const Field& field);
@@ -131,6 +133,7 @@ class PageReader {
   Decoder& in_;
   const bool itemised_;  ///< Each field gets a range, so the fast paths are off.
 
+  Outliner outliner_;
   Cursor cursor_;
   FieldPath path_;
   std::size_t depth_ = 0;
