@@ -18,6 +18,24 @@ std::vector<Placed> placed_in(const Registry& registry, std::string_view name,
   return placed;
 }
 
+/// Null if there is no such format, or if DecodeOptions::only_format leaves it out.
+const Format* wanted_format(const Registry& registry, std::string_view name,
+                            const DecodeOptions& options) {
+  const Format* const format = registry.find(name);
+  const std::string& only = options.only_format;
+  if (format == nullptr || only.empty() || name == only) return format;
+  return format->info().holds == "*" || format->info().holds == only ? format : nullptr;
+}
+
+/// Whether a layer that shares the candidate's name is of this format.
+bool is_payload_of(const Candidate& candidate, const Format* format) {
+  for (const Candidate* layer = &candidate; layer != nullptr && !layer->index && !layer->is_file();
+       layer = layer->outer) {
+    if (layer->parent == format) return true;
+  }
+  return false;
+}
+
 /// The format that the pages demand of an entry which was recognised as `found`, if any.
 /// Damage to a magic number then becomes a refusal, instead of making the entry vanish.
 const Format* demanded_format(const DecodeRun& run, const Node& node, const Format* parent,
@@ -91,16 +109,20 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
     };
   }
 
+  const bool is_named = node.layer == 0 && node.entry == options.as_entry;
+  const std::string given = is_named ? options.read_as() : std::string();
+  const std::string_view chosen = given.empty() ? inner.format : given;
   const Format* format = nullptr;
   bool only_resembles = false;
   if (guide != nullptr) {
     format = registry.find(guide->format->name());
-  } else if (!inner.format.empty()) {
-    const bool wanted = options.only_format.empty() || options.only_format == inner.format;
-    format = wanted ? registry.find(inner.format) : nullptr;
+  } else if (!chosen.empty()) {
+    format = wanted_format(registry, chosen, options);
   } else if (!node.passed_over) {
     format = registry.recognise(candidate);
-    const Format* const demanded = demanded_format(*this, node, nesting.parent, format);
+    const Format* demanded = demanded_format(*this, node, nesting.parent, format);
+    // The layer around it has met that demand already.
+    if (is_payload_of(candidate, demanded)) demanded = nullptr;
     if (demanded != nullptr) format = demanded;
     only_resembles = format != nullptr && demanded == nullptr && format->info().weak_magic &&
                      !candidate.entry().empty();
@@ -115,7 +137,7 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
 
   const Stage stage(options.clock, "decode", node.format->name());
   node.ranges = RangeList(range_budget);
-  Decoder in(*this, node, candidate, guide, nesting.depth);
+  Decoder in(*this, node, candidate, guide, nesting.depth, guide != nullptr || !chosen.empty());
   try {
     in.attempt([&] {
       node.length = node.format->decode(in);
@@ -158,6 +180,13 @@ void DecodeRun::decode_file(Node& node, const Inner& inner, const Nesting& nesti
       (is_litter(node.path) || (options.excludes_member && options.excludes_member(node.path)));
   if (options.guide == nullptr && !listed_already && !node.passed_over)
     own = placed_in(registry, nesting.name, options);
+  if (const std::string given = &node == &tree.root ? options.read_as() : ""; !given.empty()) {
+    // The pages' demands hold only where they agree with the user.
+    std::erase_if(own, [&](const Placed& entry) {
+      if (!options.as_entry.empty()) return entry.entry.starts_with(options.as_entry);
+      return std::ranges::count(entry.location->layers, given) == 0;
+    });
+  }
   if (own.empty()) return decode_node(node, inner, nesting);
 
   for (Placed& entry : own) entry.entry.insert(0, node.entry);
@@ -168,6 +197,11 @@ void DecodeRun::decode_file(Node& node, const Inner& inner, const Nesting& nesti
   file = outer_file;
   for (const Placed& entry : own)
     report_if_absent(tree, node, entry, *registry.find(entry.location->format));
+}
+
+std::string DecodeOptions::read_as() const {
+  const auto found = settings.find(as_setting);
+  return found == settings.end() ? "" : found->second;
 }
 
 Tree decode(const Registry& registry, std::string_view name, ByteSpan bytes,
@@ -181,6 +215,8 @@ Tree decode(const Registry& registry, std::string_view name, ByteSpan bytes,
 }
 
 bool worth_decoding(const Registry& registry, Candidate file, const DecodeOptions& options) {
+  if (const std::string given = options.read_as(); !given.empty() && options.as_entry.empty())
+    return wanted_format(registry, given, options) != nullptr;
   file.settings = &options.settings;
   file.registry = &registry;
   file.only_format = options.only_format;

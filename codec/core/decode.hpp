@@ -6,6 +6,9 @@
 
 namespace tor {
 
+/// The setting that names the format of the file, which is then not recognised.
+inline constexpr std::string_view as_setting = "as";
+
 struct DecodeOptions {
   Settings settings;
   std::string only_format;  ///< Decode just this format and its containers; carry the rest.
@@ -15,7 +18,8 @@ struct DecodeOptions {
   /// Ranges take more memory than rows do, so a caller can keep just some.
   RangeFilter keep_range;
 
-  /// Take the formats and settings from this tree instead of recognising them.
+  /// Take the formats and settings from this tree instead of recognising them. An inner node with
+  /// no format leaves its entry to be recognised.
   const Node* guide = nullptr;
 
   /// Gives the lower-case hex "md5" or "sha256" of some bytes, to formats that know editions by
@@ -31,6 +35,12 @@ struct DecodeOptions {
 
   /// Record the Outline of each entry that a page reads, up to so many items in the whole file.
   std::size_t outline_items = 0;
+
+  /// The entry that `as_setting` is about, such as "#3". Empty for the file itself.
+  std::string as_entry;
+
+  /// The value of `as_setting`, or nothing.
+  std::string read_as() const;
 };
 
 /// Decodes a file. `name` is its path, with forward slashes. Bad input never throws: each refusal

@@ -9,7 +9,7 @@
 namespace tor {
 
 Decoder::Decoder(DecodeRun& run, Node& node, const Candidate& candidate, const Node* guide,
-                 std::size_t depth)
+                 std::size_t depth, bool chosen)
     : Reader(node.source, node.format->info().truncated, node.tally,
              run.options.ranges ? &node.ranges : nullptr,
              run.options.keep_range ? &run.options.keep_range : nullptr),
@@ -17,7 +17,8 @@ Decoder::Decoder(DecodeRun& run, Node& node, const Candidate& candidate, const N
       node_(node),
       candidate_(candidate),
       guide_(guide),
-      depth_(depth) {}
+      depth_(depth),
+      chosen_(chosen) {}
 
 Table& Decoder::add_table(const Schema& schema) {
   node_.content.tables.reserve(node_.format->schemas().size());
@@ -170,7 +171,8 @@ InnerResult Decoder::decode_inner(const Inner& inner) {
   ++run_.entries;
   const std::size_t place = node_.children.size();
   Node& child = node_.add_child(raw_format(), inner.index);
-  const bool guided = guide_ != nullptr && place < guide_->children.size();
+  const bool guided = guide_ != nullptr && place < guide_->children.size() &&
+                      guide_->children[place].format != nullptr;
   Nesting nesting{candidate_.name, guided ? &guide_->children[place] : nullptr, &candidate_,
                   node_.format, depth_ + 1};
   // A lone member is the archive's own payload, unless its name says where it belongs or the

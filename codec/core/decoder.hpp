@@ -14,7 +14,7 @@ struct Inner {
   std::string_view name;             ///< Its name in an archive.
   std::optional<std::uint64_t> id;
   bool parent_pads = false;  ///< The container accounts for whatever the entry does not consume.
-  std::string_view format;   ///< Set if it can only be of this format.
+  std::string_view format;   ///< Set if it can only be of this format, which needs no magic.
 };
 
 struct InnerResult {
@@ -33,7 +33,7 @@ struct Extent {
 class Decoder : public Reader {
  public:
   Decoder(DecodeRun& run, Node& node, const Candidate& candidate, const Node* guide,
-          std::size_t depth);
+          std::size_t depth, bool chosen);
 
   const Candidate& candidate() const { return candidate_; }
 
@@ -105,7 +105,7 @@ class Decoder : public Reader {
   void report_fit(const PageTable& table, Fit fit);
 
   /// Whether its format was chosen for it, and not by recognising it.
-  bool guided() const { return guide_ != nullptr; }
+  bool guided() const { return chosen_; }
 
   /// Reads a stream of `size` bytes, inflates it into `payload`, and keeps it for reuse.
   /// Any of them that follow the stream's own end are carried.
@@ -139,6 +139,7 @@ class Decoder : public Reader {
   const Candidate& candidate_;
   const Node* guide_;
   std::size_t depth_;
+  bool chosen_;
 };
 
 }  // namespace tor

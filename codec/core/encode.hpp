@@ -25,6 +25,9 @@ struct Encoded {
   std::vector<std::string> warnings;
   std::vector<Risk> risks;
   Footprint footprint;
+
+  /// The places in Node::children of its inner entries, in the order that a decoder will meet them.
+  std::vector<std::size_t> members;
   std::size_t streams_reused = 0;
   std::size_t streams_compressed = 0;
 

@@ -36,8 +36,11 @@ class Encoder : public Writer {
   std::size_t inner_count() const { return inner_.size(); }
 
   /// The inner entry that a row names by its number, or the only one if entries have no numbers.
-  /// Null if there is none.
+  /// Null if there is none. Ask for each entry, at first in the order that the decoder meets them.
   const EncodedInner* member(std::optional<std::size_t> number);
+
+  /// The same for the cell of an archive's row, as member_number() reads it. Throws RowError.
+  const EncodedInner& member(const Table& table, std::size_t row, std::size_t column);
 
   /// Writes `filler` up to `end`, but for those bytes from Decoder::carry_in_place() whose offsets
   /// lie in that room. Returns how many of them do.
@@ -125,6 +128,7 @@ class Encoder : public Writer {
   std::list<Bytes> fresh_streams_;
   std::optional<ByteSpan> passed_;
   std::set<const Kept*> written_notes_;
+  std::vector<bool> asked_for_;                       ///< For each of `inner_`.
   std::set<std::string, std::less<>> padding_notes_;  ///< Those in which zeros mean nothing.
   std::map<std::string, std::size_t, std::less<>> layout_sizes_;  ///< See describes_layout().
 };

@@ -51,6 +51,11 @@ class PageFormat final : private Compiled, public Format {
   }
 
   Match recognise(const Candidate& candidate) const override {
+    if (is_own_payload(candidate)) {
+      // Its name and place are those of the layer around it, so only a long magic can tell.
+      const bool certain = !has_weak_magic() && marks_matched(candidate.prefix) == marks_.size();
+      return certain ? Match::by_content : Match::no;
+    }
     if (marks_.empty()) return is_placed(candidate) ? Match::by_content : Match::no;
     if (!locations_.empty() && has_weak_magic() && !is_placed(candidate)) return Match::no;
     const std::size_t matched = marks_matched(candidate.prefix);
@@ -91,11 +96,13 @@ class PageFormat final : private Compiled, public Format {
     const std::string where = fmt::format("{}{}", candidate.name, candidate.entry());
     Fit fit{1 + 2 * matched + (lower(candidate.name).ends_with('.' + plan.page->name) ? 1 : 0)};
     if (marks_.empty() || (!locations_.empty() && has_weak_magic() && !is_placed(candidate))) {
-      fit.reason =
-          locations_.empty()
-              ? "its first record has no constant at a fixed offset, and it has no Path table"
-              : fmt::format("no entry lies where its Path table says, as at {}",
-                            locations_.front()->path);
+      fit.reason = locations_.empty()
+                       ? fmt::format(
+                             "its first record has no constant at a fixed offset, and it has no "
+                             "Path table; --as {} reads a file by it",
+                             plan.page->name)
+                       : fmt::format("no entry lies where its Path table says, as at {}",
+                                     locations_.front()->path);
     } else if (matched == marks_.size()) {
       fit.reason = fmt::format(
           "{} has its constants, but {}", where,
@@ -169,6 +176,18 @@ class PageFormat final : private Compiled, public Format {
   bool is_placed(const Candidate& candidate) const {
     return std::ranges::any_of(
         locations_, [&](const Location* location) { return candidate.is_at(*location); });
+  }
+
+  /// Whether it lies in a layer of this format, within one file, and no Path row lists it apart
+  /// from that layer.
+  bool is_own_payload(const Candidate& candidate) const {
+    bool has_own_number = false;
+    for (const Candidate* layer = &candidate; layer != nullptr && !layer->is_file();
+         layer = layer->outer) {
+      has_own_number = has_own_number || layer->index.has_value();
+      if (layer->parent == this) return !has_own_number || !is_placed(candidate);
+    }
+    return false;
   }
 
   /// Other data often starts with a magic of under four bytes.

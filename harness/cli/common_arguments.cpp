@@ -22,6 +22,7 @@ std::vector<Argument> common_arguments() {
   std::vector<Argument> arguments{
       {"--docs", "DIR", "Take tables from the pages in DIR/formats/, over the built-in ones"},
       {"--root", "DIR", "Name files relative to DIR"},
+      {"--as", "NAME", "Read each given file as this format, without recognising it"},
       {"--format", "NAME", "Decode only this format and its containers"},
       {.name = "--exclude",
        .value = "GLOB",

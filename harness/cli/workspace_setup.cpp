@@ -58,6 +58,10 @@ Workspace open_workspace(const Given& given) {
     require_format("--format", *workspace.registry, *format);
     decoding.only_format = *format;
   }
+  if (const auto format = given.value("--as")) {
+    require_format("--as", *workspace.registry, *format);
+    decoding.settings.emplace(as_setting, *format);
+  }
   for (const auto& format : workspace.registry->formats()) {
     for (const FormatOption& option : format->info().options) {
       const std::string flag = fmt::format("--{}", option.name);

@@ -126,6 +126,12 @@ Corpus Corpus::scan(const Workspace& workspace, const std::vector<fs::path>& pat
   Corpus corpus = scan_entries(workspace, paths, ignored);
   for (Source& source : corpus.sources) {
     if (source.entry.empty()) continue;
+    if (is_as_about_entry(workspace, source)) {
+      throw Failure(
+          "{}: this command takes whole files, so --as {} cannot be for one entry; list "
+          "the entry in the page's Path table",
+          source.name, workspace.decoding.read_as());
+    }
     const std::optional<Problem> problem = load(workspace, source).problem;
     if (problem && problem->verdict == verdict::unreadable) throw Failure("{}", problem->text());
     corpus.widened.push_back(source.name);

@@ -23,6 +23,9 @@ struct Source {
   std::string entry;                ///< "#1", if it is only that entry of its file.
   std::function<MadeBytes()> make;  ///< Set unless the file's bytes are those at `path`.
 
+  /// The entry that the command line named. with_entry() leaves it as it is.
+  std::string given_entry;
+
   bool is_plain_file() const { return entry.empty() && !make; }
 
   /// The whole file, or another entry of it.

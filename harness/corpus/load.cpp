@@ -49,6 +49,8 @@ std::string hint_at_option(const Registry& registry, Candidate file, const Decod
 bool is_wanted(const Workspace& workspace, const Candidate& candidate, const DecodeOptions& options,
                Loaded& loaded) {
   const Registry& registry = *workspace.registry;
+  if (const std::string as = options.read_as(); !as.empty() && registry.find(as) == nullptr)
+    throw Failure("it is recorded as read --as {}, which no page describes; give its --docs", as);
   if (worth_decoding(registry, candidate, options)) {
     if (candidate.size <= options.limits.file_size) return true;
     loaded.problem =
@@ -58,7 +60,7 @@ bool is_wanted(const Workspace& workspace, const Candidate& candidate, const Dec
   }
   Fits fits;
   registry.explain_misses(candidate, nullptr, fits);
-  workspace.page_use->add(fits);
+  workspace.page_use->add(fits, options.read_as());
   loaded.hint = hint_at_option(registry, candidate, options);
   for (const auto& [table, fit] : fits) {
     if (fit.looks_alike && loaded.hint.empty())
@@ -70,7 +72,8 @@ bool is_wanted(const Workspace& workspace, const Candidate& candidate, const Dec
 void decode_bytes(const Workspace& workspace, const Source& source, const DecodeOptions& options,
                   Loaded& loaded) {
   loaded.tree = decode(*workspace.registry, source.name, loaded.bytes, options);
-  workspace.page_use->add(loaded.tree->fits);
+  workspace.page_use->add(loaded.tree->fits, options.read_as());
+  if (options.as_entry.empty()) loaded.read_as = options.read_as();
 }
 
 void read_and_decode(const Workspace& workspace, const Source& source, const DecodeOptions& options,
@@ -106,6 +109,8 @@ void make_and_decode(const Workspace& workspace, const Source& source, DecodeOpt
     loaded.problem = std::move(made.problems.front());
     return;
   }
+  // What an export records of its own format outranks a guess from the file it is set against.
+  if (made.settings.contains(as_setting)) options.settings.erase(std::string(as_setting));
   options.settings.merge(made.settings);
   loaded.bytes = std::move(made.bytes);
   const ByteSpan bytes = loaded.bytes;
@@ -135,6 +140,7 @@ void keep_only(const std::string& name, const std::string& entry, Loaded& loaded
     loaded.tree.reset();
     return;
   }
+  loaded.read_as.clear();
   Node node = std::move(const_cast<Node&>(found));
   // The padding after an entry is its container's.
   if (!node.content.kept.contains({KeptKind::note, std::string(trailer_note)}))
@@ -153,15 +159,23 @@ void keep_only(const std::string& name, const std::string& entry, Loaded& loaded
 
 }  // namespace
 
+bool is_as_about_entry(const Workspace& workspace, const Source& source) {
+  if (source.given_entry.empty()) return false;
+  const Format* format = workspace.registry->find(workspace.decoding.read_as());
+  return format != nullptr && !format->is_container();
+}
+
 Loaded load(const Workspace& workspace, const Source& source, const DecodeOptions& options) {
   if (workspace.verbose) log::detail("reading " + source.name);
   Loaded loaded;
   try {
     const Source file = source.with_entry("");
+    DecodeOptions own = options;
+    if (is_as_about_entry(workspace, source)) own.as_entry = source.given_entry;
     if (file.make) {
-      make_and_decode(workspace, file, options, loaded);
+      make_and_decode(workspace, file, std::move(own), loaded);
     } else {
-      read_and_decode(workspace, file, options, loaded);
+      read_and_decode(workspace, file, own, loaded);
     }
     if (!source.entry.empty() && !loaded.problem) keep_only(file.name, source.entry, loaded);
   } catch (const Failure& failure) {

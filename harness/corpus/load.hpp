@@ -11,8 +11,12 @@ struct Loaded {
   Bytes bytes;               ///< Empty for a plain file that has no tree.
   std::optional<Tree> tree;  ///< Nothing for a file of no known format, which is only streamed.
   std::optional<Problem> problem;  ///< It could not be read, or is past the limit on file size.
-  std::string hint;  ///< With no tree: which format it looks like, if an option would read it.
+  std::string hint;     ///< With no tree: which format it looks like, if an option would read it.
+  std::string read_as;  ///< The format that --as, or its export, gave for the whole file.
 };
+
+/// Whether --as is for the entry of FILE#N and not for the file, as its format holds no entries.
+bool is_as_about_entry(const Workspace& workspace, const Source& source);
 
 /// An entry is loaded as a file of its own, whose entries count from it.
 Loaded load(const Workspace& workspace, const Source& source, const DecodeOptions& options);

@@ -4,9 +4,9 @@
 
 namespace tor {
 
-void PageUse::add(const Fits& fits) {
+void PageUse::add(const Fits& fits, const std::string& read_as) {
   const std::scoped_lock lock(mutex_);
-  read_any_ = true;
+  read_as_.insert(read_as);
   for (const auto& [table, fit] : fits) keep_best(fits_, *table, fit);
 }
 
@@ -15,7 +15,8 @@ std::vector<const PageTable*> PageUse::unused(const Registry& registry,
   const std::scoped_lock lock(mutex_);
   std::vector<const PageTable*> tables;
   for (const auto& format : registry.formats()) {
-    if (!read_any_ || (!only_format.empty() && format->name() != only_format)) continue;
+    const bool meant = read_as_.contains("") || read_as_.contains(std::string(format->name()));
+    if (!meant || (!only_format.empty() && format->name() != only_format)) continue;
     for (const PageTable* table : format->optional_tables()) {
       const auto fit = fits_.find(table);
       if (fit == fits_.end() || fit->second.nearness != Fit::applied) tables.push_back(table);

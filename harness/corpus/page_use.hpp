@@ -1,6 +1,7 @@
 #pragma once
 
 #include <mutex>
+#include <set>
 
 #include "codec/core/registry.hpp"
 
@@ -9,7 +10,8 @@ namespace tor {
 /// Which outside tables applied to anything in a run. Threads may share it.
 class PageUse {
  public:
-  void add(const Fits& fits);
+  /// Of one file. If it was read --as a format, no other page was meant to apply to it.
+  void add(const Fits& fits, const std::string& read_as = {});
 
   /// Those that applied to nothing. None if the run read no file.
   std::vector<const PageTable*> unused(const Registry& registry,
@@ -21,7 +23,7 @@ class PageUse {
  private:
   mutable std::mutex mutex_;
   Fits fits_;
-  bool read_any_ = false;
+  std::set<std::string> read_as_;  ///< Has "" once a file was left to be recognised.
 };
 
 }  // namespace tor

@@ -26,6 +26,7 @@ class Scanner {
       const std::uint64_t size = os::size_of(argument.path, error);
       if (error) throw fs::filesystem_error("size", argument.path, error);
       corpus_.sources.push_back(Source{argument.path, name, size}.with_entry(argument.entry));
+      corpus_.sources.back().given_entry = argument.entry;
     }
   }
 

@@ -191,4 +191,17 @@ DecodeOptions with_recorded_options(DecodeOptions given, const Json& recorded) {
   return given;
 }
 
+void require_read_as(const DecodeOptions& given, std::string_view recorded, std::string_view record,
+                     std::string_view name) {
+  const std::string as = given.read_as();
+  if (as.empty() || as == recorded) return;
+  throw Failure("--as {}: {} has {} {}; leave out --as to read it that way", as, record, name,
+                recorded.empty() ? "read without --as" : fmt::format("as {}", recorded));
+}
+
+DecodeOptions without_as(DecodeOptions options) {
+  options.settings.erase(std::string(as_setting));
+  return options;
+}
+
 }  // namespace tor

@@ -53,4 +53,12 @@ Json options_json(const DecodeOptions& options);
 /// `given`, with the recorded value of each option that it leaves unset.
 DecodeOptions with_recorded_options(DecodeOptions given, const Json& recorded);
 
+/// Throws Failure if --as names another format than `recorded`, which is the one that `record`,
+/// such as "the export", has for the file `name`.
+void require_read_as(const DecodeOptions& given, std::string_view recorded, std::string_view record,
+                     std::string_view name);
+
+/// For files that a command reads beside those that it was given.
+DecodeOptions without_as(DecodeOptions options);
+
 }  // namespace tor

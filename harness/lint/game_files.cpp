@@ -67,6 +67,7 @@ void GameFiles::read(const Source& source, const GameQuestion& question,
   Workspace aside = workspace_;
   aside.verbose = false;
   aside.page_use = std::make_shared<PageUse>();
+  aside.decoding = without_as(workspace_.decoding);
   aside.decoding.only_format = question.format;
   const Loaded loaded = load(aside, source);
   if (!loaded.tree) return;

@@ -84,7 +84,8 @@ std::string bash_completion(const std::string& name) {
     flags += fmt::format("      {}) words+=' {}' ;;\n", command.name,
                          flag_names(command.own_arguments()));
   }
-  std::string choices = fmt::format("    --format) words='{}' ;;\n", join(Registry().names(), " "));
+  std::string choices =
+      fmt::format("    --as | --format) words='{}' ;;\n", join(Registry().names(), " "));
   for (const Argument& argument : common_arguments()) {
     if (argument.choices.empty()) continue;
     choices += fmt::format("    {}) words='{}' ;;\n", argument.name, join(argument.choices, " "));

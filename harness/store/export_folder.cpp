@@ -212,6 +212,7 @@ void ExportFolder::derive_cells(const ExportedFile& file, const Json& manifest,
 }
 
 Imported ExportFolder::import(const ExportedFile& file) const {
+  require_read_as(workspace_.decoding, file.formats.front(), "the export", file.name);
   const auto failed = [&](std::string message, std::size_t line = 0) {
     return Imported{.problems = {manifest_problem(file.name, path_ / file.path_of(manifest_name),
                                                   std::move(message), line)}};

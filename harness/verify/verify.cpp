@@ -49,6 +49,8 @@ FileResult read_back_from(const Workspace& workspace, const Source& source,
   const DecodeOptions decoding = file != nullptr
                                      ? with_recorded_options(workspace.decoding, file->options)
                                      : workspace.decoding;
+  if (file != nullptr)
+    require_read_as(workspace.decoding, file->formats.front(), "the export", file->name);
   Loaded loaded = load(workspace, source, decoding);
   if (!loaded.tree) {
     FileResult result = check(workspace, source, loaded);

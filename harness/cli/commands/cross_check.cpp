@@ -20,6 +20,13 @@ std::chrono::milliseconds read_timeout(const std::string& text) {
 }
 
 Outcome run_cross_check(const Workspace& workspace, const Given& given) {
+  if (!given.has("--format") && given.has("--as")) {
+    Workspace narrowed = workspace;
+    narrowed.decoding.only_format = workspace.decoding.read_as();
+    Given with_format = given;
+    with_format.set("--format", given.all("--as"));
+    return run_cross_check(narrowed, with_format);
+  }
   if (!given.has("--format"))
     throw Failure("tor cross-check needs --format NAME{}", as_in(cross_check_command()));
   if (given.has("--rows") != given.program.empty()) {

@@ -210,7 +210,7 @@ class Builder {
 
   void add_table_of_game(const fs::path& path, std::string_view format, bool even_unchanged) {
     const Source source{path, path.lexically_relative(*options_.game).generic_string()};
-    DecodeOptions decoding = workspace_.decoding;
+    DecodeOptions decoding = without_as(workspace_.decoding);
     decoding.only_format = format;
     Loaded loaded = load(workspace_, source, decoding);
     if (loaded.problem) throw Failure("{}", loaded.problem->text());

@@ -54,6 +54,7 @@ Problem first_difference(const std::string& name, const SourceBytes& left,
 DecodeOptions options_like(const Workspace& workspace, const Loaded& loaded) {
   DecodeOptions options = workspace.decoding;
   if (loaded.tree) options.settings.merge(options_settled_in(loaded.tree->root));
+  if (!loaded.read_as.empty()) options.settings.emplace(as_setting, loaded.read_as);
   return options;
 }
 

@@ -81,6 +81,11 @@ Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& path
   const GateContext context{workspace, options.golden, set, formats, history, hide_content};
   GateFacts facts(context);
   std::vector<GatedFile> files = workspace.workers.map(corpus.sources, [&](const Source& source) {
+    const auto record = set.records.find(source.name);
+    if (record != set.records.end() && !record->second.layers.empty()) {
+      require_read_as(workspace.decoding, record->second.layers.front().format, "the golden set",
+                      source.name);
+    }
     const DecodeOptions decoding = set.options_for(workspace, source.name);
     const Loaded loaded = load(workspace, source, decoding);
     facts.add(static_cast<std::size_t>(&source - corpus.sources.data()), source, loaded);

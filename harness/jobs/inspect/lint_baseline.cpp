@@ -128,8 +128,10 @@ std::vector<Source> LintBaseline::size_tables_kept(const Neighbours& mod,
   return kept;
 }
 
-StockMarks LintBaseline::marks_of(const Source& stock) const {
-  const Loaded loaded = load(workspace_, stock);
+StockMarks LintBaseline::marks_of(const Source& stock, const std::string& read_as) const {
+  DecodeOptions decoding = without_as(workspace_.decoding);
+  if (!read_as.empty()) decoding.settings.emplace(as_setting, read_as);
+  const Loaded loaded = load(workspace_, stock, decoding);
   if (loaded.problem) return {.problems = {*loaded.problem}};
   if (!loaded.tree) return {};
   StockMarks marks{.problems = refusals_in(*loaded.tree, stock.name)};

@@ -42,7 +42,7 @@ class LintBaseline {
   /// the name that it would have in the mod.
   std::vector<Source> size_tables_kept(const Neighbours& mod, const Overlay& overlay) const;
 
-  StockMarks marks_of(const Source& stock) const;
+  StockMarks marks_of(const Source& stock, const std::string& read_as) const;
 
  private:
   std::string prefix_of(const std::vector<std::string>& names) const;

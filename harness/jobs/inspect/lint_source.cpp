@@ -19,6 +19,7 @@ class SourceLinter {
 
   Linted run(const Source* twin) {
     const Loaded loaded = load_file();
+    read_as_ = loaded.read_as;
     if (loaded.problem) result_.problems.insert(result_.problems.begin(), *loaded.problem);
     if (twin != nullptr) {
       const bool is_stock =
@@ -106,10 +107,10 @@ class SourceLinter {
     };
   }
 
-  const StockMarks& stock_of(const Source* stock) {
+  const StockMarks& stock_of(const Source* stock, const std::string& read_as = {}) {
     const auto [found, added] = stock_.try_emplace(stock);
     if (!added || stock == nullptr) return found->second;
-    found->second = baseline_->marks_of(*stock);
+    found->second = baseline_->marks_of(*stock, read_as);
     for (const Problem& problem : found->second.problems)
       result_.warnings.push_back("in the baseline: " + problem.text());
     return found->second;
@@ -119,7 +120,7 @@ class SourceLinter {
     const Source* stock = baseline_->counterpart(context_.overlay, file_.name);
     const std::vector<Source>& all = baseline_->corpus().sources;
     const bool one_to_one = all.size() == 1 && context_.corpus.sources.size() == 1;
-    return stock_of(stock == nullptr && one_to_one ? &all.front() : stock);
+    return stock_of(stock == nullptr && one_to_one ? &all.front() : stock, read_as_);
   }
 
   std::string marks_of_member(const Overlay& overlay, const std::string& name) {
@@ -132,6 +133,7 @@ class SourceLinter {
   const LintContext& context_;
   const LintBaseline* baseline_;
   std::string entry_;
+  std::string read_as_;  ///< The stock file is read in the same way.
   Source file_;
   bool is_built_;  ///< From an export's rows. Sizes are then not checked, as a build updates them.
   SourceLint linted_;

@@ -81,6 +81,13 @@ class FileMerger {
       for (Problem& problem : made.problems) fail(input, std::move(problem));
       append(result_.output.guards, std::move(made.guards));
       append(result_.output.warnings, std::move(made.warnings));
+      const auto as = made.settings.find(as_setting);
+      if (const std::string other = decoding_.read_as();
+          as != made.settings.end() && !other.empty() && other != as->second) {
+        fail(input,
+             {file_.name, verdict::refused,
+              fmt::format("it was exported --as {}, and another copy --as {}", as->second, other)});
+      }
       decoding_.settings.merge(made.settings);
       versions_.push_back(in_memory(&input, file_.name, std::move(made.bytes)));
     } else {

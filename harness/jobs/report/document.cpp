@@ -255,6 +255,8 @@ Section unchecked_section(const Results& results) {
   }
   add(ProbeCounts(results.probes).untried, "Rules with no place to try");
   add(count_facts(results.facts, FactResult::not_tested), "Facts with no rows to test");
+  if (const std::string as = results.options.read_as(); !as.empty())
+    lines.items.push_back(fmt::format("No file was recognised: each was read as {}.", as));
   if (!only.empty()) {
     lines.items.push_back(fmt::format("Only {} and its containers were decoded.", only));
   }

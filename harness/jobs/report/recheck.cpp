@@ -168,6 +168,7 @@ void conclude(const Workspace& workspace, const Report& report, const fs::path& 
 Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs::path& file) {
   const StoredReport stored = read_report(file);
   const Results& recorded = stored.report.results;
+  require_read_as(workspace.decoding, recorded.options.read_as(), "the report", "each file");
   if (Outcome lacking;
       !require_docs(*workspace.registry, stored.report, verdict::different, lacking)) {
     require_passed(stored.report, lacking);
@@ -209,6 +210,7 @@ Outcome check_report(const Workspace& workspace, const Expectations& expected,
                      const fs::path& file) {
   const StoredReport stored = read_report(file);
   const Report& report = stored.report;
+  require_read_as(workspace.decoding, report.results.options.read_as(), "the report", "each file");
   const Registry& registry = *workspace.registry;
   Outcome outcome;
   const bool has_docs = require_docs(registry, report, stale, outcome);

@@ -101,8 +101,13 @@ DecodeOptions GoldenSet::options_for(const Workspace& workspace, const std::stri
   // An archive is locked whole, by its hash.
   given.excludes_member = nullptr;
   const auto record = records.find(name);
-  if (record == records.end() || !given.settings.empty()) return given;
-  return with_recorded_options(given, record->second.options);
+  if (record == records.end()) return given;
+  DecodeOptions recorded = with_recorded_options(given, record->second.options);
+  if (without_as(given).settings.empty()) return recorded;
+  // Format options that are given replace all of the set's, but the file keeps its format.
+  if (const std::string as = recorded.read_as(); !as.empty())
+    given.settings.emplace(as_setting, as);
+  return given;
 }
 
 }  // namespace tor
