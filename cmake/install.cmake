@@ -65,5 +65,5 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "The program is installed as torcodec. It is not the Tor daemon.")
 set(CPACK_DEBIAN_PACKAGE_RECOMMENDS
-    "libfmt-dev, zlib1g-dev, libdeflate-dev, liblz4-dev, libcmark-gfm-dev, libcmark-gfm-extensions-dev, pkgconf")
+    "libfmt-dev, zlib1g-dev, libdeflate-dev, liblz4-dev, libzstd-dev, libicu-dev, libcmark-gfm-dev, libcmark-gfm-extensions-dev, pkgconf")
 include(CPack)

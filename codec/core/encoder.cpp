@@ -6,6 +6,21 @@
 #include "codec/core/compression.hpp"
 
 namespace tor {
+namespace {
+
+/// The kept stream with this index, or else the one before or after it, so that a stream which an
+/// edit adds gets the parameters of its neighbours. Empty if there is none.
+ByteSpan nearest_stream(const Content& content, std::string_view name, std::uint64_t index) {
+  const auto is_stream = [&](auto place) {
+    return place->first.kind == KeptKind::stream && place->first.name == name;
+  };
+  const auto after = content.kept.upper_bound({KeptKind::stream, std::string(name), index});
+  if (after != content.kept.begin() && is_stream(std::prev(after)))
+    return std::prev(after)->second.bytes;
+  return after != content.kept.end() && is_stream(after) ? after->second.bytes : ByteSpan();
+}
+
+}  // namespace
 
 const Kept* Encoder::find(KeptKind kind, std::string_view name, std::uint64_t index) const {
   const auto found = content_.kept.find({kind, std::string(name), index});
@@ -84,7 +99,8 @@ ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t ind
     slack = kept->bytes.last(slack_after(method, kept->bytes));
   }
   const Stage stage(options_.clock, "compress");
-  Bytes& fresh = fresh_streams_.emplace_back(compress(method, payload));
+  Bytes& fresh =
+      fresh_streams_.emplace_back(compress(method, payload, nearest_stream(content_, name, index)));
   ++result_.streams_compressed;
   result_.compressed_bytes += fresh.size();
   return slack.empty() ? fresh : with_slack(fresh, slack, index);

@@ -155,7 +155,7 @@ Json CarriedPart::json() const {
 }
 
 bool is_zlib_stream(const Kept& kept) {
-  return kept.payload && kept.method != Compression::lz4;
+  return kept.payload && is_deflate(kept.method);
 }
 
 std::string search_zlib_settings(const Kept& stream, StageClock* clock) {
