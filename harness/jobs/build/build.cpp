@@ -4,9 +4,9 @@
 
 #include "codec/base/text.hpp"
 #include "harness/corpus/names.hpp"
-#include "harness/jobs/build/archive_sizes.hpp"
 #include "harness/jobs/build/games_copy.hpp"
 #include "harness/lint/findings.hpp"
+#include "harness/store/archive_sizes.hpp"
 #include "harness/store/build_file.hpp"
 #include "harness/store/export_sources.hpp"
 #include "harness/store/output_folder.hpp"

@@ -10,6 +10,7 @@ inline constexpr std::string_view bytes_differ = "bytes_differ";
 inline constexpr std::string_view wrongly_refused = "wrongly_refused";
 inline constexpr std::string_view lenient = "lenient";
 inline constexpr std::string_view command_failed = "command_failed";
+inline constexpr std::string_view edit_rejected = "edit_rejected";
 
 /// One entry of the format that is being checked.
 struct Subject {

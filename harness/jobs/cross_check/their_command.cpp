@@ -4,7 +4,6 @@
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/cross_check/rows_stream.hpp"
-#include "harness/support/os/process.hpp"
 
 namespace tor::cross {
 namespace {
@@ -25,32 +24,8 @@ bool shows_uncaught_exception(std::string_view errors) {
   return false;
 }
 
-std::vector<std::string> last_lines(std::string_view errors) {
-  constexpr std::size_t most = 6;
-  constexpr std::size_t longest = 300;
-  const std::vector<std::string_view> lines = split(errors, '\n');
-  std::vector<std::string> last;
-  for (const std::string_view line : std::span(lines).last(std::min(most, lines.size())))
-    last.push_back(
-        fmt::format("stderr: {}", line.substr(line.size() - std::min(longest, line.size()))));
-  return last;
-}
-
 std::string failure_of(const os::ProgramRun& run, const os::ProgramLimits& limits) {
-  using End = os::ProgramRun::End;
-  switch (run.end) {
-    case End::crashed:
-      return "crashed with " + run.crash;
-    case End::timed_out:
-      return fmt::format("did not end within {} s; --timeout allows longer",
-                         std::chrono::duration<double>(limits.time).count());
-    case End::flooded_output:
-      return "flooded its standard output, and was stopped";
-    case End::flooded_errors:
-      return "flooded its standard error, and was stopped";
-    case End::exited:
-      break;
-  }
+  if (run.end != os::ProgramRun::End::exited) return abnormal_end(run, limits);
   if (run.code > 1) return fmt::format("exited with {}, where 1 is a refusal", run.code);
   return run.code == 1 && shows_uncaught_exception(run.errors)
              ? "crashed with an exception that it did not catch"
@@ -67,10 +42,39 @@ TheirCommand::Answer ask(const TheirCommand& command, std::string_view verb,
   os::ProgramRun run = os::run_program(words, input, limits);
   std::string failure = failure_of(run, limits);
   const Kind kind = !failure.empty() ? Kind::failed : run.code == 0 ? Kind::gave : Kind::refused;
-  return {kind, std::move(failure), std::move(run.output), last_lines(run.errors)};
+  return {kind, std::move(failure), std::move(run.output), last_lines("stderr", run.errors)};
 }
 
 }  // namespace
+
+std::vector<std::string> last_lines(std::string_view stream, std::string_view text) {
+  constexpr std::size_t most = 6;
+  constexpr std::size_t longest = 300;
+  const std::vector<std::string_view> lines = split(text, '\n');
+  std::vector<std::string> last;
+  for (const std::string_view line : std::span(lines).last(std::min(most, lines.size())))
+    last.push_back(
+        fmt::format("{}: {}", stream, line.substr(line.size() - std::min(longest, line.size()))));
+  return last;
+}
+
+std::string abnormal_end(const os::ProgramRun& run, const os::ProgramLimits& limits) {
+  using End = os::ProgramRun::End;
+  switch (run.end) {
+    case End::crashed:
+      return "crashed with " + run.crash;
+    case End::timed_out:
+      return fmt::format("did not end within {} s; --timeout allows longer",
+                         std::chrono::duration<double>(limits.time).count());
+    case End::flooded_output:
+      return "flooded its standard output, and was stopped";
+    case End::flooded_errors:
+      return "flooded its standard error, and was stopped";
+    case End::exited:
+      break;
+  }
+  return "";
+}
 
 TheirCommand::Answer TheirCommand::decode(std::string_view format, ByteSpan bytes,
                                           std::uint64_t expected_size) const {

@@ -3,6 +3,7 @@
 #include <chrono>
 
 #include "harness/jobs/cross_check/results.hpp"
+#include "harness/support/os/process.hpp"
 
 namespace tor::cross {
 
@@ -26,5 +27,11 @@ struct TheirCommand {
   Answer decode(std::string_view format, ByteSpan bytes, std::uint64_t expected_size) const;
   Answer encode(std::string_view format, ByteSpan rows, std::uint64_t expected_size) const;
 };
+
+/// "crashed with signal 11 (Segmentation fault)" and the like. Empty if the program exited.
+std::string abnormal_end(const os::ProgramRun& run, const os::ProgramLimits& limits);
+
+/// The end of what a program wrote to one stream, as a problem's details.
+std::vector<std::string> last_lines(std::string_view stream, std::string_view text);
 
 }  // namespace tor::cross

@@ -1,4 +1,4 @@
-#include "harness/jobs/build/archive_sizes.hpp"
+#include "harness/store/archive_sizes.hpp"
 
 #include <fmt/core.h>
 
