@@ -37,7 +37,7 @@ void check_rows_survive(const Imported& imported, const Tree& decoded,
       return;
     }
     for (const Table& table : node.content.tables) {
-      if (table.schema().only_positions()) continue;
+      if (table.schema().only_positions() || table.schema().computed) continue;
       const std::string& name = table.schema().name;
       if (const auto row = first_lost_row(table, again->content.find(name))) {
         problems.push_back(imported.locate(

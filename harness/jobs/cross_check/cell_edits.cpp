@@ -27,6 +27,15 @@ struct Splice {
     result.append(bytes.subspan(offset + removed));
     return result;
   }
+
+  std::string describe(ByteSpan bytes) const {
+    if (removed == inserted.size()) {
+      return fmt::format("{} -> {} at byte {}", show_bytes(bytes.subspan(offset, removed)),
+                         show_bytes(as_bytes(inserted)), offset);
+    }
+    return fmt::format("{} -> {} bytes, at byte {}", bytes.size(),
+                       bytes.size() - removed + inserted.size(), offset);
+  }
 };
 
 /// Finds changes to text or bytes that fit a column. Text stays made of whole characters.
@@ -104,7 +113,9 @@ class Splicer {
 
   /// By an odd number first, which puts what follows off any alignment.
   std::vector<Splice> longer() const {
-    const std::array<std::size_t, 6> counts{1 + variation_.round % 3 * 2, 1, 2, 4, 8, 16};
+    // A count of blocks or sectors goes stale only after much growth, which names do not allow.
+    const std::array<std::size_t, 3> odd{1, 3, column_.type == Type::text ? 5U : 4097U};
+    const std::array<std::size_t, 6> counts{odd.at(variation_.round % 3), 1, 2, 4, 8, 16};
     std::vector<Splice> splices;
     const auto repeat = [&](std::size_t at, std::string_view character) {
       for (const std::size_t count : counts) {
@@ -209,7 +220,9 @@ std::vector<Edit> cell_edits(const EditSite& site, std::size_t column, Variation
     return Splicer(bytes, schema.columns[column], variation).edits([&](const Splice& splice) {
       return [site, column, bytes, splice](Node& node, Tree& tree) {
         Table& copy = *node.content.find(site.table->schema().name);
-        return set_cell(site, column, copy, copy.borrow(tree.own(splice.applied_to(bytes))));
+        const std::string change =
+            set_cell(site, column, copy, copy.borrow(tree.own(splice.applied_to(bytes))));
+        return copy.schema().columns[column].type == Type::text ? change : splice.describe(bytes);
       };
     });
   }
@@ -231,9 +244,7 @@ std::vector<Edit> entry_edits(const EditSite& site, Variation variation) {
     return [site, bytes, splice](Node&, Tree& tree) {
       const ByteSpan edited = tree.own(splice.applied_to(bytes));
       replace_with_bytes(copy_of(*site.entry, tree), edited);
-      return fmt::format("from byte {}, {} -> {}", splice.offset,
-                         show_bytes(bytes.subspan(splice.offset)),
-                         show_bytes(edited.subspan(splice.offset)));
+      return splice.describe(bytes);
     };
   });
 }

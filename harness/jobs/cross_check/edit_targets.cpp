@@ -42,7 +42,7 @@ std::string_view obstacle_to_editing(const Schema& schema, std::optional<std::si
   std::vector<std::string> near;
   for (const EditTarget& target : editable) {
     const std::string its_table = target.name.substr(0, target.name.find('.'));
-    if (has_table && its_table != table) continue;
+    if (has_table && (its_table != table || target.name == table)) continue;
     const std::string& shown = has_table ? target.name : its_table;
     if (near.empty() || near.back() != shown) near.push_back(shown);
   }
