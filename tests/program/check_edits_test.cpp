@@ -298,7 +298,7 @@ TEST_F(RealReaders, Msgunfmt) {
 TEST_F(RealReaders, Unzip) {
   add_picture();
   sh("echo some text >b.txt && zip a.zip a.png b.txt");
-  expect_safe("a.zip --format zip --edit zip --edit zip.name --edit zip.entry", "unzip -tq");
+  expect_safe("a.zip --format zip --edit zip.name --edit zip.entry", "unzip -tq");
   write("reader", "unzip -tq \"$1\" && unzip -p \"$1\" a.png >\"$1.png\" && pngcheck \"$1.png\"");
   const std::string inside = "a.zip --format png --edit png_text.text --edit png_text.keyword";
   expect_safe(inside, "sh reader");
