@@ -94,7 +94,7 @@ TEST(Alphabet, FindsTheEndByDecoding) {
   EXPECT_EQ(story_glyphs().find("02 FF 82 FF 00 00 01 00 02", "00"), 7U);
   EXPECT_EQ(story_glyphs().find("FF 82 00 00", "00"), std::string::npos);
   EXPECT_EQ(story_glyphs().find("02 FE", "FE"), 1U);
-  EXPECT_EQ(Glyphs({{"00 41", "A"}, {"42 00", "B"}}).find("0041 4200 00", "00"), 4U);
+  EXPECT_EQ(Glyphs({{"00 41", "A", ""}, {"42 00", "B", ""}}, "").find("0041 4200 00", "00"), 4U);
 }
 
 TEST(Alphabet, SaysWhyATextCannotBeWritten) {

@@ -180,6 +180,16 @@ TEST_F(Compressors, NeedNeitherASizeNorAPlainSizeInAPage) {
   }
 }
 
+TEST_F(Compressors, AStreamWithNoOldOneFollowsItsNeighbour) {
+  const BriefFormat format("#Root\n0~~entry via zlib~first\nnext~~entry via zlib~second");
+  const Blob stream = zlib_of("text", 6, 10);
+  for (const std::uint64_t index : {0, 1}) {
+    Tree tree = format.read(to_hex(as_bytes(stream + stream)));
+    ASSERT_EQ(tree.root.content.kept.erase({KeptKind::stream, "stream", index}), 1U);
+    EXPECT_EQ(encode_blob(tree), stream + stream);
+  }
+}
+
 TEST_F(Compressors, AnEditKeepsTheHeaderAndTheToolReadsIt) {
   const std::vector<std::array<std::string, 3>> cases{
       {"zstd", "zstd -c --no-check --zstd=wlog=10 in", "zstd -dc in"},
