@@ -4,6 +4,7 @@
 
 #include "codec/core/encoder.hpp"
 #include "codec/core/format.hpp"
+#include "codec/core/stored_cells.hpp"
 
 namespace tor {
 namespace {
@@ -16,8 +17,9 @@ struct Output {
 };
 
 void check_cells(const Table& table) {
+  const std::vector<std::size_t> columns = stored_columns(table.schema());
   for (std::size_t row = 0; row < table.size(); ++row) {
-    for (std::size_t column = 0; column < table.schema().columns.size(); ++column) {
+    for (const std::size_t column : columns) {
       if (table[row].is_null(column) && table.schema().columns[column].nullable) continue;
       if (table[row].is_null(column))
         table.reject(row, table.schema().columns[column].name, "expected a value, found null");
@@ -59,7 +61,7 @@ void audit_counts(const Tally& declared, std::uint64_t length, Encoded& result) 
 
 Output run_encoder(const Node& node, Encoder& out, const EncodeOptions& options, Encoded& result) {
   const Stage stage(options.clock, "encode", node.format->name());
-  for (const Table& table : node.content.tables) {
+  for (const Table& table : stored_tables(node.content)) {
     if (table.schema().single && table.size() != 1) {
       throw RowError{.table = table.schema().name,
                      .message = fmt::format("expected one row, found {}", table.size())};

@@ -71,8 +71,9 @@ std::optional<std::size_t> Schema::find(std::string_view column) const {
 }
 
 bool Schema::only_positions() const {
-  return std::ranges::all_of(columns,
-                             [](const Column& column) { return column.role == Role::position; });
+  return computed || std::ranges::all_of(columns, [](const Column& column) {
+           return column.role == Role::position || column.role == Role::computed;
+         });
 }
 
 std::optional<std::size_t> Schema::step_column() const {

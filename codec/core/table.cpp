@@ -6,6 +6,8 @@
 #include <stdexcept>
 
 #include "codec/base/text.hpp"
+#include "codec/core/cell_text.hpp"
+#include "codec/core/floats.hpp"
 #include "codec/core/refusal.hpp"
 
 namespace tor {
@@ -68,8 +70,9 @@ std::string Table::misfit(std::size_t column, Cell cell) const {
   if (rules.in_heap()) {
     const auto length = static_cast<Cell>(bytes(cell).size());
     if (length >= rules.min && length <= rules.max) return {};
-    return fmt::format("expected {} {} bytes, found {}",
-                       rules.min == rules.max ? "exactly" : "at most", rules.max, length);
+    return fmt::format("expected {} {} bytes{}, found {}",
+                       rules.min == rules.max ? "exactly" : "at most", rules.max,
+                       rules.encoding ? fmt::format(" in {}", rules.encoding->name()) : "", length);
   }
   if (rules.type == Type::name && !rules.names->open) {
     if (rules.names->name_of(cell) != nullptr) return {};
@@ -84,10 +87,13 @@ std::string Table::show(std::size_t row, std::size_t column) const {
   const Column& rules = schema_->columns[column];
   const Cell cell = (*this)[row][column];
   if ((*this)[row].is_null(column)) return "null";
-  if (rules.type == Type::text && is_utf8(text(cell))) return fmt::format("\"{}\"", text(cell));
+  if (std::string buffer; rules.type == Type::text) {
+    if (const auto letters = readable_text(rules, bytes(cell), buffer))
+      return fmt::format("\"{}\"", *letters);
+  }
   if (rules.in_heap()) return show_bytes(bytes(cell));
   if (rules.type == Type::u64) return std::to_string(static_cast<std::uint64_t>(cell));
-  if (rules.type == Type::f32 || rules.type == Type::f64) return float_text(rules.type, cell);
+  if (is_float(rules.type)) return float_text(rules.type, cell);
   const std::string* name = rules.names ? rules.names->name_of(cell) : nullptr;
   return name != nullptr ? *name : std::to_string(cell);
 }
@@ -118,13 +124,11 @@ void Table::reject(std::size_t row, std::string_view field, std::string message)
 }
 
 std::string float_text(Type type, Cell bits) {
-  const auto text_of = [bits](auto value) {
-    if (std::isnan(value)) return fmt::format("nan:{:#x}", static_cast<std::uint64_t>(bits));
-    const std::string text = fmt::format("{}", value);
-    return text.find_first_of(".ei") == std::string::npos ? text + ".0" : text;
-  };
-  return type == Type::f32 ? text_of(std::bit_cast<float>(static_cast<std::uint32_t>(bits)))
-                           : text_of(std::bit_cast<double>(bits));
+  const double value = float_value(type, bits);
+  if (std::isnan(value)) return fmt::format("nan:{:#x}", static_cast<std::uint64_t>(bits));
+  const std::string text = type == Type::f32 ? fmt::format("{}", static_cast<float>(value))
+                                             : fmt::format("{}", shortest_value(type, bits));
+  return text.find_first_of(".ei") == std::string::npos ? text + ".0" : text;
 }
 
 }  // namespace tor

@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "codec/base/text.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "harness/diff/align.hpp"
 #include "harness/diff/cells.hpp"
 #include "harness/diff/changes.hpp"
@@ -18,7 +19,9 @@ namespace {
 std::string shape_of(const Table* table) {
   if (table == nullptr) return "no table";
   std::vector<std::string> names;
-  for (const Column& column : table->schema().columns) names.push_back(column.name);
+  for (const Column& column : table->schema().columns) {
+    if (is_stored(column)) names.push_back(column.name);
+  }
   return fmt::format("{} ({})", table->schema().name, excerpt(join(names, ", "), 400));
 }
 

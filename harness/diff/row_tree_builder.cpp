@@ -5,6 +5,7 @@
 #include <tuple>
 
 #include "codec/core/format.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "harness/diff/numbering.hpp"
 #include "harness/diff/row_tree.hpp"
 
@@ -67,12 +68,12 @@ class RowTree::Builder {
     std::map<std::pair<std::size_t, std::string>, TableVersions> paired;
     for (std::size_t version = 0; version < tree_.nodes_.size(); ++version) {
       std::size_t order = 0;
-      for (const Table& table : tree_.nodes_[version]->content.tables) {
+      for (const Table& table : stored_tables(tree_.nodes_[version]->content)) {
         const Schema& schema = table.schema();
         TableVersions& known =
             nested_ && schema.nested ? paired[{order++, ""}] : paired[{SIZE_MAX, schema.file}];
         std::vector<std::size_t> data = columns_of_data(schema);
-        if (known.schema != nullptr && (known.schema->columns.size() != schema.columns.size() ||
+        if (known.schema != nullptr && (stored_columns(*known.schema) != stored_columns(schema) ||
                                         (nested_ && known.data != data))) {
           known.comparable = false;
         }

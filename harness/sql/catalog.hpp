@@ -36,7 +36,7 @@ std::string quote_text(std::string_view text);
 /// What SQL shows for the name of a file or entry, which need not be UTF-8.
 std::string name_in_sql(std::string_view path);
 
-/// Starts the hex digits that stand for a text cell which is not UTF-8.
+/// Starts the hex digits that stand for a text cell which its encoding cannot read.
 inline constexpr std::string_view hex_prefix = "hex:";
 
 }  // namespace tor::sql

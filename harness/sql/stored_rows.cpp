@@ -1,21 +1,18 @@
 #include "harness/sql/stored_rows.hpp"
 
-#include <charconv>
 #include <cmath>
 #include <stdexcept>
 
 #include "codec/base/text.hpp"
+#include "codec/core/cell_text.hpp"
+#include "codec/core/floats.hpp"
 
 namespace tor::sql {
 namespace {
 
 /// The number that the export writes, so that an f32 of 0.1 equals 0.1.
 Value real_value(Type type, Cell bits) {
-  auto value = std::bit_cast<double>(bits);
-  if (type == Type::f32) {
-    const std::string text = float_text(type, bits);
-    std::from_chars(text.data(), text.data() + text.size(), value);
-  }
+  const double value = shortest_value(type, bits);
   if (std::isnan(value)) return {};
   return value == 0 ? 0.0 : value;
 }
@@ -49,6 +46,7 @@ StoredRows::StoredColumn StoredRows::copy(const TableColumn& column,
   Buffer<Cell> cells;
   std::vector<bool> nulls;
   std::string heap;
+  std::string buffer;
   for (const EntryRows& entry : entries) {
     const Table& table = *entry.table;
     const std::size_t size = table.size();
@@ -62,11 +60,13 @@ StoredRows::StoredColumn StoredRows::copy(const TableColumn& column,
         nulls[out + row - cells.data()] = true;
         continue;
       }
-      const std::string_view text = table.text(out[row]);
-      if (column.rules.type == Type::bytes || is_utf8(text)) {
-        heap += text;
+      const ByteSpan bytes = table.bytes(out[row]);
+      if (column.rules.type == Type::bytes || is_null) {
+        heap += as_text(bytes);
+      } else if (const auto text = readable_text(column.rules, bytes, buffer)) {
+        heap += *text;
       } else {
-        heap.append(hex_prefix).append(to_hex(as_bytes(text)));
+        heap.append(hex_prefix).append(to_hex(bytes));
       }
       out[row] = static_cast<Cell>(2 * heap.size() + (is_null ? 1 : 0));
     }
@@ -142,7 +142,7 @@ Value StoredRows::Reader::cell_value(const TableColumn& column, const StoredColu
   }
   if (stored.cells.is_null(at)) return {};
   if (type == Type::integer || (type == Type::u64 && cell >= 0)) return cell;
-  if (type == Type::f32 || type == Type::f64) return real_value(type, cell);
+  if (is_float(type)) return real_value(type, cell);
   if (type == Type::u64) {
     digits_ = std::to_string(static_cast<std::uint64_t>(cell));
   } else if (const std::string* name = column.rules.names->name_of(cell)) {

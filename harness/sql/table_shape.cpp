@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include "codec/base/text.hpp"
+#include "codec/core/floats.hpp"
 
 namespace tor::sql {
 namespace {
@@ -11,7 +12,7 @@ std::string_view sqlite_type(Type type) {
   // Any affinity would turn the digits of a u64 above the range of INTEGER into a rounded REAL.
   if (type == Type::u64) return "";
   if (type == Type::integer) return "INTEGER";
-  if (type == Type::f32 || type == Type::f64) return "REAL";
+  if (is_float(type)) return "REAL";
   return type == Type::bytes ? "BLOB" : "TEXT";
 }
 

@@ -1,6 +1,9 @@
 #include "harness/sql/views.hpp"
 
 #include "codec/base/text.hpp"
+#include "codec/core/floats.hpp"
+#include "codec/core/stored_cells.hpp"
+#include "codec/core/text_encoding.hpp"
 #include "harness/sql/catalog.hpp"
 #include "harness/store/row_notes.hpp"
 #include "harness/support/failure.hpp"
@@ -55,7 +58,7 @@ std::string glob_for(std::string_view path, bool any_high_byte) {
 std::string_view duckdb_type(const Column& column) {
   if (column.type == Type::integer) return "BIGINT";
   if (column.type == Type::u64) return "UBIGINT";
-  if (column.type == Type::f32 || column.type == Type::f64) return "DOUBLE";
+  if (is_float(column.type)) return "DOUBLE";
   return column.type == Type::bytes ? "BLOB" : "VARCHAR";
 }
 
@@ -63,6 +66,14 @@ std::string_view duckdb_type(const Column& column) {
 std::string_view written_type(const Column& column) {
   if (column.in_heap()) return "JSON";
   return column.type == Type::integer || column.type == Type::u64 ? duckdb_type(column) : "VARCHAR";
+}
+
+/// An export holds no computed cell, and DuckDB cannot work one out.
+std::vector<RowColumn> exported_columns(const Schema& schema) {
+  std::vector<RowColumn> columns = columns_of(schema);
+  std::erase_if(columns,
+                [&](const RowColumn& column) { return !is_stored(schema.columns[column.cell]); });
+  return columns;
 }
 
 std::string number_behind(const std::string& cell, const Names& names) {
@@ -110,7 +121,12 @@ std::string text_or_bytes(const RowFiles& files, std::size_t at) {
   if (!is_text) in_row = fmt::format("unhex({})", in_row);
   if (column.longest_inline == 0) return in_row;
   std::string in_file;
-  if (files.long_cells.contains(at)) {
+  if (column.encoding) {
+    in_file = fmt::format("WHEN true THEN error(names.entry || {})\n    ",
+                          duckdb_text(fmt::format(": DuckDB cannot read a file of text in {}; use "
+                                                  "tor query",
+                                                  column.encoding->name())));
+  } else if (files.long_cells.contains(at)) {
     const std::string bytes = fmt::format("long_{}.content", at);
     in_file =
         fmt::format("WHEN long_{}.filename IS NOT NULL THEN {}\n    ", at,
@@ -129,7 +145,7 @@ std::string expression_for(const RowColumn& shown, const RowFiles& files, const 
   std::string cell = "r." + quote_name(column.name);
   if (shown.is_number) return number_behind(cell, *column.names);
   if (column.in_heap()) return text_or_bytes(files, shown.cell);
-  if (column.type == Type::f32 || column.type == Type::f64) {
+  if (is_float(column.type)) {
     // SQLite has neither NaN nor -0.0, and adding zero drops that sign.
     return fmt::format("CASE WHEN {0} NOT LIKE 'nan%' THEN {0}::DOUBLE + 0 END", cell);
   }
@@ -144,6 +160,7 @@ std::string whole_row(const Schema& schema) {
   Json::Object nulls;
   std::vector<std::string> keys;
   for (const Column& column : schema.columns) {
+    if (!is_stored(column)) continue;
     keys.push_back(duckdb_text(column.name));
     if (column.nullable) nulls.emplace_back(column.name, Json());
   }
@@ -161,27 +178,31 @@ std::string whole_row(const Schema& schema) {
 std::string select_rows(const RowFiles& files, const Schema& current) {
   const Schema& schema = *files.schema;
   std::string columns;
-  for (const RowColumn& column : columns_of(schema)) {
+  for (const RowColumn& column : exported_columns(schema)) {
     columns += fmt::format(",\n  {} AS {}", expression_for(column, files, current),
                            quote_name(column.name));
   }
   Json::Object shape;
-  for (const Column& column : schema.columns) shape.emplace_back(column.name, written_type(column));
+  for (const Column& column : schema.columns) {
+    if (is_stored(column)) shape.emplace_back(column.name, written_type(column));
+  }
+  // DuckDB has no empty struct.
+  const Json structure = shape.empty() ? Json("JSON") : Json(std::move(shape));
   return fmt::format(
       "UNION ALL BY NAME\nSELECT names.file, names.entry{}\n"
       "FROM (SELECT file_index, json_transform_strict({}, {}) AS r\n"
       "  FROM read_json_objects([\n    {}\n"
       "  ], format = '{}', hive_partitioning = false, maximum_object_size = {})) AS cells\n"
       "JOIN (VALUES\n    {}\n  ) AS names(file_index, file, entry, folder) USING (file_index)\n{}",
-      columns, whole_row(schema), duckdb_text(Json(std::move(shape)).dump()),
-      join(files.patterns, ",\n    "), schema.single ? "unstructured" : "newline_delimited",
-      Limits().line_length, join(files.names, ",\n    "), long_cell_joins(files));
+      columns, whole_row(schema), duckdb_text(structure.dump()), join(files.patterns, ",\n    "),
+      schema.single ? "unstructured" : "newline_delimited", Limits().line_length,
+      join(files.names, ",\n    "), long_cell_joins(files));
 }
 
 /// Its first SELECT has no rows. It fixes the order and types of the columns, whatever follows.
 std::string view_of_rows(const Schema& schema, const std::vector<RowFiles>& groups) {
   std::string columns = "NULL::VARCHAR AS file, NULL::VARCHAR AS entry";
-  for (const RowColumn& column : columns_of(schema)) {
+  for (const RowColumn& column : exported_columns(schema)) {
     columns += fmt::format(", NULL::{} AS {}",
                            column.is_number ? "BIGINT" : duckdb_type(schema.columns[column.cell]),
                            quote_name(column.name));
@@ -233,7 +254,7 @@ class ViewWriter {
     const Catalog catalog(registry_);
     for (const NameTable& table : catalog.name_tables) views.text += view_of_names(table);
     for (const Schema* schema : catalog.schemas) {
-      views.text += view_of_rows(*schema, groups_[schema->name]);
+      if (!schema->computed) views.text += view_of_rows(*schema, groups_[schema->name]);
     }
     return views;
   }

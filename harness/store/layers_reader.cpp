@@ -3,6 +3,7 @@
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "harness/store/guards.hpp"
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
@@ -47,6 +48,7 @@ class LayerReader {
     for (const auto& [name, value] : layer["settings"].object())
       node.content.settings[name] = value.string();
     for (const Json& table : layer["tables"].array()) add_table(node, table);
+    add_empty_computed_tables(node);
     for (const Json& kept : layer["kept"].array()) add_kept(node, kept);
   }
 
@@ -131,6 +133,10 @@ class LayerReader {
     if (schema == node.format->schemas().end() || node.content.find(name) != nullptr) {
       throw Json::Error{
           fmt::format("the {} table \"{}\" is unknown or repeated", node.format->name(), name)};
+    }
+    if (schema->computed) {
+      throw Json::Error{fmt::format(
+          "the table \"{}\" is computed from other fields, so it cannot be given rows", name)};
     }
     const std::string& file = listed["file"].string();
     for (const Json& cell : long_cells_of(listed)) listed_cells_[cell["file"].string()] = cell;

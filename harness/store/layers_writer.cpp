@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "codec/core/stored_cells.hpp"
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/line_ends.hpp"
@@ -51,7 +52,7 @@ class LayerWriter {
     layer.set("settings", Json::Object(content.settings.begin(), content.settings.end()));
     Json::Array tables;
     std::set<KeptName> in_rows;
-    for (const Table& table : content.tables) {
+    for (const Table& table : stored_tables(content)) {
       const Schema& schema = table.schema();
       Json& listed = tables.emplace_back(Json::Object{{"name", schema.name}});
       Pieces lines = write_rows(table, bytes_suffix());

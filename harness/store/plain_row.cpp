@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "codec/core/stored_cells.hpp"
 #include "codec/core/table.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/support/escape.hpp"
@@ -48,8 +49,9 @@ inline std::uint64_t hash_of_name(std::string_view text) {
 }  // namespace
 
 PlainRowReader::PlainRowReader(const Schema& schema) {
-  for (const Column& column : schema.columns) {
-    Key& key = keys_.emplace_back(Key{&column, padded(key_text(schema, keys_.size()))});
+  for (const std::size_t at : stored_columns(schema)) {
+    const Column& column = schema.columns[at];
+    Key& key = keys_.emplace_back(Key{&column, at, padded(key_text(column, keys_.empty()))});
     if (!column.names || column.role != Role::data) continue;
     key.names.resize(std::bit_ceil(4 * column.names->by_number().size() + 1));
     for (const auto& [number, name] : column.names->by_number()) {
@@ -90,7 +92,6 @@ inline bool PlainRowReader::read_value(const Key& key, std::string_view& line, C
 }
 
 bool PlainRowReader::read(std::string_view line, MutableRow row) const {
-  std::size_t column = 0;
   for (const Key& key : keys_) {
     if (!skip(line, key.text)) return false;
     if (line.size() >= 4 && std::memcmp(line.data(), "null", 4) == 0) {
@@ -100,11 +101,10 @@ bool PlainRowReader::read(std::string_view line, MutableRow row) const {
     } else {
       Cell cell = 0;
       if (!read_value(key, line, cell)) return false;
-      row[column] = cell;
+      row[key.at] = cell;
     }
-    ++column;
   }
-  return line.size() == 1 && line[0] == '}';
+  return !keys_.empty() && line.size() == 1 && line[0] == '}';
 }
 
 }  // namespace tor

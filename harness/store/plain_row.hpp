@@ -24,6 +24,7 @@ class PlainRowReader {
 
   struct Key {
     const Column* column = nullptr;
+    std::size_t at = 0;       ///< Its place in a row.
     std::string text;         ///< Its key_text(), padded.
     std::vector<Name> names;  ///< A hash table, whose size is a power of two.
   };

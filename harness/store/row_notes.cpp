@@ -9,27 +9,42 @@
 #include "harness/support/json.hpp"
 
 namespace tor {
+namespace {
+
+/// What a row's notes are filed under: its key, or else its place in the table.
+std::optional<Cell> note_index(const Table& table, std::size_t row) {
+  const std::optional<std::size_t> key = table.schema().row_key;
+  return key ? table[row].get(*key) : static_cast<Cell>(row);
+}
+
+}  // namespace
 
 bool has_row_notes(const Schema& schema) {
-  return !schema.single && schema.row_key && !schema.notes.empty();
+  return !schema.single && !schema.notes.empty();
 }
 
 Pieces with_row_notes(Pieces lines, const Table& table, const Content& content,
                       std::set<KeptName>& written) {
   const Schema& schema = table.schema();
-  if (!has_row_notes(schema) || content.kept.empty()) return lines;
+  if (!has_row_notes(schema)) return lines;
+  // Most tables that could have notes have none.
+  std::vector<std::string> names = schema.notes;
+  std::erase_if(names, [&](const std::string& name) {
+    const auto first = content.kept.lower_bound({KeptKind::note, name});
+    return first == content.kept.end() || first->first.name != name;
+  });
   std::map<std::size_t, std::string> by_row;
-  for (std::size_t row = 0; row < table.size(); ++row) {
+  for (std::size_t row = 0, end = names.empty() ? 0 : table.size(); row < end; ++row) {
+    const auto index = static_cast<std::uint64_t>(note_index(table, row).value_or(0));
     Json::Object notes;
-    for (const std::string& name : schema.notes) {
-      const auto note = content.kept.find(
-          {KeptKind::note, name, static_cast<std::uint64_t>(table[row][*schema.row_key])});
+    for (const std::string& name : names) {
+      const auto note = content.kept.find({KeptKind::note, name, index});
       if (note == content.kept.end() || !written.insert(note->first).second) continue;
       notes.emplace_back(
           name, Json::Object{{"length", note->second.length}, {"hex", to_hex(note->second.bytes)}});
     }
     if (!notes.empty())
-      by_row[row] = fmt::format(",\"{}\":{}", row_notes_key, Json(std::move(notes)).dump());
+      by_row[row] = fmt::format("\"{}\":{}", row_notes_key, Json(std::move(notes)).dump());
   }
   if (by_row.empty()) return lines;
   // Each piece of rows is whole lines, and each line ends with its closing brace.
@@ -39,7 +54,8 @@ Pieces with_row_notes(Pieces lines, const Table& table, const Content& content,
     for (std::string_view rest = as_text(lines()); !rest.empty(); ++row) {
       const std::string_view line = take_line(rest);
       text += line.substr(0, line.size() - 1);
-      if (const auto notes = by_row.find(row); notes != by_row.end()) text += notes->second;
+      if (const auto notes = by_row.find(row); notes != by_row.end())
+        text.append(line == "{}" ? "" : ",").append(notes->second);
       text += "}\n";
     }
     return as_bytes(text);
@@ -49,7 +65,7 @@ Pieces with_row_notes(Pieces lines, const Table& table, const Content& content,
 void add_row_notes(std::string_view json, const Table& table, std::size_t row, Node& node,
                    Tree& tree) {
   const Schema& schema = table.schema();
-  const std::optional<Cell> key = table[row].get(*schema.row_key);
+  const std::optional<Cell> key = note_index(table, row);
   if (!key) {
     throw Json::Error{fmt::format("a row with notes needs a number in \"{}\"",
                                   schema.columns[*schema.row_key].name)};

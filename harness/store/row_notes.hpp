@@ -12,7 +12,7 @@ namespace tor {
 
 inline constexpr std::string_view row_notes_key = "_notes";
 
-/// Whether its rows can have notes, and have numbers by which the notes find them.
+/// Whether its rows can have notes. Those of a single row stay in the manifest.
 bool has_row_notes(const Schema& schema);
 
 /// Adds the notes of each row to `lines`, the text of `table`, and adds their names to `written`.

@@ -5,6 +5,9 @@
 #include <cmath>
 
 #include "codec/base/text.hpp"
+#include "codec/core/cell_text.hpp"
+#include "codec/core/floats.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "harness/store/plain_row.hpp"
 #include "harness/store/row_notes.hpp"
 #include "harness/store/row_syntax.hpp"
@@ -47,8 +50,8 @@ std::optional<Cell> float_cell(Type type, element value) {
   if (value.get(text) == simdjson::SUCCESS) {
     if (text.starts_with("nan:")) {
       const std::optional<std::uint64_t> bits = parse_number(text.substr(4));
-      const bool fits = bits && (type == Type::f64 || *bits >> 32 == 0);
-      if (!fits || !float_text(type, static_cast<Cell>(*bits)).starts_with("nan")) return {};
+      const bool fits = bits && (type == Type::f64 || *bits >> (type == Type::f16 ? 16 : 32) == 0);
+      if (!fits || !std::isnan(float_value(type, static_cast<Cell>(*bits)))) return {};
       return static_cast<Cell>(*bits);
     }
     if (text != "inf" && text != "-inf" && text != "nan") return std::nullopt;
@@ -56,11 +59,7 @@ std::optional<Cell> float_cell(Type type, element value) {
   } else if (value.get(real) != simdjson::SUCCESS) {
     return std::nullopt;
   }
-  if (type == Type::f64) return std::bit_cast<Cell>(real);
-  // Going through the shortest decimal avoids rounding twice.
-  const std::optional<float> narrow = parse_whole<float>(fmt::format("{}", real));
-  if (!narrow) return std::nullopt;
-  return std::bit_cast<std::uint32_t>(*narrow);
+  return float_bits(type, real);
 }
 
 /// Integers too wide for JSON are the exception: they are written in quotes.
@@ -79,9 +78,7 @@ class RowReader {
         columns_(table.schema().columns),
         plain_(table.schema()),
         long_cell_(long_cell),
-        has_floats_(std::ranges::any_of(columns_, [](const Column& column) {
-          return column.type == Type::f32 || column.type == Type::f64;
-        })) {}
+        has_floats_(std::ranges::any_of(columns_, is_float, &Column::type)) {}
 
   /// `line` must be followed by the padding of Lines. Returns the JSON of its notes, if any.
   std::string read(std::string_view line) {
@@ -110,13 +107,17 @@ class RowReader {
         continue;
       }
       if (at == columns_.size() || columns_[at].name != key) at = column_named(key);
+      if (!is_stored(columns_[at])) {
+        throw BadCell{columns_[at].name,
+                      "this field is computed from others, so it cannot be set; remove the key"};
+      }
       if (seen_[at] != 0) throw BadCell{columns_[at].name, "the key is repeated"};
       seen_[at] = value.is_null() ? 1 : 2;
       row[at] = value.is_null() ? std::nullopt : cell(at, value);
       ++at;
     }
     for (at = 0; at < columns_.size(); ++at) {
-      if (seen_[at] != 2 && !columns_[at].nullable) {
+      if (seen_[at] != 2 && !columns_[at].nullable && is_stored(columns_[at])) {
         throw BadCell{columns_[at].name, "missing: expected " + expectation(columns_[at])};
       }
     }
@@ -152,7 +153,7 @@ class RowReader {
     if (const auto found = table_.schema().find(key)) return *found;
     std::vector<std::string> keys;
     keys.reserve(columns_.size());
-    for (const Column& column : columns_) keys.push_back(column.name);
+    for (const std::size_t at : stored_columns(table_.schema())) keys.push_back(columns_[at].name);
     throw BadCell{fmt::format("{:.60}", key), "unknown key" + suggestion(key, keys)};
   }
 
@@ -201,6 +202,7 @@ class RowReader {
       case Type::name:
         if (is_text) return named_cell(at, text);
         return column.names->open ? whole_number(value) : std::nullopt;
+      case Type::f16:
       case Type::f32:
       case Type::f64:
         return float_cell(column.type, value);
@@ -217,10 +219,18 @@ class RowReader {
                   fmt::format("unknown name \"{:.60}\"{}", name, suggestion(name, names.list()))};
   }
 
+  Cell text_cell(const Column& column, std::string_view text) {
+    try {
+      return table_.store(stored_text(column, text, encoded_));
+    } catch (const TextEncoding::Error& error) {
+      throw BadCell{column.name, error.message};
+    }
+  }
+
   std::optional<Cell> heap_cell(const Column& column, element value) {
     std::string_view text;
     if (value.get(text) == simdjson::SUCCESS) {
-      if (column.type == Type::text) return table_.store(as_bytes(text));
+      if (column.type == Type::text) return text_cell(column, text);
     } else if (column.longest_inline > 0 && long_cell_ &&
                value["file"].get(text) == simdjson::SUCCESS &&
                value.get_object().value_unsafe().size() == 1) {
@@ -244,6 +254,7 @@ class RowReader {
   const LongCellSource& long_cell_;
   bool has_floats_;
   std::string marked_;
+  std::string encoded_;
   std::vector<std::uint8_t> seen_;  ///< For each key of this row: 0 absent, 1 null, 2 a value.
   simdjson::dom::parser parser_;
 };

@@ -13,16 +13,25 @@ inline constexpr Cell largest_json_integer = Cell{1} << 53;
 /// The rule for text that cannot be read as rows, or rows that cannot be encoded.
 inline constexpr Rule rows_rule = "rows.invalid";
 
-/// A table as JSON Lines: one object a row, with every key. It must outlive the result.
-/// Given a `suffix`, a cell too long for its column is written as the name of its file.
-Pieces write_rows(const Table& table, std::string_view suffix = {});
+enum class RowKeys {
+  stored,
+  all,  ///< Also those of computed cells, which read_rows() refuses.
+};
+
+/// A table as JSON Lines: one object a row. It must outlive the result.
+/// Given a `suffix`, a stored cell too long for its column is written as the name of its file.
+Pieces write_rows(const Table& table, std::string_view suffix = {}, RowKeys keys = RowKeys::stored);
 
 /// The file for a cell that is too long for its column, from the folder of its rows and without a
 /// suffix. Empty for any other cell.
 std::string long_cell_file(const Table& table, std::size_t row, std::size_t column);
 
-/// Appends one cell as JSON.
+/// Appends one cell as JSON, just as exports have it.
 void append_cell(std::string& out, const Table& table, std::size_t row, std::size_t column);
+
+/// The same for a value that lies in no table: `bytes` if the column is of text or bytes, and
+/// otherwise `cell`.
+void append_cell(std::string& out, const Column& column, Cell cell, ByteSpan bytes);
 
 /// The line that each row was read from.
 class RowLines {
@@ -55,6 +64,6 @@ ReadRows read_rows(Pieces text, Table& table, const Limits& limits,
                    const LongCellSource& long_cell = {});
 
 /// A column's key as write_rows() writes it, with the brace or comma before it and its colon.
-std::string key_text(const Schema& schema, std::size_t column);
+std::string key_text(const Column& column, bool is_first);
 
 }  // namespace tor

@@ -2,6 +2,9 @@
 #include <charconv>
 
 #include "codec/base/text.hpp"
+#include "codec/core/cell_text.hpp"
+#include "codec/core/floats.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/support/escape.hpp"
 
@@ -65,7 +68,8 @@ const ShortText* short_texts() {
 
 class RowWriter {
  public:
-  RowWriter(const Table& table, std::string_view suffix) : table_(&table), suffix_(suffix) {}
+  RowWriter(const Table& table, std::string_view suffix, RowKeys wanted)
+      : table_(&table), suffix_(suffix), wanted_(wanted) {}
 
   ByteSpan operator()() {
     // Not before, because a tree's writers can all be waiting at once.
@@ -81,6 +85,7 @@ class RowWriter {
  private:
   /// A column's key, and the key with each of its names, ready to copy.
   struct KeyText {
+    std::size_t column = 0;
     std::string key;
     KeySnippet before_number;            ///< Empty for any other column.
     std::size_t ready = 0;               ///< The cells below this are among short_texts().
@@ -91,7 +96,8 @@ class RowWriter {
     const Schema& schema = table_->schema();
     for (std::size_t at = 0; at < schema.columns.size(); ++at) {
       const Column& column = schema.columns[at];
-      KeyText& text = keys_.emplace_back(KeyText{key_text(schema, at)});
+      if (wanted_ == RowKeys::stored && !is_stored(column)) continue;
+      KeyText& text = keys_.emplace_back(KeyText{at, key_text(column, keys_.empty())});
       if (column.type == Type::integer) text.before_number = KeySnippet(text.key);
       if (!text.before_number.empty()) text.ready = ready_numbers;
       if (column.type == Type::name)
@@ -101,17 +107,17 @@ class RowWriter {
 
   /// Room for a row's snippets and numbers.
   char* make_room() {
-    return reinterpret_cast<char*>(text_.extend(keys_.size() * sizeof(NameSnippet) + 2));
+    return reinterpret_cast<char*>(text_.extend(keys_.size() * sizeof(NameSnippet) + 3));
   }
 
   void keep_up_to(const char* end) { text_.truncate(end - as_text(text_).data()); }
 
   void append_row(ConstRow row, const ShortText* texts) {
     char* out = make_room();
-    std::size_t column = 0;
+    if (keys_.empty()) *out++ = '{';
     for (KeyText& key : keys_) {
-      const auto cell = static_cast<std::uint64_t>(row[column]);
-      const auto null = static_cast<std::uint64_t>(row.is_null(column++));
+      const auto cell = static_cast<std::uint64_t>(row[key.column]);
+      const auto null = static_cast<std::uint64_t>(row.is_null(key.column));
       if (cell < key.ready) {
         // A null cell holds 0.
         const ShortText& text = texts[cell + null * ready_numbers];
@@ -130,7 +136,7 @@ class RowWriter {
   }
 
   [[gnu::noinline]] char* append_other(char* out, KeyText& key, Cell cell) {
-    const std::size_t column = &key - keys_.data();
+    const std::size_t column = key.column;
     if (!key.before_number.empty() && is_plain_integer(table_->schema().columns[column], cell)) {
       out = key.before_number.copy_to(out);
       return std::to_chars(out, out + longest_number, cell).ptr;
@@ -155,6 +161,7 @@ class RowWriter {
 
   const Table* table_;
   std::string suffix_;
+  RowKeys wanted_;
   std::size_t row_ = 0;
   std::vector<KeyText> keys_;
   Bytes text_;
@@ -163,45 +170,52 @@ class RowWriter {
 
 }  // namespace
 
-std::string key_text(const Schema& schema, std::size_t column) {
-  std::string text = column == 0 ? "{" : ",";
-  append_json_string(text, schema.columns[column].name);
+std::string key_text(const Column& column, bool is_first) {
+  std::string text = is_first ? "{" : ",";
+  append_json_string(text, column.name);
   return text + ':';
 }
 
 void append_cell(std::string& out, const Table& table, std::size_t row, std::size_t column) {
   const Column& rules = table.schema().columns[column];
-  const Cell cell = table[row][column];
-  if (table[row].is_null(column)) {
+  if (const std::optional<Cell> cell = table[row].get(column)) {
+    append_cell(out, rules, *cell, rules.in_heap() ? table.bytes(*cell) : ByteSpan());
+  } else {
     out += "null";
-  } else if (is_plain_integer(rules, cell)) {
+  }
+}
+
+void append_cell(std::string& out, const Column& column, Cell cell, ByteSpan bytes) {
+  if (is_plain_integer(column, cell)) {
     out += std::to_string(cell);
-  } else if (rules.type == Type::text && is_utf8(table.text(cell))) {
-    append_json_string(out, table.text(cell));
-  } else if (rules.in_heap()) {
-    out += rules.type == Type::text ? "{\"hex\":\"" : "\"";
-    out += to_hex(table.bytes(cell));
-    out += rules.type == Type::text ? "\"}" : "\"";
-  } else if (rules.type == Type::f32 || rules.type == Type::f64) {
-    const std::string text = float_text(rules.type, cell);
+  } else if (column.type == Type::text) {
+    std::string buffer;
+    if (const auto text = readable_text(column, bytes, buffer))
+      return append_json_string(out, *text);
+    out.append("{\"hex\":\"").append(to_hex(bytes)).append("\"}");
+  } else if (column.type == Type::bytes) {
+    out.append("\"").append(to_hex(bytes)).append("\"");
+  } else if (is_float(column.type)) {
+    const std::string text = float_text(column.type, cell);
     out += text.find('n') == std::string::npos ? text : '"' + text + '"';
-  } else if (const std::string* name = rules.names ? rules.names->name_of(cell) : nullptr) {
+  } else if (const std::string* name = column.names ? column.names->name_of(cell) : nullptr) {
     append_json_string(out, *name);
   } else {
-    const bool is_unsigned = rules.type == Type::u64;
+    const bool is_unsigned = column.type == Type::u64;
     append_json_string(
         out, is_unsigned ? std::to_string(static_cast<std::uint64_t>(cell)) : std::to_string(cell));
   }
 }
 
-Pieces write_rows(const Table& table, std::string_view suffix) {
-  return RowWriter(table, suffix);
+Pieces write_rows(const Table& table, std::string_view suffix, RowKeys keys) {
+  return RowWriter(table, suffix, keys);
 }
 
 std::string long_cell_file(const Table& table, std::size_t row, std::size_t column) {
   const Column& rules = table.schema().columns[column];
   if (rules.longest_inline == 0 || table.bytes(table[row][column]).size() <= rules.longest_inline)
     return {};
+  if (!is_stored(rules) || table.schema().computed) return {};
   return table.schema().file + '.' + rules.name + '/' + std::to_string(row);
 }
 

@@ -4,6 +4,7 @@
 
 #include <unordered_map>
 
+#include "codec/core/stored_cells.hpp"
 #include "harness/store/guards.hpp"
 
 namespace tor {
@@ -128,7 +129,7 @@ std::optional<Cell> next_row_number(const Table& table) {
 
 void guard_against_sorted_rows(Imported& imported) {
   walk(imported.tree.root, [&](const Node& node, const Node*) {
-    for (const Table& table : node.content.tables) {
+    for (const Table& table : stored_tables(node.content)) {
       const auto text = imported.texts.find({node.entry, node.layer, table.schema().name});
       const std::optional<Disorder> found = disorder_in(table, text->second.next_number);
       if (!found) continue;

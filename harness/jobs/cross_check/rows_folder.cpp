@@ -1,5 +1,6 @@
 #include "harness/jobs/cross_check/rows_folder.hpp"
 
+#include "codec/core/stored_cells.hpp"
 #include "harness/jobs/cross_check/their_rows.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/support/failure.hpp"
@@ -57,7 +58,7 @@ std::vector<Problem> RowsFolder::compare(const Subject& subject, const std::stri
   std::vector<Problem> problems;
   std::string absent = folder;
   bool found_any = false;
-  for (const Table& ours : subject.node.content.tables) {
+  for (const Table& ours : stored_tables(subject.node.content)) {
     const Schema& schema = ours.schema();
     const std::string file = folder + schema.file + (schema.single ? ".json" : ".jsonl");
     if (!exists(path_ / file)) {

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "harness/jobs/cross_check/their_rows.hpp"
 
 namespace tor::cross {
@@ -95,7 +96,8 @@ class StreamReader {
     if (table == nullptr) {
       std::vector<std::string> stems;
       stems.reserve(subject_.node.content.tables.size());
-      for (const Table& ours : subject_.node.content.tables) stems.push_back(ours.schema().file);
+      for (const Table& ours : stored_tables(subject_.node.content))
+        stems.push_back(ours.schema().file);
       add(rows_differ, lines_before + 1, "",
           fmt::format(R"(expected rows after a line {{"{}":NAME}} that names one of {}, found {})",
                       table_key, join(stems, ", "),
@@ -142,7 +144,7 @@ class StreamReader {
 Bytes write_stream(const Node& node) {
   Bytes stream;
   std::string current = main_table(*node.format);
-  for (const Table& table : node.content.tables) {
+  for (const Table& table : stored_tables(node.content)) {
     const Schema& schema = table.schema();
     if (table.empty() || (schema.single && may_be_left_out(schema))) continue;
     if (std::exchange(current, schema.file) != schema.file)

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "codec/core/stored_cells.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/diff/excerpt.hpp"
 
@@ -36,8 +37,9 @@ std::optional<Problem> first_mismatch(const Content& content, const Table& ours,
     return Problem{.message = fmt::format("{} rows -> {}", ours.size(), theirs.size()),
                    .place = schema.name};
   }
+  const std::vector<std::size_t> columns = stored_columns(schema);
   for (std::size_t row = 0, end = ours.size(); row < end; ++row) {
-    for (std::size_t at = 0; at < schema.columns.size(); ++at) {
+    for (const std::size_t at : columns) {
       if (same_cell(content, ours, theirs, row, at)) continue;
       return Problem{.message = show_change(ours.show(row, at), theirs.show(row, at)),
                      .field = schema.columns[at].name,
@@ -50,7 +52,7 @@ std::optional<Problem> first_mismatch(const Content& content, const Table& ours,
 }  // namespace
 
 bool may_be_left_out(const Schema& schema) {
-  return schema.only_positions() && schema.links.empty();
+  return schema.computed || (schema.only_positions() && schema.links.empty());
 }
 
 TheirRows::TheirRows(const Subject& subject)
@@ -64,7 +66,7 @@ TheirRows::TheirRows(const Subject& subject)
 
 Table* TheirRows::table(std::string_view stem) {
   for (Table& table : node_.content.tables) {
-    if (table.schema().file == stem) return &table;
+    if (table.schema().file == stem && !table.schema().computed) return &table;
   }
   return nullptr;
 }

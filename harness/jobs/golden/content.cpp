@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "codec/base/text.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "harness/store/hex_file.hpp"
 #include "harness/store/version_1/rows_hashes.hpp"
 #include "harness/store/version_1/top_bit_nulls.hpp"
@@ -76,17 +77,17 @@ class ContentReader {
   void read_layer(const Json& layer, const LayerRecord& record, DecodedLayer decoded, Node& node,
                   GoldenContent& content) {
     const std::vector<Part> parts = parts_of(Json::Array{layer});
-    const std::span<const Table> tables =
-        decoded.node != nullptr ? decoded.node->content.tables : std::span<const Table>();
+    std::vector<std::reference_wrapper<const Table>> tables;
+    if (decoded.node != nullptr) tables = stored_tables(decoded.node->content);
     std::size_t same_tables = 0;
     const auto known = [&](const Schema& schema, const std::string& file) -> const Table* {
       const auto part = std::ranges::find(parts, file, &Part::file);
-      if (same_tables == tables.size() || &tables[same_tables].schema() != &schema ||
+      if (same_tables == tables.size() || &tables[same_tables].get().schema() != &schema ||
           part == parts.end() ||
           !is_unedited_text_of(tables[same_tables], *part, open(file), workspace_.clock())) {
         return nullptr;
       }
-      return &tables[same_tables++];
+      return &tables[same_tables++].get();
     };
     Imported imported = read_layers(
         formats_.registry_for(record, tables_in(parts)), Json::Array{Json(layer).set("depth", 0)},
@@ -109,7 +110,7 @@ class ContentReader {
     }
     const bool same_rows = decoded.node != nullptr && !decoded.record->rows.whole.empty() &&
                            same_tables == tables.size() &&
-                           same_tables == node.content.tables.size() &&
+                           same_tables == stored_tables(node.content).size() &&
                            same_beside_tables(node.content, decoded.node->content);
     // The same streams, which then have what they inflate to.
     if (same_rows) node.content.kept = decoded.node->content.kept;

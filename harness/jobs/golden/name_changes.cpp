@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "codec/core/stored_cells.hpp"
+
 namespace tor {
 namespace {
 
@@ -51,10 +53,12 @@ void compare_fields(const TableNaming& before, const TableNaming& now, std::size
 }  // namespace
 
 bool NameMove::shows_in(const Content& content) const {
-  const Table& rows = content.tables.at(table);
+  const auto tables = stored_tables(content);
+  const Table& rows = tables.at(table);
   if (!column) return !rows.empty();
+  const std::size_t at = stored_columns(rows.schema()).at(*column);
   for (std::size_t row = 0, end = rows.size(); row < end; ++row) {
-    const std::optional<Cell> cell = rows[row].get(*column);
+    const std::optional<Cell> cell = rows[row].get(at);
     if (cell && (cell == from || cell == to)) return true;
   }
   return false;

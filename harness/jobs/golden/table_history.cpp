@@ -35,8 +35,9 @@ std::set<std::string> TableHistory::other_table_names(const Naming& before,
     return names;
   };
   std::set<std::string> names = names_in(*node.format);
-  for (std::size_t at = 0; at < std::min(before.size(), node.content.tables.size()); ++at) {
-    const std::string& name = node.content.tables[at].schema().name;
+  const std::vector<const Schema*> now = schemas_of(node.content);
+  for (std::size_t at = 0; at < std::min(before.size(), now.size()); ++at) {
+    const std::string& name = now[at]->name;
     const Format* format = name != before[at].name ? built_in_format(node) : nullptr;
     if (format == nullptr) continue;
     const std::set<std::string> built_in = names_in(*format);
@@ -65,8 +66,8 @@ const Naming* TableHistory::built_in_naming(const LayerRecord& golden, const Nod
   if (format == nullptr) return nullptr;
   const std::list<Schema>& today = node.format->schemas();
   Content empty;
-  for (const Table& table : node.content.tables) {
-    const std::string& name = table.schema().name;
+  for (const Schema* schema : schemas_of(node.content)) {
+    const std::string& name = schema->name;
     auto twin = std::ranges::find(format->schemas(), name, &Schema::name);
     if (twin == format->schemas().end()) {
       const auto place =

@@ -106,8 +106,9 @@ std::vector<std::string> rows_as_lines(const Node& node) {
     const bool cut_short = !node.refusals.empty() && table.schema().nested && !table.empty();
     lines.push_back(fmt::format("{}: {}", table.schema().name, counted(table.size(), "row")));
     // As in an export, a long cell is only named.
-    const Bytes rows = joined(cut_short ? write_rows(without_unread_cells(node, table), ".bin")
-                                        : write_rows(table, ".bin"));
+    const Bytes rows =
+        joined(cut_short ? write_rows(without_unread_cells(node, table), ".bin", RowKeys::all)
+                         : write_rows(table, ".bin", RowKeys::all));
     for (std::string_view text = as_text(rows); !text.empty();) lines.emplace_back(take_line(text));
   }
   if (has_nested_rows(node) && node.refusals.empty() && !node.content.kept.empty())

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "codec/core/stored_cells.hpp"
 #include "harness/diff/compare_trees.hpp"
 #include "harness/jobs/merge/kept_bytes.hpp"
 #include "harness/jobs/merge/list_versions.hpp"
@@ -36,6 +37,7 @@ Node merge_layer(const Layers& layers, const Resolver& resolver) {
 
   Node merged{.format = layers[0]->format, .content = merge_kept(tree, rows, resolver)};
   merged.content.tables = std::move(rows.tables);
+  add_empty_computed_tables(merged);
   merged.content.had_rows = layers[0]->content.had_rows;
   for (const InnerEntry& entry : rows.entries) {
     const std::optional<std::size_t> index = entry.layers[0]->index;

@@ -6,6 +6,7 @@
 #include <numeric>
 
 #include "codec/base/text.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "harness/diff/align.hpp"
 #include "harness/diff/compare_trees.hpp"
 #include "harness/diff/numbering.hpp"
@@ -151,7 +152,7 @@ void ListVersions::add_features(ItemRef own, std::vector<std::uint64_t>& found) 
     found.push_back(mix_secretly(hash_of_bytes(as_bytes(one.name)), hash_of_bytes(one.bytes)));
     if (one.entry == nullptr) continue;
     walk(*one.entry, [&](const Node& layer, const Node*) {
-      for (const Table& table : layer.content.tables) {
+      for (const Table& table : stored_tables(layer.content)) {
         for (std::size_t row = 0; row < table.size(); ++row) found.push_back(table.row_hash(row));
       }
     });

@@ -259,7 +259,7 @@ class RowMerger {
     const bool packing = tree_.node(0).format->merge_rules(schema).packing;
     for (std::size_t column = 0; column < schema.columns.size(); ++column) {
       const Role role = schema.columns[column].role;
-      if ((role == Role::data && !packing) || column == schema.row_key ||
+      if ((role == Role::data && !packing) || role == Role::computed || column == schema.row_key ||
           std::ranges::count(schema.links, column, &Link::column) > 0) {
         continue;
       }

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "codec/base/text.hpp"
+#include "codec/core/floats.hpp"
 #include "harness/store/rows_text.hpp"
 
 namespace tor::report {
@@ -48,8 +49,7 @@ class ValueBounds {
  private:
   void add_cell(Cell cell) {
     long double value = static_cast<std::uint64_t>(cell);
-    if (type_ == Type::f32) value = std::bit_cast<float>(static_cast<std::uint32_t>(cell));
-    if (type_ == Type::f64) value = std::bit_cast<double>(cell);
+    if (is_float(type_)) value = float_value(type_, cell);
     if (!std::isfinite(value)) return;
     ++count;
     const auto [least, most] = of_cells_.value_or(std::pair(value, value));

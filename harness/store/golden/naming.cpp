@@ -1,11 +1,13 @@
 #include "harness/store/golden/naming.hpp"
 
+#include "codec/core/stored_cells.hpp"
+
 namespace tor {
 
 std::vector<const Schema*> schemas_of(const Content& content) {
   std::vector<const Schema*> schemas;
   schemas.reserve(content.tables.size());
-  for (const Table& table : content.tables) schemas.push_back(&table.schema());
+  for (const Table& table : stored_tables(content)) schemas.push_back(&table.schema());
   return schemas;
 }
 
@@ -14,6 +16,7 @@ Naming naming_of(const std::vector<const Schema*>& schemas) {
   for (const Schema* schema : schemas) {
     TableNaming& table = naming.emplace_back(TableNaming{schema->name});
     for (const Column& column : schema->columns) {
+      if (!is_stored(column)) continue;
       FieldNaming& field = table.fields.emplace_back(FieldNaming{column.name});
       if (column.names) field.values = column.names->by_number();
     }

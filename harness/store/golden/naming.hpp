@@ -20,7 +20,7 @@ struct TableNaming {
 };
 
 /// What the tables of one entry, their fields and their numbers are called. Rows hold only numbers,
-/// so this is the rest of their meaning.
+/// so this is the rest of their meaning. What is computed is left out.
 using Naming = std::vector<TableNaming>;
 
 std::vector<const Schema*> schemas_of(const Content& content);

@@ -4,6 +4,8 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
+#include "codec/core/floats.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "codec/core/writer.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
@@ -72,8 +74,20 @@ std::string stock_notes(const Node& node) {
 
 /// A table of numbers is hashed as it lies in memory, which is far quicker: all cells, of which a
 /// null one holds 0, and then all null bits.
-void add_numbers(const Table& table, Hasher& hasher) {
-  const std::size_t width = table.schema().columns.size();
+void add_numbers(const Table& table, const std::vector<std::size_t>& stored, Hasher& hasher) {
+  const std::size_t width = stored.size();
+  if (width == 0) return;
+  if (width < table.schema().columns.size()) {
+    // A page that gains a computed field keeps its hashes.
+    const Schema narrow{.columns = std::vector<Column>(width)};
+    Table copy(narrow);
+    copy.reserve(table.size());
+    for (std::size_t row = 0, end = table.size(); row < end; ++row) {
+      const MutableRow cells = copy.add_row();
+      for (std::size_t at = 0; at < width; ++at) cells[at] = table[row].get(stored[at]);
+    }
+    return add_numbers(copy, stored_columns(narrow), hasher);
+  }
   hasher.add({reinterpret_cast<const std::uint8_t*>(table[0].cells()),
               table.size() * width * sizeof(Cell)});
   hasher.add({table[0].nulls(), table.size() * ((width + 7) / 8)});
@@ -85,18 +99,19 @@ std::string cells_hash(const Table& table) {
   Hasher hasher;
   Writer out;
   out.u64("rows", table.size());
-  out.u64("columns", columns.size());
-  for (const Column& column : columns)
-    out.u8("float", column.type == Type::f32 || column.type == Type::f64);
+  const std::vector<std::size_t> stored = stored_columns(table.schema());
+  out.u64("columns", stored.size());
+  for (const std::size_t at : stored) out.u8("float", is_float(columns[at].type));
   Bytes& pending = out.buffer();
-  if (!table.empty() && std::ranges::none_of(columns, &Column::in_heap)) {
+  if (!table.empty() &&
+      std::ranges::none_of(stored, [&](std::size_t at) { return columns[at].in_heap(); })) {
     hasher.add(pending);
-    add_numbers(table, hasher);
+    add_numbers(table, stored, hasher);
     return hasher.finish();
   }
   for (std::size_t row = 0, end = table.size(); row < end; ++row) {
     const ConstRow cells = table[row];
-    for (std::size_t at = 0; at < columns.size(); ++at) {
+    for (const std::size_t at : stored) {
       // Text that says where a row was found is made of names.
       if (columns[at].in_heap() && columns[at].role == Role::position) continue;
       *pending.extend(1) = cells.is_null(at) ? 1 : 0;
@@ -120,7 +135,7 @@ std::string cells_hash(const Table& table) {
 
 RowsHashes RowsHashes::of(const Content& content) {
   std::string lines;
-  for (const Table& table : content.tables) lines += cells_hash(table) + '\n';
+  for (const Table& table : stored_tables(content)) lines += cells_hash(table) + '\n';
   for (const auto& [name, value] : content.settings) {
     // A page can rename the table that a setting chooses.
     lines += fmt::format("{}={}\n", name, content.find(value) != nullptr ? "" : value);
@@ -166,11 +181,12 @@ std::map<std::pair<std::string, std::size_t>, const LayerRecord*> FileRecord::in
 
 std::string names_hash(const Content& content, SchemaHashes& known) {
   std::string all;
-  for (const Table& table : content.tables) {
+  for (const Table& table : stored_tables(content)) {
     std::string& hash = known[&table.schema()];
     if (hash.empty()) {
       std::string names = table.schema().name;
       for (const Column& column : table.schema().columns) {
+        if (!is_stored(column)) continue;
         names += '\n' + column.name + (column.names ? ' ' + join(column.names->list(), " ") : "");
       }
       hash = sha256(names);

@@ -6,6 +6,8 @@
 #include <optional>
 #include <vector>
 
+#include "codec/core/floats.hpp"
+#include "codec/core/stored_cells.hpp"
 #include "codec/core/writer.hpp"
 #include "harness/store/version_1/top_bit_nulls.hpp"
 #include "harness/support/hash.hpp"
@@ -20,7 +22,7 @@ class ContentHasher {
  public:
   std::string run(const Content& content, bool with_kept_names) {
     settings_ = content.settings;
-    for (const Table& table : content.tables) add_table(table);
+    for (const Table& table : stored_tables(content)) add_table(table);
     std::vector<std::string> unordered;
     for (const auto& [name, kept] : content.kept) {
       const std::string_view kind = name_of(name.kind);
@@ -43,12 +45,11 @@ class ContentHasher {
  private:
   void add_table(const Table& table) {
     out_.u64("rows", table.size());
-    for (const Column& column : table.schema().columns)
-      out_.u8("float", column.type == Type::f32 || column.type == Type::f64);
+    const std::vector<Column>& columns = table.schema().columns;
+    const std::vector<std::size_t> stored = stored_columns(table.schema());
+    for (const std::size_t at : stored) out_.u8("float", is_float(columns[at].type));
     for (std::size_t row = 0, end = table.size(); row < end; ++row) {
-      std::size_t at = 0;
-      for (const Column& column : table.schema().columns)
-        add_cell(table, column, table[row].get(at++));
+      for (const std::size_t at : stored) add_cell(table, columns[at], table[row].get(at));
       if (out_.size() >= 1 << 16) flush();
     }
   }
