@@ -12,6 +12,13 @@ add_custom_target(build_info BYPRODUCTS ${build_info} VERBATIM
   COMMAND ${CMAKE_COMMAND} -DSOURCE_DIR=${PROJECT_SOURCE_DIR} -DVERSION=${PROJECT_VERSION}
           -DOUTPUT=${build_info} -P ${PROJECT_SOURCE_DIR}/cmake/build_info.cmake)
 
+set(viewer_dir ${CMAKE_CURRENT_SOURCE_DIR}/jobs/show)
+set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_viewer.cmake)
+set(viewer ${CMAKE_CURRENT_BINARY_DIR}/viewer_files.cpp)
+add_custom_command(OUTPUT ${viewer} VERBATIM
+  DEPENDS ${viewer_dir}/viewer.html ${viewer_dir}/viewer.css ${viewer_dir}/viewer.js ${embed}
+  COMMAND ${CMAKE_COMMAND} -DVIEWER_DIR=${viewer_dir} -DOUTPUT=${viewer} -P ${embed})
+
 tor_glob(sources code ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "/harness/(bench/|manual/|cli/main\\.cpp$)")
 if(WIN32)
@@ -19,7 +26,7 @@ if(WIN32)
 else()
   list(FILTER sources EXCLUDE REGEX "/os/windows_[^/]*$")
 endif()
-add_library(torharness STATIC ${sources} ${build_info})
+add_library(torharness STATIC ${sources} ${build_info} ${viewer})
 tor_configure(torharness)
 target_link_libraries(torharness PUBLIC torcodec Threads::Threads
   PRIVATE OpenSSL::Crypto spdlog::spdlog simdjson::simdjson SQLite::SQLite3 CLI11::CLI11

@@ -8,6 +8,7 @@
 #include "harness/cli/workspace_setup.hpp"
 #include "harness/corpus/wildcards.hpp"
 #include "harness/support/build_info.hpp"
+#include "harness/support/escape.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/folder_lock.hpp"
 #include "harness/support/log.hpp"
@@ -68,6 +69,32 @@ void finish_interrupted_writes(const Command& command, const Given& given) {
   for (const fs::path& folder : folders) finish_interrupted_write(shown_path(folder));
 }
 
+/// Ends each refusal with the command that shows its place, with the flags that decide how the file
+/// is read.
+void add_show_commands(const Given& given, Outcome& outcome) {
+  const std::set<std::string_view> of_this_run{"--exclude", "--jobs",    "--strict", "--quiet",
+                                               "--verbose", "--timings", "--json"};
+  std::string flags;
+  for (const Argument& argument : common_arguments()) {
+    if (!given.has(argument.name) || of_this_run.contains(argument.name)) continue;
+    if (argument.value.empty()) {
+      flags += ' ' + argument.name;
+      continue;
+    }
+    for (const std::string& value : given.all(argument.name))
+      flags += ' ' + argument.name + (value.starts_with('-') ? '=' : ' ') + shell_word(value);
+  }
+  for (std::vector<Problem>* list : {&outcome.problems, &outcome.left_out}) {
+    for (Problem& problem : *list) {
+      if (problem.show.empty()) continue;
+      if (problem.show.front().starts_with('-')) problem.show.front().insert(0, "./");
+      std::string command = "tor show";
+      for (const std::string& word : problem.show) command += ' ' + shell_word(word);
+      problem.details.push_back(command + flags);
+    }
+  }
+}
+
 Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
   finish_interrupted_writes(command, given);
   refuse_misquoted_path(given);
@@ -76,7 +103,6 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
     return open_workspace(given);
   }();
   workspace.decoding.clock = clock;
-  const std::vector<std::string> taken = workspace.tables_taken();
 
   Outcome outcome;
   const std::vector<Problem> of_pages = workspace.guards_of_pages();
@@ -87,8 +113,9 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
   }
   append(outcome.guards, of_pages);
   advise_on_unknown_sources(given, outcome);
-  append(outcome.notes, taken);
+  append(outcome.notes, workspace.notes_of_pages());
   workspace.conclude(outcome);
+  add_show_commands(given, outcome);
   return outcome;
 }
 

@@ -57,11 +57,15 @@ Workspace open_workspace(const Given& given) {
   if (const auto format = given.value("--format")) {
     require_format("--format", *workspace.registry, *format);
     decoding.only_format = *format;
+    workspace.named_formats.insert(*format);
   }
   if (const auto format = given.value("--as")) {
     require_format("--as", *workspace.registry, *format);
     decoding.settings.emplace(as_setting, *format);
+    workspace.named_formats.insert(*format);
   }
+  for (const std::string& item : given.all("--expect"))
+    workspace.named_formats.insert(item.substr(0, item.find('=')));
   for (const auto& format : workspace.registry->formats()) {
     for (const FormatOption& option : format->info().options) {
       const std::string flag = fmt::format("--{}", option.name);

@@ -60,7 +60,7 @@ bool is_wanted(const Workspace& workspace, const Candidate& candidate, const Dec
   }
   Fits fits;
   registry.explain_misses(candidate, nullptr, fits);
-  workspace.page_use->add(fits, options.read_as());
+  workspace.page_use->add(fits, options.read_as(), candidate.name);
   loaded.hint = hint_at_option(registry, candidate, options);
   for (const auto& [table, fit] : fits) {
     if (fit.looks_alike && loaded.hint.empty())
@@ -131,12 +131,13 @@ void count_entries_from(Node& node, std::size_t prefix_length) {
 }
 
 /// Leaves of a loaded file only its entry `entry`, as a file of its own.
-void keep_only(const std::string& name, const std::string& entry, Loaded& loaded) {
+void keep_only(const Source& file, const std::string& entry, Loaded& loaded) {
+  const std::string& name = file.name;
   if (!loaded.tree) throw Failure("no such entry; {} is of no known format", name);
   Tree& tree = *loaded.tree;
   const Node& found = entry_or_obstacle(tree.root, name, entry);
   if (found.entry != entry) {
-    loaded.problem = Problem::from(name + found.entry, found.refusals.front());
+    loaded.problem = refusals_in(found, file).front();
     loaded.tree.reset();
     return;
   }
@@ -177,7 +178,7 @@ Loaded load(const Workspace& workspace, const Source& source, const DecodeOption
     } else {
       read_and_decode(workspace, file, own, loaded);
     }
-    if (!source.entry.empty() && !loaded.problem) keep_only(file.name, source.entry, loaded);
+    if (!source.entry.empty() && !loaded.problem) keep_only(file, source.entry, loaded);
   } catch (const Failure& failure) {
     std::string message = failure.what();
     for (const std::string& prefix : {path_text(source.path) + ": ", source.name + ": "}) {
@@ -224,11 +225,17 @@ std::string digest_file(const fs::path& path, std::string_view algorithm) {
   return digest_pieces(algorithm, pieces_of_file(path));
 }
 
-std::vector<Problem> refusals_in(const Node& top, const std::string& name) {
+std::vector<Problem> refusals_in(const Node& top, const Source& source) {
   std::vector<Problem> problems;
   walk(top, [&](const Node& node, const Node*) {
     for (const Refusal& refusal : node.refusals) {
-      problems.push_back(Problem::from(name + node.entry, refusal));
+      Problem& problem = problems.emplace_back(Problem::from(source.name + node.entry, refusal));
+      // A limit is about the size of a job, and not about one byte.
+      if (node.source.empty() || refusal.rule.starts_with("limit.")) continue;
+      problem.details = {hex_excerpt(node.source, refusal.offset, 1, 0, /*around=*/8)};
+      if (source.path.empty()) continue;
+      problem.show = {shown_path(source.path) + source.entry + node.entry, "--at",
+                      fmt::format("{:#x}", refusal.offset)};
     }
   });
   return problems;

@@ -35,11 +35,17 @@ std::vector<Source> members_of(const Workspace& workspace, const Source& source)
 /// Streams a file through a hash. Throws Failure.
 std::string digest_file(const fs::path& path, std::string_view algorithm = "sha256");
 
-/// The refusals of every entry at or below a layer.
-std::vector<Problem> refusals_in(const Node& top, const std::string& name);
+/// The refusals of every entry at or below a layer, each with the bytes around its offset and the
+/// way there for `tor show`.
+std::vector<Problem> refusals_in(const Node& top, const Source& source);
 
+inline std::vector<Problem> refusals_in(const Tree& tree, const Source& source) {
+  return refusals_in(tree.root, source);
+}
+
+/// The same for bytes that are no file yet.
 inline std::vector<Problem> refusals_in(const Tree& tree, const std::string& name) {
-  return refusals_in(tree.root, name);
+  return refusals_in(tree.root, Source{.name = name});
 }
 
 /// The format options that a file made unnecessary, as by having a published hash. An edited copy

@@ -2,12 +2,25 @@
 
 #include <fmt/core.h>
 
-namespace tor {
+#include "codec/base/text.hpp"
 
-void PageUse::add(const Fits& fits, const std::string& read_as) {
+namespace tor {
+namespace {
+
+bool is_format_page(const Registry& registry, const PageTable& table) {
+  return std::ranges::count(registry.spec().format_pages(), table.page) > 0;
+}
+
+}  // namespace
+
+void PageUse::add(const Fits& fits, const std::string& read_as, std::string_view skipped) {
+  const std::string name = lower(skipped);
   const std::scoped_lock lock(mutex_);
   read_as_.insert(read_as);
-  for (const auto& [table, fit] : fits) keep_best(fits_, *table, fit);
+  for (const auto& [table, fit] : fits) {
+    keep_best(fits_, *table, fit);
+    if (fit.looks_alike || name.ends_with('.' + table->page)) keep_best(near_misses_, *table, fit);
+  }
 }
 
 std::vector<const PageTable*> PageUse::unused(const Registry& registry,
@@ -25,21 +38,35 @@ std::vector<const PageTable*> PageUse::unused(const Registry& registry,
   return tables;
 }
 
-std::vector<std::string> PageUse::warnings(const Registry& registry,
-                                           std::string_view only_format) const {
-  const std::vector<const PageTable*> tables = unused(registry, only_format);
-  const std::scoped_lock lock(mutex_);
+std::vector<std::string> PageUse::warnings(const Registry& registry, std::string_view only_format,
+                                           const Formats& named) const {
+  std::vector<const PageTable*> tables = unused(registry, only_format);
+  {
+    const std::scoped_lock lock(mutex_);
+    const bool any_applied = std::ranges::any_of(fits_, [](const auto& one) {
+      return one.first->outside && one.second.nearness == Fit::applied;
+    });
+    std::erase_if(tables, [&](const PageTable* table) {
+      // A record for a built-in format has a fit only if the run met an entry of that format.
+      const bool was_near =
+          (is_format_page(registry, *table) ? near_misses_ : fits_).contains(table);
+      return any_applied && !was_near && !named.contains(table->page);
+    });
+  }
   std::vector<std::string> lines;
   lines.reserve(tables.size());
-  for (const PageTable* table : tables) {
-    const auto fit = fits_.find(table);
-    const bool is_page = std::ranges::count(registry.spec().format_pages(), table->page) > 0;
-    lines.push_back(fmt::format(
-        "{}:{}: {} applied to nothing: {}", table->file, table->line,
-        is_page ? "the page" : fmt::format("\"{}\"", table->heading),
-        fit != fits_.end() ? fit->second.reason : fmt::format("no {} entry was met", table->page)));
-  }
+  for (const PageTable* table : tables) lines.push_back(why_unused(registry, *table));
   return lines;
+}
+
+std::string PageUse::why_unused(const Registry& registry, const PageTable& table) const {
+  const std::scoped_lock lock(mutex_);
+  const Fits& best = near_misses_.contains(&table) ? near_misses_ : fits_;
+  const auto fit = best.find(&table);
+  return fmt::format(
+      "{}:{}: {} applied to nothing: {}", table.file, table.line,
+      is_format_page(registry, table) ? "the page" : fmt::format("\"{}\"", table.heading),
+      fit != best.end() ? fit->second.reason : fmt::format("no {} entry was met", table.page));
 }
 
 }  // namespace tor

@@ -111,7 +111,7 @@ Workspace Workspace::open(const std::optional<fs::path>& docs) {
   return workspace;
 }
 
-std::vector<std::string> Workspace::tables_taken() const {
+std::vector<std::string> Workspace::tables_taken(const std::set<std::string>& except_pages) const {
   const std::vector<PageText> built_in = built_in_pages();
   std::vector<std::string> lines;
   std::vector<std::string> unchanged;
@@ -125,7 +125,7 @@ std::vector<std::string> Workspace::tables_taken() const {
       const std::string name = table.heading.empty() ? std::string(table.kind.name) : table.heading;
       if (std::ranges::count(headings, name) == 0) headings.push_back(name);
     }
-    if (file.empty()) continue;
+    if (file.empty() || except_pages.contains(page)) continue;
     const auto own = std::ranges::find(built_in, page, &PageText::name);
     if (own == built_in.end() && !verbose) {
       lines.push_back(fmt::format("{} from {}", page, file));
@@ -143,6 +143,27 @@ std::vector<std::string> Workspace::tables_taken() const {
   return lines;
 }
 
+std::vector<std::string> Workspace::notes_of_pages() const {
+  const Spec& spec = registry->spec();
+  std::set<std::string> unused_pages;
+  std::vector<std::string> evidence = spec.notes();
+  for (const PageTable* table : page_use->unused(*registry, {})) {
+    if (verbose || std::ranges::count(spec.format_pages(), table->page) == 0) continue;
+    unused_pages.insert(table->page);
+    std::erase_if(evidence,
+                  [&](const std::string& note) { return note.starts_with(table->file + ':'); });
+  }
+  std::vector<std::string> notes = tables_taken(unused_pages);
+  append(notes, std::move(evidence));
+  if (!verbose) return notes;
+  const std::vector<std::string> warned = unused_page_warnings();
+  for (const PageTable* table : page_use->unused(*registry, decoding.only_format)) {
+    std::string line = page_use->why_unused(*registry, *table);
+    if (std::ranges::count(warned, line) == 0) notes.push_back(std::move(line));
+  }
+  return notes;
+}
+
 std::vector<Problem> Workspace::guards_of_pages() const {
   std::vector<Problem> guards;
   for (const PageTable& table : registry->spec().tables()) {
@@ -157,7 +178,7 @@ std::vector<Problem> Workspace::guards_of_pages() const {
 
 void Workspace::conclude(Outcome& outcome) const {
   exclusions->report(outcome);
-  append(outcome.warnings, page_use->warnings(*registry, decoding.only_format));
+  append(outcome.warnings, unused_page_warnings());
   const std::vector<std::string>& of_pages = registry->spec().warnings();
   outcome.warnings.insert(outcome.warnings.begin(), of_pages.begin(), of_pages.end());
   append(outcome.warnings, docs_warnings);

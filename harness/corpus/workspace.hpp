@@ -26,6 +26,7 @@ struct Workspace {
   std::set<std::string> partly_read_pages;  ///< Those of Spec, and those in a misnamed file.
   std::shared_ptr<const Exclusions> exclusions = std::make_shared<Exclusions>();
   std::shared_ptr<PageUse> page_use = std::make_shared<PageUse>();
+  PageUse::Formats named_formats;  ///< Those that the command line names.
 
   /// With the pages of `docs`/formats, if given, over the built-in ones.
   static Workspace open(const std::optional<fs::path>& docs = {});
@@ -33,7 +34,16 @@ struct Workspace {
   StageClock* clock() const { return decoding.clock; }
 
   /// Which tables came from outside pages.
-  std::vector<std::string> tables_taken() const;
+  std::vector<std::string> tables_taken(const std::set<std::string>& except_pages = {}) const;
+
+  /// Once a job is done: that, and which pages lack evidence, for the pages that it used. With
+  /// `verbose` it covers every page, and says why the others did not apply.
+  std::vector<std::string> notes_of_pages() const;
+
+  /// See PageUse::warnings().
+  std::vector<std::string> unused_page_warnings() const {
+    return page_use->warnings(*registry, decoding.only_format, named_formats);
+  }
 
   /// Those that stop any command before it starts.
   std::vector<Problem> guards_of_pages() const;

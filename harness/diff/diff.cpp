@@ -220,18 +220,6 @@ std::vector<Problem> explain_rows(const Registry& registry, const DecodeOptions&
                      name);
 }
 
-std::string hex_excerpt(ByteSpan bytes, std::size_t offset, std::size_t size, std::uint64_t base) {
-  constexpr std::size_t around = 4;
-  offset = std::min(offset, bytes.size());
-  const std::size_t start = offset - std::min(offset, around);
-  const ByteSpan field = bytes.subspan(offset, std::min({size, 2 * around, bytes.size() - offset}));
-  const ByteSpan rest = bytes.subspan(offset + field.size());
-  const auto spaced = [](ByteSpan part) { return part.empty() ? "" : show_bytes(part); };
-  return std::string(trim(fmt::format("{:06x}  {} [{}] {}", base + start,
-                                      spaced(bytes.subspan(start, offset - start)), spaced(field),
-                                      spaced(rest.first(std::min(rest.size(), around))))));
-}
-
 void fold_repeats(const std::vector<Problem*>& alike) {
   constexpr std::size_t most = 3;
   std::set<std::string> shown;

@@ -18,10 +18,6 @@ std::vector<Problem> explain_rebuild(const Registry& registry, const DecodeOptio
 std::vector<Problem> explain_rows(const Registry& registry, const DecodeOptions& options,
                                   const std::string& name, const Node& stored, const Node& node);
 
-/// "000078  31 00 [00] ff ff": a few bytes around a field. `base` is the offset of `bytes`.
-std::string hex_excerpt(ByteSpan bytes, std::size_t offset, std::size_t size,
-                        std::uint64_t base = 0);
-
 /// Of problems that have one cause, leaves in the log only the first few that say different things.
 void fold_repeats(const std::vector<Problem*>& alike);
 

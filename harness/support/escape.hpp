@@ -30,6 +30,9 @@ void append_json_string(std::string& out, std::string_view text);
 /// Printable, and safe as text or as an attribute in XML and HTML.
 std::string escape_xml(std::string_view text);
 
+/// In single quotes, unless a shell would take it as it is.
+std::string shell_word(const std::string& word);
+
 /// Printable, and safe as text in a Markdown paragraph or table cell.
 std::string escape_markdown(std::string_view text);
 

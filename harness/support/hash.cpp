@@ -48,4 +48,12 @@ std::string digest(std::string_view algorithm, ByteSpan bytes) {
   return hasher.finish();
 }
 
+std::string to_base64(ByteSpan bytes) {
+  // OpenSSL adds a NUL, for which a string always has room.
+  std::string text((bytes.size() + 2) / 3 * 4, '\0');
+  EVP_EncodeBlock(reinterpret_cast<unsigned char*>(text.data()), bytes.data(),
+                  static_cast<int>(bytes.size()));
+  return text;
+}
+
 }  // namespace tor

@@ -24,6 +24,8 @@ class Hasher {
 std::string digest(std::string_view algorithm, ByteSpan bytes);
 std::string digest_pieces(std::string_view algorithm, const Pieces& pieces);
 
+std::string to_base64(ByteSpan bytes);
+
 inline std::string sha256(ByteSpan bytes) {
   return digest("sha256", bytes);
 }

@@ -81,6 +81,8 @@ void Json::dump_to(std::string& out, int expanded_levels, int depth, std::size_t
     });
   } else if (const auto* text = std::get_if<std::string>(&value_)) {
     append_json_string(out, *text);
+  } else if (const auto* verbatim = std::get_if<Verbatim>(&value_)) {
+    out += verbatim->text;
   } else if (const auto* whole = std::get_if<std::int64_t>(&value_)) {
     out += std::to_string(*whole);
   } else if (const auto* truth = std::get_if<bool>(&value_)) {

@@ -30,6 +30,13 @@ class Json {
     std::string in(std::string_view file) const;
   };
 
+  /// JSON text that dump() copies as it is, for a value too large to build. Nothing can read it.
+  struct Verbatim {
+    std::string text;
+
+    bool operator==(const Verbatim&) const = default;
+  };
+
   class Items;
 
   Json() = default;
@@ -40,6 +47,7 @@ class Json {
   Json(std::string value) : value_(std::move(value)) {}
   Json(std::string_view value) : value_(std::string(value)) {}
   Json(const char* value) : value_(std::string(value)) {}
+  Json(Verbatim value) : value_(std::move(value)) {}
   Json(Array value) : value_(std::move(value)) {}
   Json(Object value) : value_(std::move(value)) {}
   Json(const std::vector<std::string>& values) : value_(Array(values.begin(), values.end())) {}
@@ -101,7 +109,7 @@ class Json {
   void dump_to(std::string& out, int expanded_levels, int depth, std::size_t enough) const;
 
   std::variant<std::monostate, bool, std::int64_t, double, std::string, Array, Object, ItemStarts,
-               SharedObject>
+               SharedObject, Verbatim>
       value_;
   std::shared_ptr<const std::string> text_;  ///< The whole document, if this was parsed.
   std::uint32_t offset_ = 0;

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "codec/base/text.hpp"
+
 namespace tor {
 
 Problem Problem::from(std::string entry, const Refusal& refusal) {
@@ -44,6 +46,18 @@ Json Problem::json() const {
   json.set("message", message);
   if (!details.empty()) json.set("details", details);
   return json;
+}
+
+std::string hex_excerpt(ByteSpan bytes, std::size_t offset, std::size_t size, std::uint64_t base,
+                        std::size_t around) {
+  offset = std::min(offset, bytes.size());
+  const std::size_t start = offset - std::min(offset, around);
+  const ByteSpan field = bytes.subspan(offset, std::min({size, 2 * around, bytes.size() - offset}));
+  const ByteSpan rest = bytes.subspan(offset + field.size());
+  const auto spaced = [](ByteSpan part) { return part.empty() ? "" : show_bytes(part); };
+  return std::string(trim(fmt::format("{:06x}  {} [{}] {}", base + start,
+                                      spaced(bytes.subspan(start, offset - start)), spaced(field),
+                                      spaced(rest.first(std::min(rest.size(), around))))));
 }
 
 int Outcome::exit_code() const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "codec/base/bytes.hpp"
 #include "codec/core/refusal.hpp"
 #include "harness/support/json.hpp"
 
@@ -31,6 +32,7 @@ struct Problem {
   std::vector<std::string> details;         ///< More lines, such as a hex excerpt.
   bool folded = false;                      ///< Another line stands for it in the log.
   std::string_view if_allowed = "goes on";  ///< If it is a guard: see Guard.
+  std::vector<std::string> show;  ///< The arguments with which `tor show` leads to a refusal.
 
   static Problem from(std::string entry, const Refusal& refusal);
 
@@ -44,6 +46,10 @@ struct Problem {
   std::string text() const;
   Json json() const;
 };
+
+/// "000078  31 00 [00] ff ff": a few bytes around a field. `base` is the offset of `bytes`.
+std::string hex_excerpt(ByteSpan bytes, std::size_t offset, std::size_t size,
+                        std::uint64_t base = 0, std::size_t around = 4);
 
 /// All that a command found. Only cli/ prints it.
 struct Outcome {

@@ -170,7 +170,7 @@ FileResult check(const Workspace& workspace, const Source& source, const Loaded&
   if (!loaded.hint.empty())
     result.warnings.push_back(fmt::format("{}: skipped, but it {}", source.name, loaded.hint));
   if (loaded.tree) {
-    result.problems = refusals_in(*loaded.tree, source.name);
+    result.problems = refusals_in(*loaded.tree, source);
     try {
       Checker(workspace, *loaded.tree, options, result).run();
     } catch (const std::bad_alloc&) {

@@ -11,7 +11,7 @@ FileResult not_rebuilt(const Workspace& workspace, const Source& source, const L
                        std::vector<Problem> problems) {
   const Node nothing{.format = &raw_format(), .refusals = {Refusal()}};
   FileResult result = check(workspace, source, loaded, {.rows = &nothing});
-  result.problems = refusals_in(*loaded.tree, source.name);
+  result.problems = refusals_in(*loaded.tree, source);
   if (result.problems.empty() && problems.front().verdict == verdict::refused) {
     result.verdict = Verdict::refused;
   }

@@ -168,7 +168,7 @@ TEST(Fixtures, MalformedOnesAreRefusedByTheirRule) {
 
 // Otherwise a report would say "never seen" of what its run has just read.
 TEST(Fixtures, ShowAReportEveryFieldAndSomeOfEveryList) {
-  const report::ClaimIndex index(registry());
+  const ClaimIndex index(registry());
   std::set<const Claim*> seen;
   std::set<const PageTable*> tables;
   for (const Fixture& fixture : accepted()) {

@@ -85,7 +85,7 @@ TEST_F(Diff, TheConsequencesAreNumbersThatChanged) {
   EXPECT_EQ(consequences({"eeeee", "a", "bb", "ccc", "ddddddd"}), "t count, t length");
 }
 
-TEST_F(Diff, ShowAndDiffCallARowByOneName) {
+TEST_F(Diff, CallsARowByItsPlaceAndItsId) {
   write("pages/formats/t.md", brief_page(R"(#Root
       0~4~raw[4]~magic~"ZZZZ"
       next~rest~Item[]~items
@@ -98,26 +98,6 @@ TEST_F(Diff, ShowAndDiffCallARowByOneName) {
   write("new.bin", "ZZZZ" + blob_of("05 00 01  06 07 02"));
   EXPECT_THAT(tor("diff old.bin new.bin --docs pages").out,
               HasSubstr("item 1 (id 6) price: 1 -> 2"));
-  EXPECT_THAT(tor_ok("show old.bin --docs pages").out,
-              HasSubstr("\nitem 1 (id 6) layout note \"item.spare\": 07\n"));
-}
-
-TEST_F(Diff, ShowHasNoCellForAFieldThatItCouldNotRead) {
-  write("pages/formats/t.md", brief_page(R"(#Root
-      0~4~raw[4]~magic~"ZZZZ"
-      next~rest~Word[]~words
-      #Word
-      next~~u8~kind
-      next~~u8~length
-      next~~char[length]~text
-      next~~u16~weight)")
-                                  .text);
-  const auto shown = [&](const std::string& last_word) {
-    write("cut.bin", "ZZZZ" + blob_of("01 01'a' 0100" + last_word));
-    return tor("show cut.bin --docs pages").out;
-  };
-  EXPECT_THAT(shown("00 09'bc'"), HasSubstr(R"("kind":0,"text":null,"weight":null})"));
-  EXPECT_THAT(shown("00 01'b' 05"), HasSubstr(R"("kind":0,"text":"b","weight":null})"));
 }
 
 TEST_F(Diff, TellsStepsIdsAndMovesApart) {

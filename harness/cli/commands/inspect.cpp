@@ -1,21 +1,27 @@
 #include "harness/cli/commands/commands.hpp"
 #include "harness/jobs/inspect/lint.hpp"
-#include "harness/jobs/inspect/show.hpp"
+#include "harness/jobs/show/show.hpp"
 #include "harness/store/export_sources.hpp"
 
 namespace tor::cli {
 
 Command show_command() {
-  return {"show",
-          "Print the layers of a file, or what one entry says",
-          {{"FILE", "", "A file, on disk or in an export, or FILE#N for one of its entries", true},
-           {"--hex", "", "Dump the bytes, with each field named"}},
-          {"tor show Data/event/chapter/chapter_1.dat",
-           "tor show Data/event/chapter/chapter_1.dat#1 --hex"},
-          [](const Workspace& workspace, const Given& given) {
-            return show_entry(with_tables_of_exports(workspace, given.paths("FILE")),
-                              path_text(*given.path("FILE")), given.has("--hex"));
-          }};
+  return {
+      "show",
+      "Print the layers of a file, or what one entry says",
+      {{"FILE", "", "A file, on disk or in an export, or FILE#N for one of its entries", true},
+       {"--hex", "", "Dump the bytes, with the path of each field"},
+       {"--at", "PLACE", "Show one part in full: a path such as 'chunks[3]', or an offset"},
+       {"--html", "FILE", "Write a page that shows the fields beside their bytes"}},
+      {"tor show Data/event/chapter/chapter_1.dat",
+       "tor show Data/event/chapter/chapter_1.dat#1 --hex",
+       "tor show logo.png --docs notes --at 'chunks[3]'",
+       "tor show logo.png --docs notes --html logo.html"},
+      [](const Workspace& workspace, const Given& given) {
+        return show_entry(
+            with_tables_of_exports(workspace, given.paths("FILE")), path_text(*given.path("FILE")),
+            {given.has("--hex"), given.has("--json"), given.value("--at"), given.path("--html")});
+      }};
 }
 
 Command lint_command() {

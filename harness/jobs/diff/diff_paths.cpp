@@ -58,6 +58,21 @@ DecodeOptions options_like(const Workspace& workspace, const Loaded& loaded) {
   return options;
 }
 
+/// Gives each difference that quotes a refusal the bytes of that refusal, and the way there.
+void point_at_refusals(std::vector<Problem>& differences, const std::vector<Problem>& refusals) {
+  for (const Problem& refusal : refusals) {
+    const std::string quotation =
+        fmt::format("{} at offset {}, {}: {}", refusal.rule, refusal.offset.value_or(0),
+                    refusal.field, refusal.message);
+    const auto found = std::ranges::find_if(differences, [&](const Problem& difference) {
+      return difference.show.empty() && difference.message.ends_with(quotation);
+    });
+    if (found == differences.end()) continue;
+    found->details.insert(found->details.begin(), refusal.details.begin(), refusal.details.end());
+    found->show = refusal.show;
+  }
+}
+
 std::vector<Problem> compare_files(const Workspace& workspace, const Source& a, const Source& b) {
   if (a.is_plain_file() && b.is_plain_file() && a.size == b.size) {
     const Stage stage(workspace.clock(), "sha256");
@@ -71,8 +86,11 @@ std::vector<Problem> compare_files(const Workspace& workspace, const Source& a, 
   if (before.problem || after.problem) return {before.problem ? *before.problem : *after.problem};
   if (before.sha256 == after.sha256) return {};
   if (before.tree && after.tree) {
-    return explain_files(*workspace.registry, workspace.decoding, a.name, before.tree->root,
-                         after.tree->root);
+    std::vector<Problem> problems = explain_files(*workspace.registry, workspace.decoding, a.name,
+                                                  before.tree->root, after.tree->root);
+    point_at_refusals(problems, refusals_in(*before.tree, a));
+    point_at_refusals(problems, refusals_in(*after.tree, b));
+    return problems;
   }
   Problem problem = first_difference(a.name, {a, before}, {b, after});
   if (before.tree || after.tree) {

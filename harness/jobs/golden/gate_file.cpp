@@ -162,7 +162,14 @@ class FileGate {
       const Refusal& refusal = node.refusals.front();
       Problem& problem = gated_.problems.back();
       problem.message = fmt::format("now refused; the golden says {}", golden.outcome());
-      if (!context_.hide_content) problem.details.push_back(refusal.message);
+      for (const Problem& found : gated_.result.problems) {
+        if (context_.hide_content || found.entry != problem.entry || found.rule != refusal.rule ||
+            found.offset != refusal.offset)
+          continue;
+        problem.details = found.details;
+        problem.show = found.show;
+      }
+      if (!context_.hide_content) problem.details.insert(problem.details.begin(), refusal.message);
       problem.rule = refusal.rule;
       problem.offset = refusal.offset;
       problem.field = refusal.field;

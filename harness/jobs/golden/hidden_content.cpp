@@ -26,8 +26,7 @@ Problem ContentFilter::shown(Problem problem) const {
 
 void ContentFilter::finish(Outcome& outcome) const {
   if (!hides_) return;
-  const std::vector<std::string> with_reasons =
-      workspace_.page_use->warnings(*workspace_.registry, workspace_.decoding.only_format);
+  const std::vector<std::string> with_reasons = workspace_.unused_page_warnings();
   for (const PageTable& table : workspace_.registry->spec().tables()) {
     const std::string place = fmt::format("{}:{}: ", table.file, table.line);
     if (std::ranges::none_of(with_reasons,

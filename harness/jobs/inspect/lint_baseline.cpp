@@ -134,7 +134,7 @@ StockMarks LintBaseline::marks_of(const Source& stock, const std::string& read_a
   const Loaded loaded = load(workspace_, stock, decoding);
   if (loaded.problem) return {.problems = {*loaded.problem}};
   if (!loaded.tree) return {};
-  StockMarks marks{.problems = refusals_in(*loaded.tree, stock.name)};
+  StockMarks marks{.problems = refusals_in(*loaded.tree, stock)};
   SourceLint linted(*workspace_.registry);
   linted.add_file(loaded.tree->root, stock.name, FilesNear(*files_, stock.name), story_,
                   marking_into(marks.own));

@@ -55,7 +55,7 @@ class SourceLinter {
 
   void add_tree(const Node& root) {
     result_.known_format = true;
-    result_.problems = refusals_in(entry_or_obstacle(root, file_.name, entry_), file_.name);
+    result_.problems = refusals_in(entry_or_obstacle(root, file_.name, entry_), file_);
     const Stage stage(context_.workspace.clock(), "lint");
     const Neighbours unknown;
     const Neighbours& disk = is_built_ ? unknown : *context_.corpus.disk;
@@ -85,7 +85,7 @@ class SourceLinter {
       const Loaded loaded = load(context_.workspace, table);
       if (loaded.problem) result_.problems.push_back(*loaded.problem);
       if (!loaded.tree) continue;
-      append(result_.problems, refusals_in(*loaded.tree, table.name));
+      append(result_.problems, refusals_in(*loaded.tree, table));
       linted_.add_file(
           loaded.tree->root, table.name, near(files, overlay, table.name), story,
           known_by("", [&] { return stock_of(baseline_->counterpart(overlay, table.name)).own; }));

@@ -114,7 +114,8 @@ class FileMerger {
   void update_sizes(Version& version, const SizeUpdate& update, bool is_base) {
     Loaded loaded = read(version);
     if (!loaded.tree) return;
-    const std::vector<Problem> refusals = refusals_in(*loaded.tree, file_.name);
+    const std::vector<Problem> refusals =
+        refusals_in(*loaded.tree, Source{.path = version.source.path, .name = file_.name});
     for (const Problem& refusal : refusals) fail(*version.input, refusal);
     if (!refusals.empty()) return;
     std::vector<std::string> updates = update(loaded.tree->root.innermost());

@@ -40,7 +40,7 @@ std::size_t fill(const Workspace& workspace, const Corpus& corpus, Database& dat
     database.add(workspace, &source - corpus.sources.data(), source, loaded);
     if (loaded.problem) return Added{true, {*loaded.problem}};
     if (!loaded.tree) return Added{};
-    return Added{true, refusals_in(*loaded.tree, source.name)};
+    return Added{true, refusals_in(*loaded.tree, source)};
   });
   for (Added& file : files) append(outcome.problems, std::move(file.problems));
   return std::ranges::count_if(files, &Added::known);

@@ -4,22 +4,10 @@
 #include <set>
 #include <unordered_map>
 
+#include "harness/corpus/claim_index.hpp"
 #include "harness/jobs/report/pages.hpp"
 
 namespace tor::report {
-
-/// Finds the row of a page that describes a field.
-class ClaimIndex {
- public:
-  explicit ClaimIndex(const Registry& registry);
-
-  /// Null if no row does.
-  const Claim* find(const Format& format, const Range& range) const;
-
- private:
-  std::map<const Format*, std::unordered_map<std::string_view, std::vector<const Claim*>>> by_name_;
-  std::unordered_map<const PageRow*, const Claim*> by_row_;
-};
 
 /// The five confidences, then one for a field that no row describes.
 inline constexpr std::array<std::string_view, 6> grade_names{"confirmed", "likely",     "guess",

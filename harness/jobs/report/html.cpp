@@ -5,6 +5,7 @@
 #include "harness/jobs/report/style.hpp"
 #include "harness/jobs/report/summary.hpp"
 #include "harness/support/escape.hpp"
+#include "harness/support/theme.hpp"
 
 namespace tor::report {
 namespace {
@@ -134,7 +135,7 @@ std::string render_html(const Document& document, const Report& report) {
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>{title}: {stamp}</title>
-<style>{style}</style></head>
+<style>{theme}{style}</style></head>
 <body><main>
 <header><span class="stamp {look}">{stamp}</span><div><h1>{title}</h1><p>{byline}. {verdict}</p></div></header>
 <p class="notice {status}">{provenance}</p>
@@ -150,8 +151,8 @@ To verify it and this page: <code class="command">{verify}</code></p>
                        : document.stamp == "WARNED" ? "warn"
                                                     : "bad"),
       fmt::arg("json", escape_xml(document.json_name)), fmt::arg("hash", document.json_sha256),
-      fmt::arg("verify", escape_xml(document.verify_command)), fmt::arg("style", style_sheet),
-      fmt::arg("byline", escape_xml(document.byline)),
+      fmt::arg("verify", escape_xml(document.verify_command)), fmt::arg("theme", html_theme),
+      fmt::arg("style", style_sheet), fmt::arg("byline", escape_xml(document.byline)),
       fmt::arg("verdict", escape_xml(document.verdict)), fmt::arg("status", document.status),
       fmt::arg("provenance", escape_xml(document.provenance)),
       fmt::arg("tiles", tiles_html(report.results)), fmt::arg("links", links),

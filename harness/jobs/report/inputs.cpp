@@ -5,6 +5,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/report/statement.hpp"
+#include "harness/support/escape.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor::report {
@@ -20,17 +21,6 @@ std::string public_path(const std::string& word) {
   const fs::path here = resolved(".");
   if (whole == here) return ".";
   return (whole.parent_path() == here ? "" : ".../") + path_text(whole.filename());
-}
-
-std::string shell_word(const std::string& word) {
-  const bool plain = !word.empty() && std::ranges::all_of(word, [](unsigned char letter) {
-    return std::isalnum(letter) != 0 ||
-           std::string_view("_-./=:,+@").find(static_cast<char>(letter)) != std::string_view::npos;
-  });
-  if (plain) return word;
-  std::string quoted = "'";
-  for (const char letter : word) quoted += letter == '\'' ? "'\\''" : std::string(1, letter);
-  return quoted + '\'';
 }
 
 }  // namespace

@@ -208,7 +208,7 @@ Outcome study_field(const Workspace& workspace, const Corpus& corpus, const std:
       if (table != nullptr && node.refusals.empty())
         study.add(&source - corpus.sources.data(), source.name + node.entry, *table);
     });
-    return refusals_in(*loaded.tree, source.name);
+    return refusals_in(*loaded.tree, source);
   });
   Outcome outcome = corpus.begin_outcome();
   for (std::vector<Problem>& some : problems) append(outcome.problems, std::move(some));

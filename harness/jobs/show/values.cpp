@@ -1,0 +1,183 @@
+#include "harness/jobs/show/values.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "codec/base/text.hpp"
+#include "codec/core/format.hpp"
+#include "harness/diff/excerpt.hpp"
+#include "harness/store/rows_text.hpp"
+#include "harness/support/escape.hpp"
+
+namespace tor::show {
+namespace {
+
+std::string json_of_bytes(ByteSpan bytes) {
+  return '"' + to_hex(bytes) + '"';
+}
+
+/// The tables of a C++ format, each under the name of its file in an export.
+void append_tables(std::string& out, const Node& node) {
+  out += '{';
+  for (const Table& table : node.content.tables) {
+    if (out.back() != '{') out += ',';
+    append_json_string(out, table.schema().file);
+    std::string rows(trim(as_text(joined(write_rows(table)))));
+    std::ranges::replace(rows, '\n', ',');
+    out += table.schema().single ? ':' + (rows.empty() ? "null" : rows) : ":[" + rows + ']';
+  }
+  out += '}';
+}
+
+/// The table that holds the cell of a range, if one does.
+const Table* table_of(const Node& node, const Range& range) {
+  const Table* table = range.schema == nullptr ? nullptr : node.content.find(range.schema->name);
+  return table != nullptr && range.row < table->size() ? table : nullptr;
+}
+
+std::string cell_text(const Table& table, std::size_t row, std::size_t column, std::size_t most) {
+  if (table.schema().columns[column].type != Type::text || table[row].is_null(column))
+    return table.show(row, column);
+  std::string text;
+  append_cell(text, table, row, column);
+  if (text.size() <= most) return text;
+  return fmt::format("{} ({} bytes)", excerpt(text, most), table.bytes(table[row][column]).size());
+}
+
+}  // namespace
+
+bool is_raw(const Parts& parts, PartId id) {
+  const Part& part = parts[id];
+  if (part.form != Form::value) return part.form == Form::filler && part.children.empty();
+  if (part.item != nullptr) return part.item->field->column.type == Type::bytes;
+  const Node& node = *parts.region_of(id).node;
+  const Range range = node.ranges[part.range];
+  if (table_of(node, range) == nullptr) return !range.value;
+  return range.schema->columns[range.column].type == Type::bytes;
+}
+
+std::string describe_entry(const Node& node) {
+  return fmt::format("{}{}{}, {}", node.index ? node.entry + ' ' : "",
+                     node.carried() ? "of no known format" : node.format->name(),
+                     node.label.empty() ? "" : fmt::format(" \"{}\"", node.label),
+                     counted(node.length, "byte"));
+}
+
+const Table& Values::hold(const Outline::Item& item) {
+  Table& table = holders_.try_emplace(item.field, item.field->column).first->second.table;
+  table[0][0] = item.field->column.in_heap() ? table.borrow(item.bytes) : item.cell;
+  return table;
+}
+
+std::string Values::json(const Node& node) {
+  std::string out;
+  append_node(out, node);
+  return out;
+}
+
+std::string Values::json(const Parts& parts, PartId id) {
+  const Part& part = parts[id];
+  if (part.form == Form::entry && part.inner != none)
+    return json(*parts.regions()[part.inner].node);
+  if (part.is_whole && is_raw(parts, id) && (part.form == Form::filler || part.item == nullptr))
+    return json_of_bytes(parts.bytes_of(id));
+  const Node& node = *parts.region_of(id).node;
+  std::string out;
+  if (part.item != nullptr) {
+    append_item(out, node, *part.item);
+  } else if (part.range != none) {
+    const Range range = node.ranges[part.range];
+    const Table* table = table_of(node, range);
+    if (table == nullptr) return std::to_string(range.value.value_or(0));
+    append_cell(out, *table, range.row, range.column);
+  }
+  return out.empty() ? "null" : out;
+}
+
+void Values::append_node(std::string& out, const Node& node) {
+  if (node.carried()) {
+    out += json_of_bytes(node.consumed());
+  } else if (!node.outline.items.empty()) {
+    if (!append_item(out, node, node.outline.items.front())) out += "null";
+  } else if (!node.format->is_container()) {
+    append_tables(out, node);
+  } else if (node.children.size() == 1 && !node.children.front().index) {
+    append_node(out, node.children.front());
+  } else {
+    out += '[';
+    for (const Node& child : node.children) {
+      if (out.back() != '[') out += ',';
+      append_node(out, child);
+    }
+    out += ']';
+  }
+}
+
+bool Values::append_item(std::string& out, const Node& node, const Outline::Item& item) {
+  const std::vector<Outline::Item>& items = node.outline.items;
+  switch (item.form) {
+    case Form::record:
+    case Form::array: {
+      const bool is_record = item.form == Form::record;
+      out += is_record ? '{' : '[';
+      const std::size_t start = out.size();
+      for (std::uint32_t at = item.first_child; at != Outline::no_item;
+           at = items[at].next_sibling) {
+        const std::size_t before = out.size();
+        if (before > start) out += ',';
+        if (is_record) {
+          append_json_string(out, items[at].field->name);
+          out += ':';
+        }
+        if (!append_item(out, node, items[at])) out.resize(before);
+      }
+      out += is_record ? '}' : ']';
+      return true;
+    }
+    case Form::wrapper:
+      return item.first_child != Outline::no_item &&
+             append_item(out, node, items[item.first_child]);
+    case Form::value:
+      if (item.is_whole) append_cell(out, hold(item), 0, 0);
+      return item.is_whole;
+    case Form::entry:
+      if (static_cast<std::size_t>(item.cell) >= node.children.size()) return false;
+      append_node(out, node.children[item.cell]);
+      return true;
+    case Form::absent:
+      if (item.is_whole) out += "null";
+      return item.is_whole;
+    case Form::filler:
+      break;
+  }
+  return false;
+}
+
+std::string Values::text(const Parts& parts, PartId id, std::size_t most) {
+  const Part& part = parts[id];
+  if (part.form == Form::entry && part.inner != none)
+    return describe_entry(*parts.regions()[part.inner].node);
+  if (part.form == Form::array) {
+    const auto count = std::ranges::count_if(
+        part.children, [&](PartId child) { return parts[child].index != none; });
+    return counted(count, "item") + (part.is_whole ? "" : " so far");
+  }
+  if (part.inner != none) return counted(parts.regions()[part.inner].bytes.size(), "plain byte");
+  if (!part.is_whole && !part.children.empty()) return {};
+  if (!part.is_whole) return parts.refusals().contains(id) ? "refused" : "not read";
+  if (part.form == Form::absent) return "absent";
+  if (part.form == Form::filler) {
+    return part.children.empty() ? show_bytes(parts.bytes_of(id))
+                                 : counted(part.children.size(), "run") + " of bytes";
+  }
+  if (part.form != Form::value) return {};
+  if (part.item != nullptr) return cell_text(hold(*part.item), 0, 0, most);
+  const Node& node = *parts.region_of(id).node;
+  const Range range = node.ranges[part.range];
+  if (const Table* table = table_of(node, range))
+    return cell_text(*table, range.row, range.column, most);
+  return range.value ? std::to_string(*range.value) : show_bytes(parts.bytes_of(id));
+}
+
+}  // namespace tor::show
