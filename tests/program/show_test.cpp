@@ -95,7 +95,7 @@ TEST_F(Show, ANestedEntryIsItsOwnTreeOrItsBytes) {
                 .json()["tree"]
                 .array()[3]["rows"]
                 .array()[2]["key"],
-            "SYNTHETIC_2");
+            "SYNTHETIC_3");
 }
 
 TEST_F(Show, CutsLongArraysAndValuesButNotTheWayToARefusal) {
@@ -138,9 +138,9 @@ TEST_F(Show, HexGivesPathsAndEveryByte) {
       #Step
       next~~u8~size)");
   write("g.bin", "ZZZZ" + blob_of("09 01 FF  AAAA 05  BBBB"));
-  const Json shown = show("g.bin --hex --json").json();
+  const Json shown = show("g.bin --hex --json").json()["contents"].array()[0];
   std::string fields;
-  for (const Json& field : shown["contents"].array()[0]["fields"].array())
+  for (const Json& field : shown["fields"].array())
     fields += fmt::format("{} {} {}, ", field["path"].string(), field["hex"].string(),
                           field["use"].string());
   EXPECT_THAT(fields, ContainsRegex(
@@ -206,24 +206,25 @@ TEST_F(Show, AGateShowsTheBytesOfANewRefusalUnlessItHasOnlyHashes) {
 }
 
 TEST_F(Show, SaysWhyAPageDidNotApplyOnlyWhereThatMatters) {
-  write("pages/formats/other.md",
-        brief_page("#Root\n0~4~raw[4]~magic~\"YYYY\"\nnext~~u8~version~1").text);
+  const std::string docs = "round-trip --docs " + quoted_path(source_dir / "docs/examples");
   const auto said = [&](const std::string& arguments) {
-    const Ran ran = tor("round-trip --docs pages " + arguments);
+    const Ran ran = tor(docs + ' ' + arguments);
     return ran.out + ran.err;
   };
-  const std::string why = "the page applied to nothing: ";
+  const std::string why = "wav.md:[0-9]+: the page applied to nothing: ";
+  write("a.wad", "PWAD" + blob_of("01000000 0C000000  00000000 00000000 'MARKER' 0000"));
   write("notes.txt", "plain text");
-  EXPECT_THAT(said("a.bin notes.txt"), AllOf(HasSubstr("t from pages"), Not(HasSubstr("other"))));
-  tor_ok("round-trip --docs pages a.bin --strict");
-  EXPECT_THAT(tor_ok("round-trip --docs pages a.bin --strict --verbose").out, HasSubstr(why));
+  EXPECT_THAT(said("a.wad notes.txt"), AllOf(HasSubstr("wad from "), Not(HasSubstr("wav.md"))));
+  tor_ok(docs + " a.wad --strict");
+  EXPECT_THAT(tor_ok(docs + " a.wad --strict --verbose").out, ContainsRegex(why));
 
-  write("x.other", "XXXX");
-  write("newer", "YYYY\x02");
-  EXPECT_THAT(said("a.bin --expect other=1"), HasSubstr(why));
-  EXPECT_THAT(said("a.bin x.other"), ContainsRegex(why + ".*x.other has"));
-  EXPECT_THAT(said("a.bin newer"), HasSubstr(why + "its version at offset 4"));
-  EXPECT_THAT(said("Data"), ContainsRegex("other.md:[0-9]+: " + why));
+  write("x.wav", "XXXX");
+  write("film", "RIFF" + blob_of("04000000 'AVI '"));
+  EXPECT_THAT(said("a.wad --expect wav=1"), ContainsRegex(why));
+  EXPECT_THAT(said("a.wad x.wav"),
+              AllOf(ContainsRegex(why + ".*x.wav has"), Not(HasSubstr("png.md"))));
+  EXPECT_THAT(said("a.wad film"), ContainsRegex(why + ".*film has \"AVI \""));
+  EXPECT_THAT(said("Data"), ContainsRegex(why));
 }
 
 }  // namespace

@@ -56,7 +56,7 @@ TEST(SheetRecords, OneThatAppliesToNothingSaysWhy) {
                                       "PGRS" + le(3, 2) + le(1, 2) + "abc"});
     PageUse use;
     use.add(decode_blob(pack, {}, "a.pack", mine).fits);
-    return use.warnings(mine, "");
+    return use.warnings(mine, "", {});
   };
   const auto placed = [](const std::string& entry) {
     return "| Sheet | Path | Entries |\n|-|-|-|\n| Mine | a.pack | " + entry + " |\n\n";

@@ -139,6 +139,8 @@ std::uint32_t Parts::add_region(const Node& node, PartId owner, ByteSpan bytes) 
     if (const std::optional<std::size_t> offset = offset_in(outer.bytes, bytes)) {
       region.buffer = outer.buffer;
       region.base = outer.base + *offset;
+    } else if (parts_[owner].status != Status::view) {
+      parts_[owner].status = Status::packed;
     }
   }
   regions_.push_back(std::move(region));
@@ -147,16 +149,15 @@ std::uint32_t Parts::add_region(const Node& node, PartId owner, ByteSpan bytes) 
 
 void Parts::open_entry(PartId id, const Node& node) {
   entries_[&node] = id;
+  if (node.carried()) parts_[id].status = Status::carried;
   const std::uint32_t region = add_region(node, id, own_bytes(node));
-  if (node.carried()) {
-    parts_[id].status = Status::carried;
-  } else if (node.outline.items.empty()) {
-    add_ranges(id, node);
-    add_inner_entries(id, node);
-  } else {
+  if (!node.outline.items.empty()) {
     is_cut_ = is_cut_ || node.outline.is_cut;
     Payloads payloads{{0, region}};
     add_children(id, node, node.outline.items.front(), payloads);
+  } else if (!node.carried()) {
+    add_ranges(id, node);
+    add_inner_entries(id, node);
   }
   complete(region);
   for (const Refusal& refusal : node.refusals)

@@ -46,7 +46,9 @@ function ancestors(id) {
 
 const kindOf = id => parts.kinds[parts.kind[id]];
 const statusOf = id => statuses[parts.status[id]];
-const hueOf = id => parts.kind[id] * 137.5 % 360;
+// The golden angle keeps the colours of neighbouring fields apart.
+const hues = new Map([...new Set(parts.kinds.map(kind => kind.name))].map((name, at) => [name, at * 137.5 % 360]));
+const hueOf = id => hues.get(kindOf(id).name) + (kindOf(id).name ? 0 : parts.index[id] % 2 * 40);
 const hasChildren = id => after[id] > id + 1;
 const stepTo = id => parts.index[id] >= 0 ? `[${parts.index[id]}]` : kindOf(id).name && "." + kindOf(id).name;
 const pathOf = id => [id, ...ancestors(id)].reverse().map(stepTo).join("").replace(/^\./, "");
@@ -270,8 +272,7 @@ function hexRow(at) {
     }
     const code = buffer.bytes.charCodeAt(offset);
     const owner = buffer.ownerOf(offset);
-    const isStream = innerRegions.has(owner) && innerRegions.get(owner).buffer !== buffer.id;
-    const classes = [isStream ? "packed" : statusOf(owner)];
+    const classes = [statusOf(owner)];
     if (offset === spanOf(owner).start) classes.push("first");
     if (offset >= span.start && offset < span.end && selected !== 0)
       classes.push(hasChildren(selected) || span.end - span.start > 64 ? "within" : "selected");
@@ -333,6 +334,7 @@ function showFacts(id) {
     Value: /^\d{2,}$/.test(value) ? `${value} (0x${BigInt(value).toString(16).toUpperCase()})` : value,
     Type: kind.type,
     Offset: `0x${hex(span.start, 1).toUpperCase()} (${span.start})`,
+    "In its entry": regions[parts.region[id]].base > 0 && String(parts.offset[id]),
     Size: span.end > span.start && counted(span.end - span.start, "byte"),
     Bytes: hasStatus && ({packed: "an inner layer", unread: "not read"}[statusOf(id)] ?? statusOf(id)),
     Confidence: kind.confidence,
@@ -362,7 +364,7 @@ function select(id, place = spanOf(id)) {
   if (buffer?.id !== place.buffer) {
     buffer = ByteBuffer.get(place.buffer);
     byId("inner-map").hidden = byId("leave").hidden = buffer.id === 0;
-    const name = buffer.id === 0 ? document.title : "Plain bytes of " + (pathOf(buffer.owner) || parts.value[buffer.owner]);
+    const name = buffer.id === 0 ? document.title : "Plain bytes of " + (pathOf(buffer.owner) || "an inner layer");
     const held = buffer.bytes.length < buffer.size ? `, of which this page holds ${buffer.bytes.length.toLocaleString("en")}` : "";
     byId("where").textContent = `${name}: ${counted(buffer.size, "byte")}${held}`;
     hexView.setLength(Math.ceil(buffer.bytes.length / bytesPerRow));
