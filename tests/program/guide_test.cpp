@@ -49,7 +49,8 @@ TEST_P(Guide, ItsCommandsPrintWhatItShows) {
 INSTANTIATE_TEST_SUITE_P(, Guide,
                          ::testing::Values("README.md", "docs/modding.md",
                                            "docs/adding-a-format.md", "docs/survey.md",
-                                           "docs/architecture.md", "docs/checking-edits.md", "docs/show.md"));
+                                           "docs/architecture.md", "docs/checking-edits.md",
+                                           "docs/show.md"));
 
 }  // namespace
 }  // namespace tor::test

@@ -25,8 +25,7 @@ bool is_unowned(const Part& part) {
 
 class HexDump {
  public:
-  HexDump(const Parts& parts, Values& values, bool whole)
-      : parts_(parts), values_(values), whole_(whole) {}
+  HexDump(const Parts& parts, bool whole) : parts_(parts), whole_(whole) {}
 
   void add_leaf(PartId id, std::size_t skipped, std::size_t most, std::string_view mark = {}) {
     const ByteSpan bytes = parts_.bytes_of(id).subspan(skipped);
@@ -78,7 +77,7 @@ class HexDump {
     const bool has_path = !is_unowned(part) || parts_[part.parent].form == Form::array;
     std::string text =
         has_path ? parts_.path(id, entry_around(parts_, id)) : std::string(part.name);
-    if (!is_raw(parts_, id)) text += (text.empty() ? "" : " = ") + values_.text(parts_, id);
+    if (!is_raw(parts_, id)) text += (text.empty() ? "" : " = ") + value_text(parts_, id);
     if (part.status == Status::derived || part.status == Status::carried)
       text += fmt::format(" ({})", name_of(part.status));
     const Region& region = parts_.region_of(id);
@@ -92,7 +91,6 @@ class HexDump {
   }
 
   const Parts& parts_;
-  Values& values_;
   bool whole_;
 };
 
@@ -105,8 +103,8 @@ std::string hex_and_letters(ByteSpan bytes) {
   return fmt::format("{:<47}  |{}|", show_bytes(bytes), letters);
 }
 
-std::vector<std::string> hex_dump(const Parts& parts, Values& values, PartId id, bool whole) {
-  HexDump dump(parts, values, whole);
+std::vector<std::string> hex_dump(const Parts& parts, PartId id, bool whole) {
+  HexDump dump(parts, whole);
   const Part& part = parts[id];
   if (part.status == Status::view) {
     dump.add_leaf(id, 0, part.size);
@@ -117,10 +115,9 @@ std::vector<std::string> hex_dump(const Parts& parts, Values& values, PartId id,
   return std::move(dump.lines);
 }
 
-std::vector<std::string> hex_dump_around(const Parts& parts, Values& values, PartId leaf,
-                                         std::size_t offset) {
+std::vector<std::string> hex_dump_around(const Parts& parts, PartId leaf, std::size_t offset) {
   constexpr std::ptrdiff_t neighbours = 8;
-  HexDump dump(parts, values, false);
+  HexDump dump(parts, false);
   const std::vector<PartId>& leaves = parts.region_of(leaf).leaves;
   const auto found = std::ranges::find(leaves, leaf);
   const auto last = found + std::min(neighbours + 1, leaves.end() - found);
@@ -135,7 +132,7 @@ std::vector<std::string> hex_dump_around(const Parts& parts, Values& values, Par
   return std::move(dump.lines);
 }
 
-Json fields_json(const Parts& parts, Values& values, PartId entry) {
+Json fields_json(const Parts& parts, PartId entry) {
   Json::Array fields;
   for (const PartId id : parts.regions()[parts[entry].inner].leaves) {
     const Part& part = parts[id];
@@ -147,7 +144,7 @@ Json fields_json(const Parts& parts, Values& values, PartId entry) {
                      {"path", parts.path(id, entry)},
                      {"use", name_of(part.status)},
                      {"hex", to_hex(parts.bytes_of(id))}});
-    if (!is_raw(parts, id)) field.set("value", values.text(parts, id, SIZE_MAX));
+    if (!is_raw(parts, id)) field.set("value", value_text(parts, id, SIZE_MAX));
   }
   return fields;
 }

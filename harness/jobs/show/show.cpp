@@ -68,7 +68,7 @@ std::vector<std::string> rows_as_lines(const Node& node) {
   for (const Table& table : node.content.tables) {
     lines.push_back(fmt::format("{}: {}", table.schema().name, counted(table.size(), "row")));
     // As in an export, a long cell is only named.
-    const Bytes rows = joined(write_rows(table, ".bin"));
+    const Bytes rows = joined(write_rows(table, ".bin", RowKeys::all));
     for (std::string_view text = as_text(rows); !text.empty();) lines.emplace_back(take_line(text));
   }
   append(lines, node.format->comments(node));
@@ -154,13 +154,11 @@ Place find_place(const Parts& parts, const Node& top, const std::string& at) {
 }
 
 /// A path gives its part in full. An offset gives its field among those around it.
-std::vector<std::string> lines_at(const Parts& parts, Values& values, const Place& place,
-                                  bool hex) {
+std::vector<std::string> lines_at(const Parts& parts, const Place& place, bool hex) {
   const Part& part = parts[place.part];
   if (!place.offset) {
-    if (hex) return hex_dump(parts, values, place.part, /*whole=*/true);
-    return tree_lines(parts, values,
-                      {.top = place.part, .full = place.part, .opens_entries = true});
+    if (hex) return hex_dump(parts, place.part, /*whole=*/true);
+    return tree_lines(parts, {.top = place.part, .full = place.part, .opens_entries = true});
   }
   if (hex || part.item == nullptr) {
     const bool is_entry = part.form == Form::entry && parts.refusals().contains(place.part);
@@ -170,14 +168,14 @@ std::vector<std::string> lines_at(const Parts& parts, Values& values, const Plac
     const auto leaf = std::ranges::find_if(
         leaves, [&](PartId id) { return parts[id].end() > *place.offset || id == leaves.back(); });
     if (leaf == leaves.end()) return {};
-    return hex_dump_around(parts, values, *leaf,
+    return hex_dump_around(parts, *leaf,
                            std::clamp(*place.offset, parts[*leaf].offset, parts[*leaf].end() - 1));
   }
   PartId record = part.parent;
   while (parts[record].form != Form::record && parts[record].form != Form::entry)
     record = parts[record].parent;
   const bool is_small = part.children.empty() && part.size <= 4096;
-  return tree_lines(parts, values,
+  return tree_lines(parts,
                     {.top = record, .full = is_small ? place.part : none, .marked = place.part});
 }
 
@@ -186,7 +184,6 @@ void add_contents(const Workspace& workspace, const std::string& file, const Nod
                   const Neighbours& near, const Parts& parts, const ShowOptions& options,
                   Outcome& outcome) {
   const Node* next = parts.regions().front().node;
-  Values values;
   Json::Array contents;
   walk_surroundings(root, near, [&](const auto& around) {
     const Node& node = around.node;
@@ -198,12 +195,12 @@ void add_contents(const Workspace& workspace, const std::string& file, const Nod
     std::vector<std::string> lines;
     if (options.hex) {
       if (entry == none || (node.ranges.empty() && !has_tree && next != nullptr)) return;
-      lines = hex_dump(parts, values, entry, workspace.verbose);
-      if (options.json) content.set("fields", fields_json(parts, values, entry));
+      lines = hex_dump(parts, entry, workspace.verbose);
+      if (options.json) content.set("fields", fields_json(parts, entry));
     } else {
       lines = node.format->view(around);
       if (lines.empty() && has_tree && entry != none) {
-        lines = tree_lines(parts, values, {.top = entry, .full = workspace.verbose ? entry : none});
+        lines = tree_lines(parts, {.top = entry, .full = workspace.verbose ? entry : none});
       } else if (lines.empty() && !has_tree && !node.format->is_container()) {
         lines = rows_as_lines(node);
       }
@@ -272,7 +269,6 @@ Outcome run(const Workspace& workspace, const std::string& target, const ShowOpt
 
   const Stage stage(workspace.clock(), "describe");
   const Parts parts(node, options.html ? most_viewer_parts : most_fields(workspace));
-  Values values;
   Place place;
   if (options.at) {
     place = find_place(parts, node, *options.at);
@@ -286,7 +282,7 @@ Outcome run(const Workspace& workspace, const std::string& target, const ShowOpt
   if (options.html) {
     write_viewer(workspace, name, parts, place.part, *options.html, outcome);
   } else if (options.at) {
-    append(outcome.body, lines_at(parts, values, place, options.hex));
+    append(outcome.body, lines_at(parts, place, options.hex));
   } else {
     add_contents(workspace, source.name, root, FilesNear(*corpus.disk, source.name), parts, options,
                  outcome);
@@ -301,8 +297,8 @@ Outcome run(const Workspace& workspace, const std::string& target, const ShowOpt
                                   counted(most_fields(workspace), "field"), problem.message);
   }
   if (options.json && !options.html) {
-    outcome.json.set(
-        "tree", Json::Verbatim{options.at ? values.json(parts, place.part) : values.json(node)});
+    outcome.json.set("tree",
+                     Json::Verbatim{options.at ? value_json(parts, place.part) : value_json(node)});
   }
   return outcome;
 }

@@ -18,8 +18,7 @@ constexpr std::size_t values_per_line = 16;
 
 class TreeText {
  public:
-  TreeText(const Parts& parts, Values& values, const TreeView& view)
-      : parts_(parts), values_(values), view_(view) {
+  TreeText(const Parts& parts, const TreeView& view) : parts_(parts), view_(view) {
     const Part& top = parts[view.top];
     origin_ =
         &parts.regions()[top.form == Form::entry && top.inner != none ? top.inner : top.region];
@@ -79,7 +78,7 @@ class TreeText {
     for (std::size_t at = first; at < std::min(first + values_per_line, array.children.size());
          ++at) {
       if (parts_[array.children[at]].index != none)
-        numbers.push_back(values_.text(parts_, array.children[at]));
+        numbers.push_back(value_text(parts_, array.children[at]));
     }
     return join(numbers, ", ");
   }
@@ -95,7 +94,7 @@ class TreeText {
     const bool is_dumped = level.is_full && raw.size() > values_per_line;
 
     std::string value = is_dumped ? counted(raw.size(), "byte")
-                                  : values_.text(parts_, id, level.is_full ? SIZE_MAX : 100);
+                                  : value_text(parts_, id, level.is_full ? SIZE_MAX : 100);
     if (is_list && !(is_long_list && level.is_full))
       value += fmt::format(": {}{}", numbers_from(part, 0), is_long_list ? ", ..." : "");
     std::string text = part.index != none  ? fmt::format("[{}]", part.index)
@@ -157,7 +156,6 @@ class TreeText {
   }
 
   const Parts& parts_;
-  Values& values_;
   const TreeView& view_;
   const Region* origin_;
   std::set<PartId> kept_;
@@ -166,8 +164,8 @@ class TreeText {
 
 }  // namespace
 
-std::vector<std::string> tree_lines(const Parts& parts, Values& values, const TreeView& view) {
-  return TreeText(parts, values, view).run();
+std::vector<std::string> tree_lines(const Parts& parts, const TreeView& view) {
+  return TreeText(parts, view).run();
 }
 
 }  // namespace tor::show

@@ -13,6 +13,6 @@ struct TreeView {
 
 /// A line for each part: its offset, its size, and indented, its name and value. Long arrays and
 /// values are cut, but never on the way to a refusal.
-std::vector<std::string> tree_lines(const Parts& parts, Values& values, const TreeView& view);
+std::vector<std::string> tree_lines(const Parts& parts, const TreeView& view);
 
 }  // namespace tor::show

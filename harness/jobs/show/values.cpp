@@ -23,7 +23,7 @@ void append_tables(std::string& out, const Node& node) {
   for (const Table& table : node.content.tables) {
     if (out.back() != '{') out += ',';
     append_json_string(out, table.schema().file);
-    std::string rows(trim(as_text(joined(write_rows(table)))));
+    std::string rows(trim(as_text(joined(write_rows(table, {}, RowKeys::all)))));
     std::ranges::replace(rows, '\n', ',');
     out += table.schema().single ? ':' + (rows.empty() ? "null" : rows) : ":[" + rows + ']';
   }
@@ -36,27 +36,17 @@ const Table* table_of(const Node& node, const Range& range) {
   return table != nullptr && range.row < table->size() ? table : nullptr;
 }
 
-std::string cell_text(const Table& table, std::size_t row, std::size_t column, std::size_t most) {
-  if (table.schema().columns[column].type != Type::text || table[row].is_null(column))
-    return table.show(row, column);
+std::string cell_text(const Column& column, Cell cell, ByteSpan bytes, std::size_t most) {
+  if (column.type == Type::bytes) return show_bytes(bytes);
   std::string text;
-  append_cell(text, table, row, column);
-  if (text.size() <= most) return text;
-  return fmt::format("{} ({} bytes)", excerpt(text, most), table.bytes(table[row][column]).size());
+  append_cell(text, column, cell, bytes);
+  // JSON has quotes around a name and around a number that it cannot hold.
+  if (!column.in_heap()) return text.starts_with('"') ? text.substr(1, text.size() - 2) : text;
+  return text.size() <= most ? text
+                             : fmt::format("{} ({} bytes)", excerpt(text, most), bytes.size());
 }
 
-}  // namespace
-
-bool is_raw(const Parts& parts, PartId id) {
-  const Part& part = parts[id];
-  if (part.form != Form::value) return part.form == Form::filler && part.children.empty();
-  if (part.item != nullptr) return part.item->field->column.type == Type::bytes;
-  const Node& node = *parts.region_of(id).node;
-  const Range range = node.ranges[part.range];
-  if (table_of(node, range) == nullptr) return !range.value;
-  return range.schema->columns[range.column].type == Type::bytes;
-}
-
+/// "#3 png, 120 bytes"
 std::string describe_entry(const Node& node) {
   return fmt::format("{}{}{}, {}", node.index ? node.entry + ' ' : "",
                      node.carried() ? "of no known format" : node.format->name(),
@@ -64,38 +54,10 @@ std::string describe_entry(const Node& node) {
                      counted(node.length, "byte"));
 }
 
-const Table& Values::hold(const Outline::Item& item) {
-  Table& table = holders_.try_emplace(item.field, item.field->column).first->second.table;
-  table[0][0] = item.field->column.in_heap() ? table.borrow(item.bytes) : item.cell;
-  return table;
-}
+/// Appends nothing, and returns false, for an item that has no value or was not read.
+bool append_item(std::string& out, const Node& node, const Outline::Item& item);
 
-std::string Values::json(const Node& node) {
-  std::string out;
-  append_node(out, node);
-  return out;
-}
-
-std::string Values::json(const Parts& parts, PartId id) {
-  const Part& part = parts[id];
-  if (part.form == Form::entry && part.inner != none)
-    return json(*parts.regions()[part.inner].node);
-  if (part.is_whole && is_raw(parts, id) && (part.form == Form::filler || part.item == nullptr))
-    return json_of_bytes(parts.bytes_of(id));
-  const Node& node = *parts.region_of(id).node;
-  std::string out;
-  if (part.item != nullptr) {
-    append_item(out, node, *part.item);
-  } else if (part.range != none) {
-    const Range range = node.ranges[part.range];
-    const Table* table = table_of(node, range);
-    if (table == nullptr) return std::to_string(range.value.value_or(0));
-    append_cell(out, *table, range.row, range.column);
-  }
-  return out.empty() ? "null" : out;
-}
-
-void Values::append_node(std::string& out, const Node& node) {
+void append_node(std::string& out, const Node& node) {
   if (node.carried()) {
     out += json_of_bytes(node.consumed());
   } else if (!node.outline.items.empty()) {
@@ -114,7 +76,7 @@ void Values::append_node(std::string& out, const Node& node) {
   }
 }
 
-bool Values::append_item(std::string& out, const Node& node, const Outline::Item& item) {
+bool append_item(std::string& out, const Node& node, const Outline::Item& item) {
   const std::vector<Outline::Item>& items = node.outline.items;
   switch (item.form) {
     case Form::record:
@@ -139,7 +101,7 @@ bool Values::append_item(std::string& out, const Node& node, const Outline::Item
       return item.first_child != Outline::no_item &&
              append_item(out, node, items[item.first_child]);
     case Form::value:
-      if (item.is_whole) append_cell(out, hold(item), 0, 0);
+      if (item.is_whole) append_cell(out, item.field->column, item.cell, item.bytes);
       return item.is_whole;
     case Form::entry:
       if (static_cast<std::size_t>(item.cell) >= node.children.size()) return false;
@@ -154,7 +116,44 @@ bool Values::append_item(std::string& out, const Node& node, const Outline::Item
   return false;
 }
 
-std::string Values::text(const Parts& parts, PartId id, std::size_t most) {
+}  // namespace
+
+bool is_raw(const Parts& parts, PartId id) {
+  const Part& part = parts[id];
+  if (part.form != Form::value) return part.form == Form::filler && part.children.empty();
+  if (part.item != nullptr) return part.item->field->column.type == Type::bytes;
+  const Node& node = *parts.region_of(id).node;
+  const Range range = node.ranges[part.range];
+  if (table_of(node, range) == nullptr) return !range.value;
+  return range.schema->columns[range.column].type == Type::bytes;
+}
+
+std::string value_json(const Node& node) {
+  std::string out;
+  append_node(out, node);
+  return out;
+}
+
+std::string value_json(const Parts& parts, PartId id) {
+  const Part& part = parts[id];
+  if (part.form == Form::entry && part.inner != none)
+    return value_json(*parts.regions()[part.inner].node);
+  if (part.is_whole && is_raw(parts, id) && (part.form == Form::filler || part.item == nullptr))
+    return json_of_bytes(parts.bytes_of(id));
+  const Node& node = *parts.region_of(id).node;
+  std::string out;
+  if (part.item != nullptr) {
+    append_item(out, node, *part.item);
+  } else if (part.range != none) {
+    const Range range = node.ranges[part.range];
+    const Table* table = table_of(node, range);
+    if (table == nullptr) return std::to_string(range.value.value_or(0));
+    append_cell(out, *table, range.row, range.column);
+  }
+  return out.empty() ? "null" : out;
+}
+
+std::string value_text(const Parts& parts, PartId id, std::size_t most) {
   const Part& part = parts[id];
   if (part.form == Form::entry && part.inner != none)
     return describe_entry(*parts.regions()[part.inner].node);
@@ -172,11 +171,16 @@ std::string Values::text(const Parts& parts, PartId id, std::size_t most) {
                                  : counted(part.children.size(), "run") + " of bytes";
   }
   if (part.form != Form::value) return {};
-  if (part.item != nullptr) return cell_text(hold(*part.item), 0, 0, most);
+  if (part.item != nullptr)
+    return cell_text(part.item->field->column, part.item->cell, part.item->bytes, most);
   const Node& node = *parts.region_of(id).node;
   const Range range = node.ranges[part.range];
-  if (const Table* table = table_of(node, range))
-    return cell_text(*table, range.row, range.column, most);
+  if (const Table* table = table_of(node, range)) {
+    const Column& column = range.schema->columns[range.column];
+    const std::optional<Cell> cell = (*table)[range.row].get(range.column);
+    if (!cell) return "null";
+    return cell_text(column, *cell, column.in_heap() ? table->bytes(*cell) : ByteSpan(), most);
+  }
   return range.value ? std::to_string(*range.value) : show_bytes(parts.bytes_of(id));
 }
 

@@ -112,13 +112,12 @@ class PartLists {
     offset_.add(
         static_cast<std::int64_t>(std::min(part.offset, parts_.region_of(id).bytes.size())));
     size_.add(static_cast<std::int64_t>(parts_.bytes_of(id).size()));
-    value_.add(values_.text(parts_, id, longest_value));
+    value_.add(value_text(parts_, id, longest_value));
     for (const PartId child : part.children) add(child, depth + 1);
   }
 
   const Parts& parts_;
   Kinds kinds_;
-  Values values_;
   std::uint32_t count_ = 0;
   JsonList depth_, kind_, index_, status_, region_, offset_, size_, value_;
 };
