@@ -4,26 +4,10 @@
 #include <sqlite3.h>
 
 #include "codec/base/text.hpp"
+#include "harness/sql/wide_numbers.hpp"
 
 namespace tor::sql {
 namespace {
-
-/// A row of EXPLAIN. https://sqlite.org/opcode.html says what the operands mean.
-struct Instruction {
-  std::string opcode;
-  int p1 = 0;
-  int p2 = 0;
-  int p3 = 0;
-  std::string p4;
-
-  bool is(std::initializer_list<std::string_view> opcodes) const {
-    return std::ranges::count(opcodes, opcode) > 0;
-  }
-  /// Into register p2.
-  bool loads_constant() const { return is({"Integer", "Int64", "String8"}); }
-};
-
-using Program = std::vector<Instruction>;
 
 /// EXPLAIN cannot stand before an empty statement.
 std::string_view without_empty_statements(const Connection& connection, std::string_view sql) {
@@ -118,18 +102,13 @@ class ProgramReader {
     read_comparison(high);
   }
 
-  /// The list of an IN is a temporary index, whose p4 has the collations: "k(2,c3,B)". Its records
-  /// have affinities in their p4, unlike those of a UNION.
+  /// The list of an IN is a temporary index. Its records have affinities in their p4, unlike those
+  /// of a UNION.
   void read_list_item(std::size_t at) {
     const Instruction& record = program_[at];
     const Instruction& insert = program_[at + 1];
     if (record.p4.empty() || !insert.is({"IdxInsert"}) || !cursors_.contains(insert.p1)) return;
-    const std::string_view key = cursors_[insert.p1]->p4;
-    // Each collation follows a comma. One that is left out is the default.
-    std::vector<std::string_view> collations;
-    for (std::size_t comma = key.find(','); comma != key.npos; comma = key.find(',', comma + 1)) {
-      collations.push_back(key.substr(comma + 1, key.find_first_of(",)", comma + 1) - comma - 1));
-    }
+    const std::vector<std::string_view> collations = cursors_[insert.p1]->collations();
     while (program_[--at].loads_constant()) {
       const auto field = static_cast<std::size_t>(program_[at].p2 - record.p1);
       if (field >= collations.size()) continue;
@@ -193,6 +172,18 @@ ComparisonFinder::ComparisonFinder(const std::vector<const TableShape*>& tables)
 
 std::vector<Comparison> ComparisonFinder::find(std::string_view sql) const {
   return ProgramReader(compile(connection_, sql), columns_, tables_).read();
+}
+
+std::string ComparisonFinder::find_misuse(std::string_view sql,
+                                          const std::set<const TableColumn*>& wide) const {
+  WideColumns columns;
+  for (const auto& [page, table] : tables_) {
+    for (const TableColumn& column : table->columns) {
+      if (wide.contains(&column))
+        columns[page][static_cast<int>(&column - table->columns.data())] = column.name;
+    }
+  }
+  return misused_column(compile(connection_, sql), columns);
 }
 
 }  // namespace tor::sql

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "harness/sql/connection.hpp"
 #include "harness/sql/table_shape.hpp"
 
@@ -27,6 +29,9 @@ class ComparisonFinder {
 
   /// `sql` must be one sound query.
   std::vector<Comparison> find(std::string_view sql) const;
+
+  /// The name of one of the `wide` columns that it would get wrong, if any. See wide_numbers.hpp.
+  std::string find_misuse(std::string_view sql, const std::set<const TableColumn*>& wide) const;
 
  private:
   Connection connection_;

@@ -209,6 +209,20 @@ std::uint64_t Database::rows_in(const Schema& schema) const {
   return found == wanted_.end() ? 0 : found->second->rows.size();
 }
 
+void Database::require_exact_numbers(const Query& query) const {
+  std::set<const TableColumn*> wide;
+  for (const VirtualTable& table : tables_) {
+    for (const TableColumn* column : table.rows.wide_columns()) wide.insert(column);
+  }
+  if (wide.empty() || sqlite3_stmt_isexplain(query.statement.get()) != 0) return;
+  const std::string column = comparisons_->find_misuse(sqlite3_sql(query.statement.get()), wide);
+  if (column.empty()) return;
+  throw Error{fmt::format(
+      "{0} has numbers from 2^63 up, which SQLite would round here. Compare it with digits in "
+      "quotes, use as_i64({0}) for its bits, or use DuckDB on an export",
+      column)};
+}
+
 Answer Database::select(const Query& query, const SelectOptions& options) {
   constexpr std::size_t largest_answer = std::size_t{1} << 30;
   sqlite3* const connection = connection_.get();
@@ -218,6 +232,7 @@ Answer Database::select(const Query& query, const SelectOptions& options) {
     table.rows.put_in_order();
     longest_row = std::max(longest_row, table.rows.longest_row());
   }
+  require_exact_numbers(query);
   std::uint64_t rows = 0;
   for (const Schema* schema : query.schemas) rows += rows_in(*schema);
   Budget budget(rows);

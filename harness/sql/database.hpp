@@ -63,6 +63,7 @@ class Database {
 
  private:
   Statement compile(std::string_view sql) const;
+  void require_exact_numbers(const Query& query) const;
   std::string explain_error(std::string_view sql) const;
 
   std::vector<std::string> identities_;

@@ -5,7 +5,11 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstring>
 #include <vector>
+
+#include "codec/base/text.hpp"
+#include "harness/sql/wide_numbers.hpp"
 
 namespace tor::sql {
 namespace {
@@ -48,6 +52,24 @@ void read_from_blob(sqlite3_context* call, int /*count*/, sqlite3_value** argume
     value = value << 8 | bytes[offset + (reader.is_big_endian ? at : reader.size - 1 - at)];
   const sqlite3_int64 range = sqlite3_int64{1} << (8 * reader.size);
   sqlite3_result_int64(call, reader.is_signed && value >= range / 2 ? value - range : value);
+}
+
+/// The 64 bits of a u64 as an INTEGER, which is how SQLite reads a hex literal too.
+void as_i64(sqlite3_context* call, int /*count*/, sqlite3_value** arguments) {
+  const int type = sqlite3_value_type(arguments[0]);
+  if (type == SQLITE_NULL || type == SQLITE_INTEGER)
+    return sqlite3_result_value(call, arguments[0]);
+  const unsigned char* const digits =
+      type == SQLITE_TEXT ? sqlite3_value_text(arguments[0]) : nullptr;
+  const std::optional<std::uint64_t> number =
+      digits != nullptr ? parse_number(reinterpret_cast<const char*>(digits)) : std::nullopt;
+  if (!number) return sqlite3_result_error(call, "as_i64() expected an integer, or its digits", -1);
+  sqlite3_result_int64(call, static_cast<sqlite3_int64>(*number));
+}
+
+int compare_digits(void* /*data*/, int size, const void* text, int other_size, const void* other) {
+  if (size != other_size || size == 0) return size - other_size;
+  return std::memcmp(text, other, static_cast<std::size_t>(size));
 }
 
 struct MedianInput {
@@ -106,6 +128,11 @@ void add_functions(const Connection& connection) {
   }
   connection.require_ok(sqlite3_create_function(connection.get(), "median", 1, flags, nullptr,
                                                 nullptr, add_to_median, finish_median));
+  connection.require_ok(sqlite3_create_function(connection.get(), "as_i64", 1, flags, nullptr,
+                                                as_i64, nullptr, nullptr));
+  connection.require_ok(sqlite3_create_collation(connection.get(),
+                                                 std::string(digits_collation).c_str(), SQLITE_UTF8,
+                                                 nullptr, compare_digits));
 }
 
 }  // namespace tor::sql

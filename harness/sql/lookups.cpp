@@ -98,6 +98,17 @@ void Lookups::plan(sqlite3_index_info& info) {
     plan.constraints.push_back(constraint);
     info.aConstraintUsage[at].argvIndex = static_cast<int>(plan.constraints.size());
   }
+  for (int at = 0; at < info.nConstraint && plan.file_match == 0; ++at) {
+    const auto& offered = info.aConstraint[at];
+    const bool is_match =
+        offered.op == SQLITE_INDEX_CONSTRAINT_LIKE || offered.op == SQLITE_INDEX_CONSTRAINT_GLOB;
+    if (offered.usable == 0 || !is_match || offered.iColumn == row_id_column ||
+        rows_.shape().columns[offered.iColumn].source != TableColumn::Source::file) {
+      continue;
+    }
+    plan.file_match = offered.op;
+    info.aConstraintUsage[at].argvIndex = static_cast<int>(plan.constraints.size()) + 1;
+  }
   info.idxNum = static_cast<int>(plans_.size());
   info.estimatedCost = 1 + rows_read;
   info.estimatedRows = 1 + static_cast<sqlite3_int64>(rows_read * share_kept);
@@ -108,6 +119,7 @@ std::optional<FoundRows> Lookups::find(int plan, std::span<sqlite3_value* const>
   Plan& chosen = plans_.at(plan);
   // One pass is cheaper than an index, so only a second lookup builds one.
   if (chosen.constraints.empty() || !std::exchange(chosen.used, true)) return std::nullopt;
+  values = values.first(chosen.constraints.size());
   for (std::size_t at = 0; at < values.size(); ++at) {
     const bool is_null = sqlite3_value_type(values[at]) == SQLITE_NULL;
     if (is_null && chosen.constraints[at].comparison != SQLITE_INDEX_CONSTRAINT_IS) {
@@ -116,6 +128,21 @@ std::optional<FoundRows> Lookups::find(int plan, std::span<sqlite3_value* const>
   }
   return is_equality(chosen.constraints.front().comparison) ? find_equal(chosen, values)
                                                             : find_between(chosen, values);
+}
+
+std::vector<StoredRows::Span> Lookups::scan(int plan,
+                                            std::span<sqlite3_value* const> values) const {
+  const int match = plans_.at(plan).file_match;
+  if (match == 0 || sqlite3_value_type(values.back()) != SQLITE_TEXT) return {{0, rows_.size()}};
+  const std::string pattern(std::get<std::string_view>(value_of(values.back())));
+  // SQLite refuses a pattern that could take too long, when it tests the first row.
+  constexpr std::size_t longest_pattern = 1000;
+  if (pattern.size() > longest_pattern) return {{0, rows_.size()}};
+  return rows_.rows_of_files([&](const std::string& file) {
+    return (match == SQLITE_INDEX_CONSTRAINT_LIKE
+                ? sqlite3_strlike(pattern.c_str(), file.c_str(), 0)
+                : sqlite3_strglob(pattern.c_str(), file.c_str())) == 0;
+  });
 }
 
 std::optional<FoundRows> Lookups::find_equal(const Plan& plan,

@@ -19,6 +19,9 @@ class Lookups {
   /// The rows for a plan's values, or nothing if all must be read.
   std::optional<FoundRows> find(int plan, std::span<sqlite3_value* const> values);
 
+  /// The rows to read where find() gives nothing: those of the files that the plan's pattern fits.
+  std::vector<StoredRows::Span> scan(int plan, std::span<sqlite3_value* const> values) const;
+
   /// Frees the indexes.
   void end_statement();
 
@@ -29,6 +32,7 @@ class Lookups {
   };
   struct Plan {
     std::vector<Constraint> constraints;  ///< All equalities, or all bounds on `entry`.
+    int file_match = 0;  ///< LIKE or GLOB, if the last value is a pattern for `file`.
     bool used = false;
   };
 

@@ -73,7 +73,9 @@ StoredRows::StoredColumn StoredRows::copy(const TableColumn& column,
   }
   heap.shrink_to_fit();
   if (!nulls.empty()) nulls.resize(cells.size());
-  return {PackedCells(cells, std::move(nulls)), std::move(heap)};
+  const bool is_wide = column.type() == Type::u64 &&
+                       std::any_of(cells.begin(), cells.end(), [](Cell cell) { return cell < 0; });
+  return {PackedCells(cells, std::move(nulls)), std::move(heap), is_wide};
 }
 
 void StoredRows::add(std::size_t position, const std::string& file,
@@ -107,6 +109,32 @@ void StoredRows::put_in_order() {
       row += rows;
     }
   }
+}
+
+std::vector<const TableColumn*> StoredRows::wide_columns() const {
+  std::vector<const TableColumn*> wide;
+  for (std::size_t at = 0; at < kept_.size(); ++at) {
+    if (std::ranges::any_of(files_,
+                            [&](const auto& file) { return file.second.columns[at].is_wide; }))
+      wide.push_back(&shape_.columns[kept_[at]]);
+  }
+  return wide;
+}
+
+std::vector<StoredRows::Span> StoredRows::rows_of_files(
+    const std::function<bool(const std::string&)>& passes) const {
+  std::vector<Span> spans;
+  const File* file = nullptr;
+  bool passed = false;
+  for (const Run& run : runs_) {
+    if (run.begin == run.end) continue;
+    if (std::exchange(file, run.file) != run.file) {
+      passed = passes(file->name);
+      if (passed) spans.emplace_back(run.begin, run.end);
+    }
+    if (passed) spans.back().second = run.end;
+  }
+  return spans;
 }
 
 Value StoredRows::Reader::value(std::size_t row, int column) {

@@ -26,6 +26,7 @@ class StoredRows {
   struct StoredColumn {
     PackedCells cells;  ///< For text and bytes: twice where each ends, plus 1 if it is null.
     std::string heap;
+    bool is_wide = false;  ///< It has a u64 from 2^63 up.
   };
   struct File {
     std::string name;
@@ -60,6 +61,14 @@ class StoredRows {
 
   /// The most text and bytes that one row has held.
   std::size_t longest_row() const { return longest_row_; }
+
+  /// The kept columns that have a u64 from 2^63 up.
+  std::vector<const TableColumn*> wide_columns() const;
+
+  using Span = std::pair<std::size_t, std::size_t>;
+
+  /// The first row and the end of each file that has rows and whose name passes, in order.
+  std::vector<Span> rows_of_files(const std::function<bool(const std::string&)>& passes) const;
 
   /// Gives the value of a column that is not stored, by the file's position and the row in it.
   std::function<Value(std::size_t position, std::size_t row)> fetch;

@@ -4,13 +4,14 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/floats.hpp"
+#include "harness/sql/wide_numbers.hpp"
 
 namespace tor::sql {
 namespace {
 
-std::string_view sqlite_type(Type type) {
+std::string sqlite_type(Type type) {
   // Any affinity would turn the digits of a u64 above the range of INTEGER into a rounded REAL.
-  if (type == Type::u64) return "";
+  if (type == Type::u64) return fmt::format("COLLATE {}", digits_collation);
   if (type == Type::integer) return "INTEGER";
   if (is_float(type)) return "REAL";
   return type == Type::bytes ? "BLOB" : "TEXT";

@@ -19,8 +19,14 @@ struct Cursor : sqlite3_vtab_cursor {
 
   Value value(int column) { return reader.value(found ? (*found)[at].row : at, column); }
 
+  void start_next_span() {
+    if (next_span < spans.size()) std::tie(at, end) = spans[next_span++];
+  }
+
   StoredRows::Reader reader;
-  std::optional<FoundRows> found;  ///< Nothing while it reads every row.
+  std::optional<FoundRows> found;  ///< Nothing while it reads `spans` of the rows themselves.
+  std::vector<StoredRows::Span> spans;
+  std::size_t next_span = 0;
   std::size_t at = 0;
   std::size_t end = 0;
 };
@@ -86,14 +92,19 @@ int find_rows(sqlite3_vtab_cursor* handle, int plan, const char* /*text*/, int c
   return as_result_code(handle->pVtab, [&] {
     VirtualTable& table = table_of(handle->pVtab);
     Cursor& cursor = cursor_of(handle);
-    cursor.found = table.lookups.find(plan, {values, static_cast<std::size_t>(count)});
-    cursor.at = 0;
-    cursor.end = cursor.found ? cursor.found->size() : table.rows.size();
+    const std::span given(values, static_cast<std::size_t>(count));
+    cursor.found = table.lookups.find(plan, given);
+    cursor.spans.clear();
+    if (!cursor.found) cursor.spans = table.lookups.scan(plan, given);
+    cursor.at = cursor.next_span = 0;
+    cursor.end = cursor.found ? cursor.found->size() : 0;
+    cursor.start_next_span();
   });
 }
 
 int next_row(sqlite3_vtab_cursor* handle) {
-  ++cursor_of(handle).at;
+  Cursor& cursor = cursor_of(handle);
+  if (++cursor.at == cursor.end) cursor.start_next_span();
   return SQLITE_OK;
 }
 

@@ -42,6 +42,54 @@ TEST_F(Query, CountsTheChildrenThatTheGeneratorWrote) {
   EXPECT_EQ(csv("select section, count(*) from invk where step = 0 group by 1"), expected);
 }
 
+TEST_F(Query, APatternForTheFileFindsWhatTestingEachRowDoes) {
+  // A plus keeps SQLite from passing the pattern to the table.
+  for (const std::string test : {"like '%CHAPTER%'", "like '%.dat'", "glob '*event_d*'",
+                                 "glob '*CH*'", "like null", "like '%event%' and step = 1"}) {
+    const std::string select = "select entry, count(*) from invk where ";
+    EXPECT_EQ(csv(select + "file " + test + " group by 1"),
+              csv(select + "+file " + test + " group by 1"));
+  }
+  EXPECT_THAT(csv("select distinct file from invk where file like '%EVENT_DATA%'"),
+              HasSubstr("event/event_data.dat"));
+}
+
+TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
+  write("pages/formats/w.md",
+        "## Root\n\n| Offset | Size | Type | Name | Value |\n|-|-|-|-|-|\n"
+        "| 0 | 4 | raw[4] | magic | \"WIDE\" |\n| 4 | | Item[] | items | |\n\n"
+        "## Item\n\n| Offset | Size | Type | Name |\n|-|-|-|-|\n"
+        "| 0 | 8 | u64 | h |\n| 8 | 8 | u64 | n |\n");
+  write("in/a.bin",
+        "WIDE" + le(~0ULL, 8) + le(1, 8) + le(1ULL << 63, 8) + le(2, 8) + le(6, 8) + le(3, 8));
+  const std::string most = "18446744073709551615";
+  const std::map<std::string, std::string> answers{
+      {"select max(h) a from w_item", most},
+      {"select min(h) a from w_item where h > 6", "9223372036854775808"},
+      {"select n a from w_item order by h desc", "1\n2\n3"},
+      {"select n + 1 a from w_item where h = '" + most + "' and n & 1", "2"},
+      {"select sum(n) a from w_item where h < '10000000000000000000'", "5"},
+      {"select as_i64(h) & 3 a from w_item", "3\n0\n2"},
+      {"select n a from w_item where as_i64(h) = 0x8000000000000000", "2"},
+      {"select sum(n) * 2 a from w_item group by h order by h", "6\n4\n2"},
+      {"select count(distinct x.h) + 1 a from w_item x join w_item y using (h)", "4"}};
+  for (const auto& [sql, answer] : answers)
+    EXPECT_EQ(csv(sql, "in --docs pages"), "a\n" + answer + '\n') << sql;
+  for (const char* sql :
+       {"select h & 1 from w_item", "select sum(h) from w_item",
+        "select printf('%x', h) from w_item", "select n from w_item where h = 18446744073709551615",
+        "select n from w_item where h in (1, 2, 0xFFFFFFFFFFFFFFFF)",
+        "select coalesce(h, n) % 2 from w_item", "select max(h) from w_item group by n order by 1",
+        "select m >> 1 from (select distinct h m from w_item order by n limit 2)",
+        "select max(h) over (order by n) + 1 from w_item",
+        "with recursive r(x, k) as (select h, 0 from w_item union all select x, k + 1 from r "
+        "where k < 1) select cast(x as integer) from r"}) {
+    EXPECT_THAT(tor("query " + quoted_path(sql) + " in --docs pages").err,
+                HasSubstr("h has numbers from 2^63 up"))
+        << sql;
+  }
+}
+
 TEST_F(Query, NoPaddingEndsALineOfATable) {
   EXPECT_EQ(tor_ok("query \"select 'a' word, 1 number, '' rule union all select 'b', 2, 'x ' "
                    "union all select 'c', '', ''\" Data")
