@@ -64,6 +64,19 @@ std::map<std::string, std::size_t> unique_cells(const TableRecord& table, std::s
   return rows;
 }
 
+std::string_view value_in(const PageSettings& settings, std::string_view label) {
+  const auto found = settings.find(label);
+  return found == settings.end() ? "nothing" : std::string_view(found->second.value);
+}
+
+/// What holds for a table unless a record around it says otherwise.
+std::string_view byte_order_of(const TableRecord& table) {
+  for (const PageSettings* settings : {&table.settings, &table.page_settings}) {
+    if (settings->contains(setting::byte_order)) return value_in(*settings, setting::byte_order);
+  }
+  return table.big_endian ? "big" : "little";
+}
+
 /// A table as it was and as it is, with their rows paired.
 class TablePair {
  public:
@@ -88,7 +101,7 @@ class TablePair {
   }
 
   void add_changes(const Renames& renames, std::vector<PageChange>& changes) const {
-    add_changes_of_whole(changes);
+    add_changes_of_whole(renames, changes);
     std::vector<bool> accounted(now_.rows.size());
     for (std::size_t row = 0; row < partners_.size(); ++row) {
       const std::size_t partner = partners_[row];
@@ -99,7 +112,8 @@ class TablePair {
       } else if (partner == unpaired) {
         changes.push_back(change(unpaired, label(before_, row) + " was removed"));
         changes.back().detail = row_text(before_, row);
-        if (is_record() || name_column_ == "Field") changes.back().redefined_table = now_.source;
+        if (is_record() || is_alphabet() || name_column_ == "Field")
+          changes.back().redefined_table = now_.source;
       } else if (is_renamed(row)) {
         changes.push_back(change(partner, place(before_, row) + " was renamed"));
         mark_rename(changes.back(), old_name(row), now_.cell(partner, name_column_));
@@ -112,19 +126,26 @@ class TablePair {
       if (accounted[row]) continue;
       changes.push_back(change(row, label(now_, row) + " was added"));
       changes.back().detail = row_text(now_, row);
+      if (is_alphabet()) changes.back().redefined_table = now_.source;
     }
   }
 
  private:
   bool is_record() const { return now_.kind == "record"; }
+  bool is_alphabet() const { return now_.kind == "alphabet"; }
   bool is_retitled() const { return !equal_any_case(before_.heading, now_.heading); }
   std::string_view old_name(std::size_t row) const { return before_.cell(row, name_column_); }
+
+  /// In an alphabet "01" is not "1", and "a" is not "A".
+  std::string compared(std::string_view cell) const {
+    return is_alphabet() ? std::string(cell) : plain_cell(cell);
+  }
 
   std::uint64_t hash_of(const TableRecord& table, std::size_t row, bool name, bool rest) const {
     std::uint64_t hash = 0;
     for (const std::string& column : columns_) {
       if (column == name_column_ ? name : rest)
-        hash = mix_hash(hash, std::hash<std::string>()(plain_cell(table.cell(row, column))));
+        hash = mix_hash(hash, std::hash<std::string>()(compared(table.cell(row, column))));
     }
     return hash;
   }
@@ -237,7 +258,7 @@ class TablePair {
     return move;
   }
 
-  void add_changes_of_whole(std::vector<PageChange>& changes) const {
+  void add_changes_of_whole(const Renames& renames, std::vector<PageChange>& changes) const {
     const std::string table =
         fmt::format("the table {}", before_.heading.empty() ? before_.kind : before_.heading);
     if (is_retitled()) {
@@ -248,8 +269,24 @@ class TablePair {
       changes.push_back(change(unpaired, fmt::format("{} changed {}", table, what)));
       if (redefines) changes.back().redefined_table = now_.source;
     };
-    if (before_.big_endian != now_.big_endian && is_layout_table(*now_.source))
+    // Version 1 recorded a table's byte order, but not which paragraph gave it.
+    const bool has_order = before_.settings.contains(setting::byte_order);
+    if (is_layout_table(*now_.source) &&
+        (changes_meaning({}, byte_order_of(before_), byte_order_of(now_)) ||
+         (has_order && !now_.settings.contains(setting::byte_order)))) {
       add("its byte order", true);
+    }
+    for (const auto settings : {&TableRecord::settings, &TableRecord::page_settings}) {
+      for (const std::string_view label :
+           {setting::bit_order, setting::encoding, setting::takes, setting::otherwise}) {
+        const std::string_view was = value_in(before_.*settings, label);
+        const std::string_view is = value_in(now_.*settings, label);
+        if (!changes_meaning({}, was, is) || only_follows(was, is, renames)) continue;
+        add(fmt::format("its {}\"{}\"", settings == &TableRecord::settings ? "" : "page's ", label),
+            true);
+        changes.back().detail = show_change(was, is);
+      }
+    }
     if (before_.padded_to != now_.padded_to) add("its padding in packs", true);
     // Where a number names each row, their order means nothing. Elsewhere it can be a load order.
     std::vector<std::size_t> order = partners_;
@@ -266,11 +303,12 @@ class TablePair {
     for (const std::string& column : columns_) {
       const std::string_view before = before_.cell(row, column);
       const std::string_view now = now_.cell(partners_[row], column);
-      if ((column == name_column_ && name_is_told) || plain_cell(before) == plain_cell(now) ||
-          only_follows(before, now, renames)) {
+      if ((column == name_column_ && name_is_told) || compared(before) == compared(now) ||
+          (!is_alphabet() && only_follows(before, now, renames))) {
         continue;
       }
-      redefines = redefines || (column != name_column_ && changes_meaning(column, before, now));
+      redefines = redefines || (is_alphabet() && column == "Text") ||
+                  (column != name_column_ && changes_meaning(column, before, now));
       columns.push_back(lower(column));
       details.push_back(
           show_change(before.empty() ? "nothing" : before, now.empty() ? "nothing" : now));
@@ -282,7 +320,8 @@ class TablePair {
     if (!redefines || !now_.shapes_rows) return;
     changes.back().redefined_table = now_.source;
     // A record is read as a whole: even a field that is absent has its condition tested.
-    if (!is_record()) changes.back().redefined_row = &now_.source->rows[partners_[row]];
+    if (!is_record() && !is_alphabet())
+      changes.back().redefined_row = &now_.source->rows[partners_[row]];
   }
 
   const std::string& page_;

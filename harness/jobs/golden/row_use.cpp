@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codec/base/text.hpp"
+#include "codec/core/text_encoding.hpp"
 
 namespace tor {
 namespace {
@@ -10,6 +11,11 @@ namespace {
 /// Whether a field was read by the row that a change redefines, or by any row if it is the table.
 bool was_read_by(const PageChange& change, const Range& range) {
   const PageTable& table = *change.redefined_table;
+  if (table.kind.name == "alphabet") {
+    const Column* column = range.schema != nullptr ? &range.schema->columns[range.column] : nullptr;
+    return column != nullptr && column->encoding &&
+           equal_any_case(column->encoding->name(), table.heading);
+  }
   const auto is_row = [&](const PageRow& row) {
     if (range.page_row != nullptr) return range.page_row == &row;
     // A list, such as that of opcodes, can lie under any heading.

@@ -29,6 +29,22 @@ std::vector<std::string> read_cells(const Json& stored) {
   return cells;
 }
 
+/// Few tables have any, so the key is left out if there are none.
+void add_settings(Json& table, const std::string& key, const PageSettings& settings) {
+  Json::Object values;
+  for (const auto& [label, setting] : settings)
+    values.emplace_back(label, Json::exact_text(setting.value));
+  if (!values.empty()) table.set(key, std::move(values));
+}
+
+PageSettings read_settings(const Json& table, std::string_view key) {
+  PageSettings settings;
+  if (const Json* stored = table.find(key)) {
+    for (const auto& [label, value] : stored->object()) settings[label] = {value.exact_text()};
+  }
+  return settings;
+}
+
 TableRecord record_table(const PageTable& table) {
   TableRecord record{.kind = std::string(table.kind.name),
                      .heading = table.kind.per_heading ? table.heading : "",
@@ -40,6 +56,10 @@ TableRecord record_table(const PageTable& table) {
                                                 : TableOrigin::outside,
                      .columns = {table.kind.columns.begin(), table.kind.columns.end()},
                      .source = &table};
+  if (table.kind.drives_codec) {
+    record.settings = table.settings;
+    record.page_settings = table.page_settings;
+  }
   for (const std::string_view column : table.kind.optional_columns) {
     if (table.has(column) && std::ranges::count(record.columns, column) == 0)
       record.columns.emplace_back(column);
@@ -75,6 +95,8 @@ PageRecord PageRecord::read(std::string page, const Json& stored) {
     table.heading = listed["heading"].exact_text();
     table.big_endian = listed["big_endian"].boolean();
     table.padded_to = listed["padded_to"].count();
+    table.settings = read_settings(listed, "settings");
+    table.page_settings = read_settings(listed, "page_settings");
     table.origin = read_origin(listed["origin"]);
     table.shapes_rows = listed["shapes_rows"].boolean();
     for (const Json& row : listed["rows"].array()) {
@@ -107,6 +129,8 @@ Json PageRecord::json() const {
          table.origin ? Json(origin_names.at(static_cast<std::size_t>(*table.origin))) : Json()},
         {"shapes_rows", table.shapes_rows},
         {"rows", std::move(rows)}});
+    add_settings(list.back(), "settings", table.settings);
+    add_settings(list.back(), "page_settings", table.page_settings);
   }
   return Json::Object{{"codec_only", codec_only}, {"tables", std::move(list)}};
 }
@@ -121,6 +145,8 @@ std::string PageRecord::codec_text() const {
     table.kind = {.columns = {record.columns.begin(), record.columns.end()}, .per_heading = true};
     table.big_endian = record.big_endian;
     table.padded_to = record.padded_to;
+    table.settings = record.settings;
+    table.page_settings = record.page_settings;
     for (const std::vector<std::string>& cells : record.rows) table.rows.push_back({0, cells});
     if (any_big && !record.big_endian) text += "Byte order: little\n\n";
     text += canonical_text(table, false) + '\n';

@@ -21,6 +21,8 @@ struct TableRecord {
   std::string heading;  ///< Empty for a kind of which a page has one list.
   bool big_endian = false;
   std::size_t padded_to = 0;
+  PageSettings settings;  ///< These two as PageTable has them.
+  PageSettings page_settings;
   bool shapes_rows = false;           ///< It can change what an entry decodes to.
   std::optional<TableOrigin> origin;  ///< If it is known.
   std::vector<std::string> columns;
