@@ -3,6 +3,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/decode_run.hpp"
 #include "codec/core/member_path.hpp"
+#include "codec/core/members.hpp"
 
 namespace tor {
 namespace {
@@ -153,6 +154,7 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
     outline_items += node.outline.items.size();
     node.large_carried = in.take_large_carried();
     node.content.had_rows = !std::ranges::all_of(node.content.tables, &Table::empty);
+    name_members(node);
     if (options.drop_content) node.content = {};
   } catch (const TableFull&) {
     node.content = {};

@@ -69,6 +69,10 @@ Output run_encoder(const Node& node, Encoder& out, const EncodeOptions& options,
     if (!options.cells_checked) check_cells(table);
   }
   node.format->encode(out);
+  if (const std::size_t unnamed = node.children.size() - result.members.size(); unnamed > 0) {
+    throw RowError{.message = fmt::format("no row names {} of its {} inner entries", unnamed,
+                                          node.children.size())};
+  }
   const std::size_t length = out.output().size();
   if (!node.carried()) write_trailer(node, out);
   out.report_dropped_notes(node);

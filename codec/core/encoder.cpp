@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <numeric>
+
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
+#include "codec/core/members.hpp"
 
 namespace tor {
 namespace {
@@ -60,12 +63,34 @@ const std::vector<EncodedInner>& Encoder::inner(std::size_t expected_count) cons
     throw RowError{.message = fmt::format("the rows call for {} inner entries, but there are {}",
                                           expected_count, inner_.size())};
   }
+  if (result_.members.size() != inner_.size()) {
+    result_.members.resize(inner_.size());
+    std::iota(result_.members.begin(), result_.members.end(), 0);
+  }
   return inner_;
 }
 
 const EncodedInner* Encoder::member(std::optional<std::size_t> number) {
   const auto found = std::ranges::lower_bound(inner_, number, {}, &EncodedInner::index);
-  return found != inner_.end() && found->index == number ? &*found : nullptr;
+  if (found == inner_.end() || found->index != number) return nullptr;
+  const auto place = static_cast<std::size_t>(found - inner_.begin());
+  asked_for_.resize(inner_.size());
+  if (!asked_for_[place] && result_.members.size() < inner_.size())
+    result_.members.push_back(place);
+  asked_for_[place] = true;
+  return &*found;
+}
+
+const EncodedInner& Encoder::member(const Table& table, std::size_t row, std::size_t column) {
+  const std::optional<std::size_t> number = member_number(table, row, column);
+  // The only member of a ZIP has no number in its name, and 0 in its row.
+  const bool is_only = number == 0U && !inner_.empty() && !inner_.front().index;
+  const EncodedInner* const found = member(is_only ? std::nullopt : number);
+  if (found == nullptr) {
+    table.reject(row, table.schema().columns[column].name,
+                 fmt::format("there is no member {}", number.value_or(row)));
+  }
+  return *found;
 }
 
 void Encoder::restart() {
@@ -73,6 +98,7 @@ void Encoder::restart() {
   result_ = {};
   fresh_streams_.clear();
   written_notes_.clear();
+  asked_for_.clear();
 }
 
 ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t index,

@@ -71,6 +71,8 @@ std::optional<ByteSpan> Encoder::movable_note(std::string_view name, std::uint64
 
 void Encoder::padding(std::string_view name, std::uint64_t stock, std::uint64_t length,
                       std::uint64_t index, std::uint64_t step) {
+  // That of a removed member is never asked for, and is padding all the same.
+  if (!content_.kept.empty() && !padding_notes_.contains(name)) padding_notes_.emplace(name);
   if (const auto fitting = note(name, length, index)) return bytes(*fitting, Use::carried);
   const Kept* kept = find(KeptKind::note, name, index);
   if (kept == nullptr || !may_move(*kept, name)) return zeros(stock);

@@ -18,6 +18,16 @@ inline std::vector<std::size_t> stored_columns(const Schema& schema) {
   return columns;
 }
 
+/// Those that a golden hashes. A last one that only numbers the members of a flat table, as ZIP's
+/// does, is left out: it repeats the row's place, and sets of version 1 were made without it.
+inline std::vector<std::size_t> hashed_columns(const Schema& schema) {
+  std::vector<std::size_t> columns = stored_columns(schema);
+  if (!schema.nested && !schema.entry_columns.empty() &&
+      schema.entry_columns.back() == columns.back())
+    columns.pop_back();
+  return columns;
+}
+
 inline std::vector<std::reference_wrapper<const Table>> stored_tables(const Content& content) {
   std::vector<std::reference_wrapper<const Table>> tables;
   for (const Table& table : content.tables) {

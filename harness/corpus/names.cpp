@@ -33,6 +33,34 @@ std::string name_key(std::string_view name) {
   return key ? *key : lower(name);
 }
 
+std::string portable_name(std::string_view name, std::size_t longest) {
+  // Composed, as git on macOS would rename it so.
+  const std::optional<std::string> composed = mapped(name, UTF8PROC_COMPOSE);
+  std::string safe;
+  for (std::string_view rest = composed ? *composed : name; !rest.empty();) {
+    utf8proc_int32_t code = 0;
+    const utf8proc_ssize_t length =
+        utf8proc_iterate(as_bytes(rest).data(), std::ssize(rest), &code);
+    const std::string_view character =
+        rest.substr(0, length > 0 ? static_cast<std::size_t>(length) : 1);
+    rest.remove_prefix(character.size());
+    const utf8proc_category_t kind = length > 0 ? utf8proc_category(code) : UTF8PROC_CATEGORY_CN;
+    const bool is_letter_or_digit = kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_ND;
+    if ((is_letter_or_digit && (composed || length == 1)) || character == "." || character == "-" ||
+        character == "+") {
+      safe += character;
+    } else if (!safe.ends_with('_')) {
+      safe += '_';
+    }
+  }
+  safe.erase(safe.find_last_not_of("._") + 1);
+  std::size_t start = safe.size() - std::min(safe.size(), longest);
+  while (start < safe.size() &&
+         (safe[start] == '.' || safe[start] == '_' || (safe[start] & 0xC0) == 0x80))
+    ++start;
+  return safe.substr(start);
+}
+
 std::string plain_path(std::string_view path) {
   const std::string given = with_slashes(path);
   std::vector<std::string> names;

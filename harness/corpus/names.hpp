@@ -15,6 +15,10 @@ std::string name_key(std::string_view name);
 /// A path that was found inside a file, with forward slashes and without "." or an inner "..".
 std::string plain_path(std::string_view path);
 
+/// The last `longest` bytes of a name, as part of a file's name on any system. Each run of what is
+/// not a letter, a digit or one of "+-." becomes "_". It neither starts nor ends with "_" or ".".
+std::string portable_name(std::string_view name, std::size_t longest);
+
 /// Empty, or with a final slash.
 std::string_view folder_of(std::string_view name);
 

@@ -2,8 +2,11 @@
 
 #include <fmt/core.h>
 
+#include <array>
+
 #include "codec/base/text.hpp"
 #include "codec/core/format.hpp"
+#include "codec/core/members.hpp"
 #include "harness/diff/align.hpp"
 #include "harness/diff/numbering.hpp"
 
@@ -25,18 +28,29 @@ std::string formats_of(const std::vector<const Node*>& chain) {
   return join(names, " > ");
 }
 
+std::set<std::string_view> labels_in(const Node& container) {
+  std::set<std::string_view> labels;
+  for (const Node& child : container.children) {
+    if (!child.label.empty()) labels.insert(child.label);
+  }
+  return labels;
+}
+
 /// For each entry of a container, a number for its bytes, then hashes of less and less about it.
-std::vector<std::vector<std::uint64_t>> entry_hashes(const Node& container,
+/// One whose name `other` has too is not taken for an edit of an entry of another name.
+std::vector<std::vector<std::uint64_t>> entry_hashes(const Node& container, const Node& other,
                                                      Numbering<ByteSpan>& contents) {
   const std::hash<std::string_view> hash;
   std::vector<std::vector<std::uint64_t>> hashes(4);
+  const std::set<std::string_view> theirs = labels_in(other);
   for (const Node& child : container.children) {
     const std::uint64_t label = mix_hash(hash(child.label), child.id.value_or(0));
     hashes[0].push_back(
         contents.number_of(child.consumed(), hash(as_text(child.consumed())), same_bytes));
     hashes[1].push_back(mix_hash(label, hash(child.innermost().format->name())));
-    hashes[2].push_back(hash(child.innermost().format->name()));
-    hashes[3].push_back(0);
+    const std::uint64_t shared = theirs.contains(child.label) ? hash(child.label) : 0;
+    hashes[2].push_back(mix_hash(shared, hash(child.innermost().format->name())));
+    hashes[3].push_back(shared);
   }
   return hashes;
 }
@@ -48,12 +62,42 @@ bool same_names(const Node& a, const Node& b) {
   });
 }
 
+/// Each entry that went from one place and came in another, by either version. It is known by its
+/// name and id, or if it has neither by its bytes, which no other such entry may have.
+std::map<const Node*, const Node*> moves_among(const std::vector<Pairing>& pairs, const Node& a,
+                                               const Node& b) {
+  using Identity = std::tuple<std::string_view, std::optional<std::uint64_t>, std::string_view>;
+  std::map<Identity, std::array<std::vector<const Node*>, 2>> lone;
+  for (const auto [left, right] : pairs) {
+    if (left != Pairing::none && right != Pairing::none) continue;
+    const Node& entry = left != Pairing::none ? a.children[left] : b.children[right];
+    const std::string_view bytes =
+        entry.label.empty() && !entry.id ? as_text(entry.consumed()) : "";
+    lone[{entry.label, entry.id, bytes}][left != Pairing::none ? 0 : 1].push_back(&entry);
+  }
+  std::map<const Node*, const Node*> moves;
+  for (const auto& [identity, sides] : lone) {
+    if (sides[0].size() != 1 || sides[1].size() != 1) continue;
+    moves[sides[0][0]] = sides[1][0];
+    moves[sides[1][0]] = sides[0][0];
+  }
+  return moves;
+}
+
 class TreeComparison {
  public:
   void compare_entries(const Node& a, const Node& b) {
     if (same_bytes(a.source, b.source)) return;
-    const std::vector<const Node*> left = chain_of(a);
-    const std::vector<const Node*> right = chain_of(b);
+    std::vector<const Node*> left = chain_of(a);
+    std::vector<const Node*> right = chain_of(b);
+    // A ZIP of one member is a wrapper, but is an archive beside one that has more or none.
+    const std::size_t shared = std::min(left.size(), right.size());
+    const Format* const last = left[shared - 1]->format;
+    if (last == right[shared - 1]->format && lists_members(*last) &&
+        left[shared - 1]->refusals.empty() && right[shared - 1]->refusals.empty()) {
+      left.resize(shared);
+      right.resize(shared);
+    }
     if (left.back()->format != right.back()->format) {
       result.content_differs = true;
       add(a, "format", fmt::format("{} -> {}", formats_of(left), formats_of(right)));
@@ -128,18 +172,28 @@ class TreeComparison {
   Turnover compare_children(const Node& a, const Node& b) {
     Turnover turnover;
     Numbering<ByteSpan> contents;
-    for (const auto [left, right] : pair_up(entry_hashes(a, contents), entry_hashes(b, contents))) {
+    const std::vector<Pairing> pairs =
+        pair_up(entry_hashes(a, b, contents), entry_hashes(b, a, contents));
+    const std::map<const Node*, const Node*> moves = moves_among(pairs, a, b);
+    for (const auto [left, right] : pairs) {
       if (left != Pairing::none && right != Pairing::none) {
         compare_entries(a.children[left], b.children[right]);
         continue;
       }
       const Node& lone = left != Pairing::none ? a.children[left] : b.children[right];
-      add(lone, "",
-          fmt::format("{} entry ({}{}, {})", left != Pairing::none ? "removed" : "inserted",
-                      lone.label.empty() ? "" : '"' + lone.label + "\", ",
-                      formats_of(chain_of(lone)), counted(lone.length, "byte")));
       ++(left != Pairing::none ? turnover.removed : turnover.inserted);
       turnover.any = result.content_differs = true;
+      const std::string label = lone.label.empty() ? "" : '"' + lone.label + "\", ";
+      const auto move = moves.find(&lone);
+      if (move == moves.end()) {
+        add(lone, "",
+            fmt::format("{} entry ({}{}, {})", left != Pairing::none ? "removed" : "inserted",
+                        label, formats_of(chain_of(lone)), counted(lone.length, "byte")));
+      } else if (left != Pairing::none) {
+        add(lone, "",
+            fmt::format("moved entry ({}now #{})", label, move->second->index.value_or(0)));
+        compare_entries(lone, *move->second);
+      }
     }
     return turnover;
   }

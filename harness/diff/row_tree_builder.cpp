@@ -286,7 +286,8 @@ class RowTree::Builder {
       for (std::uint32_t row = 0; row < size; ++row) {
         if (versions.holds_entries) attach_entry(first + row, "", row);
         for (const std::size_t column : schema.entry_columns) {
-          if (const std::optional<Cell> index = (*versions.tables[version_])[row].get(column))
+          const std::optional<Cell> index = (*versions.tables[version_])[row].get(column);
+          if (index && schema.nested)
             attach_entry(first + row, schema.columns[column].name, *index);
         }
       }

@@ -36,22 +36,24 @@ std::vector<std::string> update_sizes(Imported& imported, Node& table, const Nei
   }
 }
 
-bool update_sizes_in_archives(Imported& imported, const Node& built, const MemberHashes& exported,
-                              OutputFile& output) {
+bool update_sizes_in_archives(Imported& imported, const CheckedBuild& built,
+                              const MemberHashes& exported, OutputFile& output) {
   const std::size_t updates_before = output.updates.size();
   output.members.clear();
   output.guards.clear();
-  for (const Archive& archive : archives_in(built)) {
+  for (const Archive& archive : archives_in(built.decoded->root)) {
     std::vector<OutputFile> members = outputs_of(archive, exported);
     std::set<std::string> listed;
     const Format* table_format = nullptr;
     for (std::size_t at = 0; at < members.size(); ++at) {
       const Node& table = innermost_of_file(*archive.members[at]);
       if (!is_size_table(*imported.registry, table.format->name(), members[at].name)) continue;
+      // A table that was added as a file has no rows to update.
+      const Node* const layer = built.rows_of(imported, table);
+      if (layer == nullptr) continue;
       table_format = table.format;
       const InstalledFiles files(members, members[at].name, {}, &OutputFile::changed, listed);
-      // The build has checked that the rows have the same layers as the file.
-      Node& rows = const_cast<Node&>(*imported.tree.root.find(table.entry, table.layer));
+      Node& rows = const_cast<Node&>(*layer);
       for (const std::string& update : update_sizes(imported, rows, files))
         output.updates.push_back(fmt::format("{}: {}", members[at].name, update));
     }

@@ -12,7 +12,7 @@ std::vector<std::string> update_sizes(Imported& imported, Node& table, const Nei
 /// Does the same for each such table in the archives of a file, whose rows gave `built`. Returns
 /// whether any row changed, so that it must be built again. Gives `output` its updates, members and
 /// guards.
-bool update_sizes_in_archives(Imported& imported, const Node& built, const MemberHashes& exported,
-                              OutputFile& output);
+bool update_sizes_in_archives(Imported& imported, const CheckedBuild& built,
+                              const MemberHashes& exported, OutputFile& output);
 
 }  // namespace tor

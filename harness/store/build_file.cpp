@@ -27,26 +27,70 @@ std::optional<std::size_t> first_lost_row(const Table& given, const Table* found
   return found_size > given.size() ? std::optional(given.size()) : std::nullopt;
 }
 
-void check_rows_survive(const Imported& imported, const Tree& decoded,
-                        std::vector<Problem>& problems) {
-  walk(imported.tree.root, [&](const Node& node, const Node*) {
-    const Node* again = decoded.root.find(node.entry, node.layer);
-    if (again == nullptr) {
-      problems.push_back(
-          imported.locate(node, {.message = "the built file does not hold this entry"}));
+/// Pairs the layers of the rows with those of the file that was built from them.
+class ReadBack {
+ public:
+  ReadBack(const Imported& imported, CheckedBuild& built) : imported_(imported), built_(built) {}
+
+  void note_order(const Node& node, const Encoded& encoded) {
+    if (!std::ranges::is_sorted(encoded.members)) orders_[&node] = encoded.members;
+  }
+
+  bool members_changed() const { return imported_.members_changed || !orders_.empty(); }
+
+  /// The formats of the built file. A member that was added as a file is left to be recognised.
+  Node guide(const Node& node) const {
+    Node result{.format = node.carried() && is_new(node) && node.index ? nullptr : node.format};
+    result.content.settings = node.content.settings;
+    result.children.reserve(node.children.size());
+    for (std::size_t at = 0; at < node.children.size(); ++at)
+      result.children.push_back(guide(member_at(node, at)));
+    return result;
+  }
+
+  void compare(const Node& node, const Node& again) {
+    if (node.entry != again.entry || node.layer != again.layer)
+      built_.moved[{again.entry, again.layer}] = &node;
+    if (const std::string& entry = imported_.exported_entry(node); entry != again.entry)
+      built_.renamed[again.entry] = entry;
+    if (node.carried() && is_new(node)) {
+      walk(again,
+           [&](const Node& inner, const Node*) { built_.renamed[inner.entry] = new_entry_mark; });
       return;
     }
     for (const Table& table : node.content.tables) {
       if (table.schema().only_positions() || table.schema().computed) continue;
       const std::string& name = table.schema().name;
-      if (const auto row = first_lost_row(table, again->content.find(name))) {
-        problems.push_back(imported.locate(
+      if (const auto row = first_lost_row(table, again.content.find(name))) {
+        built_.problems.push_back(imported_.locate(
             node, {name, row, "",
                    "the format cannot hold this: the built file reads back as other rows"}));
       }
     }
-  });
-}
+    for (std::size_t at = 0; at < node.children.size(); ++at) {
+      if (at < again.children.size()) {
+        compare(member_at(node, at), again.children[at]);
+      } else {
+        built_.problems.push_back(imported_.locate(
+            member_at(node, at), {.message = "the built file does not hold this entry"}));
+      }
+    }
+  }
+
+ private:
+  bool is_new(const Node& node) const {
+    return imported_.exported_entry(node).starts_with(new_entry_mark);
+  }
+
+  const Node& member_at(const Node& node, std::size_t at) const {
+    const auto order = orders_.find(&node);
+    return node.children[order == orders_.end() ? at : order->second[at]];
+  }
+
+  const Imported& imported_;
+  CheckedBuild& built_;
+  std::map<const Node*, std::vector<std::size_t>> orders_;
+};
 
 /// A format can have risks of its own.
 Guard guard_of(Rule rule) {
@@ -57,13 +101,27 @@ Guard guard_of(Rule rule) {
 
 }  // namespace
 
+const Node* CheckedBuild::rows_of(const Imported& imported, const Node& layer) const {
+  const auto found = moved.find({layer.entry, layer.layer});
+  const Node* const rows =
+      found != moved.end() ? found->second : imported.tree.root.find(layer.entry, layer.layer);
+  return exported_entry(layer.entry) == new_entry_mark ? nullptr : rows;
+}
+
+std::string_view CheckedBuild::exported_entry(std::string_view entry) const {
+  const auto found = renamed.find(entry);
+  return found == renamed.end() ? entry : found->second;
+}
+
 CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool normalize,
                         const Allowed& allowed) {
   CheckedBuild built{.problems = imported.problems};
   if (!built.problems.empty()) return built;
   built.guards = imported.guards;
   built.warnings = imported.warnings;
+  ReadBack read_back(imported, built);
   const auto observe = [&](const Node& node, const Encoded& encoded) {
+    read_back.note_order(node, encoded);
     if (!node.refusals.empty()) {
       built.problems.push_back(
           imported.locate(node, {.message = "it was refused, so it has no rows"}));
@@ -80,11 +138,24 @@ CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool no
       imported.tree.root, {normalize, /*cells_checked=*/true, observe, options.clock, drops});
   if (!bytes) return built;
 
-  options.guide = &imported.tree.root;
+  const bool reshaped = read_back.members_changed();
+  const Node guide = reshaped ? read_back.guide(imported.tree.root) : Node();
+  options.guide = reshaped ? &guide : &imported.tree.root;
   Tree decoded = decode(*imported.registry, imported.name, *bytes, options);
   built.problems = refusals_in(decoded, imported.name);
   for (Problem& problem : built.problems) problem.message += " (in the file built from these rows)";
-  if (built.problems.empty()) check_rows_survive(imported, decoded, built.problems);
+  if (built.problems.empty()) read_back.compare(imported.tree.root, decoded.root);
+  if (built.problems.empty() && reshaped) {
+    // A page can require an entry by its number, which only a reading with no guide looks at.
+    options.guide = nullptr;
+    options.drop_content = true;
+    options.settings.merge(options_settled_in(decoded.root));
+    for (Problem& refusal :
+         refusals_in(decode(*imported.registry, imported.name, *bytes, options), imported.name)) {
+      refusal.message += " (once the members have their new numbers)";
+      built.guards.push_back(std::move(refusal));
+    }
+  }
   if (built.problems.empty()) {
     built.bytes = std::move(bytes);
     built.decoded = std::move(decoded);

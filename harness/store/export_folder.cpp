@@ -3,6 +3,7 @@
 #include <set>
 
 #include "codec/core/member_path.hpp"
+#include "codec/core/members.hpp"
 #include "harness/corpus/names.hpp"
 #include "harness/store/finding_marks.hpp"
 #include "harness/store/guards.hpp"
@@ -108,14 +109,35 @@ ExportFolder::ExportFolder(const Workspace& workspace, fs::path path)
 void ExportFolder::find_unlisted(std::set<std::string> present) {
   std::set<std::string, std::less<>> file_folders;
   std::set<std::string, std::less<>> part_folders;
+  std::set<std::string, std::less<>> live_folders;  // Those that still hold a part, at any depth.
   for (const ExportedFile& file : files_) {
     file_folders.insert(file.folder + '/');
     part_folders.insert(file.folder + '/');
     for (const Part& part : file.parts) {
       const std::string path = file.path_of(part.file);
       part_folders.emplace(folder_of(path));
-      present.erase(path);
+      if (present.erase(path) == 0 && !exists(link_status(path_ / path))) {
+        changes_[file.folder].missing.insert(part.file);
+        continue;
+      }
+      for (std::string_view folder = folder_of(path);
+           !folder.empty() && live_folders.emplace(folder).second;) {
+        folder = folder_of(folder.substr(0, folder.size() - 1));
+      }
     }
+  }
+  for (const std::string& path : present) {
+    std::size_t top = 0;    // Where the folder of its exported file ends.
+    std::size_t start = 0;  // Where the first name that leads to no part starts.
+    for (std::size_t end = path.find('/'); end != path.npos; end = path.find('/', end + 1)) {
+      const std::string_view folder = std::string_view(path).substr(0, end + 1);
+      if (file_folders.contains(folder)) top = end + 1;
+      if (top == end + 1 || live_folders.contains(folder)) start = end + 1;
+    }
+    const std::string item = path.substr(0, path.find('/', start));
+    if (top == 0 || !member_number_in(item.substr(start))) continue;
+    changes_[path.substr(0, top - 1)].numbered[item.substr(top)].insert(path.substr(top));
+    numbered_.insert(path);
   }
   const auto is_in_new_folder = [&](std::string_view path) {
     if (part_folders.contains(folder_of(path))) return false;
@@ -134,7 +156,8 @@ std::vector<Problem> ExportFolder::unlisted(const StagedFolder* staged) const {
   std::vector<Problem> guards;
   for (const std::string& file : unlisted_) {
     if (staged != nullptr ? staged->settles(file)
-                          : workspace_.exclusions->excludes(file, path_.generic_string())) {
+                          : numbered_.contains(file) ||
+                                workspace_.exclusions->excludes(file, path_.generic_string())) {
       continue;
     }
     const bool is_rows = file.ends_with(".jsonl") || file.ends_with(".json");
@@ -192,23 +215,55 @@ void ExportFolder::derive_cells(const ExportedFile& file, const Json& manifest,
   IsKnown is_known;
   std::uint64_t known = 0;
   walk(imported.tree.root, [&](const Node& node, const Node*) {
+    const std::string& entry = imported.exported_entry(node);
+    if (entry.starts_with(new_entry_mark)) {
+      append(imported.updates, node.format->derive(const_cast<Content&>(node.content),
+                                                   [](Rule, std::string_view) { return false; }));
+      return;
+    }
     std::optional<bool> edited;
     const auto had = [&](Rule rule, std::string_view place) {
       if (!edited) {
         edited = std::ranges::any_of(file.parts, [&](const Part& part) {
-          return part.entry == node.entry && !part.table.empty() &&
-                 !is_unedited(part, pieces_inside(path_, file.path_of(part.file)));
+          return part.entry == entry && !part.table.empty() &&
+                 (!exists(path_ / file.path_of(part.file)) ||
+                  !is_unedited(part, pieces_inside(path_, file.path_of(part.file))));
         });
       }
       // The export has marks for only so many, and the rest must not be taken for new.
       if (!*edited || known >= FindingLog::most_compared) return true;
       if (!is_known) is_known = known_by_marks(manifest["findings"].string());
-      const bool marked = is_known(node.entry, rule, place);
+      const bool marked = is_known(entry, rule, place);
       known += marked ? 1 : 0;
       return marked;
     };
     append(imported.updates, node.format->derive(const_cast<Content&>(node.content), had));
   });
+}
+
+void ExportFolder::guard_unnamed_members(const ExportedFile& file, const FolderChanges& changes,
+                                         Imported& imported) const {
+  if (changes.numbered.empty()) return;
+  // An archive's rows lie in a folder beside those of its members.
+  std::set<fs::path> archives;
+  walk(imported.tree.root, [&](const Node& node, const Node*) {
+    if (!lists_members(*node.format) || node.content.tables.empty()) return;
+    const auto text =
+        imported.texts.find({node.entry, node.layer, node.content.tables.front().schema().name});
+    archives.insert(fs::path(text->second.file).parent_path().parent_path());
+  });
+  for (const auto& [item, files] : changes.numbered) {
+    const fs::path path = path_ / file.path_of(item);
+    const bool is_meant = std::ranges::any_of(files, [&](const std::string& one) {
+      return (archives.contains(path.parent_path()) || unlisted_.contains(file.path_of(one))) &&
+             !workspace_.exclusions->excludes(file.path_of(one), path_.generic_string());
+    });
+    if (!is_meant) continue;
+    imported.guards.push_back(guard::unlisted.raise_in(
+        path.generic_string(), 0, "",
+        fmt::format("no row names member {} as a new one, so this is in no file that is built",
+                    member_number_in(path_text(path.filename())).value_or(0))));
+  }
 }
 
 Imported ExportFolder::import(const ExportedFile& file) const {
@@ -219,11 +274,15 @@ Imported ExportFolder::import(const ExportedFile& file) const {
   };
   try {
     const Json listed = manifest(file);
-    Imported imported = read_layers(
-        registry_for(file), listed["layers"], file.name, (path_ / file.folder).generic_string(),
+    Json layers = listed["layers"];
+    const auto found = changes_.find(file.folder);
+    FolderChanges changes = found != changes_.end() ? found->second : FolderChanges();
+    Imported imported = read_edited_layers(
+        registry_for(file), layers, file.name, (path_ / file.folder).generic_string(),
         workspace_.decoding,
-        [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); });
+        [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); }, changes);
     if (!imported.problems.empty()) return imported;
+    guard_unnamed_members(file, changes, imported);
     version_1::restore_top_bit_values(imported.tree.root);
     guard_against_sorted_rows(imported);
     derive_cells(file, listed, imported);

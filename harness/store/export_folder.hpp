@@ -4,6 +4,7 @@
 
 #include "harness/corpus/load.hpp"
 #include "harness/store/layers.hpp"
+#include "harness/store/member_folders.hpp"
 #include "harness/store/staged_folder.hpp"
 #include "harness/store/table_copies.hpp"
 
@@ -57,7 +58,8 @@ class ExportFolder {
   const std::vector<Problem>& problems() const { return problems_; }
 
   /// A guard for each file of rows or carried bytes that no manifest lists, and that is therefore
-  /// not read. With `staged`, only for those that it leaves as they are.
+  /// not read. With `staged`, only for those that it leaves as they are. Without it, those that may
+  /// be new members are left to import(), which has the rows.
   std::vector<Problem> unlisted(const StagedFolder* staged = nullptr) const;
 
   /// The same, for a command that need not stop.
@@ -82,6 +84,8 @@ class ExportFolder {
  private:
   void find_unlisted(std::set<std::string> present);
   void derive_cells(const ExportedFile& file, const Json& manifest, Imported& imported) const;
+  void guard_unnamed_members(const ExportedFile& file, const FolderChanges& changes,
+                             Imported& imported) const;
 
   const Workspace& workspace_;
   fs::path path_;
@@ -89,6 +93,8 @@ class ExportFolder {
   std::vector<ExportedFile> files_;
   std::vector<Problem> problems_;
   std::set<std::string> unlisted_;
+  std::set<std::string> numbered_;  ///< The files of each FolderChanges::numbered.
+  std::map<std::string, FolderChanges, std::less<>> changes_;  ///< By ExportedFile::folder.
   std::set<std::string> locations_;
   StoredTables tables_;
 };

@@ -29,7 +29,8 @@ std::optional<std::string> entry_in_folder(const ExportedFile& file, const std::
   if (part == file.parts.end()) return std::nullopt;
   std::string entry;
   for (const fs::path& name : fs::path(inner)) {
-    if (!path_text(name).starts_with('_')) entry += '#' + path_text(name.stem());
+    if (const auto number = member_number_in(path_text(name)))
+      entry += '#' + std::to_string(*number);
   }
   return entry;
 }

@@ -12,9 +12,12 @@ namespace tor {
 inline constexpr Rule export_rule = "export.invalid";
 
 struct LayerOptions {
-  bool hash_parts = true;   ///< So that an edit can be noticed.
-  bool hex_parts = false;   ///< Write carried bytes as text.
-  bool for_editing = true;  ///< Put notes in their rows, and say which row numbers are in use.
+  bool hash_parts = true;  ///< So that an edit can be noticed.
+  bool hex_parts = false;  ///< Write carried bytes as text.
+
+  /// Put notes in their rows and the names of members in their folders, and say which row numbers
+  /// are in use.
+  bool for_editing = true;
   StageClock* clock = nullptr;
   std::vector<std::string>* folders = nullptr;  ///< If given, gets the folder of each layer.
 };
@@ -36,6 +39,9 @@ using LayerSink = std::function<void(Json layer)>;
 void write_layers(const Node& root, const LayerOptions& options, const PartSink& sink,
                   const LayerSink& take);
 
+/// What the "entry" of a layer starts with, if it belongs to a member that was added to an export.
+inline constexpr std::string_view new_entry_mark = "+";
+
 /// A tree that was read back from its parts.
 struct Imported {
   std::string name;
@@ -44,7 +50,12 @@ struct Imported {
   std::vector<Problem> problems;  ///< If there are any, the tree must not be used.
   std::vector<Problem> guards;
   std::vector<std::string> warnings;
-  std::vector<std::string> updates;  ///< From Format::derive().
+  std::vector<std::string> updates;  ///< From Format::derive(), and of members added or removed.
+  bool members_changed = false;      ///< Some archive has gained or lost one.
+
+  /// By entry and layer: the entry that the manifest calls it, where that is another.
+  std::map<std::pair<std::string, std::size_t>, std::string> renamed;
+  const std::string& exported_entry(const Node& node) const;
 
   struct TableText {
     std::string file;

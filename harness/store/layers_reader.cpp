@@ -44,6 +44,8 @@ class LayerReader {
 
   void add(const Json& layer) {
     Node& node = nesting_.place(*result_.registry, layer);
+    if (const Json* entry = layer.find("entry"); entry != nullptr && entry->string() != node.entry)
+      result_.renamed[{node.entry, node.layer}] = entry->string();
     if (layer.find("refused") != nullptr) node.refusals.emplace_back();
     for (const auto& [name, value] : layer["settings"].object())
       node.content.settings[name] = value.string();
@@ -80,7 +82,7 @@ class LayerReader {
   /// Nothing else would notice a change to opaque bytes, and git can make one unasked.
   void notice_change(const Node& node, const Json& listed, ByteSpan bytes) {
     const Stage stage(options_.clock, "sha256");
-    const std::string& file = listed["file"].string();
+    const std::string file = listed["file"].exact_text();
     const Json* hash = listed.find("sha256");
     if (hash == nullptr || !file.ends_with(".bin") || sha256(bytes) == hash->string()) return;
     if (is_lfs_pointer(as_text(bytes))) {
@@ -191,7 +193,7 @@ class LayerReader {
       kept.length = listed["length"].count();
       bytes = from_hex(listed["hex"].string());
     } else {
-      const std::string& file = listed["file"].string();
+      const std::string file = listed["file"].exact_text();
       if (const Json* offset = listed.find("offset")) kept.offset = offset->count();
       bytes = read_kept(file);
       if (bytes) notice_change(node, listed, *bytes);
@@ -273,6 +275,11 @@ Imported read_layers(const Registry& registry, const std::function<void(const La
     }
   });
   return result;
+}
+
+const std::string& Imported::exported_entry(const Node& node) const {
+  const auto found = renamed.find({node.entry, node.layer});
+  return found == renamed.end() ? node.entry : found->second;
 }
 
 Problem Imported::locate(const Node& node, const RowError& error) const {

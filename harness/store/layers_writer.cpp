@@ -4,6 +4,7 @@
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/line_ends.hpp"
+#include "harness/store/member_folders.hpp"
 #include "harness/store/row_notes.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/store/shuffled_rows.hpp"
@@ -40,13 +41,21 @@ class LayerWriter {
     take_(std::move(layer));
     if (options_.folders != nullptr) options_.folders->push_back(own);
     for (const Node& child : node.children) {
-      add(child,
-          child.index ? fmt::format("{}{}{}/", folder, *child.index, suffix_of(child)) : folder,
-          depth + 1);
+      add(child, child.index ? member_folder(child, folder) : folder, depth + 1);
     }
   }
 
  private:
+  std::string member_folder(const Node& member, const std::string& outer) const {
+    // Deeper down there are only numbers, so that no path outgrows what a system allows.
+    constexpr std::size_t longest_named = 200;
+    const std::string suffix = suffix_of(member);
+    std::string_view name = member.label;
+    if (!options_.for_editing || outer.size() > longest_named) name = {};
+    if (name.ends_with(suffix)) name.remove_suffix(suffix.size());
+    return outer + member_folder_stem(member.index.value_or(0), name) + suffix + '/';
+  }
+
   void add_content(const Node& node, const Content& content, const std::string& folder,
                    Json& layer) {
     layer.set("settings", Json::Object(content.settings.begin(), content.settings.end()));

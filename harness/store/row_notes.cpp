@@ -11,10 +11,15 @@
 namespace tor {
 namespace {
 
-/// What a row's notes are filed under: its key, or else its place in the table.
+/// What a row's notes are filed under: its key, the number of its member, or else its place in the
+/// table.
 std::optional<Cell> note_index(const Table& table, std::size_t row) {
   const std::optional<std::size_t> key = table.schema().row_key;
-  return key ? table[row].get(*key) : static_cast<Cell>(row);
+  if (key) return table[row].get(*key);
+  const std::vector<std::size_t>& members = table.schema().entry_columns;
+  const bool has_member = !table.schema().nested && !members.empty();
+  return (has_member ? table[row].get(members.front()) : std::nullopt)
+      .value_or(static_cast<Cell>(row));
 }
 
 }  // namespace

@@ -107,10 +107,21 @@ std::optional<Disorder> shuffled_counts(const Table& table, std::size_t count,
   return std::nullopt;
 }
 
+/// Whether the numbers ascend as text, like 1, 10, 2.
+bool is_sorted_as_text(const Table& table, std::size_t count) {
+  for (std::size_t row = 1; row < table.size(); ++row) {
+    if (std::to_string(table[row][count]) < std::to_string(table[row - 1][count])) return false;
+  }
+  return true;
+}
+
 std::optional<Disorder> disorder_in(const Table& table, std::optional<Cell> next) {
   const std::optional<std::size_t> count = counting_column(table.schema());
   const std::optional<std::size_t> step = table.schema().step_column();
   if (table.size() < 2 || (!count && !step) || is_as_exported(table, count, step))
+    return std::nullopt;
+  // Moving a line is how a member is moved, so only the mark of a tool's sort counts there.
+  if (count && !table.schema().entry_columns.empty() && !is_sorted_as_text(table, *count))
     return std::nullopt;
   const std::optional<Disorder> found = step ? shuffled_steps(table, count, *step) : std::nullopt;
   return found || !count ? found : shuffled_counts(table, *count, step, next);
@@ -137,9 +148,10 @@ void guard_against_sorted_rows(Imported& imported) {
       imported.guards.push_back(guard::sorted_rows.raise_in(
           where.file, where.line, where.entry,
           fmt::format("{0} {1} comes after {0} {2}, as if the lines were sorted or shuffled, which "
-                      "changes their meaning. Put them back, or number them afresh",
+                      "changes their meaning. Put them back{3}",
                       table.schema().columns[found->column].name, table[found->row][found->column],
-                      table[found->earlier][found->column])));
+                      table[found->earlier][found->column],
+                      table.schema().entry_columns.empty() ? ", or number them afresh" : "")));
     }
   });
 }

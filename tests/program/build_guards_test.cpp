@@ -154,12 +154,12 @@ TEST_F(BuildGuards, ConvertedLineEndsStopABuildWhicheverTheFileHad) {
   for (const auto& [exported, converted] : conversions) {
     write("in/a.zip", fixtures::zip({{"a.txt", exported}, {"a.pack", fixtures::pakd({})}}));
     tor_ok("export in --out text --force");
-    write("text/a.zip/0.raw/data.bin", converted);
+    write("text/a.zip/0.a.txt.raw/data.bin", converted);
     expect_stopped("build text --out mod", "export.line_ends");
   }
-  write("text/a.zip/0.raw/data.bin", "");
+  write("text/a.zip/0.a.txt.raw/data.bin", "");
   expect_stopped("build text --out mod", "rows.emptied");
-  write("text/a.zip/0.raw/data.bin", "an\r\nedit\n");
+  write("text/a.zip/0.a.txt.raw/data.bin", "an\r\nedit\n");
   tor_ok("build text --out mod");
 }
 
@@ -233,7 +233,7 @@ TEST_F(BuildGuards, ExcludedFilesAreNotBuilt) {
 TEST_F(BuildGuards, AnEditOfAnExcludedMemberIsNotBuiltInSilence) {
   write("in/a.zip", fixtures::zip({{"a.txt", "text"}, {"a.pack", fixtures::pakd({})}}));
   tor_ok("export in --out text");
-  write("text/a.zip/0.raw/data.bin", "edited");
+  write("text/a.zip/0.a.txt.raw/data.bin", "edited");
   EXPECT_THAT(tor("build text --out mod --exclude a.txt --json").problems("message"),
               ElementsAre(HasSubstr("a.txt is excluded but was edited")));
   EXPECT_FALSE(has("mod"));

@@ -125,7 +125,8 @@ TEST_F(ModLoop, NorDoesABuildOfAnArchiveThatIsUnpackedOverTheGame) {
   EXPECT_THAT(tor("build rows --out all --game game --json").problems("message"),
               ElementsAre(HasSubstr("event/chapter/chapter_1.dat in game is not the one")));
 
-  edit("rows/mod.zip/0/1.invk/rows.jsonl", R"("target":2500)", R"("target":2501)");
+  edit("rows/mod.zip/0.Data_event_chapter_chapter_1.dat/1.invk/rows.jsonl", R"("target":2500)",
+       R"("target":2501)");
   EXPECT_THAT(tor_ok("build rows --out on-stock --game Data").err, Not(HasSubstr("undo")));
   const Ran refused = tor("build rows --out mod --game game --json");
   EXPECT_THAT(refused.problems("rule"), ElementsAre("build.game_differs"));

@@ -86,8 +86,8 @@ TEST_F(Sources, BuildUpdatesTheTableInAnArchiveOrTheGames) {
   tor_ok("export in --out rows");
   tor_ok("export bare --out bare-rows");
   tor_ok("export Data --out folder-rows");
-  grow("rows/mod.zip/0");
-  grow("bare-rows/mod.zip/0");
+  grow("rows/mod.zip/0.Data_event_chapter_chapter_1.dat");
+  grow("bare-rows/mod.zip/0.Data_event_chapter_chapter_1.dat");
   grow("folder-rows/" + chapter);
   tor_ok("build folder-rows --out folder");
   ASSERT_NE(read("folder/FileTable.bin"), read("Data/FileTable.bin"));

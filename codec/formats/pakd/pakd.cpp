@@ -35,7 +35,8 @@ class Pakd final : public Format {
             {.name = "pakd",
              .file = "entries",
              .columns = {Column::position("index"), Column::unsigned_bits("id", 32).or_null()},
-             .notes = {std::string(header_.padding.name)}})) {}
+             .notes = {std::string(header_.padding.name)},
+             .entry_columns = {number}})) {}
 
   Match recognise(const Candidate& candidate) const override {
     return has_magic(candidate.prefix, header_.magic.constant) ? Match::by_content : Match::no;
@@ -66,9 +67,12 @@ class Pakd final : public Format {
 
   void encode(Encoder& out) const override {
     const Table& entries = out.table(entries_);
-    const std::vector<EncodedInner>& inner = out.inner(entries.size());
+    std::vector<const EncodedInner*> inner(entries.size());
     std::size_t most = 32;
-    for (const EncodedInner& entry : inner) most += entry.bytes.size() + 24;
+    for (std::size_t row = 0; row < inner.size(); ++row) {
+      inner[row] = &out.member(entries, row, number);
+      most += inner[row]->bytes.size() + 24;
+    }
     out.buffer().reserve(most);
 
     header_.magic.write_constant(out);
@@ -83,11 +87,12 @@ class Pakd final : public Format {
     out.padding(header_.header_padding.name, stock_padding(out.size()), out.size(), 0, alignment);
 
     for (std::size_t index = 0; index < inner.size(); ++index) {
-      const auto& [bytes, carried, footprint, number] = inner[index];
+      const EncodedInner& entry = *inner[index];
+      const std::size_t length = entry.bytes.size();
       header_.offsets.patch(out, header_.size() + header_.offsets.size * index, out.size());
-      out.embed(bytes);
-      out.padding(header_.padding.name, stock_padding(bytes.size(), carried), bytes.size(), index,
-                  alignment);
+      out.embed(entry.bytes);
+      out.padding(header_.padding.name, stock_padding(length, entry.carried), length,
+                  entry.index.value_or(0), alignment);
     }
     header_.end.patch(out, header_.end_at(inner.size()), out.size());
   }
@@ -99,6 +104,7 @@ class Pakd final : public Format {
   }
 
  private:
+  static constexpr std::size_t number = 0;
   static constexpr std::size_t id = 1;
 
   /// The offset of each entry, then the end.

@@ -36,7 +36,8 @@ class PspBin final : public Format {
             add_schema({.name = "pspbin",
                         .file = "files",
                         .columns = {Column::position("index"), Column::unsigned_bits("offset", 32),
-                                    Column::position("size")}})) {}
+                                    Column::position("size")},
+                        .entry_columns = {number}})) {}
 
   Match recognise(const Candidate& candidate) const override {
     if (candidate.parent == this) return Match::no;
@@ -78,13 +79,13 @@ class PspBin final : public Format {
 
   void encode(Encoder& out) const override {
     const Table& files = out.table(files_);
-    const std::vector<EncodedInner>& inner = out.inner(files.size());
-    for (std::size_t index = 0; index < inner.size(); ++index) {
-      const ByteSpan bytes = inner[index].bytes;
+    for (std::size_t index = 0; index < files.size(); ++index) {
+      const EncodedInner& file = out.member(files, index, number);
+      const ByteSpan bytes = file.bytes;
       if (index == 0 && files[0][offset] != 0) {
         files.reject(0, "offset", fmt::format("expected 0, found {}", files[0][offset]));
       }
-      const std::size_t spare = index + 1 < inner.size() ? spare_after(files, index, bytes) : 0;
+      const std::size_t spare = index + 1 < files.size() ? spare_after(files, index, bytes) : 0;
       if (const std::optional<Cell> was = files[index].get(size);
           was && *was != std::ssize(bytes)) {
         out.report_risk(
@@ -93,8 +94,8 @@ class PspBin final : public Format {
                         index, *was, bytes.size()));
       }
       out.embed(bytes);
-      out.padding(gaps_.padding.name, spare, bytes.size(), index,
-                  /*step=*/index + 1 < inner.size() ? 0 : 1);
+      out.padding(gaps_.padding.name, spare, bytes.size(), file.index.value_or(0),
+                  /*step=*/index + 1 < files.size() ? 0 : 1);
     }
   }
 
@@ -103,6 +104,7 @@ class PspBin final : public Format {
   }
 
  private:
+  static constexpr std::size_t number = 0;
   static constexpr std::size_t offset = 1;
   static constexpr std::size_t size = 2;
 

@@ -42,12 +42,23 @@ class ArchiveReader {
     }
     read_local_records();
     add_wide_rows();
-    for (row_ = 0; row_ < count; ++row_) in_.attempt([&] { read_payload(); });
+    for (row_ = 0; row_ < count; ++row_) in_.attempt([&] { in_member([&] { read_payload(); }); });
     return length;
   }
 
  private:
   std::string_view name() const { return rows_.text(rows_[row_][column::name]); }
+
+  /// Runs a part that reads the current member, and names that member if it is refused.
+  template <class Part>
+  void in_member(const Part& part) const {
+    try {
+      part();
+    } catch (Refusal& refusal) {
+      if (members_.size() > 1) refusal.message += fmt::format(" (in \"{:.255}\")", name());
+      throw;
+    }
+  }
 
   Cell number(std::size_t column, const RecordField& field) {
     const auto value = static_cast<Cell>(field.read(in_));
@@ -113,7 +124,7 @@ class ArchiveReader {
   }
 
   void read_central_record() {
-    rows_.add_row();
+    rows_.add_row()[column::member] = static_cast<Cell>(row_);
     Member& member = members_.emplace_back();
     const CentralRecord& fields = layout_.central;
     in_.under("Central record");
@@ -172,7 +183,7 @@ class ArchiveReader {
       row_ = order[rank];
       rows_[row_][column::file_order] = static_cast<Cell>(rank);
       read_gap("gap", members_[row_].local_offset, row_);
-      read_local_record(members_[row_]);
+      in_member([&] { read_local_record(members_[row_]); });
       if (rows_[row_][column::method] == deflated) inflated += members_[row_].checks[2];
     }
     read_gap("directory_gap", directory_.start, 0);

@@ -5,6 +5,7 @@
 #include <numeric>
 
 #include "codec/core/compression.hpp"
+#include "codec/core/members.hpp"
 #include "codec/formats/zip/zip.hpp"
 #include "codec/formats/zip/zip64.hpp"
 
@@ -27,11 +28,18 @@ class ArchiveWriter {
         end64_(out.content().find(layout.end64.name)) {}
 
   void write() {
-    const std::vector<EncodedInner>& payloads = out_.inner(members_.size());
+    std::vector<const EncodedInner*> payloads(members_.size());
+    for (std::size_t row = 0; row < members_.size(); ++row)
+      payloads[row] = &out_.member(members_, row, column::member);
     if (wide_ != nullptr && wide_->size() != members_.size()) {
       throw RowError{.table = wide_->schema().name,
                      .message = fmt::format("expected a row for each of the {} members, found {}",
                                             members_.size(), wide_->size())};
+    }
+    for (std::size_t row = 0; wide_ != nullptr && row < members_.size(); ++row) {
+      const std::size_t number = payloads[row]->index.value_or(0);
+      if (member_number(*wide_, row, wide_column::member) != number)
+        wide_->reject(row, "member", fmt::format("expected {}, as in the members' rows", number));
     }
     write_prefix(uncounted_prefix);
     origin_ = out_.size();
@@ -41,7 +49,7 @@ class ArchiveWriter {
     std::ranges::stable_sort(order, {},
                              [&](std::size_t row) { return members_[row][column::file_order]; });
     std::vector<Written> written(members_.size());
-    for (const std::size_t row : order) written[row] = write_member(row, payloads[row].bytes);
+    for (const std::size_t row : order) written[row] = write_member(row, *payloads[row]);
 
     out_.padding("directory_gap", 0, 0);
     const std::size_t directory = offset();
@@ -99,14 +107,16 @@ class ArchiveWriter {
     out_.bytes(extra, Use::carried);
   }
 
-  Written write_member(std::size_t row, ByteSpan payload) {
+  Written write_member(std::size_t row, const EncodedInner& member) {
+    const ByteSpan payload = member.bytes;
+    const std::size_t number = member.index.value_or(0);
     const ConstRow cells = members_[row];
     const bool as_it_is =
-        cells[column::method] == stored || out_.note("empty_stream", payload.size(), row);
-    const ByteSpan data = as_it_is ? payload : out_.stream(Compression::deflate, payload, row);
+        cells[column::method] == stored || out_.note("empty_stream", payload.size(), number);
+    const ByteSpan data = as_it_is ? payload : out_.stream(Compression::deflate, payload, number);
     const bool described = (cells[column::flags] & has_descriptor) != 0;
     const Cell marked = wide_bits(row, wide_column::local_marked);
-    out_.padding("gap", 0, 0, row);
+    out_.padding("gap", 0, 0, number);
     const Written written{{crc32_of(payload), data.size(), payload.size()}, offset()};
     // With room for the records that follow, so that a lone large member is never moved.
     constexpr std::size_t records = 1024;

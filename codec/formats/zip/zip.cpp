@@ -35,9 +35,11 @@ Schema member_schema() {
                       u16("internal_attributes"),
                       Column::unsigned_bits("external_attributes", 32),
                       Column::bytes("central_extra", longest_field),
-                      Column::bytes("comment", longest_field)},
+                      Column::bytes("comment", longest_field),
+                      Column::position("member")},
           .key = {column::name},
-          .unit = "member"};
+          .unit = "member",
+          .entry_columns = {column::member}};
 }
 
 Schema wide_schema() {

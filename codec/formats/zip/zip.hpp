@@ -57,6 +57,7 @@ enum : std::size_t {
   external_attributes,
   central_extra,
   comment,
+  member,  ///< The number of the inner entry that holds its bytes.
   count,
 };
 }  // namespace column
@@ -107,6 +108,7 @@ class Zip final : public Format {
   Match recognise(const Candidate& candidate) const override;
   std::size_t decode(Decoder& in) const override;
   void encode(Encoder& out) const override;
+  std::vector<std::string> derive(Content& content, const HadFinding& had) const override;
   MergeRules merge_rules(const Schema& schema) const override {
     return {.packing = &schema != &layout_.archive};
   }

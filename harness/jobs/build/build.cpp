@@ -98,12 +98,11 @@ class Builder {
     MemberHashes members;
     if (made.built.bytes && (made.output.changed || options_.game)) {
       const Json manifest = folder_.manifest(file);
-      members = read_member_hashes(manifest);
+      members = as_built(read_member_hashes(manifest), made.built);
       // An inner archive's new table changes its size, which an outer one's may list.
       for (std::uint64_t round = 0; made.built.bytes && round < workspace_.decoding.limits.depth;
            ++round) {
-        if (!update_sizes_in_archives(imported, made.built.decoded->root, members, made.output))
-          break;
+        if (!update_sizes_in_archives(imported, made.built, members, made.output)) break;
         made = draft(file, imported, std::move(made.output));
       }
       if (made.built.bytes && made.output.changed) report_new(file, manifest, imported, near, made);
@@ -113,6 +112,17 @@ class Builder {
     if (made.output.written && options_.game)
       check_games_copy(options_, game_, file, made.built.decoded->root, members, made.output);
     return std::move(made.output);
+  }
+
+  /// The same hashes, by the entries that their members are in the built file.
+  static MemberHashes as_built(const MemberHashes& exported, const CheckedBuild& built) {
+    MemberHashes hashes = exported;
+    for (const auto& [entry, before] : built.renamed) {
+      hashes.erase(entry);
+      if (const auto found = exported.find(before); found != exported.end())
+        hashes[entry] = found->second;
+    }
+    return hashes;
   }
 
   /// An archive is built whole, so --exclude cannot keep an edit to one of its members out.
@@ -154,11 +164,14 @@ class Builder {
   void report_new(const ExportedFile& file, const Json& manifest, const Imported& imported,
                   const Neighbours& near, Draft& made) const {
     const Stage stage(workspace_.clock(), "lint");
+    const IsKnown was_known = known_by_marks(manifest["findings"].string());
+    const auto is_known = [&](std::string_view entry, Rule rule, std::string_view place) {
+      return was_known(made.built.exported_entry(entry), rule, place);
+    };
     report_new_findings(
         *imported.registry,
         lint_whole(*imported.registry, file.name, made.built.decoded->root, decoding_of(file),
-                   {near, story_, /*archives_whole=*/false, underlay().game},
-                   known_by_marks(manifest["findings"].string())),
+                   {near, story_, /*archives_whole=*/false, underlay().game}, is_known),
         made.output);
   }
 

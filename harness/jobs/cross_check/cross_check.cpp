@@ -97,7 +97,7 @@ Outcome cross_check(const Workspace& workspace, const std::vector<fs::path>& pat
         CrossCheckedFile file{check(workspace, source, loaded)};
         if (!loaded.tree) return file;
         std::map<const Node*, std::string> places;
-        if (folder) places = cross::RowsFolder::folders_of(source.name, loaded.tree->root);
+        if (folder) places = folder->folders_of(source.name, loaded.tree->root);
         walk(loaded.tree->root, [&](const Node& node, const Node*) {
           if (node.format != &format || (node.refusals.empty() && node.holds_refusal())) return;
           const cross::Subject subject{workspace, source.name, node};

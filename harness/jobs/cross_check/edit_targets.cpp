@@ -9,7 +9,7 @@ namespace tor::cross {
 namespace {
 
 bool is_entry_column(const Schema& schema, std::size_t column) {
-  return std::ranges::count(schema.entry_columns, column) > 0;
+  return schema.nested && std::ranges::count(schema.entry_columns, column) > 0;
 }
 
 /// Why a column cannot be edited, or without one the list of rows. Empty if it can.

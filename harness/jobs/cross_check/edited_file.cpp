@@ -94,7 +94,7 @@ EditedFile EditBuilder::build(const Node& node, const Edit::Way& way) const {
   OutputFile output{.name = name_};
   CheckedBuild built = build_file(imported, decoding_, /*normalize=*/false, workspace_.allowed);
   for (std::uint64_t round = 0; built.bytes && round < decoding_.limits.depth; ++round) {
-    if (!update_sizes_in_archives(imported, built.decoded->root, members_, output)) break;
+    if (!update_sizes_in_archives(imported, built, members_, output)) break;
     built = build_file(imported, decoding_, /*normalize=*/false, workspace_.allowed);
   }
   if (built.bytes) {

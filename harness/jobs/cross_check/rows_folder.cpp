@@ -12,14 +12,22 @@ RowsFolder::RowsFolder(fs::path path) : path_(std::move(path)) {
 }
 
 std::map<const Node*, std::string> RowsFolder::folders_of(const std::string& file,
-                                                          const Node& root) {
-  std::vector<std::string> folders;
-  write_layers(root, {.hash_parts = false, .folders = &folders},
-               [](const Node&, const std::string&, const Pieces&) {});
+                                                          const Node& root) const {
+  const auto list = [&](bool with_names) {
+    std::vector<std::string> folders;
+    write_layers(root, {.hash_parts = false, .for_editing = with_names, .folders = &folders},
+                 [](const Node&, const std::string&, const Pieces&) {});
+    return folders;
+  };
+  // Another program need not spell a member's name as an export does: its number is enough.
+  const std::vector<std::string> named = list(true);
+  const std::vector<std::string> numbered = list(false);
   const std::string top = export_folder_name(file, root) + '/';
   std::map<const Node*, std::string> by_layer;
-  auto folder = folders.begin();
-  walk(root, [&](const Node& node, const Node*) { by_layer[&node] = top + *folder++; });
+  walk(root, [&](const Node& node, const Node*) {
+    const std::size_t at = by_layer.size();
+    by_layer[&node] = top + (is_directory(path_ / (top + named[at])) ? named : numbered)[at];
+  });
   return by_layer;
 }
 

@@ -15,7 +15,7 @@ class RowsFolder {
   explicit RowsFolder(fs::path path);
 
   /// Where an export would put the rows of each layer of a file, with a final slash.
-  static std::map<const Node*, std::string> folders_of(const std::string& file, const Node& root);
+  std::map<const Node*, std::string> folders_of(const std::string& file, const Node& root) const;
 
   void check(const Subject& subject, const std::string& folder, Results& results);
 

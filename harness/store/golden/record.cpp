@@ -99,7 +99,7 @@ std::string cells_hash(const Table& table) {
   Hasher hasher;
   Writer out;
   out.u64("rows", table.size());
-  const std::vector<std::size_t> stored = stored_columns(table.schema());
+  const std::vector<std::size_t> stored = hashed_columns(table.schema());
   out.u64("columns", stored.size());
   for (const std::size_t at : stored) out.u8("float", is_float(columns[at].type));
   Bytes& pending = out.buffer();
@@ -185,8 +185,8 @@ std::string names_hash(const Content& content, SchemaHashes& known) {
     std::string& hash = known[&table.schema()];
     if (hash.empty()) {
       std::string names = table.schema().name;
-      for (const Column& column : table.schema().columns) {
-        if (!is_stored(column)) continue;
+      for (const std::size_t at : hashed_columns(table.schema())) {
+        const Column& column = table.schema().columns[at];
         names += '\n' + column.name + (column.names ? ' ' + join(column.names->list(), " ") : "");
       }
       hash = sha256(names);

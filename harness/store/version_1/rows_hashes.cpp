@@ -46,7 +46,7 @@ class ContentHasher {
   void add_table(const Table& table) {
     out_.u64("rows", table.size());
     const std::vector<Column>& columns = table.schema().columns;
-    const std::vector<std::size_t> stored = stored_columns(table.schema());
+    const std::vector<std::size_t> stored = hashed_columns(table.schema());
     for (const std::size_t at : stored) out_.u8("float", is_float(columns[at].type));
     for (std::size_t row = 0, end = table.size(); row < end; ++row) {
       for (const std::size_t at : stored) add_cell(table, columns[at], table[row].get(at));
