@@ -45,7 +45,9 @@ TEST_F(RoundTrip, OneRefusalHidesNoOtherResult) {
   EXPECT_EQ(
       ran.json()["problems"].array()[1].dump(),
       R"({"entry":"event/event_data.dat#7","verdict":"refused","rule":"invk.padding","offset":6,)"
-      R"("field":"padding","message":"expected FF FF, found 00 00"})");
+      R"("field":"padding","message":"expected FF FF, found 00 00",)"
+      R"("details":["000000  49 4E 56 4B 10 00 [00] 00 48 00 00 00 4C 00 00",)"
+      R"("tor show 'Data/event/event_data.dat#7' --at 0x6 --format invk"]})");
 }
 
 TEST_F(RoundTrip, SaysWhenOnlySomeExpectedEntriesAreThere) {

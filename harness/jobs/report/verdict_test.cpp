@@ -119,6 +119,7 @@ TEST_F(ReportVerdict, RecordsWarningsWithoutPrivatePathsOrContent) {
         "## Lid\n\n" + header + "| 0 | 4 | raw[4] | magic | \"LID!\" | guess | me |\n");
   write("in/a.box", "BOX!GOOD1234");
   write("in/b.bin", "BOX!HUSH1234");
+  write("in/c.lid", "HUSH");
   sh("mkdir -p formats/Alice.x && mv d formats/Alice.x");
   const Ran ran = report("in --docs \"$PWD/formats/Alice.x/./d/\" --exclude none");
   EXPECT_THAT(ran.err, AllOf(HasSubstr("Alice"), HasSubstr("HUSH")));
