@@ -46,8 +46,7 @@ std::string portable_name(std::string_view name, std::size_t longest) {
     rest.remove_prefix(character.size());
     const utf8proc_category_t kind = length > 0 ? utf8proc_category(code) : UTF8PROC_CATEGORY_CN;
     const bool is_letter_or_digit = kind >= UTF8PROC_CATEGORY_LU && kind <= UTF8PROC_CATEGORY_ND;
-    if ((is_letter_or_digit && (composed || length == 1)) || character == "." || character == "-" ||
-        character == "+") {
+    if ((is_letter_or_digit && (composed || length == 1)) || character.find_first_of("+-._") == 0) {
       safe += character;
     } else if (!safe.ends_with('_')) {
       safe += '_';

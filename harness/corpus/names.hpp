@@ -16,7 +16,7 @@ std::string name_key(std::string_view name);
 std::string plain_path(std::string_view path);
 
 /// The last `longest` bytes of a name, as part of a file's name on any system. Each run of what is
-/// not a letter, a digit or one of "+-." becomes "_". It neither starts nor ends with "_" or ".".
+/// not a letter, a digit or one of "+-._" becomes "_". It neither starts nor ends with "_" or ".".
 std::string portable_name(std::string_view name, std::size_t longest);
 
 /// Empty, or with a final slash.
