@@ -251,7 +251,13 @@ TEST_F(CheckEdits, AnEntryOfAGameFileIsJudgedInTheWholeFile) {
       "cross-check Data/event/chapter/chapter_2b.dat --format invk --edit invk --edit invk.value "
       "--strict --json -- tor round-trip");
   EXPECT_EQ(ran.code, 0) << ran;
-  EXPECT_THAT(ran.out, ::testing::Not(HasSubstr("\"accepted\": 0")));
+  EXPECT_THAT(ran.out, HasSubstr("pgrs.dangling_invk")) << "another entry needs the removed rows";
+}
+
+TEST_F(CheckEdits, AKeyIsEditedInEachStepOfItsScript) {
+  const std::string file = quoted_path(source_dir / "fixtures/every-opcode/all.task");
+  const Ran ran = tor("cross-check " + file + " --format task --edit task.id -- cmp -n 4 " + file);
+  EXPECT_EQ(ran.code, 0) << ran;
 }
 
 TEST_F(CheckEdits, APackKeepsEachEntryWithItsRow) {

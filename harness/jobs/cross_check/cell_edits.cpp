@@ -205,7 +205,15 @@ std::vector<Cell> other_numbers(const EditSite& site, std::size_t column, Variat
 
 /// Sets the cell in a copy of the site's node, and says how it has changed.
 std::string set_cell(const EditSite& site, std::size_t column, Table& copy, Cell value) {
-  copy[site.row][column] = value;
+  std::size_t first = site.row;
+  std::size_t end = first + 1;
+  // Each step of a unit repeats its key.
+  const std::optional<std::size_t> step = copy.schema().step_column();
+  if (step && std::ranges::count(copy.schema().key, column) > 0) {
+    while (first > 0 && copy[first][*step] != 0) --first;
+    while (end < copy.size() && copy[end][*step] != 0) ++end;
+  }
+  for (std::size_t row = first; row < end; ++row) copy[row][column] = value;
   return show_transition(*site.table, site.row, copy, site.row, column);
 }
 

@@ -89,6 +89,10 @@ class EditChecker {
         append(results[batches[at].target].edits, std::move(edits[at]));
       }
       report_edits(results, workspace_.verbose, outcome_);
+      if (kept_any_) {
+        outcome_.summary.push_back("the files that were not accepted are in " +
+                                   path_text(*options_.keep));
+      }
     } else {
       outcome_.summary.emplace_back("no edit was tried");
     }
@@ -306,6 +310,7 @@ class EditChecker {
   std::string keep(const Source& source, const std::string& hash, ByteSpan bytes) const {
     const fs::path path = *options_.keep / hash.substr(0, 12) / fs::path(source.name).filename();
     write_file(path, bytes);
+    kept_any_ = true;
     return "kept as " + path_text(path);
   }
 
@@ -318,6 +323,7 @@ class EditChecker {
   GameFiles story_{workspace_};
   Outcome outcome_;
   std::vector<Original> originals_;  ///< By source.
+  mutable std::atomic<bool> kept_any_ = false;
 };
 
 }  // namespace

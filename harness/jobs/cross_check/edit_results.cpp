@@ -124,6 +124,7 @@ void report_edits(const std::vector<TargetResults>& targets, bool verbose, Outco
       if (verbose ? is_refusal || !is_named(results)
                   : explains_pass && !std::exchange(has_reason, true)) {
         lines.push_back(fmt::format("    {}: {}", edit.problem.verdict, edit.problem.text()));
+        for (const std::string& detail : edit.problem.details) lines.push_back("        " + detail);
       }
     }
     if (is_named(results)) append(outcome.problems, problems_of(results, counts));
