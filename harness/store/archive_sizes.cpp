@@ -27,6 +27,16 @@ std::vector<OutputFile> outputs_of(const Archive& archive, const MemberHashes& e
 
 }  // namespace
 
+MemberHashes as_built(const MemberHashes& exported, const CheckedBuild& built) {
+  MemberHashes hashes = exported;
+  for (const auto& [entry, before] : built.renamed) {
+    hashes.erase(entry);
+    if (const auto found = exported.find(before); found != exported.end())
+      hashes[entry] = found->second;
+  }
+  return hashes;
+}
+
 std::vector<std::string> update_sizes(Imported& imported, Node& table, const Neighbours& files) {
   try {
     return table.format->after_build(table.content, files);

@@ -6,6 +6,9 @@
 
 namespace tor {
 
+/// The same hashes, by the entries that their members are in the built file.
+MemberHashes as_built(const MemberHashes& exported, const CheckedBuild& built);
+
 /// Brings the rows of a table of sizes up to date. Returns a line for each change.
 std::vector<std::string> update_sizes(Imported& imported, Node& table, const Neighbours& files);
 

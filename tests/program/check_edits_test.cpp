@@ -301,10 +301,33 @@ TEST_F(RealReaders, Msgunfmt) {
       "msgunfmt");
 }
 
+TEST_F(RealReaders, AZipKeepsEachMemberWithItsName) {
+  sh("printf 1 >a && printf 2 >b && zip -fz two.zip a b && zip one.zip a");
+  write("reader",
+        "unzip -tq \"$1\" && echo $(unzip -Z1 \"$1\") $(unzip -p \"$1\") >>seen || "
+        "unzip -l \"$1\" 2>&1 | grep -q 'is empty'");
+  const auto seen = [&](const std::string& file) {
+    tor_ok("cross-check " + file + " --format zip --edit zip --jobs 1 -- sh reader");
+    return sh("LC_ALL=C sort -u seen && rm seen").out;
+  };
+  EXPECT_EQ(seen("two.zip"), "a 1\na a2 b 112\na b 12\na b b2 122\nb 2\nb a 21\n");
+  EXPECT_EQ(seen("one.zip"), "a 1\na a2 11\n");
+}
+
+TEST_F(RealReaders, Gzip) {
+  describe(
+      "#Member\n0~4~raw[4]~magic~1F 8B 08 08\n4~6~raw[6]~header\n10~~cstr~name\n"
+      "next~~entry via deflate~body\nnext~4~u32~crc\nnext~4~u32~size");
+  sh("mkdir in && echo some text >in/notes.txt && gzip in/notes.txt");
+  const Ran ran = check("--edit t_member.name --edit t_member.body --json -- gzip -t");
+  EXPECT_EQ(status_of(ran, "t_member.name"), "safe");
+  EXPECT_EQ(status_of(ran, "t_member.body"), "unsafe");
+}
+
 TEST_F(RealReaders, Unzip) {
   add_picture();
   sh("echo some text >b.txt && zip a.zip a.png b.txt");
-  expect_safe("a.zip --format zip --edit zip.name --edit zip.entry", "unzip -tq");
+  expect_safe("a.zip --format zip --edit zip --edit zip.name --edit zip.entry", "unzip -tq");
   write("reader", "unzip -tq \"$1\" && unzip -p \"$1\" a.png >\"$1.png\" && pngcheck \"$1.png\"");
   const std::string inside = "a.zip --format png --edit png_text.text --edit png_text.keyword";
   expect_safe(inside, "sh reader");

@@ -114,17 +114,6 @@ class Builder {
     return std::move(made.output);
   }
 
-  /// The same hashes, by the entries that their members are in the built file.
-  static MemberHashes as_built(const MemberHashes& exported, const CheckedBuild& built) {
-    MemberHashes hashes = exported;
-    for (const auto& [entry, before] : built.renamed) {
-      hashes.erase(entry);
-      if (const auto found = exported.find(before); found != exported.end())
-        hashes[entry] = found->second;
-    }
-    return hashes;
-  }
-
   /// An archive is built whole, so --exclude cannot keep an edit to one of its members out.
   static void refuse_excluded_edits(Draft& made, const MemberHashes& exported) {
     walk(made.built.decoded->root, [&](const Node& node, const Node*) {

@@ -10,6 +10,17 @@
 namespace tor::cross {
 namespace {
 
+/// Names the entries below a layer by the numbers that they have now, and records the old names.
+void rename_entries(Node& parent, Imported& imported) {
+  for (Node& child : parent.children) {
+    const std::string old = std::exchange(
+        child.entry, child.index ? fmt::format("{}#{}", parent.entry, *child.index) : parent.entry);
+    child.layer = child.index ? 0 : parent.layer + 1;
+    if (child.entry != old) imported.renamed[{child.entry, child.layer}] = old;
+    rename_entries(child, imported);
+  }
+}
+
 /// Gathers the lines of columns_left_alone(), the nearest row first.
 class RowsAround {
  public:
@@ -86,6 +97,8 @@ EditedFile EditBuilder::build(const Node& node, const Edit::Way& way) const {
   imported.tree.root = root_;
   Node& copy = copy_of(node, imported.tree);
   EditedFile edited{way(copy, imported.tree)};
+  rename_entries(copy, imported);
+  imported.members_changed = copy.children.size() != node.children.size();
   const IsKnown had = known_by_marks(marks_);
   copy.format->derive(copy.content, [&](Rule rule, std::string_view place) {
     return had(copy.entry, rule, place);
@@ -93,14 +106,19 @@ EditedFile EditBuilder::build(const Node& node, const Edit::Way& way) const {
 
   OutputFile output{.name = name_};
   CheckedBuild built = build_file(imported, decoding_, /*normalize=*/false, workspace_.allowed);
+  const MemberHashes members = as_built(members_, built);
   for (std::uint64_t round = 0; built.bytes && round < decoding_.limits.depth; ++round) {
-    if (!update_sizes_in_archives(imported, built, members_, output)) break;
+    if (!update_sizes_in_archives(imported, built, members, output)) break;
     built = build_file(imported, decoding_, /*normalize=*/false, workspace_.allowed);
   }
   if (built.bytes) {
+    const IsKnown was_known = known_by_marks(marks_);
+    const auto is_known = [&](std::string_view entry, Rule rule, std::string_view place) {
+      return was_known(built.exported_entry(entry), rule, place);
+    };
     report_new_findings(registry,
                         lint_whole(registry, name_, built.decoded->root, decoding_,
-                                   {Neighbours(), story_, false}, known_by_marks(marks_)),
+                                   {Neighbours(), story_, false}, is_known),
                         output);
   }
   append(built.guards, std::move(output.guards));

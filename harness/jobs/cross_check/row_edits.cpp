@@ -42,15 +42,14 @@ std::optional<ListItem> find_item(const RowTree& tree, const EditSite& site, Ite
   return std::nullopt;
 }
 
-void rename_entries(Node& parent) {
-  for (Node& child : parent.children) {
-    child.entry = child.index ? fmt::format("{}#{}", parent.entry, *child.index) : parent.entry;
-    rename_entries(child);
-  }
+/// Whether the rows and notes of an archive find its members by a number, which stays with each.
+/// A page numbers its entries in the order in which it meets them.
+bool keeps_member_numbers(const Schema& schema) {
+  return !schema.nested && !schema.entry_columns.empty();
 }
 
 /// Gives `out`, a copy of the tree's node, the rows that a change leaves. They are numbered as a
-/// decoder would number them, and so are the nested entries.
+/// decoder would number them. Entries that get another number keep their old names.
 class RowRewriter {
  public:
   RowRewriter(const RowTree& tree, const ListChange& change, Node& out)
@@ -68,6 +67,8 @@ class RowRewriter {
       tables_[kind.table] = out_.content.find(schema.name);
       *tables_[kind.table] = Table(schema);
       holds_entries = holds_entries || versions.holds_entries || !schema.entry_columns.empty();
+      keeps_numbers_ = keeps_numbers_ || keeps_member_numbers(schema);
+      if (keeps_member_numbers(schema)) continue;
       std::erase_if(out_.content.kept, [&](const auto& kept) {
         return std::ranges::count(schema.notes, kept.first.name) > 0;
       });
@@ -157,15 +158,20 @@ class RowRewriter {
     for (const std::size_t column : schema.offset_columns) {
       if (placement.is_copy) cells[column] = std::nullopt;
     }
-    for (const std::string& name : schema.notes) copy_kept(name, tree_.row(ref), row);
+    if (!keeps_member_numbers(schema)) {
+      for (const std::string& name : schema.notes) copy_kept(name, tree_.row(ref), row);
+    }
 
     const auto hold = [&](std::size_t number, std::optional<std::size_t> column) {
-      entries_.push_back(
-          {{placement.after_entry.value_or(number), placement.after_entry.has_value(), number},
-           &source_.children.at(number),
-           &table,
-           row,
-           column});
+      const std::optional<std::size_t> after = !keeps_numbers_ ? placement.after_entry
+                                               : placement.is_copy
+                                                   ? std::optional(source_.children.size())
+                                                   : std::nullopt;
+      entries_.push_back({{after.value_or(number), after.has_value(), number},
+                          &source_.children.at(number),
+                          &table,
+                          row,
+                          column});
     };
     for (const std::size_t column : schema.entry_columns) {
       if (!old.is_null(column)) hold(old[column], column);
@@ -210,12 +216,12 @@ class RowRewriter {
     std::erase_if(out_.content.kept,
                   [](const auto& kept) { return kept.first.name == stream_name; });
     for (const HeldEntry& entry : entries_) {
-      const std::size_t number = out_.children.size();
+      const auto [place, is_placed, old] = entry.order;
+      const std::size_t number = keeps_numbers_ && !is_placed ? old : out_.children.size();
       out_.children.emplace_back(*entry.node).index = number;
       if (entry.column) (*entry.table)[entry.row][*entry.column] = static_cast<Cell>(number);
-      copy_kept(stream_name, *entry.node->index, number);
+      copy_kept(stream_name, old, number);
     }
-    rename_entries(out_);
   }
 
   const RowTree& tree_;
@@ -224,6 +230,7 @@ class RowRewriter {
   Node& out_;
   std::vector<Table*> tables_;  ///< Those of `out_`, in the tree's order.
   std::vector<HeldEntry> entries_;
+  bool keeps_numbers_ = false;
 };
 
 }  // namespace
