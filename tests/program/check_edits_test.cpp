@@ -61,11 +61,12 @@ class FaultyPage : public CheckEdits {
         "#Root\n0~4~raw[4]~magic~\"RECS\"\n4~2~u16~total~size(entry)\n6~2~u16~count\n"
         "8~~Item[count]~items\nnext~4~u32~crc~crc32(count..items)\n"
         "#Item\n0~1~u8~length\n1~~char[length]~name\nnext~~pad 4~filler");
+    write("make.py", R"(import struct, zlib
+body = b"\2\0" b"\2ox\0" b"\6anchor\0"
+head = b"RECS" + struct.pack("<H", len(body) + 10)
+open("in/a.t", "wb").write(head + body + struct.pack("<I", zlib.crc32(body)))
+)");
     write("recs.py", R"(import struct, sys, zlib
-if sys.argv[1] == "make":
-    body = b"\2\0" b"\2ox\0" b"\6anchor\0"
-    head = b"RECS" + struct.pack("<H", len(body) + 10)
-    sys.exit(sys.stdout.buffer.write(head + body + struct.pack("<I", zlib.crc32(body))) * 0)
 data = open(sys.argv[1], "rb").read()
 magic, total, count = struct.unpack_from("<4sHH", data)
 if magic != b"RECS": sys.exit("bad magic")
@@ -75,7 +76,7 @@ at = 8
 for _ in range(count): at += (data[min(at, total - 1)] + 4) // 4 * 4
 if at != total - 4: sys.exit("bad alignment")
 )");
-    sh("mkdir in && python3 recs.py make >in/a.t");
+    sh("mkdir in && python3 make.py");
   }
 
   /// The faulty page must still pass the round trip.

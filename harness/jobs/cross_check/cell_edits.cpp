@@ -185,9 +185,8 @@ std::vector<Cell> other_numbers(const EditSite& site, std::size_t column, Variat
   std::vector<Cell> numbers;
   if (rules.names) {
     for (const auto& named : rules.names->by_number()) numbers.push_back(named.first);
-    if (!numbers.empty())
-      std::rotate(numbers.begin(), numbers.begin() + variation.seed % numbers.size(),
-                  numbers.end());
+    const std::size_t first = numbers.empty() ? 0 : variation.seed % numbers.size();
+    std::rotate(numbers.data(), numbers.data() + first, numbers.data() + numbers.size());
   }
   const auto bits = static_cast<std::uint64_t>(old);
   const std::uint64_t step = variation.round % 2 == 0 ? 1 : UINT64_MAX;

@@ -236,9 +236,14 @@ class RowRewriter {
 }  // namespace
 
 std::vector<Edit> row_edits(const EditSite& site) {
-  const auto tree =
-      std::make_shared<const RowTree>(std::vector{site.node}, RowTree::Holding::everything);
-  const std::optional<ListItem> item = find_item(*tree, site);
+  std::shared_ptr<const RowTree> tree;
+  std::optional<ListItem> item;
+  // The first tells rows apart by their entries too, but has no row for a ZIP's only member.
+  for (const auto holding : {RowTree::Holding::everything, RowTree::Holding::rows}) {
+    if (item) break;
+    tree = std::make_shared<const RowTree>(std::vector{site.node}, holding);
+    item = find_item(*tree, site);
+  }
   if (!item) return {};
   const RowTree::Items list = tree->list({0, item->parent}, item->kind);
   const auto way = [&](const ListChange& change) -> Edit::Way {
