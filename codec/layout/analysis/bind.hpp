@@ -2,22 +2,23 @@
 
 #include <functional>
 
-#include "codec/layout/model/expr.hpp"
+#include "codec/layout/model/model.hpp"
 
 namespace tor::layout {
 
 /// What a name in an expression stands for.
 struct Binding {
   std::size_t index = 0;  ///< By which evaluate() will ask for its value.
-  bool is_text = false;
-  bool is_filled = false;        ///< Text that has lost the NULs that fill it.
-  NumberType number;             ///< Of a number that quoted text can be compared with.
-  const Names* names = nullptr;  ///< Of a number that has names.
+  model::Type type;       ///< A number or text, to read quoted text and names in its terms.
+  ExprPtr inlined;        ///< If set, it takes the place of the name.
+
+  bool is_text() const { return type.as<model::ByteString>() != nullptr; }
 };
 
 struct BoundExpr {
   ExprPtr expr;
   bool is_text = false;
+  std::optional<Binding> field;  ///< If it is one name and nothing more.
 };
 
 /// Checks the types in `expr`, and gives it with an Operand for each Reference. Quoted text or a

@@ -10,22 +10,24 @@
 namespace tor::layout {
 namespace {
 
-std::string bytes_for(const Field& field, const Size& size, const Literal& literal) {
-  const auto& type = field.as<model::ByteString>();
-  const std::string& end = type.terminator;
-  const std::string bytes =
-      literal.as_bytes(end.empty() ? size.fixed : std::nullopt, type.encoding->is_text);
-  if (!end.empty() && (bytes + end).find(end) < bytes.size()) {
-    throw CellError{"it holds the bytes that end it"};
-  }
-  return type.is_filled() ? without_filling(bytes) : bytes;
+/// Quoted text is put into the field's encoding, and hex is the bytes themselves.
+std::string content_of(const model::ByteString& type, const Literal& literal) {
+  const std::string bytes = literal.as_bytes(std::nullopt, false);
+  if (literal.text.starts_with('"')) return type.content_for(bytes);
+  return std::string(as_text(type.is_filled() ? type.content_of(as_bytes(bytes)) : as_bytes(bytes)));
 }
 
-/// The type of what chooses a case, in which its labels are read.
-model::Type selector_type(const Formula& selector) {
-  const Operand* operand = selector.only_operand();
-  if (operand != nullptr && operand->aspect == Aspect::value) return operand->field->type;
-  return {model::Number{*catalog().number(operand != nullptr ? "u64" : "i64")}};
+std::string bytes_for(const Field& field, const Size& size, Literal literal) {
+  const auto& type = field.as<model::ByteString>();
+  const std::string& end = type.terminator;
+  if (literal.bytes) literal.bytes = content_of(type, literal);
+  const std::string bytes = literal.as_bytes(end.empty() ? size.fixed : std::nullopt,
+                                             type.encoding->is_text || type.is_filled());
+  if (!end.empty() && type.mark_use != model::ByteString::MarkUse::through &&
+      type.find(as_bytes(bytes + end), end) < bytes.size()) {
+    throw CellError{"it holds the bytes that end it"};
+  }
+  return type.is_filled() ? literal.bytes.value_or("") : bytes;
 }
 
 /// False if a value of the label has a case already.
@@ -33,10 +35,11 @@ bool add_label(CaseMap& cases, const Field& choice, const model::Label& label,
                const model::Type& type) {
   if (label.is_other) return std::exchange(cases.other, &choice) == nullptr;
   if (const auto* text = type.as<model::ByteString>()) {
-    const std::string bytes = label.whole.as_bytes(std::nullopt, false);
-    return cases.by_text.emplace(text->is_filled() ? without_filling(bytes) : bytes, &choice)
+    return (label.is_prefix ? cases.by_prefix : cases.by_text)
+        .emplace(content_of(*text, label.whole), &choice)
         .second;
   }
+  if (label.is_prefix) throw CellError{"\"starts\" is for text, and a number chooses this case"};
   const model::Number& number = *type.as<model::Number>();
   const auto [from, to] = label.range.value_or(std::pair(label.whole, label.whole));
   const std::optional<Int> first = from.as_number(number.type, number.names());
@@ -55,7 +58,7 @@ bool add_label(CaseMap& cases, const Field& choice, const model::Label& label,
 }
 
 CaseMap map_cases(const Field& variant, const Formula& selector) {
-  const model::Type type = selector_type(selector);
+  const model::Type& type = selector.result;
   CaseMap cases{.of_text = type.as<model::ByteString>() != nullptr};
   for (std::size_t at = 0; at < variant.inner.size(); ++at) {
     const Field& choice = *variant.inner[at];
@@ -73,7 +76,12 @@ CaseMap map_cases(const Field& variant, const Formula& selector) {
 const Field* CaseMap::find(const Value& value) const {
   if (of_text) {
     const auto found = by_text.find(value.as_text());
-    return found == by_text.end() ? other : found->second;
+    if (found != by_text.end()) return found->second;
+    // Of the beginnings that match, the longest is the last in order.
+    for (auto prefix = by_prefix.rbegin(); prefix != by_prefix.rend(); ++prefix) {
+      if (value.as_text().starts_with(prefix->first)) return prefix->second;
+    }
+    return other;
   }
   const auto after = by_number.upper_bound(value.number);
   if (after == by_number.begin()) return other;

@@ -18,6 +18,7 @@ struct CaseMap {
 
   std::map<Int, Span> by_number;
   std::map<std::string, const Field*, std::less<>> by_text;
+  std::map<std::string, const Field*, std::less<>> by_prefix;
   const Field* other = nullptr;
   bool of_text = false;
 

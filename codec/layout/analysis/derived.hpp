@@ -5,6 +5,8 @@
 
 #include "codec/layout/analysis/constants.hpp"
 #include "codec/layout/analysis/parallel.hpp"
+#include "codec/layout/analysis/timing.hpp"
+#include "codec/layout/analysis/visibility.hpp"
 
 namespace tor::layout {
 
@@ -13,6 +15,7 @@ struct Solution {
   const Field* number = nullptr;  ///< Null if it gives none.
   std::size_t operand = none;
   Int factor = 0;
+  bool may_go_unused = false;  ///< Whether that number may, in any case of a variant.
 
   /// The offset that a `found_at` cell stands for. It is signed, unless it comes from a u64.
   Int offset_in(Cell cell) const {
@@ -34,11 +37,24 @@ struct Derivation {
   /// `if_unused`.
   bool may_go_unused = false;
   Int if_unused = 0;
-  std::vector<const Field*> unused_at_end;  ///< Of a row: such numbers in it.
+
+  /// When all of its uses have been passed. For a parallel array, when it meets its rows.
+  Timing settled;
 
   /// Whether its condition rests on numbers that are derived later. The rows then say whether it is
   /// there, and the condition is checked afterwards.
   bool presence_from_rows = false;
+
+  /// Whether it is a pad or slack whose condition rests on where things lie, as in `if rest > 0`.
+  /// The writer then guesses whether it is there.
+  bool presence_is_guessed = false;
+
+  /// Whether its selector, key or byte order rests on a view or on where things lie. The rows then
+  /// say what that gives.
+  bool steered_by_rows = false;
+
+  /// By clause: whether the writer must pass it over, as it rests on a view.
+  std::array<bool, all_clauses.size()> is_unseen{};
 
   std::array<Solution, measure_clauses.size()> solutions;
 
@@ -51,8 +67,17 @@ struct Derivation {
 
 using Derivations = PerField<Derivation>;
 
-/// Throws PageError for a page that could not be written, such as one whose checksum covers itself.
-Derivations find_derived(const FieldTree& tree, const Sizes& sizes, const Formulas& formulas,
-                         const Constants& constants, const Parallels& parallels);
+struct DerivationInputs {
+  const Sizes& sizes;
+  const Formulas& formulas;
+  const Timings& timings;
+  const Visibilities& visibilities;
+  const Constants& constants;
+  const Parallels& parallels;
+};
+
+/// Throws PageError for a page that could not be written, such as one with two checksums that cover
+/// each other.
+Derivations find_derived(const FieldTree& tree, const DerivationInputs& inputs);
 
 }  // namespace tor::layout

@@ -17,7 +17,9 @@ class FastPathFinder : private FastPathInputs {
     for (std::size_t id = tree.size(); id-- > 0;) {
       const Field& field = tree[id];
       FastPath& path = result_[field];
-      path.is_untracked = !field.condition && !field.place.at && !sizes[field].checks_size &&
+      path.is_untracked = !field.condition && !field.place.lies_apart() && !field.in_view && !field.check &&
+                          !field.depends && !timings[field].start.is_deferred() &&
+                          slots[field].content == none && !sizes[field].checks_size &&
                           !sizes[field].takes_rest && slots[field].size == none &&
                           slots[field].offset == none;
       path.is_plain_number = is_unchecked_number(field) && !field.is_bit_field();
@@ -33,7 +35,7 @@ class FastPathFinder : private FastPathInputs {
 
   bool is_unchecked_number(const Field& field) const {
     return field.kind == Kind::number && follows_plainly(field) && derived[field].is_stored &&
-           !field.value;
+           !field.value && field.number().is_word() && !field.number().order_from_data;
   }
 
   /// Adds the numbers of `field`, and says whether it is only plain numbers, in the next columns.
@@ -98,7 +100,7 @@ class FastPathFinder : private FastPathInputs {
   /// The number in `item` that chooses the case of `field`, if that is a variant and has no more to
   /// it.
   const Field* flat_selector(const Field& item, const Field& field) const {
-    const Operand* operand = formulas.of(field, Clause::selector).only_operand();
+    const Operand* operand = formulas.of(field, Clause::selector).only_slot();
     const bool fits = operand != nullptr && operand->aspect == Aspect::value &&
                       operand->field->kind == Kind::number && item.holds(*operand->field) &&
                       follows_plainly(field) && slots[field].first == slots[field].end;
@@ -125,7 +127,7 @@ class FastPathFinder : private FastPathInputs {
   /// Null if they are not flat.
   std::unique_ptr<const FlatItem> flat_items(const Field& array) const {
     const Field& item = array.item();
-    if (item.recurs()) return nullptr;
+    if (item.recurs() || array.in_view || slots[item].position != none) return nullptr;
     const Field& last = *item.inner.back();
     const Field* selector = flat_selector(item, last);
     auto flat = std::make_unique<FlatItem>();

@@ -74,7 +74,7 @@ struct FlatItem {
 };
 
 struct FastPath {
-  /// It has no condition, no place and no Size cell to check, and no expression uses its size or
+  /// It has no condition, no place, no test and no Size cell to check, and no expression uses its size or
   /// its offset. So a walk can go straight to its content.
   bool is_untracked = false;
 
@@ -89,6 +89,7 @@ using FastPaths = PerField<FastPath>;
 struct FastPathInputs {
   const Sizes& sizes;
   const Formulas& formulas;
+  const Timings& timings;
   const Constants& constants;
   const Parallels& parallels;
   const Derivations& derived;

@@ -21,7 +21,7 @@ ExprPtr Field::expr(Clause clause) const {
       return place.size;
     case Clause::count:
       if (is_array()) return as<model::Array>().count;
-      if (kind == Kind::entry) return as<model::Entry>().plain_size;
+      if (kind == Kind::substream) return as<model::Substream>().plain_size;
       if (kind != Kind::bytes || as<model::ByteString>().length) return nullptr;
       return as<model::ByteString>().count;
     case Clause::condition:
@@ -29,7 +29,16 @@ ExprPtr Field::expr(Clause clause) const {
     case Clause::selector:
       return kind == Kind::variant ? as<model::Switch>().selector : nullptr;
     case Clause::argument:
-      return kind == Kind::entry ? as<model::Entry>().argument : nullptr;
+      if (kind == Kind::byte_order) return as<model::ByteOrder>().is_big;
+      return kind == Kind::substream ? as<model::Substream>().argument : nullptr;
+    case Clause::area:
+      return place.area;
+    case Clause::let:
+      return kind == Kind::let ? as<model::Let>().expr : nullptr;
+    case Clause::check:
+      return check;
+    case Clause::depends:
+      return depends;
     case Clause::until:
       return is_item() ? outer->as<model::Array>().until : nullptr;
     case Clause::value:
@@ -38,10 +47,11 @@ ExprPtr Field::expr(Clause clause) const {
   return nullptr;
 }
 
-std::string_view column_of(Clause clause) {
-  if (clause == Clause::at) return "Offset";
+std::string_view column_of(const Field& field, Clause clause) {
+  if (field.kind == Kind::byte_order) return setting::byte_order;
+  if (clause == Clause::at || clause == Clause::area) return "Offset";
   if (clause == Clause::size) return "Size";
-  return clause == Clause::value ? "Value" : "Type";
+  return is_test_after(clause) || (clause == Clause::let && !field.is_parameter()) ? "Value" : "Type";
 }
 
 const Field& common_outer(const Field& a, const Field& b) {
@@ -54,9 +64,16 @@ bool is_certain_in(const Field& inner, const Field& outer) {
   for (const Field* field = &inner; field->outer != nullptr && !field->condition;
        field = field->outer) {
     if (field->outer == &outer) return outer.is_record();
-    if (!field->outer->is_inline_record()) break;
+    if (!field->outer->is_inline_record() && field->outer->kind != Kind::substream) break;
   }
   return false;
+}
+
+std::size_t common_depth(const Field& a, const Field& b) {
+  const Field* record = a.scope;
+  while (record->scope != nullptr && (record->is_transparent() || record == &b || !record->holds(b)))
+    record = record->scope;
+  return record->depth;
 }
 
 const Field& row_around(const Field& field) {

@@ -31,7 +31,7 @@ ItemCount item_count(const Field& array, const Sizes& sizes, const Formulas& for
   ItemCount linear{*base / unit};
   for (std::size_t at = 0; at < formula.operands.size(); ++at) {
     const Int factor = factor_of(formula.expr, at);
-    if (factor == 0 || factor % unit != 0) return {.expr = array.expr(Clause::count)};
+    if (factor == 0 || factor % unit != 0 || !formula.operands[at].is_slot()) return {.expr = array.expr(Clause::count)};
     linear.terms.emplace_back(factor / unit, formula.operands[at].field,
                               formula.operands[at].aspect);
   }
@@ -47,7 +47,9 @@ Parallels find_parallel_arrays(const FieldTree& tree, const Sizes& sizes,
     parallels[numbers].main_array = parallels[numbers.element()].main_array = &array;
     parallels[array].arrays.push_back(&numbers);
   };
-  for (const auto& [numbers, array] : formulas.pairs) join(*numbers, *array);
+  for (const auto& [numbers, array] : formulas.pairs) {
+    if (numbers->in_view == array->in_view) join(*numbers, *array);
+  }
 
   for (const Field& numbers : tree) {
     if (numbers.kind != Kind::numbers) continue;
@@ -55,7 +57,7 @@ Parallels find_parallel_arrays(const FieldTree& tree, const Sizes& sizes,
     const ItemCount count = item_count(numbers, sizes, formulas);
     for (const Field* array : numbers.scope->inner) {
       if (own.main_array == nullptr && array->kind == Kind::array &&
-          array->item().heading() != nullptr &&
+          array->item().heading() != nullptr && array->in_view == numbers.in_view &&
           count.is_same(item_count(*array, sizes, formulas)) && can_share_rows(numbers, *array)) {
         join(numbers, *array);
       }
@@ -70,8 +72,7 @@ Parallels find_parallel_arrays(const FieldTree& tree, const Sizes& sizes,
                                       "row of its own",
                                       array.name));
     }
-    const bool gives_count = array.is_scattered() && !array.expr(Clause::count) &&
-                             parallels[array].arrays.front() == &numbers;
+    const bool gives_count = array.offsets == &numbers && !array.expr(Clause::count);
     own.count_can_differ = !gives_count && !count.is_same(other);
     parallels[common_outer(numbers, array)].joined_at_end.push_back(&numbers);
   }

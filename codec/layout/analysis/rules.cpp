@@ -7,14 +7,19 @@ namespace {
 
 /// Whether some bytes would leave it with no value, or make a count or size negative.
 bool can_fail(const Formula& formula) {
-  if (formula.operands.empty() || formula.clause == Clause::value) return false;
+  if (formula.operands.empty() || formula.clause == Clause::value || formula.clause == Clause::let)
+    return false;
   const bool must_be_positive = formula.clause == Clause::size || formula.clause == Clause::count;
   bool found = false;
+  formula.for_each_operand([&](const Operand& operand) {
+    for (const Operand::Step& step : operand.steps)
+      found = found || (step.position != nullptr && !step.is_paired);
+  });
   visit_nodes(formula.expr, [&](const Expr& node) {
     const auto* operation = node.as<Expr::Operation>();
     if (operation == nullptr) return;
     const Op op = operation->op;
-    found = found || op == Op::divide || op == Op::remainder || op == Op::shift_left ||
+    found = found || op == Op::divide || op == Op::remainder || op == Op::shift_left || op == Op::number ||
             (op == Op::multiply && formula.operands.size() > 1) ||
             (must_be_positive && (op == Op::subtract || op == Op::negate));
   });
@@ -27,14 +32,21 @@ bool can_fail(const Formula& formula) {
 
 /// Whether it is a stream that can be damaged, or be of another size than is stated.
 bool is_checked_stream(const Field& field) {
-  const auto* entry = field.type.as<model::Entry>();
-  return entry != nullptr && entry->transform != nullptr &&
-         (entry->plain_size || !entry->transform->probe_masks().empty());
+  return field.transform() != nullptr &&
+         (field.expr(Clause::count) || field.transform()->compression());
+}
+
+/// Whether it is a number that some bytes do not spell.
+bool can_be_misspelt(const Field& field) {
+  return field.kind == Kind::number && field.number().form >= NumberForm::varint;
 }
 
 /// Whether its content could end before its size does.
 bool can_leave_bytes(const Field& field, const Sizes& sizes, const Formula& size) {
-  if ((!size && !sizes[field].takes_rest) || field.kind == Kind::entry) return false;
+  if ((!size && !sizes[field].takes_rest) || field.kind == Kind::entry ||
+      field.kind == Kind::slack || field.kind == Kind::substream)
+    return false;
+  if (field.is_inline_record() && field.inner.back()->kind == Kind::slack) return false;
   const bool has_length = field.kind == Kind::bytes && field.as<model::ByteString>().length;
   const bool takes_all = sizes[field].takes_rest && !field.expr(Clause::count) && !has_length &&
                          field.terminator().empty();
@@ -55,7 +67,7 @@ bool can_leave_bytes(const Field& field, const Sizes& sizes, const Formula& size
 
 /// Whether it is an array that an item of no bytes would leave with no end.
 bool can_be_endless(const Field& field, const Sizes& sizes) {
-  return field.is_array() && sizes[field.item()].least == 0 && !field.expr(Clause::count) &&
+  return field.is_array() && sizes[field.item()].least + sizes[field.item()].least_bits == 0 && !field.expr(Clause::count) &&
          !field.is_scattered();
 }
 
@@ -70,7 +82,7 @@ Rules list_rules(const model::Page& page, const FieldTree& tree, const Sizes& si
   };
   add(marks.empty() ? rules.truncated : marks.front().field->rule);
   for (const Field& field : tree) {
-    if ((field.value && !field.usually()) || is_checked_stream(field) ||
+    if ((field.value && !field.usually()) || field.check || is_checked_stream(field) || can_be_misspelt(field) ||
         sizes[field].checks_offset ||
         can_leave_bytes(field, sizes, formulas.of(field, Clause::size)) ||
         (field.kind == Kind::variant && constants[field].cases.other == nullptr) ||
@@ -79,7 +91,7 @@ Rules list_rules(const model::Page& page, const FieldTree& tree, const Sizes& si
       add(field.rule);
     }
   }
-  if (std::ranges::any_of(tree, [](const Field& field) { return field.place.at != nullptr; }))
+  if (std::ranges::any_of(tree, [](const Field& field) { return field.is_piece() && !field.place.may_overlap; }))
     add(rules.overlap);
   add(rules.truncated);
   return rules;

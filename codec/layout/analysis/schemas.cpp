@@ -22,17 +22,27 @@ void declare_belongings(const Field& field, const Parallels& parallels, const De
   if (tables.cells[row].table == none) return;
   Schema& schema = schemas[tables.cells[row].table];
   const FieldCells& cells = tables.cells[field];
-  if (field.usually() || field.kind == Kind::pad) add_once(schema.notes, cells.note);
-  if (derived[field].may_go_unused) add_once(schema.notes, cells.note + std::string(unused_suffix));
-  if (derived[field].presence_from_rows)
-    add_once(schema.notes, cells.note + std::string(present_suffix));
+  const auto declare = [&](bool has_it, std::string_view suffix) {
+    if (has_it) add_once(schema.notes, cells.note + std::string(suffix));
+  };
+  const NumberForm form = field.kind == Kind::number ? field.number().form : NumberForm::word;
+  const auto* bytes = field.type.as<model::ByteString>();
+  declare(field.usually() || field.kind == Kind::pad, "");
+  declare(derived[field].may_go_unused, note::unused);
+  declare(derived[field].presence_from_rows, note::present);
+  declare(derived[field].presence_is_guessed || (bytes != nullptr && bytes->may_lack_mark), note::absent);
+  declare(form == NumberForm::bits, note::spare);
+  declare(form == NumberForm::varint || form == NumberForm::text, note::spelling);
+  declare(field.kind == Kind::slack || (bytes != nullptr && bytes->is_filled()), note::slack);
+  declare(field.kind == Kind::substream, note::gaps);
+  declare(field.depends != nullptr, note::depends);
   if (cells.found_at_column != none) add_once(schema.offset_columns, cells.found_at_column);
   if (field.kind == Kind::entry && cells.column != none)
     add_once(schema.entry_columns, cells.column);
 }
 
 bool has_own_rows(const Field& field, const Parallels& parallels) {
-  return field.is_array() && parallels[field].main_array == nullptr;
+  return field.is_array() && !field.in_view && parallels[field].main_array == nullptr;
 }
 
 /// The arrays whose length each field gives, by that field's id.
@@ -44,8 +54,7 @@ std::map<std::size_t, std::vector<const Field*>> arrays_by_count(const FieldTree
     if (!has_own_rows(array, parallels)) continue;
     for (const Operand& operand :
          formulas.of(array, array.expr(Clause::count) ? Clause::count : Clause::size).operands) {
-      arrays[(operand.field->is_element() ? operand.field->outer->outer : operand.field)->id]
-          .push_back(&array);
+      if (operand.is_slot() || operand.is_paired()) arrays[operand.head().id].push_back(&array);
     }
   }
   return arrays;
@@ -85,9 +94,9 @@ std::vector<Schema> complete_schemas(const FieldTree& tree, const Formulas& form
     schemas.push_back(table.schema);
     if (table.field_column != none) schemas.back().field_column = table.field_column;
   }
-  if (tables.gaps_table != none) schemas[tables.gaps_table].gaps = gaps_name;
+  if (tables.gaps_table != none) schemas[tables.gaps_table].gaps = note::gaps_file;
   for (const Field& field : tree) {
-    if (field.outer != nullptr) declare_belongings(field, parallels, derived, tables, schemas);
+    if (field.outer != nullptr && !field.in_view && !field.is_parameter()) declare_belongings(field, parallels, derived, tables, schemas);
   }
   for (auto& [id, arrays] : arrays_by_count(tree, formulas, parallels)) {
     const Field& count = tree[id];

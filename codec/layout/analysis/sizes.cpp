@@ -31,7 +31,7 @@ class SizeFinder {
 
   /// What a field adds to the offset of the next.
   Size step_of(const Field& field) const {
-    if (field.place.at || field.is_scattered()) return exactly(0);
+    if (field.place.lies_apart() || field.is_scattered()) return exactly(0);
     return field.condition ? Size{} : sizes_[field];
   }
 
@@ -48,9 +48,17 @@ class SizeFinder {
   Size size_of_type(const Field& field) {
     switch (field.kind) {
       case Kind::nothing:
+      case Kind::let:
+      case Kind::byte_order:
         return exactly(0);
       case Kind::number:
-        return exactly(field.number().size);
+        if (field.number().form == NumberForm::bits) return {.least_bits = field.number().bits};
+        return field.number().size == 0 ? Size{.least = 1} : exactly(field.number().size);
+      case Kind::slack:
+        return {.takes_rest = true};
+      case Kind::substream:
+        measure(field.item());
+        return {.takes_rest = field.item().kind == Kind::nothing && field.transform() == nullptr};
       case Kind::bytes:
         return size_of_bytes(field);
       case Kind::pad:
@@ -74,11 +82,12 @@ class SizeFinder {
   static Size size_of_bytes(const Field& field) {
     constexpr std::size_t longest_filled = 1 << 20;
     const auto& bytes = field.as<model::ByteString>();
-    if (bytes.is_filled() && bytes.length > longest_filled) {
+    if (bytes.is_filled() && bytes.encoding->is_text && bytes.length > longest_filled) {
       field.source.fail("Type", fmt::format("char[N] holds at most {} bytes", longest_filled));
     }
     if (bytes.length) return exactly(*bytes.length);
-    return {.least = bytes.terminator.size(),
+    const bool takes_mark = !bytes.may_lack_mark && bytes.mark_use != model::ByteString::MarkUse::before;
+    return {.least = takes_mark ? bytes.terminator.size() : 0,
             .takes_rest = !bytes.count && bytes.terminator.empty()};
   }
 
@@ -93,16 +102,17 @@ class SizeFinder {
 
   Size size_of_variant(const Field& field) {
     for (const Field* choice : field.inner) measure(*choice);
-    Size size{step_of(field.item()).fixed, step_of(field.item()).least};
+    Size size{step_of(field.item()).fixed, step_of(field.item()).least, step_of(field.item()).least_bits};
     for (const Field* choice : field.inner) {
       size.least = std::min(size.least, step_of(*choice).least);
+      size.least_bits = std::min(size.least_bits, step_of(*choice).least_bits);
       if (size.fixed != step_of(*choice).fixed) size.fixed.reset();
     }
     return size;
   }
 
   static bool places_pieces(const Field& field) {
-    return field.place.at || field.recurs() ||
+    return field.place.lies_apart() || field.recurs() || field.kind == Kind::let ||
            std::ranges::any_of(field.inner,
                                [](const Field* inner) { return places_pieces(*inner); });
   }
@@ -136,8 +146,9 @@ class SizeFinder {
             field.place.offset < size.fixed ? "overlaps" : "leaves a gap after", *size.fixed));
       }
       const Size step = step_of(field);
-      if (step.least > 0) require_bytes_left(field, std::span(record.inner).first(at));
+      if (step.least + step.least_bits > 0) require_bytes_left(field, std::span(record.inner).first(at));
       size.least = std::min(size.least + step.least, model::largest_stated);
+      size.least_bits = std::min(size.least_bits + step.least_bits, model::largest_stated);
       size.fixed = step.fixed && size.fixed
                        ? std::optional(bounded(field, Int{*size.fixed} + *step.fixed))
                        : std::nullopt;
@@ -146,7 +157,7 @@ class SizeFinder {
   }
 
   bool leaves_nothing(const Field& field) const {
-    if (field.place.at || field.condition || sizes_[field].checks_size) return false;
+    if (field.place.lies_apart() || field.condition || sizes_[field].checks_size) return false;
     return sizes_[field].takes_rest ||
            (field.is_inline_record() && std::ranges::any_of(field.inner, [&](const Field* inner) {
               return leaves_nothing(*inner);
@@ -184,6 +195,13 @@ class SizeFinder {
 };
 
 }  // namespace
+
+bool has_stated_end(const Sizes& sizes, const Field& field) {
+  const Field& outer = *field.outer;
+  return sizes[field].checks_size || sizes[field].takes_rest ||
+         (outer.transform() != nullptr && (field.kind == Kind::entry || outer.transform()->compression())) ||
+         ((outer.kind == Kind::variant || outer.kind == Kind::substream) && has_stated_end(sizes, outer));
+}
 
 Sizes find_sizes(const FieldTree& tree) {
   return SizeFinder(tree).run(tree.front());

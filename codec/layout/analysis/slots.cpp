@@ -6,28 +6,34 @@ namespace tor::layout {
 
 Slots assign_slots(const FieldTree& tree, const Formulas& formulas, const Parallels& parallels) {
   PerField<std::set<Aspect>> asked(tree);
-  for (const Field& field : tree) {
-    for (const Formula& formula : formulas.by_field[field]) {
-      for (const Operand& operand : formula.operands) {
-        if (operand.field != nullptr) asked[*operand.field].insert(operand.aspect);
-        for (const Field* covered : operand.covered)
-          asked[*covered].insert({Aspect::offset, Aspect::size});
-      }
+  const auto ask = [&](const Operand& operand) {
+    if (operand.field != nullptr) asked[*operand.field].insert(operand.aspect);
+    for (const Field* covered : operand.covered)
+      asked[*covered].insert({Aspect::offset, operand.covered_as});
+    for (const Operand::Step& step : operand.steps) {
+      if (step.way == Way::choice) asked[*step.field->outer].insert(Aspect::position);
+      if (step.way <= Way::recurs) asked[*step.field].insert(Aspect::items);
     }
+  };
+  for (const Field& field : tree) {
+    for (const Formula& formula : formulas.by_field[field]) formula.for_each_operand(ask);
+    if (field.is_scattered()) asked[*field.offsets].insert(Aspect::count);
+    if (field.is_parameter() && field.outer->recurs()) asked[field].insert(Aspect::value);
+    if (!field.is_array() || parallels[field].main_array == nullptr) continue;
+    const Field& main_array = *parallels[field].main_array;
+    asked[field].insert({Aspect::count, Aspect::items});
+    asked[field.element()].insert(Aspect::value);
+    asked[main_array].insert({Aspect::count, Aspect::items});
+    asked[main_array.item()].insert(Aspect::position);
   }
   Slots slots(tree);
   std::size_t next = 0;
-  const auto take_if = [&](bool wanted) { return wanted ? next++ : none; };
   for (const Field& field : tree) {
-    const bool shares_rows = field.is_array() && (parallels[field].main_array != nullptr ||
-                                                  !parallels[field].arrays.empty());
-    FieldSlots& own = slots[field];
-    own.first = next;
-    own.value = take_if(asked[field].contains(Aspect::value));
-    own.count = take_if(asked[field].contains(Aspect::count) || shares_rows);
-    own.size = take_if(asked[field].contains(Aspect::size));
-    own.offset = take_if(asked[field].contains(Aspect::offset));
-    own.items = take_if(shares_rows);
+    slots[field].first = next;
+    for (const Aspect aspect : asked[field]) {
+      if (aspect <= Aspect::items)
+        slots[field].*FieldSlots::by_aspect[static_cast<std::size_t>(aspect)] = next++;
+    }
   }
   for (const Field& field : tree) {
     slots[field].end = field.end == tree.size() ? next : slots[tree[field.end]].first;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "codec/layout/analysis/parallel.hpp"
 
 namespace tor::layout {
@@ -11,7 +13,10 @@ struct FieldSlots {
   std::size_t count = none;
   std::size_t size = none;
   std::size_t offset = none;
-  std::size_t items = none;  ///< Of a parallel array or its main array: where its items are.
+  std::size_t area = none;
+  std::size_t content = none;
+  std::size_t position = none;
+  std::size_t items = none;
 
   /// The slots of this field and of those inside it run from `first` up to `end`. An absent field
   /// clears them, and a record that recurs sets them aside.
@@ -19,11 +24,12 @@ struct FieldSlots {
   std::size_t end = 0;
 
   std::size_t of(Aspect aspect) const {
-    return aspect == Aspect::value   ? value
-           : aspect == Aspect::count ? count
-           : aspect == Aspect::size  ? size
-                                     : offset;
+    return this->*by_aspect[static_cast<std::size_t>(aspect)];
   }
+
+  static constexpr std::array by_aspect{&FieldSlots::value,    &FieldSlots::count, &FieldSlots::size,
+                                        &FieldSlots::offset,   &FieldSlots::area,  &FieldSlots::content,
+                                        &FieldSlots::position, &FieldSlots::items};
 };
 
 /// The root's `end` is their number.

@@ -47,20 +47,20 @@ std::string path_in_row(const Field& field) {
   return path;
 }
 
-ColumnDraft draft_of(const Field& field) {
-  if (const auto* bytes = field.type.as<model::ByteString>()) {
-    return {.column = bytes->encoding->column(field.name),
-            .type_word = std::string(bytes->encoding->column_suffix)};
-  }
-  const auto& number = field.as<model::Number>();
+const model::Type& value_type(const Field& field, const Formulas& formulas) {
+  return field.kind == Kind::let ? formulas.of(field, Clause::let).result : field.type;
+}
+
+std::string type_word(const model::Type& given) {
+  if (const auto* bytes = given.as<model::ByteString>())
+    return std::string(bytes->charset ? bytes->charset->name() : bytes->encoding->column_suffix);
+  const auto& number = *given.as<model::Number>();
   const NumberType& type = number.type;
-  return {.column = number.column(field.name),
-          .type_word = fmt::format("{}{}{}",
-                                   number.names() != nullptr ? number.names()->sql_table + '_' : "",
-                                   type.is_float    ? 'f'
-                                   : type.is_signed ? 'i'
-                                                    : 'u',
-                                   type.bits)};
+  return fmt::format("{}{}{}", number.names() != nullptr ? number.names()->sql_table + '_' : "",
+                     type.is_float    ? 'f'
+                     : type.is_signed ? 'i'
+                                      : 'u',
+                     type.bits);
 }
 
 std::string claim_name(std::string name, std::set<std::string>& taken) {
@@ -92,10 +92,11 @@ void name_columns(std::vector<ColumnDraft>& drafts, std::set<std::string>& taken
 
 class TableMapper {
  public:
-  TableMapper(const model::Page& page, const FieldTree& tree, const Parallels& parallels,
-              const Derivations& derived)
+  TableMapper(const model::Page& page, const FieldTree& tree, const Formulas& formulas,
+              const Parallels& parallels, const Derivations& derived)
       : page_(page),
         tree_(tree),
+        formulas_(formulas),
         parallels_(parallels),
         derived_(derived),
         result_{PerField<FieldCells>(tree)} {}
@@ -111,7 +112,7 @@ class TableMapper {
     for (const TableDraft& draft : drafts_) {
       for (const Field* row : draft.rows) find_null_in_row(*row);
     }
-    if (std::ranges::any_of(tree_, [](const Field& field) { return field.place.at != nullptr; })) {
+    if (std::ranges::any_of(tree_, &Field::is_piece)) {
       result_.gaps_table = result_.layouts.size();
       result_.layouts.push_back(
           {{.name = sql_name("_gaps"),
@@ -135,6 +136,49 @@ class TableMapper {
     return snake_case(page_.name) + '_' + heading;
   }
 
+  /// Whether it has a cell: a stored one, or one that only SQL and `show` see.
+  bool has_cell(const Field& field) const {
+    if (field.kind == Kind::let) return !field.is_parameter() && formulas_.of(field, Clause::let);
+    return derived_[field].is_stored ||
+           (field.in_view && (field.kind == Kind::number || field.kind == Kind::bytes));
+  }
+
+  ColumnDraft draft_of(const Field& field) const {
+    ColumnDraft draft{.column = column_for(field, formulas_),
+                      .type_word = type_word(value_type(field, formulas_))};
+    if (derived_[field].is_stored) return draft;
+    draft.column.role = Role::computed;
+    draft.column.nullable = true;
+    return draft;
+  }
+
+  /// Whether the cells of a row tell which case of a variant it has.
+  bool has_distinct_cases(const Field& variant) const {
+    std::set<std::string> seen;
+    return std::ranges::all_of(variant.inner, [&](const Field* choice) {
+      const Field& content = choice->content();
+      if (choice->condition) return false;
+      if (content.kind == Kind::row) return seen.insert(content.heading()->page + '.' + content.heading()->heading).second;
+      if (content.kind == Kind::nothing) return seen.insert("").second;
+      return derived_[content].is_stored && seen.insert(type_word(content.type)).second;
+    });
+  }
+
+  static ColumnDraft steering_draft(const Field& field) {
+    if (field.kind == Kind::byte_order) return {Column::unsigned_bits(field.name, 1)};
+    if (field.kind == Kind::substream)
+      return {.column = Column::unsigned_bits(field.name + "_key", 8),
+              .type_word = std::string(field.transform()->word())};
+    const auto names = std::make_shared<Names>();
+    for (const model::Case& one : field.as<model::Switch>().cases->cases) {
+      std::string label = one.labels.front().whole.text;
+      std::erase(label, '"');
+      while (!names->add(static_cast<Cell>(names->by_number().size()), label)) label += '_';
+    }
+    return {.column = Column::named(field.name + "_case", names),
+            .type_word = field.as<model::Switch>().cases->table->heading};
+  }
+
   /// The name for a field's notes and child rows, which no other field of its table has.
   std::string flat_name(const Field& field, const Where& where) {
     TableDraft& table = drafts_[where.table];
@@ -150,7 +194,7 @@ class TableMapper {
     const std::string path =
         row.id == 0 ? "root"
         : source != nullptr
-            ? ""
+            ? (row.in_view ? "view" : "")
             : fmt::format("{} {} {}", parent.table, path_in_row(row), row.source.row->line);
     const auto [known, added] = tables_by_source_.try_emplace({source, path}, drafts_.size());
     if (!added) return known->second;
@@ -195,6 +239,7 @@ class TableMapper {
       if (std::ranges::count(relations, known->second) == 0) relations.push_back(known->second);
       drafts_[parent.table].has_key = true;
     }
+    if (row.recurs()) return;
     for (const Field* inner : row.inner) add_field(*inner, {table, &row});
   }
 
@@ -213,7 +258,8 @@ class TableMapper {
 
   /// Notes are filed under the key of a row, so that they stay with it.
   bool has_notes(const Field& field) const {
-    return field.usually() || derived_[field].may_go_unused || field.kind == Kind::pad;
+    return !field.in_view &&
+           (field.usually() || derived_[field].may_go_unused || field.kind == Kind::pad);
   }
 
   void add_field(const Field& field, Where where) {
@@ -232,9 +278,11 @@ class TableMapper {
       add_column(path, {.column = {field.name, Type::integer, 1, 1}, .type_word = "present"},
                  {where.table, where.row, where.prefix, false}, own.presence_column);
     }
-    if (field.place.at)
+    if (field.is_piece())
       add_column(path, {Column::position(field.name + "_found_at")}, where, own.found_at_column);
-    if (derived_[field].is_stored) add_column(path, draft_of(field), where, own.column);
+    if (derived_[field].steered_by_rows && !(field.kind == Kind::variant && has_distinct_cases(field)))
+      add_column(path, steering_draft(field), where, own.steering_column);
+    if (has_cell(field)) add_column(path, draft_of(field), where, own.column);
     if (field.kind == Kind::entry && !result_.has_lone_entry) {
       add_column(path, {.column = Column::position(field.name), .type_word = "entry"}, where,
                  own.column);
@@ -251,13 +299,13 @@ class TableMapper {
     add_rows(item, where);
     cells(array).relation = cells(item).relation;
     const Where inside{cells(item).table, item.record, "", !item.recurs()};
-    if (item.place.at)
+    if (item.is_piece())
       add_column("", {Column::position("found_at")}, inside, cells(item).found_at_column);
     for (const Field* numbers : parallels_[array].arrays) {
       const Field& element = numbers->element();
       cells(*numbers).relation = cells(item).relation;
       if (has_notes(element)) drafts_[inside.table].has_key = true;
-      if (!derived_[element].is_stored) continue;
+      if (!has_cell(element)) continue;
       ColumnDraft column = draft_of(element);
       column.type_word.insert(0, "of ");
       column.is_parallel = true;
@@ -270,7 +318,7 @@ class TableMapper {
   const Field* first_certain_cell(const Field& field) const {
     if (derived_[field].is_stored && (field.kind == Kind::bytes || field.number().bits < 64))
       return &field;
-    if (!field.is_inline_record()) return nullptr;
+    if (!field.is_inline_record() && field.kind != Kind::substream) return nullptr;
     for (const Field* inner : field.inner) {
       const Field* found = inner->condition ? nullptr : first_certain_cell(*inner);
       if (found != nullptr) return found;
@@ -282,6 +330,7 @@ class TableMapper {
     TableLayout table{{.name = sql_name(draft.heading),
                        .file = draft.heading,
                        .unit = draft.heading,
+                       .computed = draft.rows.front()->in_view,
                        .nested = true}};
     std::vector<Column>& columns = table.schema.columns;
     std::set<std::string> taken;
@@ -344,6 +393,7 @@ class TableMapper {
                                   std::back_inserter(cells(*choice).null_if_chosen));
     }
     if (derived_[field].is_stored) columns.insert(own.column);
+    if (own.steering_column != none) columns.insert(own.steering_column);
     if (own.presence_is_flag) columns.insert(own.presence_column);
     own.null_if_absent.assign(columns.begin(), columns.end());
     const Field* certain = derived_[field].presence_from_rows ? first_certain_cell(field) : nullptr;
@@ -369,6 +419,7 @@ class TableMapper {
 
   const model::Page& page_;
   const FieldTree& tree_;
+  const Formulas& formulas_;
   const Parallels& parallels_;
   const Derivations& derived_;
   Tables result_;
@@ -385,9 +436,15 @@ const TableLayout::ParentKey* TableLayout::parent_key(std::size_t relation) cons
   return found == parent_keys.end() ? nullptr : &*found;
 }
 
-Tables lay_out_tables(const model::Page& page, const FieldTree& tree, const Parallels& parallels,
-                      const Derivations& derived) {
-  return TableMapper(page, tree, parallels, derived).run();
+Column column_for(const Field& field, const Formulas& formulas) {
+  const model::Type& type = value_type(field, formulas);
+  if (const auto* bytes = type.as<model::ByteString>()) return bytes->column(field.name);
+  return type.as<model::Number>()->column(field.name);
+}
+
+Tables lay_out_tables(const model::Page& page, const FieldTree& tree, const Formulas& formulas,
+                      const Parallels& parallels, const Derivations& derived) {
+  return TableMapper(page, tree, formulas, parallels, derived).run();
 }
 
 }  // namespace tor::layout

@@ -4,16 +4,12 @@
 #include <vector>
 
 #include "codec/layout/analysis/derived.hpp"
+#include "codec/layout/analysis/notes.hpp"
 
 namespace tor::layout {
 
 /// Of one table. SQLite allows 2000, and adds some.
 inline constexpr std::size_t most_columns = 1900;
-
-// The names of what an entry keeps beside its rows.
-inline constexpr std::string_view gaps_name = "gaps";
-inline constexpr std::string_view unused_suffix = ".unused";
-inline constexpr std::string_view present_suffix = ".present";
 
 /// A field of a table's rows that has child rows: an array, or a variant with records for cases.
 struct Relation {
@@ -47,6 +43,10 @@ struct FieldCells {
   std::size_t relation = none;         ///< Of a row or an array.
   std::string note;                    ///< The name of its layout notes.
 
+  /// If the rows say what its selector, key or byte order gives. A variant needs none if its cases
+  /// have different cells.
+  std::size_t steering_column = none;
+
   /// If the rows say whether it is there: a column that is null just when it is not. That is one of
   /// its own if it can be, and otherwise a flag, which holds 1.
   std::size_t presence_column = none;
@@ -69,8 +69,11 @@ struct Tables {
   bool has_lone_entry = false;
 };
 
+/// That of a number, text, raw bytes or a let, under the field's own name.
+Column column_for(const Field& field, const Formulas& formulas);
+
 /// Throws PageError if there would be more tables or columns than SQL allows.
-Tables lay_out_tables(const model::Page& page, const FieldTree& tree, const Parallels& parallels,
+Tables lay_out_tables(const model::Page& page, const FieldTree& tree, const Formulas& formulas, const Parallels& parallels,
                       const Derivations& derived);
 
 }  // namespace tor::layout

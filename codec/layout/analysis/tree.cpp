@@ -7,6 +7,7 @@
 #include <span>
 #include <utility>
 
+#include "codec/base/text.hpp"
 #include "codec/layout/analysis/lookup.hpp"
 
 namespace tor::layout {
@@ -19,7 +20,7 @@ using WholeArrays = std::set<const PageRow*>;
 
 const NumberType* bits_in(const model::Field& row) {
   const auto* number = row.type.as<model::Number>();
-  return number != nullptr && !number->type.fills_word() ? &number->type : nullptr;
+  return number != nullptr && number->type.shares_word() ? &number->type : nullptr;
 }
 
 class TreeBuilder {
@@ -48,6 +49,7 @@ class TreeBuilder {
     field.id = tree_.size() - 1;
     field.outer = &outer;
     field.scope = outer.is_record() ? &outer : outer.scope;
+    field.in_view = outer.in_view || field.place.is_view;
     outer.inner.push_back(&field);
     return field;
   }
@@ -72,43 +74,124 @@ class TreeBuilder {
 
   /// `own_row` is set for the root, an item and a case.
   void build(Field& field, bool own_row = false) {
-    // One stream can have no count, so the brackets of `entry[n] via zlib` give its plain size.
-    if (const auto* array = field.type.as<model::Array>()) {
-      const auto* entry = array->item->as<model::Entry>();
-      if (entry != nullptr && entry->transform != nullptr && entry->plain_size == nullptr) {
-        field.type = {model::Entry{entry->transform, entry->argument, array->count}};
-      }
-    }
     if (field.type.as<model::Number>()) field.kind = Kind::number;
     if (field.type.as<model::ByteString>()) field.kind = Kind::bytes;
     if (field.type.as<model::Pad>()) field.kind = Kind::pad;
+    if (field.type.as<model::Slack>()) field.kind = Kind::slack;
+    if (field.type.as<model::Let>()) field.kind = Kind::let;
+    if (field.type.as<model::ByteOrder>()) field.kind = Kind::byte_order;
     if (field.type.as<model::Entry>()) field.kind = Kind::entry;
+    if (field.kind == Kind::entry && field.in_view)
+      field.source.fail("Type", "an entry owns its bytes, so it cannot lie in a view");
+    if (field.type.as<model::Substream>()) build_substream(field, own_row);
     if (field.type.as<model::Switch>()) build_variant(field);
     if (field.type.as<model::Array>()) build_array(field, own_row);
     if (field.type.as<model::RecordUse>()) build_record(field, own_row ? Kind::row : Kind::group);
     field.end = tree_.size();
   }
 
+  void build_substream(Field& field, bool own_row) {
+    field.kind = Kind::substream;
+    Field& content = add_part(field, *field.as<model::Substream>().content);
+    content.value = std::exchange(field.value, nullptr);
+    if (tests_own_value(field)) content.check = std::exchange(field.check, nullptr);
+    build(content, own_row);
+  }
+
   void build_record(Field& field, Kind kind) {
+    const model::Record& record = *field.as<model::RecordUse>().record;
+    if (kind == Kind::group && holds_itself(field)) kind = Kind::row;
     for (const Field* around = field.scope; around != nullptr; around = around->scope) {
       // The root has a table of one row, so its record is copied for any other use.
-      if (around->heading() != field.heading() || around->kind != kind || around->id == 0) continue;
-      if (kind == Kind::row) {
-        field.kind = kind;
-        field.record = around;
-        return;
-      }
-      if (&row_around(field) == &row_around(*around)) {
-        field.source.fail("Type", fmt::format("\"{}\" holds itself; a record can only do so as an "
-                                              "array's item or a variant's case",
-                                              field.heading()->heading));
-      }
+      if (kind != Kind::row || around->kind != kind || !is_same_record(*around, field) ||
+          around->id == 0)
+        continue;
+      field.kind = kind;
+      field.record = around;
+      field.depth = field.scope->depth + 1;
+      return add_parameters(field);
     }
     begin_record(field, kind);
-    for (std::span rows(field.as<model::RecordUse>().record->fields); !rows.empty();) {
+    add_parameters(field);
+    if (record.big_if) ordered_.push_back(&field);
+    for (std::span rows(record.fields); !rows.empty();) {
+      add_byte_order(field, /*is_last_chance=*/false);
       rows = rows.subspan(bits_in(rows.front()) != nullptr ? add_word(field, rows)
                                                            : add_row(field, rows.front()));
     }
+    add_byte_order(field, /*is_last_chance=*/!ordered_.empty() && ordered_.back() == &field);
+  }
+
+  static bool is_same_record(const Field& around, const Field& field) {
+    return around.heading() != nullptr && around.in_view == field.in_view &&
+           around.as<model::RecordUse>().record == field.as<model::RecordUse>().record;
+  }
+
+  /// Whether a record that would be inline lies in itself, and so needs rows of its own.
+  static bool holds_itself(const Field& field) {
+    bool may_end = field.condition != nullptr;
+    for (const Field* around = field.outer; around != nullptr; around = around->outer) {
+      if (is_same_record(*around, field)) {
+        if (may_end) return around->kind == Kind::row ? &row_around(field) == around : true;
+        if (around->kind == Kind::row) return false;
+        field.source.fail("Type", fmt::format("\"{}\" holds itself; a record can only do so as an "
+                                              "array's item, a variant's case or with \"if\"",
+                                              field.heading()->heading));
+      }
+      if (around->kind == Kind::row) return false;
+      may_end = may_end || around->condition != nullptr;
+    }
+    return false;
+  }
+
+  void add_parameters(Field& field) {
+    const auto& [record, arguments] = field.as<model::RecordUse>();
+    if (arguments.size() != record->parameters.size()) {
+      field.source.fail("Type", fmt::format("\"{}\" takes {}{}{}, found {}", record->table->heading,
+                                            counted(record->parameters.size(), "argument"),
+                                            record->parameters.empty() ? "" : ": ",
+                                            join(record->parameters, ", "), arguments.size()));
+    }
+    for (std::size_t at = 0; at < arguments.size(); ++at) {
+      Field& parameter = add_part(field, {model::Let{.expr = arguments[at], .is_parameter = true}});
+      parameter.name = record->parameters[at];
+      build(parameter);
+    }
+  }
+
+  /// Adds the field at which `Byte order: big if` takes effect, once all that it names is there.
+  void add_byte_order(Field& record, bool is_last_chance) {
+    if (ordered_.empty() || (&record != ordered_.back() && !(record.kind == Kind::group &&
+                                                             is_certain_in(record, *ordered_.back()))))
+      return;
+    const Field& owner = *ordered_.back();
+    const model::Record& given = *owner.as<model::RecordUse>().record;
+    Field next;
+    next.id = tree_.size();
+    next.outer = next.scope = &record;
+    bool is_ready = true;
+    visit_references(given.big_if, [&](const Reference& reference) {
+      const std::string first = reference.name.substr(0, reference.name.find_first_of(".["));
+      const auto is_it = [&](const model::Field& row) { return equal_any_case(row.name, first); };
+      const std::vector<Route> routes = find_routes(next, Clause::argument, reference);
+      is_ready = is_ready && !routes.empty() && routes.front().field->end != none &&
+                 (routes.front().field->id > owner.id || std::ranges::none_of(given.fields, is_it));
+    });
+    if (!is_ready && !is_last_chance) return;
+    ordered_.pop_back();
+    build(add(record, {.name = "big_endian",
+                       .type = {model::ByteOrder{given.big_if}},
+                       .rule = owner.rule,
+                       .source = {given.table, &given.order_row}}));
+  }
+
+  /// Whether its `check` is of a number or text by its own name, and so of each item of an array.
+  static bool tests_own_value(const Field& field) {
+    bool found = false;
+    visit_references(field.check, [&](const Reference& reference) {
+      found = found || (reference.is_bare() && equal_any_case(reference.name, field.name));
+    });
+    return found;
   }
 
   /// Like add_word(), it returns how many rows of the page it has taken.
@@ -132,7 +215,7 @@ class TreeBuilder {
     const model::Field& first = rows.front();
     const NumberType& type = *bits_in(first);
     Field& word = add(record, {.name = first.name,
-                               .place = {first.place.offset, first.place.at},
+                               .place = without_size(first.place),
                                .condition = first.condition,
                                .rule = first.rule,
                                .source = first.source});
@@ -163,6 +246,12 @@ class TreeBuilder {
     return taken;
   }
 
+  static model::Place without_size(model::Place place) {
+    place.size = nullptr;
+    place.takes_rest = false;
+    return place;
+  }
+
   static bool lies_at(const model::Place& bits, const model::Place& word) {
     return (!bits.offset && !bits.at) ||
            (bits.offset == word.offset && same_expr(bits.at, word.at));
@@ -187,12 +276,13 @@ class TreeBuilder {
 
   void build_array(Field& field, bool is_case) {
     const model::Array& array = field.as<model::Array>();
-    const bool of_numbers = array.item->as<model::Number>() != nullptr && !array.until;
+    const auto* number = array.item->as<model::Number>();
+    const bool of_numbers = number != nullptr && !array.until && !field.place.is_of_each;
     const std::optional<Int> count = constant_of(array.count);
-    const bool is_whole = whole_ == nullptr || whole_->contains(field.source.row);
+    const bool is_whole = whole_ == nullptr || whole_->contains(field.source.row) || field.check;
     if (!of_numbers || !count || *count > model::most_array_columns || (is_whole && !is_case)) {
-      field.kind = of_numbers ? Kind::numbers : Kind::array;
-      return add_item(field, {});
+      field.kind = of_numbers && number->type.is_word() ? Kind::numbers : Kind::array;
+      return add_item(field, {.size = field.place.is_of_each ? std::exchange(field.place.size, {}) : nullptr});
     }
     begin_record(field, Kind::columns);
     for (Int at = 0; at < *count; ++at) {
@@ -213,11 +303,12 @@ class TreeBuilder {
       return build(item, /*own_row=*/true);
     }
     Field& item = add_part(array, {});
-    item.place.at = place.at;
+    item.place = without_size(place);
     begin_record(item, Kind::row);
     Field& content = add_part(item, type);
     content.place = {.size = place.size, .takes_rest = place.takes_rest};
     content.value = std::exchange(array.value, nullptr);
+    if (tests_own_value(array)) content.check = std::exchange(array.check, nullptr);
     build(content);
     item.end = tree_.size();
   }
@@ -226,10 +317,11 @@ class TreeBuilder {
   static const Field* array_of_offsets(const Field& field) {
     const Field* offsets = nullptr;
     visit_references(field.place.at, [&](const Reference& reference) {
-      const NamedField found = look_up(field, Clause::at, reference.aspect, reference.name);
-      if (offsets == nullptr && reference.aspect == Aspect::value && found.scope == field.scope &&
-          found.field->kind == Kind::numbers) {
-        offsets = found.field;
+      if (offsets != nullptr || !reference.is_bare()) return;
+      const std::vector<Route> found = find_routes(field, Clause::at, reference);
+      if (found.size() == 1 && found.front().steps.empty() && found.front().scope == field.scope &&
+          found.front().field->kind == Kind::numbers) {
+        offsets = found.front().field;
       }
     });
     return offsets;
@@ -244,13 +336,16 @@ class TreeBuilder {
     const auto* bytes = field.type.as<model::ByteString>();
     if (bytes != nullptr && (field.place.size || field.place.takes_rest) && bytes->count &&
         same_expr(bytes->count, offsets.expr(Clause::count))) {
-      array = {std::make_shared<const model::Type>(model::Type{model::ByteString{bytes->encoding}}),
-               bytes->count};
+      model::ByteString each = *bytes;
+      each.count = nullptr;
+      each.length.reset();
+      array = {std::make_shared<const model::Type>(model::Type{std::move(each)}), bytes->count};
     }
     if (array.until || !array.terminator.empty()) {
       field.source.fail("Type", "items that are placed by an array need no \"until\"");
     }
     field.kind = Kind::array;
+    field.offsets = &offsets;
     field.type = {std::move(array)};
     add_item(field, std::exchange(field.place, {}));
     field.end = tree_.size();
@@ -258,10 +353,11 @@ class TreeBuilder {
 
   const WholeArrays* whole_;
   FieldTree tree_;
+  std::vector<const Field*> ordered_;  ///< The records whose byte order is still to take effect.
 };
 
 /// `u16[4]` is four columns, unless an expression needs it as an array: `at starts`,
-/// `count(starts)`, or its own Value `offset(lines)`.
+/// `count(starts)`, `starts[2]`, or its own Value `offset(lines)`.
 WholeArrays find_whole_arrays(const FieldTree& tree) {
   WholeArrays whole;
   for (const Field& field : tree) {
@@ -269,11 +365,11 @@ WholeArrays find_whole_arrays(const FieldTree& tree) {
       visit_references(field.expr(clause), [&](const Reference& reference) {
         const Aspect aspect = reference.aspect;
         if (clause == Clause::value && aspect != Aspect::value) whole.insert(field.source.row);
-        const Field* named = look_up(field, clause, aspect, reference.name).field;
         const bool needs_array = clause == Clause::at || clause == Clause::size ||
                                  aspect == Aspect::value || aspect == Aspect::count;
-        if (named != nullptr && named->kind == Kind::numbers && needs_array) {
-          whole.insert(named->source.row);
+        for (const Route& route : find_routes(field, clause, reference)) {
+          if (route.field->kind == Kind::numbers && needs_array) whole.insert(route.field->source.row);
+          for (const Route::Step& step : route.steps) whole.insert(step.field->source.row);
         }
       });
     }

@@ -20,7 +20,11 @@ enum class Kind {
   number,
   bytes,
   pad,
+  slack,
+  let,         ///< A parameter of a record is one too.
+  byte_order,  ///< Where a byte order that the data gives takes effect.
   entry,
+  substream,  ///< Its inner field is its content.
   variant,  ///< Its inner fields are its cases.
   array,    ///< Its inner field is its item, which is a row.
   numbers,  ///< An array of plain numbers, which may become a column of another array.
@@ -33,12 +37,32 @@ enum class Kind {
 };
 
 /// The expressions that a field can have. The first three are its measures.
-enum class Clause { at, size, count, condition, selector, argument, until, value };
+enum class Clause {
+  at,
+  size,
+  count,
+  area,
+  condition,
+  selector,
+  argument,  ///< The key of a transform, or the test for a byte order.
+  let,
+  until,
+
+  // These are tested once the field is read, so they can name later fields.
+  value,
+  check,
+  depends,
+};
 
 inline constexpr std::array measure_clauses{Clause::at, Clause::size, Clause::count};
-inline constexpr std::array all_clauses{Clause::condition, Clause::at,       Clause::size,
-                                        Clause::count,     Clause::selector, Clause::argument,
-                                        Clause::value,     Clause::until};
+inline constexpr std::array all_clauses{
+    Clause::condition, Clause::area,  Clause::at,    Clause::size,
+    Clause::count,     Clause::selector, Clause::argument, Clause::let,
+    Clause::value,     Clause::until, Clause::check, Clause::depends};
+
+inline bool is_test_after(Clause clause) {
+  return clause >= Clause::value;
+}
 
 /// A field of the model at one place. A row of the page can make several: `cstr[3]` is an array,
 /// its item's row and the text in that.
@@ -51,7 +75,12 @@ struct Field : model::Field {
 
   const Field* scope = nullptr;  ///< The nearest record around it.
 
-  /// Of a record: itself, or else the row around it that it repeats, whose fields it shares.
+  bool in_view = false;  ///< It is a `peek`, or lies in one.
+
+  const Field* offsets = nullptr;  ///< Of an array whose items each lie `at` a number of this one.
+
+  /// Of a record: itself, or else the row around it that it repeats, whose fields it shares. Its
+  /// own inner fields are then only its arguments.
   const Field* record = nullptr;
   std::size_t depth = 0;  ///< Of a record: 1 for the root, so that 0 can stand for the entry.
 
@@ -76,12 +105,24 @@ struct Field : model::Field {
   }
   bool is_bit_field() const { return outer != nullptr && outer->kind == Kind::word; }
   /// Whether it is an array whose items each lie at an offset of their own.
-  bool is_scattered() const { return kind == Kind::array && item().place.at != nullptr; }
+  bool is_scattered() const { return offsets != nullptr; }
+  bool is_piece() const { return place.at != nullptr && !in_view; }
+  bool is_parameter() const { return kind == Kind::let && as<model::Let>().is_parameter; }
+  /// Whether it is the row that was made around an item that is no record.
+  bool wraps_item() const { return kind == Kind::row && heading() == nullptr; }
   bool recurs() const { return record != nullptr && record != this; }
   bool usually() const { return value != nullptr && value->usually; }
 
   bool is_before(const Field& other) const { return end <= other.id; }
   bool holds(const Field& other) const { return id <= other.id && other.id < end; }
+
+  /// Itself, or what lies behind all of its substreams.
+  const Field& content() const { return kind == Kind::substream ? item().content() : *this; }
+
+  /// Null unless it is a substream behind one.
+  const Transform* transform() const {
+    return kind == Kind::substream ? as<model::Substream>().transform : nullptr;
+  }
 
   /// The table of the page that a record stands for. Null for one that was made here.
   const PageTable* heading() const;
@@ -89,7 +130,7 @@ struct Field : model::Field {
   /// The bytes that end an array or a text. Empty if there are none.
   std::string_view terminator() const;
 
-  /// Null if it has none. An item has the `until` of its array, and an entry's count is its plain
+  /// Null if it has none. An item has the `until` of its array, and a substream's count is its plain
   /// size.
   ExprPtr expr(Clause clause) const;
 };
@@ -114,13 +155,16 @@ class PerField {
 };
 
 /// The column of a page that holds a clause, for messages.
-std::string_view column_of(Clause clause);
+std::string_view column_of(const Field& field, Clause clause);
 
 /// The innermost field that holds both.
 const Field& common_outer(const Field& a, const Field& b);
 
 /// Whether `inner` is read exactly once whenever the content of `outer` is.
 bool is_certain_in(const Field& inner, const Field& outer);
+
+/// The depth of the innermost record that holds both.
+std::size_t common_depth(const Field& a, const Field& b);
 
 /// The row that holds this field's cells.
 const Field& row_around(const Field& field);

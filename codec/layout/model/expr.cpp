@@ -1,8 +1,10 @@
 #include "codec/layout/model/expr.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include "codec/base/text.hpp"
+#include "codec/layout/types/catalog.hpp"
 
 namespace tor::layout {
 namespace {
@@ -28,6 +30,12 @@ std::optional<Int> calculate(Op op, Int a, Int b) {
       return a >= b;
     case Op::bit_or:
       return a | b;
+    case Op::bit_xor:
+      return a ^ b;
+    case Op::minimum:
+      return std::min(a, b);
+    case Op::maximum:
+      return std::max(a, b);
     case Op::bit_and:
       return a & b;
     case Op::shift_left:
@@ -50,6 +58,13 @@ std::optional<Int> calculate(Op op, Int a, Int b) {
   }
 }
 
+std::optional<Value> decimal_in(std::string_view text) {
+  std::int64_t number = 0;
+  const char* const end = text.data() + text.size();
+  const auto result = std::from_chars(end - text.size(), end, number);
+  return result.ec == std::errc() && result.ptr == end ? std::optional(Value{number}) : std::nullopt;
+}
+
 /// Nothing if `expr` is not linear in the operand, and zero if it does not hold it.
 std::optional<Int> linear_factor(const ExprPtr& expr, std::size_t operand) {
   if (expr == nullptr) return 0;
@@ -59,7 +74,7 @@ std::optional<Int> linear_factor(const ExprPtr& expr, std::size_t operand) {
   const Op op = operation->op;
   const std::optional<Int> left = linear_factor(operation->left, operand);
   const std::optional<Int> right = linear_factor(operation->right, operand);
-  if (!left || !right) return std::nullopt;
+  if (!left || !right || linear_factor(operation->otherwise, operand) != 0) return std::nullopt;
   if (*left == 0 && *right == 0) return 0;
   if (op == Op::negate) return calculate(Op::subtract, 0, *left);
   if (op == Op::add || op == Op::subtract) return calculate(op, *left, *right);
@@ -69,6 +84,11 @@ std::optional<Int> linear_factor(const ExprPtr& expr, std::size_t operand) {
 }
 
 }  // namespace
+
+std::optional<Int> fold_in(Fold fold, std::optional<Int> so_far, Int next) {
+  const Op op = fold == Fold::sum ? Op::add : fold == Fold::least ? Op::minimum : Op::maximum;
+  return so_far ? calculate(op, *so_far, next) : next;
+}
 
 std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of) {
   if (const auto* operand = expr.as<Expr::Operand>()) return value_of(operand->index);
@@ -82,6 +102,10 @@ std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of) {
   if (!left) return std::nullopt;
   const bool holds = left->number != 0;
   if (op == Op::logical_not) return Value{holds ? 0 : 1};
+  if (op == Op::bit_not) return Value{~left->number};
+  if (op == Op::length) return Value{left->number};
+  if (op == Op::number) return decimal_in(trim(left->as_text()));
+  if (op == Op::choose) return evaluate(holds ? *operation->right : *operation->otherwise, value_of);
   if (op == (holds ? Op::logical_or : Op::logical_and)) return Value{holds ? 1 : 0};
 
   std::optional<Int> result;
@@ -111,12 +135,16 @@ bool same_expr(const ExprPtr& a, const ExprPtr& b) {
   if (const auto* one = a->as<Expr::Operand>()) return one->index == b->as<Expr::Operand>()->index;
   if (const auto* one = a->as<Reference>()) {
     const Reference& other = *b->as<Reference>();
-    return one->aspect == other.aspect && one->checksum == other.checksum &&
-           equal_any_case(one->name, other.name) && equal_any_case(one->last, other.last);
+    const auto word = [](const Reference& of) { return of.checksum ? of.checksum->word : ""; };
+    return one->aspect == other.aspect && word(*one) == word(other) && one->fold == other.fold &&
+           one->is_plain == other.is_plain && equal_any_case(one->name, other.name) &&
+           equal_any_case(one->last, other.last) &&
+           std::ranges::equal(one->subscripts, other.subscripts, same_expr);
   }
   const auto& one = *a->as<Expr::Operation>();
   const auto& other = *b->as<Expr::Operation>();
-  return one.op == other.op && same_expr(one.left, other.left) && same_expr(one.right, other.right);
+  return one.op == other.op && same_expr(one.left, other.left) && same_expr(one.right, other.right) &&
+ same_expr(one.otherwise, other.otherwise);
 }
 
 void visit_nodes(const ExprPtr& expr, const std::function<void(const Expr&)>& visit) {
@@ -125,13 +153,27 @@ void visit_nodes(const ExprPtr& expr, const std::function<void(const Expr&)>& vi
   if (const auto* operation = expr->as<Expr::Operation>()) {
     visit_nodes(operation->left, visit);
     visit_nodes(operation->right, visit);
+    visit_nodes(operation->otherwise, visit);
   }
 }
 
 void visit_references(const ExprPtr& expr, const std::function<void(const Reference&)>& visit) {
   visit_nodes(expr, [&](const Expr& node) {
-    if (const auto* reference = node.as<Reference>()) visit(*reference);
+    const auto* reference = node.as<Reference>();
+    if (reference == nullptr) return;
+    visit(*reference);
+    for (const ExprPtr& subscript : reference->subscripts) visit_references(subscript, visit);
   });
+}
+
+ExprPtr replace_operands(const ExprPtr& expr, const std::function<ExprPtr(std::size_t)>& change) {
+  if (expr == nullptr) return nullptr;
+  if (const auto* operand = expr->as<Expr::Operand>()) return change(operand->index);
+  const auto* operation = expr->as<Expr::Operation>();
+  if (operation == nullptr) return expr;
+  const ExprPtr left = replace_operands(operation->left, change);
+  const ExprPtr right = replace_operands(operation->right, change);
+  return make_operation(operation->op, left, right, replace_operands(operation->otherwise, change));
 }
 
 Int factor_of(const ExprPtr& expr, std::size_t operand) {

@@ -17,6 +17,7 @@ std::optional<Int> Literal::as_number(const NumberType& type, const Names* names
   const std::optional<Cell> named = names == nullptr ? std::nullopt : names->number_of(name);
   if (named && type.holds(type.value_of(*named))) return type.value_of(*named);
   if (!bytes) return std::nullopt;
+  if (!type.is_word()) return std::nullopt;
   if (bytes->size() != type.size || !type.fills_word()) {
     throw CellError{fmt::format("expected a number of {} bits, found {}, which is {}", type.bits,
                                 text, counted(bytes->size(), "byte"))};
@@ -45,11 +46,6 @@ std::string show_constant(std::string_view bytes) {
                        return letter >= ' ' && letter <= '~';
                      });
   return plain ? fmt::format("\"{}\"", bytes) : show_bytes(as_bytes(bytes));
-}
-
-std::string without_filling(std::string text) {
-  text.resize(length_without_zeros(as_bytes(text)));
-  return text;
 }
 
 }  // namespace tor::layout

@@ -26,7 +26,4 @@ struct Literal {
 /// Bytes as a message shows them: in quotes if they are plain text, and otherwise as hex.
 std::string show_constant(std::string_view bytes);
 
-/// Text less the NULs that fill it.
-std::string without_filling(std::string text);
-
 }  // namespace tor::layout

@@ -1,5 +1,7 @@
 #include "codec/layout/model/model.hpp"
 
+#include <fmt/core.h>
+
 #include <limits>
 
 #include "codec/base/text.hpp"
@@ -15,11 +17,46 @@ Column Number::column(std::string name) const {
   return made;
 }
 
+ByteSpan ByteString::content_of(ByteSpan bytes) const {
+  if (const std::size_t end = inner_end().empty() ? SIZE_MAX : find(bytes, inner_end()); end != SIZE_MAX)
+    return bytes.first(end + (mark_use == MarkUse::through ? end_mark.size() : 0));
+  while (!filling.empty() && as_text(bytes).ends_with(filling))
+    bytes = bytes.first(bytes.size() - filling.size());
+  return bytes;
+}
+
+std::string ByteString::stock_tail(std::size_t size) const {
+  std::string tail(mark_use == MarkUse::through ? "" : inner_end());
+  while (!filling.empty() && tail.size() < size) tail += filling;
+  tail.resize(size);
+  return tail;
+}
+
+std::string ByteString::content_for(const std::string& quoted) const {
+  try {
+    std::string bytes = charset && is_utf8(quoted) ? charset->encode(quoted) : quoted;
+    const std::string_view unit = !filling.empty() ? filling : end_mark.empty() ? inner_end() : "";
+    while (!unit.empty() && bytes.ends_with(unit)) bytes.resize(bytes.size() - unit.size());
+    return bytes;
+  } catch (const TextEncoding::Error& error) {
+    throw CellError{error.message};
+  }
+}
+
+Column ByteString::column(std::string name) const {
+  Column made = encoding->column(std::move(name));
+  made.encoding = charset;
+  return made;
+}
+
 bool Type::is_simple() const {
-  if (const auto* bytes = as<ByteString>()) return bytes->terminator.empty();
+  if (const auto* bytes = as<ByteString>())
+    return bytes->terminator.empty() && bytes->end_mark.empty() && !bytes->charset &&
+           bytes->filling.find_first_not_of('\0') == bytes->filling.npos;
   const auto* array = as<Array>();
-  if (array == nullptr) return as<Number>() != nullptr;
-  return array->item->as<Number>() != nullptr && array->terminator.empty() && !array->until;
+  const auto* number = (array == nullptr ? *this : *array->item).as<Number>();
+  return number != nullptr && number->type.is_word() && !number->type.order_from_data &&
+         (array == nullptr || (array->terminator.empty() && !array->until));
 }
 
 ExprPtr Type::count() const {

@@ -8,13 +8,14 @@
 #include <variant>
 #include <vector>
 
+#include "codec/core/text_encoding.hpp"
 #include "codec/layout/model/expr.hpp"
 #include "codec/layout/model/literal.hpp"
 #include "codec/layout/model/source.hpp"
 #include "codec/layout/types/catalog.hpp"
 
-/// What a page says. The parser makes it, and nothing changes it afterwards. A record is here once,
-/// however many places use it, so the names in its expressions are still only names.
+/// What a page says. The parser makes it, and nothing changes it afterwards. A record is here once
+/// for all places that use it with the same Defaults, so the names in its expressions are still only names.
 namespace tor::layout::model {
 
 /// How deep records may lie inside each other. The passes, the reader and the writer all call
@@ -51,6 +52,13 @@ struct Number {
   Column column(std::string name) const;
 };
 
+/// `let`
+struct Let {
+  ExprPtr expr;
+  const NameTable* name_table = nullptr;
+  bool is_parameter = false;  ///< Its expression is an argument of its record.
+};
+
 /// `raw[6]`, `char[length]`, `cstr`. With neither count nor terminator, it takes all of its size.
 struct ByteString {
   const BytesEncoding* encoding = nullptr;
@@ -58,13 +66,47 @@ struct ByteString {
   std::optional<std::size_t> length;  ///< If the count is a constant.
   std::string terminator;
   bool length_is_size = false;  ///< It has no brackets, so a number in its Size cell is its length.
+  std::shared_ptr<const TextEncoding> charset;  ///< Null for raw bytes and UTF-8.
+  std::string filling;   ///< After `with`: it is dropped from the end, as often as it stands there.
+  std::string end_mark;  ///< The terminator, where there is a count too. Slack follows it.
 
-  bool is_filled() const { return encoding->is_text && length; }
+  /// What becomes of either: with `until` it is dropped, with `through` it is part of the content,
+  /// and with `before` it is left for the next field.
+  enum class MarkUse { until, through, before };
+  MarkUse mark_use = MarkUse::until;
+  bool may_lack_mark = false;  ///< `until 00 or end`
+
+  std::string_view nul() const { return charset ? charset->nul() : std::string_view("\0", 1); }
+
+  /// What ends the content inside its length. Empty if nothing does.
+  std::string_view inner_end() const {
+    return end_mark.empty() && filling.empty() && encoding->is_text && length ? nul() : end_mark;
+  }
+
+  /// Whether its content may be shorter than it is.
+  bool is_filled() const { return !filling.empty() || !inner_end().empty(); }
+
+  /// Where `mark` first stands on a character's boundary, or npos.
+  std::size_t find(ByteSpan bytes, std::string_view mark) const {
+    return charset ? charset->find(bytes, mark) : as_text(bytes).find(mark);
+  }
+
+  /// The part of a field's bytes that its cell holds.
+  ByteSpan content_of(ByteSpan bytes) const;
+
+  /// The `size` bytes that usually follow the content.
+  std::string stock_tail(std::size_t size) const;
+
+  /// What the cell holds for text that stands in quotes on the page. Throws CellError.
+  std::string content_for(const std::string& quoted) const;
+
+  Column column(std::string name) const;
 };
 
-/// `Thing`
+/// `Thing`, `Row(width, depth)`
 struct RecordUse {
   const Record* record = nullptr;
+  std::vector<ExprPtr> arguments;
 };
 
 /// `Thing[count]`, `Thing[] until FF`, `Thing[] until kind == 0`. With none of the three, it takes
@@ -82,28 +124,48 @@ struct Switch {
   ExprPtr selector;
 };
 
-/// `pad 4`
+/// `pad 4`, `pad 4 with 20`
 struct Pad {
   std::size_t alignment = 1;
+  std::uint8_t filler = 0;
 };
 
-/// `entry`, `entry via zlib[plain_size]`
+/// `slack`
+struct Slack {};
+
+/// `entry`, `entry as nbt`
 struct Entry {
+  std::string format;
+};
+
+/// `substream Thing`, `substream`, `Thing via zlib[plain_size]`
+struct Substream {
+  std::shared_ptr<const Type> content;
   const Transform* transform = nullptr;
   ExprPtr argument;
   ExprPtr plain_size;
 };
 
+/// The place in a record from which `Byte order: big if mark == "MM"` holds.
+struct ByteOrder {
+  ExprPtr is_big;
+};
+
 struct Type {
-  std::variant<Nothing, Number, ByteString, RecordUse, Array, Switch, Pad, Entry> form;
+  std::variant<Nothing, Number, ByteString, RecordUse, Array, Switch, Pad, Entry, Substream, Slack,
+               Let, ByteOrder>
+      form;
 
   template <class Form>
   const Form* as() const {
     return std::get_if<Form>(&form);
   }
 
-  /// Itself, or the item of its innermost array.
-  const Type& leaf() const { return as<Array>() != nullptr ? as<Array>()->item->leaf() : *this; }
+  /// Itself, or what its innermost array or substream holds.
+  const Type& leaf() const {
+    if (const auto* substream = as<Substream>()) return substream->content->leaf();
+    return as<Array>() != nullptr ? as<Array>()->item->leaf() : *this;
+  }
 
   /// Whether it is a number, raw bytes, text or one array of numbers, with no `until`. Only such
   /// rows can be handed to a C++ codec.
@@ -122,9 +184,18 @@ struct Type {
 /// The Offset and Size cells. With neither, a field follows the one above and takes what it needs.
 struct Place {
   std::optional<std::size_t> offset;  ///< From the start of its record.
-  ExprPtr at;                         ///< From the start of the entry, as a piece.
+  ExprPtr at;                         ///< From the start of a substream, as a piece.
+  ExprPtr area;                       ///< After `in`: which, if not the innermost.
+  std::size_t alignment = 1;
+  bool may_overlap = false;  ///< `overlapping`
+  bool is_view = false;      ///< `peek`
   ExprPtr size;
   bool takes_rest = false;
+  bool is_of_each = false;  ///< `size each`: it is that of each item.
+  bool to_next = false;  ///< That rest ends where the next piece starts.
+
+  /// Whether the next field does not follow it.
+  bool lies_apart() const { return at != nullptr || is_view; }
 };
 
 /// A Value cell. For an array it holds of each item.
@@ -148,13 +219,30 @@ struct Field {
   Place place;
   ExprPtr condition;
   std::shared_ptr<const Constraint> value;  ///< Null if any value will do.
+  ExprPtr check;                            ///< After `check`, or made from ranges.
+  ExprPtr depends;                          ///< After `depends on`: a checksum of those fields.
   std::string rule;                         ///< By which a wrong one is refused.
   Source source;
+};
+
+/// What a table is read with, unless a cell says otherwise. It comes from the paragraphs of its
+/// page, of its heading and of the records around it.
+struct Defaults {
+  bool big_endian = false;
+  bool order_from_data = false;
+  bool high_bit_first = true;
+  const PageSetting* encoding = nullptr;
+
+  bool operator==(const Defaults&) const = default;
 };
 
 /// A table `Offset | Size | Type | Name`.
 struct Record {
   const PageTable* table = nullptr;
+  Defaults defaults;
+  std::vector<std::string> parameters;
+  ExprPtr big_if;     ///< From `Byte order: big if`,
+  PageRow order_row;  ///< whose line this has.
   std::vector<Field> fields;
 };
 
@@ -163,6 +251,7 @@ struct Label {
   Literal whole;
   std::optional<std::pair<Literal, Literal>> range;  ///< The ends of `1..5`.
   bool is_other = false;
+  bool is_prefix = false;  ///< `starts "DS"`
 };
 
 /// One row of a table of cases. Its field has no name, and a rule only if the row gives one.
@@ -174,6 +263,7 @@ struct Case {
 /// A table `Case | Type`.
 struct CaseTable {
   const PageTable* table = nullptr;
+  Defaults defaults;
   std::vector<Case> cases;
 };
 
@@ -183,7 +273,7 @@ struct Page {
   std::deque<Record> records;  ///< The root is the first.
   std::deque<CaseTable> case_tables;
   std::deque<NameTable> name_tables;
-  std::vector<const PageTable*> sources;  ///< The tables of all three kinds.
+  std::vector<const PageTable*> sources;  ///< The tables of all kinds, alphabets too.
 };
 
 /// "sub_block" for "SubBlock" or "Sub block": how a heading becomes the name of a table.

@@ -37,6 +37,20 @@ bool stands_at(std::string_view text, std::size_t at, std::string_view word) {
          (end == text.size() || !is_name_letter(text[end]));
 }
 
+std::vector<std::string_view> split_list(std::string_view text, bool also_at_or) {
+  std::vector<std::string_view> items;
+  while (true) {
+    const std::size_t end = find_outside(text, [&](std::size_t at) {
+      return text[at] == ',' || (also_at_or && stands_at(text, at, "or"));
+    });
+    if (const std::string_view item = trim(text.substr(0, end)); !item.empty()) {
+      items.push_back(item);
+    }
+    if (end == text.npos) return items;
+    text.remove_prefix(end + (text[end] == ',' ? 1 : 2));
+  }
+}
+
 }  // namespace
 
 bool is_name_letter(char letter) {
@@ -75,6 +89,19 @@ std::string cell_of(const PageTable& table, const PageRow& row, std::string_view
 
 std::size_t find_word(std::string_view text, std::string_view word) {
   return find_outside(text, [&](std::size_t at) { return stands_at(text, at, word); });
+}
+
+std::size_t find_clause(std::string_view text, std::string_view word) {
+  return find_outside(text, [&](std::size_t at) {
+    const std::string_view before = trim(text.substr(0, at));
+    const auto ends_in = [&](std::string_view last) {
+      return before.size() >= last.size() && stands_at(before, before.size() - last.size(), last);
+    };
+    return stands_at(text, at, word) && !before.empty() &&
+           (is_name_letter(before.back()) || before.ends_with(')') || before.ends_with(']') ||
+            before.ends_with('"')) &&
+           !ends_in("and") && !ends_in("or") && !ends_in("not");
+  });
 }
 
 bool take_word(std::string_view& text, std::string_view word) {
@@ -123,16 +150,18 @@ std::string_view take_bracketed(std::string_view& text) {
 }
 
 std::vector<std::string_view> alternatives(std::string_view text) {
-  std::vector<std::string_view> items;
-  while (true) {
-    const std::size_t end = find_outside(
-        text, [&](std::size_t at) { return text[at] == ',' || stands_at(text, at, "or"); });
-    if (const std::string_view item = trim(text.substr(0, end)); !item.empty()) {
-      items.push_back(item);
-    }
-    if (end == text.npos) return items;
-    text.remove_prefix(end + (text[end] == ',' ? 1 : 2));
-  }
+  return split_list(text, /*also_at_or=*/true);
+}
+
+std::vector<std::string_view> comma_list(std::string_view text) {
+  return split_list(text, /*also_at_or=*/false);
+}
+
+std::optional<std::pair<std::string_view, std::string_view>> split_range(std::string_view text) {
+  const std::size_t dots =
+      find_outside(text, [&](std::size_t at) { return text.substr(at, 2) == ".."; });
+  if (dots == text.npos) return std::nullopt;
+  return std::pair(trim(text.substr(0, dots)), trim(text.substr(dots + 2)));
 }
 
 std::optional<std::string> constant_bytes(std::string_view text) {

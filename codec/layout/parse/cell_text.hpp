@@ -17,6 +17,10 @@ std::string cell_of(const PageTable& table, const PageRow& row, std::string_view
 /// Where `word` first stands by itself, outside quotes and brackets; npos if it does not.
 std::size_t find_word(std::string_view text, std::string_view word);
 
+/// The same, but only where it follows a whole value. So the `in` of `at x in pool` counts, and a
+/// field of that name, as in `at x + in`, does not.
+std::size_t find_clause(std::string_view text, std::string_view word);
+
 /// Removes `word` from the start of `text`, in any letter case, if it stands there by itself.
 bool take_word(std::string_view& text, std::string_view word);
 
@@ -28,6 +32,12 @@ std::string_view take_bracketed(std::string_view& text);
 
 /// The items of `a, b or c`.
 std::vector<std::string_view> alternatives(std::string_view text);
+
+/// The items of `a, b`.
+std::vector<std::string_view> comma_list(std::string_view text);
+
+/// The ends of `1..5`. Nothing if `text` is no range.
+std::optional<std::pair<std::string_view, std::string_view>> split_range(std::string_view text);
 
 /// The bytes of `"RIFF"` or of `FF FF`. Nothing if `text` is neither.
 std::optional<std::string> constant_bytes(std::string_view text);

@@ -18,7 +18,7 @@ class ExprParser {
   ExprParser(std::string_view text, Precedence precedence) : rest_(text), precedence_(precedence) {}
 
   ExprPtr parse() {
-    ExprPtr expr = binary(0);
+    ExprPtr expr = choice();
     if (!trim(rest_).empty()) expected("an operator");
     return expr;
   }
@@ -31,13 +31,13 @@ class ExprParser {
   };
 
   static constexpr int not_level = 3;
-  static constexpr int sign_level = 12;
+  static constexpr int sign_level = 13;
 
   /// Each comes before any shorter one that it starts with.
-  static constexpr std::array<Operator, 18> operators{{{"or", Op::logical_or, 1},
+  static constexpr std::array<Operator, 19> operators{{{"or", Op::logical_or, 1},
                                                        {"and", Op::logical_and, 2},
-                                                       {"<<", Op::shift_left, 9},
-                                                       {">>", Op::shift_right, 9},
+                                                       {"<<", Op::shift_left, 10},
+                                                       {">>", Op::shift_right, 10},
                                                        {"==", Op::equal, 6},
                                                        {"!=", Op::unequal, 6},
                                                        {"<=", Op::at_most, 6},
@@ -45,13 +45,14 @@ class ExprParser {
                                                        {"<", Op::less, 6},
                                                        {">", Op::greater, 6},
                                                        {"|", Op::bit_or, 7},
-                                                       {"&", Op::bit_and, 8},
-                                                       {"+", Op::add, 10},
-                                                       {"-", Op::subtract, 10},
-                                                       {"*", Op::multiply, 11},
-                                                       {"×", Op::multiply, 11},
-                                                       {"/", Op::divide, 11},
-                                                       {"%", Op::remainder, 11}}};
+                                                       {"^", Op::bit_xor, 8},
+                                                       {"&", Op::bit_and, 9},
+                                                       {"+", Op::add, 11},
+                                                       {"-", Op::subtract, 11},
+                                                       {"*", Op::multiply, 12},
+                                                       {"×", Op::multiply, 12},
+                                                       {"/", Op::divide, 12},
+                                                       {"%", Op::remainder, 12}}};
 
   [[noreturn]] void expected(std::string_view what) const {
     constexpr std::array<std::array<std::string_view, 2>, 5> slips{
@@ -76,8 +77,20 @@ class ExprParser {
 
   int level_of(const Operator& found) const {
     const bool loosened =
-        precedence_ == Precedence::as_in_c && (found.op == Op::bit_or || found.op == Op::bit_and);
-    return loosened ? found.level - 3 : found.level;
+        precedence_ == Precedence::as_in_c && found.op >= Op::bit_or && found.op <= Op::bit_and;
+    return loosened ? found.level - 4 : found.level;
+  }
+
+  void expect(std::string_view symbol) {
+    if (!accept(symbol)) expected(fmt::format("\"{}\"", symbol));
+  }
+
+  ExprPtr choice(bool is_compared = false) {
+    ExprPtr test = binary(0, is_compared);
+    if (!accept("?")) return test;
+    const ExprPtr chosen = choice();
+    expect(":");
+    return make_operation(Op::choose, test, chosen, choice());
   }
 
   /// Reads a value, and every operator after it that binds tighter than `loosest`.
@@ -103,9 +116,10 @@ class ExprParser {
   ExprPtr unary(bool is_compared) {
     if (accept("not")) return make_expr(Expr::Operation{Op::logical_not, binary(not_level)});
     if (accept("-")) return make_expr(Expr::Operation{Op::negate, binary(sign_level)});
+    if (accept("~")) return make_operation(Op::bit_not, binary(sign_level));
     if (accept("(")) {
-      ExprPtr inside = binary(0, is_compared);
-      if (!accept(")")) expected("\")\"");
+      ExprPtr inside = choice(is_compared);
+      expect(")");
       return inside;
     }
     if (rest_.starts_with('"')) return make_expr(Expr::Text{take_quoted(rest_)});
@@ -116,7 +130,22 @@ class ExprParser {
       throw CellError{
           fmt::format("expected a number like 16 or 0x10 that fits 64 bits, found \"{}\"", word)};
     }
-    return make_expr(accept("(") ? call(word) : Reference{.name = std::move(word)});
+    return accept("(") ? call(lower(word)) : make_expr(path(std::move(word)));
+  }
+
+  /// A name, with any subscripts and fields that follow it.
+  Reference path(std::string name) {
+    Reference reference{.name = std::move(name)};
+    while (accept("[")) {
+      const std::string_view start = rest_;
+      const ExprPtr subscript = choice();
+      reference.subscripts.push_back(make_expr(
+          subscript->node, std::string(trim(start.substr(0, start.size() - rest_.size())))));
+      expect("]");
+      reference.name += "[]";
+      if (rest_.starts_with('.') && !rest_.starts_with("..")) reference.name += take_name();
+    }
+    return reference;
   }
 
   /// With the dots that reach into a record, but not the two that make a range.
@@ -131,23 +160,81 @@ class ExprParser {
     return std::string(std::exchange(rest_, rest_.substr(end)).substr(0, end));
   }
 
-  Reference call(std::string_view function) {
-    const std::string word = lower(function);
-    Reference reference{.aspect = word == "count"    ? Aspect::count
-                                  : word == "size"   ? Aspect::size
-                                  : word == "offset" ? Aspect::offset
-                                                     : Aspect::checksum,
-                        .checksum = catalog().checksum(word)};
-    if (reference.aspect == Aspect::checksum && reference.checksum == nullptr) {
-      std::vector<std::string> known{"count", "size", "offset"};
-      for (const Checksum& checksum : catalog().checksums) known.emplace_back(checksum.word);
-      throw CellError{
-          fmt::format("there is no function \"{}\"{}", function, suggestion(function, known))};
+  /// After the opening bracket.
+  ExprPtr call(const std::string& function) {
+    // `index()` and `root().x` are those words even where a field has their name.
+    if (accept(")")) return make_expr(path(function + "()" + (rest_.starts_with('.') ? take_name() : "")));
+    ExprPtr result = function == "length"   ? make_operation(Op::length, choice())
+                     : function == "number" ? make_operation(Op::number, choice())
+                     : function == "min" || function == "max" || function == "sum"
+                         ? fold(function)
+                         : make_expr(field_function(function));
+    expect(")");
+    return result;
+  }
+
+  ExprPtr fold(std::string_view function) {
+    ExprPtr first = choice();
+    if (function != "sum" && trim(rest_).starts_with(',')) {
+      while (accept(","))
+        first = make_operation(function == "min" ? Op::minimum : Op::maximum, first, choice());
+      return first;
     }
-    reference.name = take_name();
-    if (reference.checksum != nullptr) reference.last = accept("..") ? take_name() : reference.name;
-    if (!accept(")")) expected("\")\"");
+    const auto* named = first->as<Reference>();
+    if (named == nullptr || named->fold != Fold::no || named->aspect == Aspect::checksum)
+      throw CellError{fmt::format("expected an array, as in {}(runs.length)", function)};
+    Reference reference = *named;
+    reference.fold = function == "sum" ? Fold::sum : function == "min" ? Fold::least : Fold::most;
+    return make_expr(std::move(reference));
+  }
+
+  Reference field_function(const std::string& function) {
+    const Aspect aspect = function == "count"    ? Aspect::count
+                          : function == "size"   ? Aspect::size
+                          : function == "offset" ? Aspect::offset
+                          : function == "end"    ? Aspect::area
+                                                 : Aspect::checksum;
+    const auto checksum = aspect == Aspect::checksum ? checksum_for(function) : nullptr;
+    std::string name = take_name();
+    if (accept("()")) name += rest_.starts_with('.') ? "()" + take_name() : "()";
+    const bool is_plain = equal_any_case(name, "plain") && accept("(");
+    Reference reference = path(is_plain ? take_name() : std::move(name));
+    if (is_plain) expect(")");
+    if (is_plain && aspect != Aspect::size && aspect != Aspect::checksum)
+      throw CellError{"plain() goes in size() or in a checksum"};
+    reference.aspect = aspect;
+    reference.checksum = checksum;
+    reference.is_plain = is_plain;
+    if (checksum != nullptr && !is_plain && accept("..")) reference.last = path(take_name()).name;
+    if (equal_any_case(reference.last, reference.name)) reference.last.clear();
     return reference;
+  }
+
+  std::shared_ptr<const Checksum> checksum_for(const std::string& function) {
+    if (function == "crc") return std::make_shared<const Checksum>(crc_parameters());
+    if (const Checksum* found = catalog().checksum(function))
+      return std::make_shared<const Checksum>(*found);
+    std::vector<std::string> known{"count", "size", "offset", "min", "max", "sum", "crc", "end", "length", "number"};
+    for (const Checksum& checksum : catalog().checksums) known.push_back(checksum.word);
+    throw CellError{
+        fmt::format("there is no function \"{}\"{}", function, suggestion(function, known))};
+  }
+
+  Checksum crc_parameters() {
+    const auto next = [&](std::string_view what, Int least, Int most) {
+      const std::optional<Int> number = constant_of(choice());
+      if (!number || *number < least || *number > most || !accept(",")) {
+        throw CellError{fmt::format(
+            "expected {} from {} to {}, as in crc(32, 0x04C11DB7, 0, 0, 0, a..b)", what, least, most)};
+      }
+      return static_cast<std::uint64_t>(*number);
+    };
+    const std::uint64_t bits = next("a number of bits", 1, 64);
+    const Int most = (Int{1} << bits) - 1;
+    const std::uint64_t polynomial = next("a polynomial", 1, most);
+    const std::uint64_t start = next("a start value", 0, most);
+    const bool is_reflected = next("\"reflected\"", 0, 1) == 1;
+    return make_crc(bits, polynomial, start, is_reflected, next("a final XOR", 0, most));
   }
 
   std::string_view rest_;
@@ -158,7 +245,7 @@ class ExprParser {
 
 ExprPtr parse_expr(std::string_view text, Precedence precedence) {
   // It also bounds how deep the code that walks an expression calls itself.
-  constexpr std::size_t longest = 500;
+  constexpr std::size_t longest = 4000;
   if (text.size() > longest) {
     throw CellError{fmt::format("expected at most {} characters, found {}", longest, text.size())};
   }

@@ -9,42 +9,26 @@
 #include "codec/base/text.hpp"
 #include "codec/layout/parse/cell_text.hpp"
 #include "codec/layout/parse/expressions.hpp"
+#include "codec/layout/parse/place_cells.hpp"
+#include "codec/layout/parse/settings.hpp"
 #include "codec/layout/parse/type_cell.hpp"
 #include "codec/layout/parse/value_cell.hpp"
+#include "codec/layout/types/text_encodings.hpp"
 
 namespace tor::layout {
 namespace {
-
-void parse_offset(std::string_view cell, model::Place& place) {
-  if (cell.empty() || equal_any_case(cell, "next")) return;
-  if (std::string_view rest = cell; take_word(rest, "at") && !rest.empty()) {
-    place.at = parse_expr(rest);
-  } else if (parse_constant(cell)) {
-    place.offset = stated_number(parse_expr(cell));
-  } else {
-    throw CellError{
-        fmt::format("expected a number, \"next\" or \"at\" and an expression, found \"{}\"{}", cell,
-                    suggestion(cell, {"next", fmt::format("at {}", cell)}))};
-  }
-}
-
-void parse_size(std::string_view cell, model::Place& place) {
-  place.takes_rest = equal_any_case(cell, "rest");
-  if (cell.empty() || place.takes_rest) return;
-  place.size = parse_expr(cell);
-  stated_number(place.size);
-}
 
 std::vector<model::Label> parse_labels(std::string_view cell) {
   std::vector<model::Label> labels;
   for (const std::string_view text : alternatives(cell)) {
     model::Label& label = labels.emplace_back();
-    label.whole = parse_literal(text);
+    std::string_view start = text;
+    label.is_prefix = take_word(start, "starts") && constant_bytes(start);
+    label.whole = parse_literal(label.is_prefix ? start : text);
+    label.whole.text = text;
     label.is_other = equal_any_case(text, "other");
-    if (const std::size_t dots = text.find(".."); dots != text.npos && !text.starts_with('"')) {
-      label.range = {parse_literal(trim(text.substr(0, dots))),
-                     parse_literal(trim(text.substr(dots + 2)))};
-    }
+    if (const auto ends = split_range(text))
+      label.range = {parse_literal(ends->first), parse_literal(ends->second)};
   }
   if (labels.empty()) throw CellError{"expected some values, or \"other\""};
   return labels;
@@ -61,7 +45,7 @@ class PageParser final : private Headings {
     table_ = &root;
     // The root's heading too may have only one record.
     if (!has_codec_) find_table(root.heading, "record");
-    listed(page_.records, root);
+    listed_record(root, nullptr);
     for (std::size_t record = 0, cases = 0;
          record < page_.records.size() || cases < page_.case_tables.size();) {
       if (record < page_.records.size()) {
@@ -76,8 +60,10 @@ class PageParser final : private Headings {
  private:
   void parse_fields(model::Record& record) {
     table_ = record.table;
+    defaults_ = record.defaults;
     if (table_->rows.empty()) throw PageError(table_->file, table_->line, "the record has no rows");
     std::set<std::string> taken;
+    for (const std::string& name : record.parameters) taken.insert(lower(name));
     for (const PageRow& row : table_->rows) {
       const std::string name = table_->identifier(row, "Name");
       // SQL does not tell letter cases apart.
@@ -90,17 +76,51 @@ class PageParser final : private Headings {
       const Source& source = field.source;
       source.in_cell("Offset", [&] { parse_offset(cell(row, "Offset"), field.place); });
       source.in_cell("Size", [&] { parse_size(cell(row, "Size"), field.place); });
-      const std::string value = cell(row, "Value");
-      field.type = type_for_value(field.type, value);
-      field.value = source.in_cell("Value", [&] { return parse_value(value, field.type); });
+      source.in_cell("Value", [&] { parse_value_cell(cell(row, "Value"), field); });
+      check_place(field);
+    }
+  }
+
+  /// With a Size for each item, `Thing[n] via zlib` is an array of streams.
+  static model::Type with_streams_inside(const model::Field& field) {
+    std::vector<model::Substream> streams;
+    const model::Type* inner = &field.type;
+    for (; inner->as<model::Substream>() != nullptr; inner = streams.back().content.get())
+      streams.push_back(*inner->as<model::Substream>());
+    if (inner->as<model::Array>() == nullptr)
+      field.source.fail("Size", "\"each\" is for the items of an array");
+    model::Array array = *inner->as<model::Array>();
+    for (; !streams.empty(); streams.pop_back()) {
+      streams.back().content = array.item;
+      array.item = std::make_shared<const model::Type>(model::Type{streams.back()});
+    }
+    return {array};
+  }
+
+  static void check_place(model::Field& field) {
+    const model::Place& place = field.place;
+    if (field.type.as<model::Let>() != nullptr) {
+      if (place.lies_apart() || place.takes_rest || (place.size && constant_of(place.size) != 0))
+        field.source.fail("Type", "a let has no bytes, so it has no place and no size");
+      field.place = {};
+    }
+    if (place.is_of_each) field.type = with_streams_inside(field);
+    // Such a Size says how many bytes the bits need, and not that they have those to themselves.
+    const auto* number = field.type.as<model::Number>();
+    if (number != nullptr && number->type.form == NumberForm::bits &&
+        constant_of(place.size) == (number->type.bits + 7) / 8) {
+      field.place.size = nullptr;
     }
   }
 
   void parse_cases(model::CaseTable& cases) {
     table_ = cases.table;
+    defaults_ = cases.defaults;
     if (table_->rows.empty()) throw PageError(table_->file, table_->line, "the table has no cases");
     for (const PageRow& row : table_->rows) {
       model::Case& one = cases.cases.emplace_back(model::Case{.field = parse_type_and_rule(row)});
+      if (one.field.type.as<model::Let>() != nullptr)
+        one.field.source.fail("Type", "a case cannot be a let; use one with c ? a : b");
       one.labels =
           one.field.source.in_cell("Case", [&] { return parse_labels(cell(row, "Case")); });
     }
@@ -117,7 +137,7 @@ class PageParser final : private Headings {
     }
     if (!rule.empty() && rule.find('.') == rule.npos) rule.insert(0, page_.name + '.');
     const TypeCell type = source.in_cell(
-        "Type", [&] { return parse_type(source.type_text, table_->big_endian, this); });
+        "Type", [&] { return parse_type(source.type_text, defaults_, this); });
     const auto* number = type.type.leaf().as<model::Number>();
     if (number != nullptr && number->is_string_offset && !has_codec_) {
       source.fail("Type", "str32 and str64 belong to sheets; use a u32 and a cstr placed `at` it");
@@ -167,7 +187,7 @@ class PageParser final : private Headings {
 
   const model::Record& record(const std::string& heading) override {
     if (const PageTable* table = find_table(heading, "record"))
-      return listed(page_.records, *table);
+      return listed_record(*table, around(*table));
     throw CellError{fmt::format(
         "\"{0}\" has no record; cases need \"{0} by\" a field, and names need \"u16 as {0}\"",
         heading)};
@@ -175,7 +195,7 @@ class PageParser final : private Headings {
 
   const model::CaseTable& cases(const std::string& heading) override {
     if (const PageTable* table = find_table(heading, "cases"))
-      return listed(page_.case_tables, *table);
+      return listed(page_.case_tables, {table, defaults_for(*table, around(*table), nullptr)});
     throw CellError{fmt::format("\"{}\" has no table Case | Type", heading)};
   }
 
@@ -185,9 +205,39 @@ class PageParser final : private Headings {
       throw CellError{fmt::format("no heading \"{}\" has a table Number | Name{}", heading,
                                   suggestion(heading, list()))};
     }
-    model::NameTable& made = listed(page_.name_tables, *table);
-    if (made.names == nullptr) parse_names(made);
-    return made;
+    const auto known = std::ranges::find(page_.name_tables, table, &model::NameTable::table);
+    if (known != page_.name_tables.end()) return *known;
+    add_source(*table);
+    parse_names(page_.name_tables.emplace_back(model::NameTable{table}));
+    return page_.name_tables.back();
+  }
+
+  std::shared_ptr<const TextEncoding> charset(std::string_view name) override {
+    if (!name.empty()) return find_charset(name);
+    if (defaults_.encoding == nullptr || has_codec_) return nullptr;
+    const PageRow line{defaults_.encoding->line};
+    return Source{table_, &line}.in_cell(setting::encoding,
+                                         [&] { return find_charset(defaults_.encoding->value); });
+  }
+
+  std::shared_ptr<const TextEncoding> find_charset(std::string_view name) {
+    if (const PageTable* table = find_table(name, "alphabet")) {
+      add_source(*table);
+      std::shared_ptr<const TextEncoding>& alphabet = alphabets_[table];
+      return alphabet = alphabet ? alphabet : make_alphabet(*table);
+    }
+    std::shared_ptr<const TextEncoding> found = find_text_encoding(name);
+    if (found == nullptr) {
+      throw CellError{fmt::format("\"{}\" is neither an encoding nor has a table Bytes | Text{}",
+                                  name, suggestion(name, text_encoding_names()))};
+    }
+    return found->name() == find_text_encoding("utf8")->name() ? nullptr : found;
+  }
+
+  void require_format(const std::string& name) override {
+    if (spec_ == nullptr || name == "raw" || std::ranges::count(spec_->pages(), name) > 0) return;
+    throw CellError{
+        fmt::format("there is no format \"{}\"{}", name, suggestion(name, spec_->pages()))};
   }
 
   /// Null if that heading has no table of this kind.
@@ -209,18 +259,37 @@ class PageParser final : private Headings {
     return found;
   }
 
+  /// Settings reach no other page.
+  const model::Defaults* around(const PageTable& table) const {
+    return table.page == table_->page ? &defaults_ : nullptr;
+  }
+
+  const model::Record& listed_record(const PageTable& table, const model::Defaults* outer) {
+    model::Record made{.table = &table, .parameters = parameters_of(table)};
+    made.defaults = defaults_for(table, outer, &made);
+    return listed(page_.records, std::move(made));
+  }
+
   template <class Parsed>
-  Parsed& listed(std::deque<Parsed>& all, const PageTable& table) {
-    const auto found = std::ranges::find(all, &table, &Parsed::table);
+  Parsed& listed(std::deque<Parsed>& all, Parsed made) {
+    const auto found = std::ranges::find_if(all, [&](const Parsed& one) {
+      return one.table == made.table && one.defaults == made.defaults;
+    });
     if (found != all.end()) return *found;
-    page_.sources.push_back(&table);
-    return all.emplace_back(Parsed{&table});
+    add_source(*made.table);
+    return all.emplace_back(std::move(made));
+  }
+
+  void add_source(const PageTable& table) {
+    if (std::ranges::count(page_.sources, &table) == 0) page_.sources.push_back(&table);
   }
 
   const Spec* spec_;
   bool has_codec_;
   model::Page page_;
   const PageTable* table_ = nullptr;                          ///< The one that is being parsed.
+  model::Defaults defaults_;                                  ///< Of that table.
+  std::map<const PageTable*, std::shared_ptr<const TextEncoding>> alphabets_;
   std::map<std::string, std::vector<std::string>> headings_;  ///< By the page that sees them.
 };
 

@@ -19,6 +19,11 @@ class Headings {
   virtual const model::Record& record(const std::string& heading) = 0;
   virtual const model::CaseTable& cases(const std::string& heading) = 0;
   virtual const model::NameTable& names(const std::string& heading) = 0;
+
+  /// An encoding by its name, or an alphabet by its heading. Null for UTF-8. With no name, that of
+  /// the table that is being parsed.
+  virtual std::shared_ptr<const TextEncoding> charset(std::string_view name) = 0;
+  virtual void require_format(const std::string& name) = 0;
 };
 
 struct TypeCell {
@@ -26,7 +31,11 @@ struct TypeCell {
   ExprPtr condition;  ///< After `if`.
 };
 
-/// With no `headings`, it can name no table. Throws CellError.
-TypeCell parse_type(std::string_view cell, bool big_endian, Headings* headings = nullptr);
+/// With no `headings` it can name no table. Throws CellError.
+TypeCell parse_type(std::string_view cell, const model::Defaults& defaults, Headings* headings);
+
+inline TypeCell parse_type(std::string_view cell, bool big_endian) {
+  return parse_type(cell, {big_endian}, nullptr);
+}
 
 }  // namespace tor::layout

@@ -1,5 +1,7 @@
 #include "codec/layout/parse/value_cell.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
 #include "codec/base/text.hpp"
@@ -34,8 +36,8 @@ void read_number_value(std::string_view text, const model::Number& number,
   if (value.numbers.empty() || may_be_field) value.expr = parse_expr(text);
 }
 
-}  // namespace
-
+/// `u8[4]` with the Value "RIFF" is one constant, and not four numbers that each equal it. Gives
+/// such a type as raw bytes, and any other as it is.
 model::Type type_for_value(const model::Type& type, std::string_view cell) {
   const auto* array = type.as<model::Array>();
   if (array == nullptr || cell.empty()) return type;
@@ -51,9 +53,86 @@ model::Type type_for_value(const model::Type& type, std::string_view cell) {
   const std::size_t pairs = from_hex(first) ? split(first, ' ').size() : 0;
   const bool is_whole = first.starts_with('"') || (pairs > 1 && pairs != number->type.size);
   const std::size_t count = stated_number(array->count).value_or(0);
-  if (!is_whole || count < 2 || count > model::most_array_columns) return type;
+  if (!is_whole || !number->type.is_word() || count < 2 || count > model::most_array_columns) return type;
   return {model::ByteString{.encoding = catalog().encoding("raw"),
                             .length = count * number->type.size}};
+}
+
+/// Removes `check TEST` from the end of a cell. Null if it has none.
+ExprPtr take_check(std::string_view& cell) {
+  const std::size_t at = find_word(cell, "check");
+  if (at == cell.npos) return nullptr;
+  const std::string_view before = trim(cell.substr(0, at));
+  const std::string_view test = trim(cell.substr(at + 5));
+  // Otherwise it is a field of that name, as in `check + 1`.
+  const bool starts_value = !test.empty() && (is_name_letter(test[0]) || test[0] == '(' ||
+                                              test[0] == '"' || test[0] == '~');
+  if (!starts_value || (!before.empty() && !before.ends_with(',') && !before.ends_with(';')))
+    return nullptr;
+  cell = trim(before.substr(0, before.size() - 1));
+  return parse_expr(test);
+}
+
+/// The test that a list with ranges, such as `0, 2..5`, stands for. Null if it is no such list.
+ExprPtr range_test(std::string_view cell, const model::Field& field) {
+  const std::vector<std::string_view> items = alternatives(cell);
+  const auto* number = field.type.leaf().as<model::Number>();
+  const auto is_range = [](std::string_view item) { return split_range(item).has_value(); };
+  if (number == nullptr || std::ranges::none_of(items, is_range)) return nullptr;
+  if (items.size() > 100) throw CellError{"expected at most 100 numbers and ranges"};
+  const ExprPtr own = make_expr(Reference{.name = field.name});
+  ExprPtr test;
+  for (const std::string_view item : items) {
+    const auto [from, to] = split_range(item).value_or(std::pair(item, item));
+    const std::optional<Int> first = parse_literal(from).as_number(number->type, number->names());
+    const std::optional<Int> last = parse_literal(to).as_number(number->type, number->names());
+    if (!first || !last || *last < *first || number->type.is_float)
+      throw CellError{fmt::format("expected a whole number or a range like 1..5, found \"{}\"", item)};
+    const ExprPtr within =
+        make_operation(Op::logical_and, make_operation(Op::at_least, own, make_expr(*first)),
+                       make_operation(Op::at_most, own, make_expr(*last)));
+    test = test ? make_operation(Op::logical_or, test, within) : within;
+  }
+  return make_expr(test->node, std::string(cell));
+}
+
+/// A magic such as "AB\0C" is compared whole, and does not end at its NUL.
+model::Type compared_whole(model::Type type) {
+  if (auto* array = std::get_if<model::Array>(&type.form))
+    array->item = std::make_shared<const model::Type>(compared_whole(*array->item));
+  auto* bytes = std::get_if<model::ByteString>(&type.form);
+  if (bytes != nullptr && bytes->encoding->is_text && bytes->length && bytes->filling.empty() &&
+      bytes->end_mark.empty()) {
+    bytes->filling = bytes->nul();
+  }
+  return type;
+}
+
+}  // namespace
+
+void parse_value_cell(std::string_view cell, model::Field& field) {
+  field.check = take_check(cell);
+  if (auto* let = std::get_if<model::Let>(&field.type.form)) {
+    if (cell.empty()) throw CellError{"expected the expression that this let stands for"};
+    let->expr = parse_expr(cell);
+    return;
+  }
+  std::string_view rest = cell;
+  if (take_word(rest, "depends") && take_word(rest, "on")) {
+    field.depends = make_expr(parse_expr(fmt::format("crc32({})", rest))->node, std::string(rest));
+    return;
+  }
+  if (rest = cell; take_word(rest, "usually") && range_test(rest, field))
+    throw CellError{"a range cannot follow \"usually\"; list the usual values"};
+  if (const ExprPtr test = range_test(cell, field)) {
+    field.check = !field.check ? test
+                               : make_expr(Expr::Operation{Op::logical_and, test, field.check},
+                                           test->text + " and " + field.check->text);
+    return;
+  }
+  field.type = type_for_value(field.type, cell);
+  field.value = parse_value(cell, field.type);
+  if (field.value != nullptr) field.type = compared_whole(field.type);
 }
 
 std::shared_ptr<const model::Constraint> parse_value(std::string_view cell,

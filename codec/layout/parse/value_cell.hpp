@@ -7,12 +7,12 @@
 
 namespace tor::layout {
 
-/// `u8[4]` with the Value "RIFF" is one constant, and not four numbers that each equal it. Gives
-/// such a type as raw bytes, and any other as it is.
-model::Type type_for_value(const model::Type& type, std::string_view cell);
-
-/// The Value cell of a field of this type. Null if it is empty. Throws CellError.
+/// The constants or the expression of a Value cell, for a field of this type. Null if it is empty. Throws CellError.
 std::shared_ptr<const model::Constraint> parse_value(std::string_view cell,
                                                      const model::Type& type);
+
+/// The whole cell, which may also have ranges, `check` or `depends on`, for a field whose name and
+/// type are set. Throws CellError.
+void parse_value_cell(std::string_view cell, model::Field& field);
 
 }  // namespace tor::layout

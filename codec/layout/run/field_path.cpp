@@ -11,8 +11,8 @@ std::string FieldPath::build(const Field& field, std::size_t item, bool is_paral
   };
   std::string path = is_named(field) ? field.name : "";
   if (item != none) path += fmt::format("[{}]", item);
-  for (const Step* step = last_; step != nullptr; step = step->outer) {
-    const Field& outer = step->field;
+  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+    const Field& outer = *step->field;
     if (&outer == &field || outer.is_transparent() || (is_parallel && !outer.holds(field)))
       continue;
     if (!path.empty() && path.front() != '[' && (is_named(outer) || step->item != none))

@@ -1,35 +1,22 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
 #include "codec/layout/analysis/tree.hpp"
 
 namespace tor::layout {
 
 /// The records and arrays that the reader is inside, from which a refusal gets a path such as
-/// `lumps[3].name`. The steps lie on the stack, so a path costs nothing until it is asked for.
+/// `lumps[3].name`. It is put into words only when it is asked for.
 class FieldPath {
  public:
-  /// Is part of the path for as long as it lives.
-  class Step {
-   public:
-    Step(FieldPath& path, const Field& entered) : field(entered), outer(path.last_), path_(path) {
-      path.last_ = this;
-    }
-    ~Step() { path_.last_ = outer; }
-    Step(const Step&) = delete;
-    Step& operator=(const Step&) = delete;
-
-    const Field& field;
-    const Step* const outer;
+  struct Step {
+    const Field* field = nullptr;
     std::size_t item = none;  ///< In an array.
-
-   private:
-    FieldPath& path_;
   };
 
-  /// Null in the root.
-  const Step* last() const { return last_; }
+  std::vector<Step> steps;  ///< The outermost first. The root has none.
 
   /// The path to a field that is being read.
   std::string to(const Field& field) const { return build(field, none, false); }
@@ -41,8 +28,6 @@ class FieldPath {
 
  private:
   std::string build(const Field& field, std::size_t item, bool is_parallel) const;
-
-  const Step* last_ = nullptr;
 };
 
 }  // namespace tor::layout

@@ -9,6 +9,7 @@
 #include "codec/core/refusal.hpp"
 #include "codec/core/table.hpp"
 #include "codec/layout/analysis/tree.hpp"
+#include "codec/layout/run/gaps.hpp"
 
 namespace tor::layout {
 
@@ -25,10 +26,13 @@ struct FieldOfRow {
   }
 };
 
-/// Bytes that are written apart and placed afterwards: first the root's own, and then each piece.
+struct WriteArea;
+
+/// Bytes that are written apart and placed afterwards: the content of a substream, or a piece.
 struct Fragment {
   std::uint32_t id = 0;
   FieldOfRow place;
+  WriteArea* area = nullptr;
   Bytes bytes;
   Tally tally;
   std::uint64_t inner_bytes = 0;  ///< Those that nested entries have counted.
@@ -36,9 +40,18 @@ struct Fragment {
 
   /// Its pads are right wherever it lies a multiple of this from where it was found.
   std::size_t alignment = 1;
+  bool is_open_ended = false;  ///< A reader would take any filler after it for a part of it.
   std::size_t statement = none;         ///< What the solver has been told of its offset.
   std::vector<std::uint32_t> unknowns;  ///< Those that lie in it, by offset.
-  std::optional<Int> position;          ///< Once it is placed.
+
+  /// How many bits of its last byte are free, and which field took the others.
+  std::uint8_t spare_bits = 0;
+  const Field* bits_field = nullptr;
+  std::optional<std::uint64_t> bits_key;
+
+  // Once it is placed.
+  std::optional<Int> position;
+  bool is_shared = false;  ///< Its bytes are those of another, so it counts none.
 
   void add(ByteSpan more, Use use) {
     tally[use] += more.size();
@@ -48,6 +61,47 @@ struct Fragment {
     tally[use] += count;
     bytes.append(count, 0);
   }
+};
+
+/// Some bytes of a fragment.
+struct FragmentSpan {
+  const Fragment* fragment = nullptr;
+  std::size_t offset = 0;
+  std::size_t size = 0;
+
+  ByteSpan bytes() const { return size == 0 ? ByteSpan() : ByteSpan(fragment->bytes).subspan(offset, size); }
+};
+
+/// A substream as the writer has it. The entry is the outermost.
+struct WriteArea {
+  /// A piece or a gap, in the order of the file.
+  struct Stretch {
+    enum class Side { before, itself, after };
+
+    Int found_at = 0;
+    Side side = Side::itself;  ///< A new piece lies beside one that was found.
+    Fragment* fragment = nullptr;
+    ByteSpan gap;
+    std::size_t position = 0;
+  };
+
+  FieldOfRow place;
+  const Fragment* host = nullptr;    ///< The one that it lies in. Null for the entry.
+  std::vector<Fragment*> fragments;  ///< Its content, and then its pieces.
+  Fragment* end = nullptr;           ///< An empty one, which is placed at its end.
+  std::vector<Gap> gaps;
+  Bytes key;                  ///< Of a ByteTransform.
+  std::uint64_t stream_index = 0;  ///< Under which a compressed stream is kept.
+
+  // Once it is placed.
+  std::vector<Stretch> order;
+  std::size_t size = 0;
+
+  // Once every number in it is known.
+  bool is_filled = false;
+  Bytes plain;
+  Tally between;  ///< The bytes that lie in none of its fragments.
+  std::size_t stream_size = 0;
 };
 
 }  // namespace tor::layout

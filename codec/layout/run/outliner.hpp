@@ -1,5 +1,7 @@
 #pragma once
 
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "codec/core/decoder.hpp"
@@ -21,6 +23,7 @@ class Outliner {
   /// Adds a child to the current item, and makes that the current one. Returns the one before.
   std::uint32_t open(const Outline::Field& field) {
     const std::uint32_t parent = current_;
+    if (reserved_) return std::exchange(current_, *std::exchange(reserved_, std::nullopt));
     outline_.is_cut = outline_.is_cut || outline_.items.size() >= most_;
     if (outline_.is_cut) return std::exchange(current_, Outline::no_item);
     current_ = static_cast<std::uint32_t>(outline_.items.size());
@@ -33,21 +36,27 @@ class Outliner {
     return parent;
   }
 
+  /// Makes the next open() give this item again, for a field that was put off.
+  void reopen(std::uint32_t item) { reserved_ = item; }
+
   /// Makes another item the current one, and returns the one before.
   std::uint32_t go_to(std::uint32_t item) { return std::exchange(current_, item); }
 
   /// The current item, or a spare one that nothing reads.
   Outline::Item& item() { return current_ == Outline::no_item ? spare_ : outline_.items[current_]; }
 
-  /// For the plain bytes behind the current item.
-  void add_payload(ByteSpan bytes) {
-    if (is_on() && !outline_.is_cut) outline_.payloads.push_back({bytes, current_});
+  /// For the plain bytes behind the current item. Returns their number.
+  std::uint32_t add_payload(ByteSpan bytes) {
+    if (!is_on() || current_ == Outline::no_item) return 0;
+    outline_.payloads.push_back({bytes, current_});
+    return static_cast<std::uint32_t>(outline_.payloads.size() - 1);
   }
 
  private:
   Outline& outline_;
   std::size_t most_;
   std::uint32_t current_ = Outline::no_item;
+  std::optional<std::uint32_t> reserved_;
   std::vector<std::uint32_t> last_children_;
   Outline::Item spare_;
 };

@@ -3,57 +3,78 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
+#include <utility>
 
 #include "codec/base/text.hpp"
-#include "codec/layout/analysis/tables.hpp"
 
 namespace tor::layout {
 
 std::string PieceMap::Piece::path() const {
   if (field == nullptr) return "the first record";
-  if (array == nullptr) return field->name;
-  const std::string path = fmt::format("{}[{}]", array->name, item);
-  return field->outer == array ? path : path + '.' + field->name;
+  if (array.field == nullptr) return field->name;
+  const std::string path = fmt::format("{}[{}]", array.field->name, array.item);
+  return field->outer == array.field ? path : path + '.' + field->name;
 }
 
-void PieceMap::end(Decoder& in, const Field& field, const FieldPath& path, Extent extent,
-                   bool was_first) {
-  if (extent.size == 0) {
-    if (was_first) starts_.erase(extent.offset);
-    return;
+void PieceMap::end(const Piece& piece, bool was_first) {
+  if (piece.extent.size > 0) return pieces_.push_back(piece);
+  if (was_first) starts_.erase(piece.extent.offset);
+  if (empty_pieces_.empty() || empty_pieces_.back() != piece.end())
+    empty_pieces_.push_back(piece.end());
+}
+
+std::size_t PieceMap::next_after(std::size_t offset, bool may_be_empty, std::size_t end) {
+  for (; pieces_announced_ < pieces_.size(); ++pieces_announced_) {
+    const Piece& piece = pieces_[pieces_announced_];
+    if (!piece.field->place.to_next) announce(piece.extent.offset);
   }
-  const FieldPath::Step* array = path.last();
-  while (array != nullptr && array->item == none) array = array->outer;
-  in.spend_memory(4 * sizeof(Piece));
-  pieces_.push_back(array == nullptr ? Piece{extent, &field}
-                                     : Piece{extent, &field, &array->field, array->item});
+  std::size_t& waiting = announced_[offset];
+  if (waiting > 0 && --waiting > 0 && may_be_empty) return offset;
+  const auto next = announced_.upper_bound(offset);
+  return next == announced_.end() ? end : next->first;
 }
 
-std::size_t PieceMap::carry_gaps(Decoder& in, std::size_t root_size, const Schema& gaps_schema,
-                                 Rule overlap) {
+PieceMap::Remainder PieceMap::finish(const ReadArea& area, bool to_the_end, Rule overlap) {
   std::ranges::stable_sort(pieces_, {}, [](const Piece& piece) { return piece.extent.offset; });
-  Table* table = nullptr;
-  Bytes gaps;
-  Piece last{{0, root_size}};
+  Remainder found;
+  const Piece content{{0, area.content_size}};
+  const Piece* last = &content;  // The one that ends furthest on.
+  std::size_t free_end = 0;      // Up to here lies a piece that others may overlap.
+  std::set<std::size_t> sizes{content.extent.size};  // Of those at the offset of the one before.
+  std::size_t previous = 0;
   for (const Piece& piece : pieces_) {
     const auto [offset, size] = piece.extent;
-    if (offset < last.end() && (offset != last.extent.offset || size != last.extent.size)) {
-      Reader::refuse(offset, piece.path(), overlap,
-                     fmt::format("expected a piece that is clear of the others or the same as one, "
-                                 "found {} at {} that overlap the {} at {} of {}",
-                                 counted(size, "byte"), offset, last.extent.size,
-                                 last.extent.offset, last.path()));
+    const model::Place& place = piece.field->place;
+    if (std::exchange(previous, offset) != offset) sizes.clear();
+    if (!sizes.insert(size).second) continue;
+    if (offset < last->end()) {
+      const bool is_suffix = last != &content && offset > last->extent.offset && piece.end() == last->end();
+      if (!is_suffix && !place.may_overlap && offset >= free_end) {
+        Reader::refuse(area.spot(offset, true).offset, piece.path(), overlap,
+                       fmt::format("expected a piece that is clear of the others or the same as one, "
+                                   "found {} at {} that overlap the {} at {} of {}",
+                                   counted(size, "byte"), offset, last->extent.size,
+                                   last->extent.offset, last->path()));
+      }
+      found.gaps.push_back({offset});
+      found.correction += {-piece.tally.typed, -piece.tally.derived,
+                           std::max(piece.end(), last->end()) - last->end() - piece.tally.carried};
+    } else if (offset > last->end()) {
+      const ByteSpan between = area.bytes.first(offset).subspan(last->end());
+      if (between.size() == padding_after(last->end(), place.alignment) && all_zero(between)) {
+        found.filler.push_back({last->end(), between.size()});
+      } else {
+        found.gaps.push_back({last->end(), between});
+      }
     }
-    if (offset > last.end()) {
-      if (table == nullptr) table = &in.add_table(gaps_schema);
-      table->add_row({static_cast<Cell>(last.end()), static_cast<Cell>(offset - last.end())});
-      in.seek(last.end());
-      gaps.append(in.bytes("gap", offset - last.end(), Use::carried));
-    }
-    last = piece;
+    if (place.may_overlap) free_end = std::max(free_end, piece.end());
+    if (piece.end() > last->end()) last = &piece;
   }
-  if (table != nullptr) in.keep(gaps_name, in.own(std::move(gaps)));
-  return last.end();
+  found.end = to_the_end ? area.bytes.size() : last->end();
+  if (found.end > last->end()) found.gaps.push_back({last->end(), area.bytes.subspan(last->end())});
+  if (found.end > 0 && std::ranges::count(empty_pieces_, found.end) > 0) found.gaps.push_back({found.end});
+  return found;
 }
 
 }  // namespace tor::layout

@@ -1,43 +1,83 @@
 #pragma once
 
+#include <map>
 #include <string>
 #include <unordered_set>
 #include <vector>
 
 #include "codec/core/decoder.hpp"
+#include "codec/layout/run/cursor.hpp"
 #include "codec/layout/run/field_path.hpp"
+#include "codec/layout/run/gaps.hpp"
 
 namespace tor::layout {
 
-/// Where the reader has found the pieces of an entry.
+/// Where the reader has found the pieces of one substream.
 class PieceMap {
  public:
-  /// For the start of a piece. False if another starts there: then it is that piece again, or will
-  /// be refused.
-  bool begin(std::size_t offset) { return starts_.insert(offset).second; }
-
-  /// For its end. `was_first` is what begin() gave.
-  void end(Decoder& in, const Field& field, const FieldPath& path, Extent extent, bool was_first);
-
-  bool any_begun() const { return !pieces_.empty() || starts_.size() > 1; }
-
-  /// Refuses pieces that overlap, keeps what lies between them, and returns where the last ends.
-  std::size_t carry_gaps(Decoder& in, std::size_t root_size, const Schema& gaps_schema,
-                         Rule overlap);
-
- private:
   struct Piece {
     Extent extent;
-    const Field* field = nullptr;  ///< Null for the root's own bytes.
-    const Field* array = nullptr;  ///< The innermost around it.
-    std::size_t item = none;
+    const Field* field = nullptr;  ///< Null for the substream's own content.
+    FieldPath::Step array;         ///< The innermost around it.
+    Tally tally;                   ///< What was counted for its own bytes.
 
     std::size_t end() const { return extent.offset + extent.size; }
     std::string path() const;
   };
 
+  /// What no piece owns, or more than one.
+  struct Remainder {
+    std::vector<Gap> gaps;
+    std::vector<Extent> filler;  ///< The zeros before `aligned` pieces, which need no gap.
+    Tally correction;            ///< To add, modulo 2^64, so that each byte counts once.
+    std::size_t end = 0;
+  };
+
+  /// For the start of a piece. False if another starts there, whose bytes have been counted.
+  bool begin(std::size_t offset) { return starts_.insert(offset).second; }
+
+  /// For its end. `was_first` is what begin() gave.
+  void end(const Piece& piece, bool was_first);
+
+  bool any_begun() const { return !pieces_.empty() || !starts_.empty(); }
+
+  /// For each piece whose Size is `to next`, before any of them is read.
+  void announce(std::size_t offset) { ++announced_[offset]; }
+
+  /// Where such a piece ends. Of several that start together, all but the last are empty if they
+  /// can be.
+  std::size_t next_after(std::size_t offset, bool may_be_empty, std::size_t end);
+
+  /// Once all are read. Refuses pieces that overlap. With `to_the_end`, what follows the last is a
+  /// gap too.
+  Remainder finish(const ReadArea& area, bool to_the_end, Rule overlap);
+
+ private:
   std::vector<Piece> pieces_;
-  std::unordered_set<std::size_t> starts_{0};
+  std::vector<std::size_t> empty_pieces_;
+  std::unordered_set<std::size_t> starts_;
+  std::map<std::size_t, std::size_t> announced_;  ///< How many pieces are still to start at each.
+  std::size_t pieces_announced_ = 0;
+};
+
+/// A substream as the reader has it. The entry is the outermost.
+struct ReadArea {
+  ByteSpan bytes;
+  Spot start;
+  const Field* field = nullptr;  ///< Null for the entry.
+  std::size_t row = 0;
+  bool has_content = true;  ///< Whether its first bytes belong to no piece.
+  std::size_t content_size = 0;
+
+  // As Outline::Item has them.
+  std::uint32_t payload = 0;
+  std::size_t offset_in_payload = 0;
+
+  PieceMap pieces;
+
+  Spot spot(std::size_t at, bool counts) const {
+    return {start.offset + (start.is_in_entry ? at : 0), counts, start.is_in_entry};
+  }
 };
 
 }  // namespace tor::layout

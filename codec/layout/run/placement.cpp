@@ -3,10 +3,11 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <map>
-#include <tuple>
+#include <numeric>
 #include <unordered_map>
 #include <utility>
+
+#include "codec/layout/run/piece_order.hpp"
 
 namespace tor::layout {
 namespace {
@@ -14,115 +15,89 @@ namespace {
 /// The most zeros that are put before a piece to bring it to its offset.
 constexpr Int longest_fill = 1 << 24;
 
-/// Parting two pieces moves others, which can part them in turn. After so many rounds, all part.
-constexpr int most_rounds = 8;
-
-/// A piece or a gap, in the order of the file.
-struct Stretch {
-  enum class Side { before, itself, after };
-
-  Int found_at = 0;
-  Side side = Side::itself;  ///< A new piece lies beside one that was found.
-  std::size_t fragment = none;
-  ByteSpan gap;
-  std::size_t position = 0;
-};
-
 class Placer {
  public:
-  Placer(std::deque<Fragment>& fragments, const std::vector<Gap>& gaps, Solver& solver)
-      : fragments_(fragments),
-        gaps_(gaps),
-        solver_(solver),
-        leaders_(fragments.size()),
-        previous_(fragments.size(), none) {
-    std::map<std::pair<Int, std::size_t>, std::size_t> first_there;
-    std::unordered_map<const Field*, std::size_t> last_of_field;
-    for (std::size_t at = 0; at < fragments.size(); ++at) {
-      const Fragment& fragment = fragments[at];
-      const bool shares = fragment.found_at && !fragment.bytes.empty();
-      leaders_[at] = shares
-                         ? first_there.try_emplace({*fragment.found_at, fragment.bytes.size()}, at)
-                               .first->second
-                         : at;
-      if (const auto last = last_of_field.find(fragment.place.field); last != last_of_field.end())
-        previous_[at] = last->second;
-      if (!stays_put(fragment)) last_of_field[fragment.place.field] = at;
-    }
-  }
+  using Stretch = WriteArea::Stretch;
 
-  void run(Encoder& out) {
-    for (int round = 1;; ++round) {
-      solver_.begin_placing();
-      solver_.fill_in(lay_out());
-      if (!part_unequal(round >= most_rounds)) break;
+  Placer(WriteArea& area, Solver& solver, const Guesses& guesses)
+      : area_(area), solver_(solver), guesses_(guesses), order_(order_pieces(area, solver, guesses)) {}
+
+  void run() {
+    find_alignments();
+    std::vector<Stretch>& stretches = order_.stretches;
+    std::size_t end = 0;
+    Stretch* last = nullptr;  // The one that ends furthest on.
+    for (Stretch& stretch : stretches) {
+      Fragment* const fragment = stretch.fragment;
+      const std::optional<Int> inside = last == nullptr ? std::nullopt : position_inside(stretch, *last);
+      stretch.position = inside ? static_cast<std::size_t>(*inside) : end;
+      if (fragment != nullptr && last != nullptr && !inside) {
+        const std::size_t spare = last->gap.size() - length_without_zeros(last->gap);
+        stretch.position = static_cast<std::size_t>(position_of(*fragment, *last, end, spare));
+        if (stretch.position < end) last->gap = last->gap.first(stretch.position - last->position);
+      }
+      const std::size_t own_end = stretch.position + (fragment == nullptr ? stretch.gap : ByteSpan(fragment->bytes)).size();
+      if (!inside || own_end > end) {
+        end = own_end;
+        last = &stretch;
+      }
+      if (fragment == nullptr) continue;
+      fragment->position = stretch.position;
+      fragment->is_shared = inside.has_value();
+      for (auto [one, stop] = order_.followers.equal_range(fragment); one != stop; ++one) {
+        one->second->position = stretch.position;
+        one->second->is_shared = true;
+      }
     }
-    solver_.check();
-    write(out);
+    area_.size = end;
+    place_empty_pieces();
+    area_.order = std::move(stretches);
   }
 
  private:
-  /// An empty piece keeps its offset, whatever that is.
-  static bool stays_put(const Fragment& fragment) {
-    return fragment.bytes.empty() && fragment.found_at;
-  }
+  /// What the pieces, or those of one field, show of their alignment.
+  struct Evidence {
+    std::uint64_t offsets = 1 << 16;  ///< All of them, or-ed together.
+    std::size_t longest_gap = 0;
+    std::size_t count = 0;
 
-  /// Of the unequal pieces that name one place, the one that lay there: a line that was copied to
-  /// make a new one is the further from its neighbour.
-  std::map<Int, std::size_t> find_owners() const {
-    const auto distance = [&](std::size_t at) {
-      const std::optional<Int> before =
-          previous_[at] == none ? 0 : fragments_[previous_[at]].found_at;
-      return at == 0                                      ? -1
-             : before && before < fragments_[at].found_at ? *fragments_[at].found_at - *before
-                                                          : Int{1} << 100;
-    };
-    std::map<Int, std::size_t> owners;
-    for (std::size_t at = 0; at < fragments_.size(); ++at) {
-      const Fragment& fragment = fragments_[at];
-      if (leaders_[at] != at || fragment.bytes.empty() || !fragment.found_at ||
-          *fragment.found_at < 0)
+    /// With no filler at all, it takes so many pieces to show that it is no accident.
+    std::size_t alignment(std::size_t enough) const {
+      const std::size_t found = offsets & -offsets;
+      return longest_gap < found && (longest_gap > 0 || count >= enough) ? found : 1;
+    }
+  };
+
+  void find_alignments() {
+    const std::vector<Stretch>& stretches = order_.stretches;
+    for (std::size_t at = 1; at < stretches.size(); ++at) {
+      const Stretch& stretch = stretches[at];
+      if (stretch.fragment == nullptr || stretch.side != Stretch::Side::itself ||
+          stretch.fragment->found_at != stretch.found_at || !solver_.derives_offset(*stretch.fragment))
         continue;
-      std::size_t& owner = owners.try_emplace(*fragment.found_at, at).first->second;
-      if (distance(at) < distance(owner)) owner = at;
-    }
-    return owners;
-  }
-
-  void put_in_order() {
-    using Side = Stretch::Side;
-    std::vector<std::optional<Stretch>> own(fragments_.size());
-    for (const auto& [found_at, fragment] : find_owners())
-      own[fragment] = {found_at, Side::itself, fragment};
-    std::unordered_map<const Field*, Int> first_of_field;
-    for (std::size_t at = 0; at < fragments_.size(); ++at) {
-      if (own[at]) first_of_field.try_emplace(fragments_[at].place.field, own[at]->found_at);
-    }
-    order_.clear();
-    for (const Gap& gap : gaps_) order_.push_back({gap.found_at, Side::itself, none, gap.bytes});
-    for (std::size_t at = 0; at < fragments_.size(); ++at) {
-      if (leaders_[at] != at || stays_put(fragments_[at])) continue;
-      if (!own[at] && previous_[at] != none) {
-        own[at] = own[leaders_[previous_[at]]];
-        if (own[at]->side == Side::itself) own[at]->side = Side::after;
-      } else if (const auto first = first_of_field.find(fragments_[at].place.field); !own[at]) {
-        own[at] = first != first_of_field.end() ? Stretch{first->second, Side::before}
-                                                : Stretch{Int{1} << 100};
+      for (Evidence* evidence : {&of_all_, &by_field_[stretch.fragment->place.field]}) {
+        evidence->offsets |= static_cast<std::uint64_t>(stretch.found_at);
+        evidence->longest_gap = std::max(evidence->longest_gap, stretches[at - 1].gap.size());
+        ++evidence->count;
       }
-      own[at]->fragment = at;
-      order_.push_back(*own[at]);
     }
-    std::ranges::stable_sort(order_, {}, [](const Stretch& one) {
-      return std::tuple(one.fragment != 0, one.found_at, one.side);
-    });
   }
 
-  /// The first place from `least` at which its pads are right and its offset can be written.
-  std::optional<Int> first_fit(const Fragment& fragment, Int least) {
-    const Int alignment{fragment.alignment};
+  /// What its position must stay a multiple of, from where it was found.
+  std::size_t alignment_of(const Fragment& fragment, const Stretch& before) {
+    const Field& field = *fragment.place.field;
+    std::size_t wanted = field.place.alignment;
+    if (wanted == 1 && (before.fragment == nullptr || !before.fragment->is_open_ended)) {
+      wanted = of_all_.alignment(2);
+      if (wanted == 1) wanted = by_field_[&field].alignment(8);
+    }
+    return std::lcm(fragment.alignment, fragment.found_at.value_or(0) % wanted == 0 ? wanted : 1);
+  }
+
+  /// The first place from `least` at which it is aligned and its offset can be written.
+  std::optional<Int> first_fit(const Fragment& fragment, Int alignment, Int least) {
     Int position = least;
-    for (std::size_t tries = 0; tries <= fragment.alignment && position - least <= longest_fill;
-         ++tries) {
+    for (Int tries = 0; tries <= alignment && position - least <= longest_fill; ++tries) {
       position += ((fragment.found_at.value_or(0) - position) % alignment + alignment) % alignment;
       const Int further = solver_.distance_to_writable(fragment, position);
       if (further == 0) return position;
@@ -132,104 +107,133 @@ class Placer {
   }
 
   /// `spare` bytes before `end` are zeros of a gap, and give way if the piece cannot follow them.
-  Int position_of(const Fragment& fragment, Int end, Int spare) {
+  Int position_of(const Fragment& fragment, const Stretch& before, Int end, Int spare) {
+    const auto is_free = [&](Int position) { return position >= end - spare && position <= end + longest_fill; };
+    // A view gives its offset, and the bytes under that will not have changed.
+    if (fragment.statement == none && fragment.found_at && is_free(*fragment.found_at)) return *fragment.found_at;
+    const std::string& text = fragment.place.field->place.at->text;
     const std::optional<Int> required = solver_.required_position(fragment);
     if (!required) {
-      std::optional<Int> fit = first_fit(fragment, end);
-      if (fit != end) fit = first_fit(fragment, end - spare);
-      if (!fit)
-        fragment.place.reject(fmt::format("{} can give no offset after {}",
-                                          fragment.place.field->place.at->text, end));
-      return *fit;
+      const Int alignment{alignment_of(fragment, before)};
+      std::optional<Int> fit = first_fit(fragment, alignment, end);
+      if (fit != end) fit = first_fit(fragment, alignment, end - spare);
+      if (!fit) solver_.fail(fragment.place, fmt::format("{} can give no offset after {}", text, end));
+      return fit.value_or(end);
     }
-    if (*required < end - spare || *required > end + longest_fill ||
-        (*required - fragment.found_at.value_or(0)) % fragment.alignment != 0) {
-      fragment.place.reject(
-          fmt::format("it must lie at {}, which is {}, but what comes before it ends at {}",
-                      fragment.place.field->place.at->text, *required, end - spare));
-    }
-    return *required;
+    if (is_free(*required) && (*required - fragment.found_at.value_or(0)) % fragment.alignment == 0)
+      return *required;
+    solver_.fail(fragment.place,
+                 fmt::format("it must lie at {}, which is {}, but what comes before it ends at {}",
+                             text, *required, end - spare));
+    return end;
   }
 
-  Int lay_out() {
-    put_in_order();
-    for (Fragment& fragment : fragments_)
-      fragment.position = stays_put(fragment) ? fragment.found_at : std::nullopt;
-    std::vector<std::vector<std::size_t>> followers(fragments_.size());
-    for (std::size_t at = 0; at < fragments_.size(); ++at) followers[leaders_[at]].push_back(at);
-    std::size_t end = 0;
-    Stretch* last = nullptr;
-    for (Stretch& stretch : order_) {
-      stretch.position = end;
-      if (stretch.fragment != none && stretch.fragment != 0) {
-        const std::size_t spare =
-            last == nullptr ? 0 : last->gap.size() - length_without_zeros(last->gap);
-        stretch.position =
-            static_cast<std::size_t>(position_of(fragments_[stretch.fragment], end, spare));
-        if (last != nullptr && stretch.position < end)
-          last->gap = last->gap.first(stretch.position - last->position);
-      }
-      end =
-          stretch.position + (stretch.fragment == none ? stretch.gap.size()
-                                                       : fragments_[stretch.fragment].bytes.size());
-      if (stretch.fragment != none) {
-        for (const std::size_t sharer : followers[stretch.fragment])
-          fragments_[sharer].position = stretch.position;
-      }
-      last = &stretch;
+  /// For a piece that lay inside the one before it, and still can.
+  std::optional<Int> position_inside(const Stretch& stretch, const Stretch& before) {
+    const auto mark = order_.inside.find(stretch.found_at);
+    if (mark == order_.inside.end() || stretch.fragment == nullptr || before.fragment == nullptr ||
+        stretch.side != Stretch::Side::itself)
+      return std::nullopt;
+    if (order_.is_rigid) {
+      // If more start here than lay inside others, the first did not.
+      const Stretch* const end = order_.stretches.data() + order_.stretches.size();
+      const Stretch* const surplus = std::min(end, &stretch + mark->second);
+      if (before.found_at != stretch.found_at && surplus != end && surplus->found_at == stretch.found_at &&
+          surplus->side == Stretch::Side::itself)
+        return std::nullopt;
+      const Int distance = stretch.found_at - before.found_at;
+      return distance <= before.fragment->bytes.size() ? std::optional(before.position + distance) : std::nullopt;
     }
-    return length_ = end;
+    const ByteSpan own = stretch.fragment->bytes;
+    const ByteSpan whole = before.fragment->bytes;
+    const bool can_tell = solver_.fill_in({stretch.fragment, 0, own.size()}) &&
+                          solver_.fill_in({before.fragment, 0, whole.size()});
+    if (own.size() > whole.size() || guesses_.group_of(stretch.fragment->id) != 0 ||
+        (can_tell && !same_bytes(whole.last(own.size()), own)))
+      return std::nullopt;
+    return before.position + whole.size() - own.size();
   }
 
-  /// Pieces that coincided stay shared while they are equal. Returns whether any no longer are.
-  bool part_unequal(bool all) {
-    std::map<std::pair<std::size_t, std::string_view>, std::size_t> new_leaders;
-    bool parted = false;
-    for (std::size_t at = 0; at < fragments_.size(); ++at) {
-      const std::size_t leader = leaders_[at];
-      if (leader == at || (!all && fragments_[at].bytes == fragments_[leader].bytes)) continue;
-      leaders_[at] =
-          all ? at
-              : new_leaders.try_emplace({leader, as_text(fragments_[at].bytes)}, at).first->second;
-      parted = true;
+  /// An empty piece goes with what lay next. One that lay before or beyond all others stays.
+  void place_empty_pieces() {
+    std::vector<const Stretch*> found;
+    for (const Stretch& stretch : order_.stretches) {
+      if (stretch.side == Stretch::Side::itself && (stretch.fragment == nullptr || stretch.fragment->found_at == stretch.found_at))
+        found.push_back(&stretch);
     }
-    return parted;
-  }
-
-  void write(Encoder& out) {
-    Bytes& bytes = out.buffer();
-    for (const Stretch& stretch : order_) {
-      out.zeros(stretch.position - bytes.size());
-      if (stretch.fragment == none) {
-        out.bytes(stretch.gap, Use::carried);
-        continue;
+    for (Fragment* piece : area_.fragments) {
+      if (!is_found_empty(*piece)) continue;
+      const Int found_at = *piece->found_at;
+      const auto next = std::ranges::lower_bound(found, found_at, {}, &Stretch::found_at);
+      const auto has_moved = [](const Stretch* one) { return one->position != one->found_at; };
+      std::optional<Int> position;
+      if (next == found.end()) {
+        const Stretch& last = *found.back();
+        const std::size_t size = (last.fragment == nullptr ? last.gap : ByteSpan(last.fragment->bytes)).size();
+        if (piece->place.field->place.to_next || found_at == last.found_at + size) position = area_.size;
+      } else if (found_at > 0 && ((*next)->found_at == found_at || has_moved(*next) || has_moved(*(next - 1)))) {
+        position = (*next)->position;
       }
-      Fragment& fragment = fragments_[stretch.fragment];
-      if (stretch.fragment == 0) {
-        bytes = std::move(fragment.bytes);
-        bytes.reserve(length_);
-      } else {
-        bytes.append(std::exchange(fragment.bytes, {}));
-      }
-      out.count(fragment.tally);
-      out.count_inner(fragment.inner_bytes);
+      if (position && (!solver_.derives_offset(*piece) || solver_.distance_to_writable(*piece, *position) != 0))
+        position.reset();
+      piece->position = position.value_or(found_at);
+      piece->is_shared = !position;
     }
   }
 
-  std::deque<Fragment>& fragments_;
-  const std::vector<Gap>& gaps_;
+  WriteArea& area_;
   Solver& solver_;
-  std::vector<std::size_t> leaders_;   ///< For each piece, the first that shares its bytes.
-  std::vector<std::size_t> previous_;  ///< The piece of the row before it.
-  std::vector<Stretch> order_;
-  std::size_t length_ = 0;
+  const Guesses& guesses_;
+  PieceOrder order_;
+  Evidence of_all_;
+  std::unordered_map<const Field*, Evidence> by_field_;
 };
 
 }  // namespace
 
-void place_fragments(std::deque<Fragment>& fragments, const std::vector<Gap>& gaps, Solver& solver,
-                     Encoder& out) {
-  Placer(fragments, gaps, solver).run(out);
+void place_fragments(WriteArea& area, Solver& solver, const Guesses& guesses) {
+  if (area.fragments.size() == 1 && area.gaps.empty()) {
+    area.order.push_back({.fragment = area.fragments.front()});
+    area.size = area.fragments.front()->bytes.size();
+  } else {
+    Placer(area, solver, guesses).run();
+  }
+  area.end->position = area.size;
+}
+
+void join_fragments(WriteArea& area, Solver& solver, Guesses& guesses, bool consumes) {
+  Bytes& plain = area.plain;
+  for (const WriteArea::Stretch& stretch : area.order) {
+    const std::size_t filler = stretch.position - std::min(stretch.position, plain.size());
+    plain.append(filler, 0);
+    area.between.derived += filler;
+    Fragment* const fragment = stretch.fragment;
+    if (fragment == nullptr || fragment->is_shared) {
+      const ByteSpan bytes = fragment == nullptr ? stretch.gap : ByteSpan(fragment->bytes);
+      const ByteSpan beyond = bytes.subspan(std::min(bytes.size(), plain.size() - stretch.position));
+      plain.append(beyond);
+      area.between.carried += beyond.size();
+    } else if (consumes && plain.empty()) {
+      plain = std::exchange(fragment->bytes, {});
+      plain.reserve(area.size);
+    } else {
+      plain.append(fragment->bytes);
+      if (consumes) fragment->bytes = {};
+    }
+  }
+  const bool is_rigid = std::any_of(area.fragments.begin() + 1, area.fragments.end(),
+                                    [](const Fragment* one) { return one->place.field->place.may_overlap; });
+  for (const Fragment* piece : area.fragments) {
+    if (!piece->is_shared || piece->bytes.empty()) continue;
+    const auto position = static_cast<std::size_t>(*piece->position);
+    if (same_bytes(ByteSpan(plain).subspan(position, piece->bytes.size()), piece->bytes)) continue;
+    if (is_rigid) {
+      solver.fail(piece->place, fmt::format("it overlaps another piece from offset {}, and the two now differ there", position));
+    } else {
+      guesses.part(piece->id, std::hash<std::string_view>()(as_text(piece->bytes)));
+    }
+  }
+  area.is_filled = true;
 }
 
 }  // namespace tor::layout

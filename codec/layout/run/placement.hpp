@@ -1,21 +1,15 @@
 #pragma once
 
-#include <deque>
-#include <vector>
-
 #include "codec/layout/run/solver.hpp"
 
 namespace tor::layout {
 
-/// Bytes that lay between pieces.
-struct Gap {
-  Int found_at = 0;
-  ByteSpan bytes;
-};
+/// Puts a substream's fragments and gaps in the order in which they were found, and gives each its
+/// position.
+void place_fragments(WriteArea& area, Solver& solver, const Guesses& guesses);
 
-/// Puts the fragments and gaps in the order in which they were found, works out the numbers that
-/// depend on that, and writes the entry. Throws RowError.
-void place_fragments(std::deque<Fragment>& fragments, const std::vector<Gap>& gaps, Solver& solver,
-                     Encoder& out);
+/// Joins them as the area's plain bytes, once every number in them is known. With `consumes`, the
+/// fragments lose theirs.
+void join_fragments(WriteArea& area, Solver& solver, Guesses& guesses, bool consumes);
 
 }  // namespace tor::layout

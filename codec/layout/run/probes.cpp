@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "codec/core/probe.hpp"
+#include "codec/layout/run/writer.hpp"
 
 namespace tor::layout {
 namespace {
@@ -14,8 +15,9 @@ constexpr std::size_t most_attempts = 48;
 
 class ProbeSearch {
  public:
-  ProbeSearch(const Plan& plan, Rule rule, const Node& node, const Format::Attempt& attempt)
+  ProbeSearch(const Plan& plan, const std::vector<const Schema*>& schemas, Rule rule, const Node& node, const Format::Attempt& attempt)
       : plan_(plan),
+        schemas_(schemas),
         rule_(rule),
         is_overlap_(rule == plan.rules.overlap),
         node_(node),
@@ -30,17 +32,18 @@ class ProbeSearch {
     }
     std::unordered_multimap<const PageRow*, const Field*> targets;
     for (const Field& field : plan_.tree) {
-      const bool is_target = is_overlap_ ? field.place.at != nullptr : field.rule == rule_;
+      const bool is_target = is_overlap_ ? field.is_piece() : field.rule == rule_;
       if (is_target && field.outer != nullptr) targets.emplace(field.source.row, &field);
     }
     // The numbers of an array are recorded after the items that use them.
     for (const Range& range : node_.ranges) {
-      if (range.size > 0) last_.try_emplace(range.page_row, range);
+      Range& first = last_.try_emplace(range.page_row, range).first->second;
+      if (first.size == 0) first = range;
     }
     for (auto range = node_.ranges.begin();
          range != node_.ranges.end() && !targets.empty() && !done_; ++range) {
       const Range found = *range;
-      if (found.size > 0) last_[found.page_row] = found;
+      if (is_of_field(found)) last_[found.page_row] = found;
       for (auto [target, end] = targets.equal_range(found.page_row); target != end; ++target)
         damage(*target->second, found);
       // An empty piece overlaps nothing, so the first few are tried.
@@ -49,8 +52,60 @@ class ProbeSearch {
   }
 
  private:
+  /// A field in a view or in a stream, and one that shares a byte of bits, has only an empty range.
+  bool is_of_field(const Range& range) const {
+    const auto known = last_.find(range.page_row);
+    return range.size > 0 || known == last_.end() || known->second.size == 0;
+  }
+
   void offer(const Bytes& damaged, bool certain) {
     done_ = done_ || attempt_(damaged, certain) || ++attempts_ == most_attempts;
+  }
+
+  /// The bytes of a field behind a transform can only be changed by writing the entry again.
+  static bool is_transformed(const Field& field) {
+    return field.outer != nullptr && (field.outer->transform() != nullptr || is_transformed(*field.outer));
+  }
+
+  void offer_rewritten(const Field& field) {
+    if (field.in_view || !rewritten_.insert(&field).second) return;
+    std::vector<EncodedInner> inner;
+    inner.reserve(node_.children.size());
+    for (const Node& child : node_.children) {
+      const bool has_trailer = child.content.kept.contains({KeptKind::note, std::string(trailer_note)});
+      inner.push_back({.bytes = has_trailer ? child.source : child.consumed(), .index = child.index});
+    }
+    const EncodeOptions options;
+    for (const Damage damage : {Damage{&field, false, 0x01}, Damage{&field, true, 0x40}, Damage{&field, false, 0xFF},
+                                Damage{&field, true, 0xFF}}) {
+      if (done_) return;
+      Encoded result;
+      Encoder out(node_.content, inner, options, result);
+      try {
+        write_page(plan_, schemas_, out, damage);
+      } catch (const RowError&) {
+        continue;  // The damaged stream does not fit where it must.
+      }
+      offer(out.buffer(), false);
+    }
+  }
+
+  /// For a number whose bytes are not simply its value, or for bytes in a view.
+  void offer_changed(const Field& field, const Range& range) {
+    if (is_transformed(field)) return offer_rewritten(field);
+    for (const int bits : {0x01, 0x80, 0x7F, 0xFF}) {
+      offer_flipped(range.offset, bits, false);
+      if (range.size > 1) offer_flipped(range.offset + range.size - 1, bits, false);
+    }
+    if (done_ || field.kind != Kind::number || field.number().form != NumberForm::varint) return;
+    Bytes endless(node_.consumed());
+    std::fill_n(endless.data() + range.offset, std::min<std::size_t>(17, endless.size() - range.offset), 0xFF);
+    offer(endless, false);
+  }
+
+  static bool is_plain_word(const Field& field) {
+    return field.kind == Kind::number && field.number().is_word() && !field.number().order_from_data &&
+           !field.in_view && !is_transformed(field);
   }
 
   void offer_number(const Field& field, const Range& range, Int value, bool certain) {
@@ -76,21 +131,22 @@ class ProbeSearch {
   }
 
   void damage(const Field& field, const Range& range) {
-    if (!is_overlap_ && field.value && !field.usually() && range.size > 0)
-      damage_value(field, range);
-    if (const auto* entry = field.type.as<model::Entry>();
-        !is_overlap_ && entry && entry->transform) {
-      for (const int bits : entry->transform->probe_masks())
-        offer_flipped(range.offset, bits, false);
+    const bool has_value = field.value && !field.usually();
+    const bool is_plain = is_plain_word(field) || (field.kind == Kind::bytes && !field.in_view && !is_transformed(field));
+    if (!is_overlap_ && has_value && is_plain && range.size > 0) damage_value(field, range);
+    if (!is_overlap_ && !is_plain && (has_value || field.kind == Kind::number)) offer_changed(field, range);
+    if (!is_overlap_ && field.transform() != nullptr && field.transform()->compression()) {
+      if (is_transformed(field)) offer_rewritten(field);
+      for (const int bits : {0x06, 0xF0}) offer_flipped(range.offset, bits, false);
     }
     // A case has the size of its variant.
     for (const Field* owner = &field; owner == &field || owner->kind == Kind::variant;
          owner = owner->outer) {
       for (const Clause clause : {Clause::selector, Clause::size, Clause::count, Clause::at,
-                                  Clause::condition, Clause::until, Clause::argument}) {
-        if (is_overlap_ != (clause == Clause::at)) continue;
+                                  Clause::condition, Clause::until, Clause::argument, Clause::check}) {
+        if (is_overlap_ && clause != Clause::at) continue;
         const Formula& formula = plan_.formula(*owner, clause);
-        for (const Operand& operand : formula.operands) damage_operand(formula, operand);
+        formula.for_each_operand([&](const Operand& operand) { damage_operand(formula, operand); });
       }
     }
   }
@@ -112,16 +168,19 @@ class ProbeSearch {
   }
 
   void damage_operand(const Formula& formula, const Operand& operand) {
-    const auto found =
-        operand.aspect == Aspect::value ? last_.find(operand.field->source.row) : last_.end();
-    if (found == last_.end()) return;
+    if (operand.aspect != Aspect::value) return;
     const Field& field = *operand.field;
+    if (field.kind == Kind::let && lets_.insert(&field).second) {
+      plan_.formula(field, Clause::let).for_each_operand([&](const Operand& one) { damage_operand(formula, one); });
+    }
+    const auto found = last_.find(field.source.row);
+    if (field.kind == Kind::let || found == last_.end()) return;
     const Range& range = found->second;
     const CaseMap& cases = plan_.constants[*formula.field].cases;
     const bool chooses = formula.clause == Clause::selector;
     if (chooses && cases.other != nullptr) return;
-    if (field.kind == Kind::bytes) return offer_flipped(range.offset, 0x80, false);
-    if (chooses && formula.only_operand() != nullptr) {
+    if (!is_plain_word(field)) return offer_changed(field, range);
+    if (chooses && formula.only_slot() != nullptr) {
       Int unknown = field.number().most();
       for (auto span = cases.by_number.rbegin();
            span != cases.by_number.rend() && span->second.last >= unknown; ++span) {
@@ -140,6 +199,7 @@ class ProbeSearch {
   }
 
   const Plan& plan_;
+  const std::vector<const Schema*>& schemas_;
   Rule rule_;
   bool is_overlap_;
   const Node& node_;
@@ -147,14 +207,16 @@ class ProbeSearch {
   std::unordered_map<const PageRow*, Range> last_;
   std::unordered_map<const PageRow*, int> meetings_;
   std::set<std::pair<std::size_t, Int>> offered_;
+  std::set<const Field*> rewritten_;
+  std::set<const Field*> lets_;
   std::size_t attempts_ = 0;
   bool done_ = false;
 };
 
 }  // namespace
 
-void search_probes(const Plan& plan, Rule rule, const Node& node, const Format::Attempt& attempt) {
-  ProbeSearch(plan, rule, node, attempt).run();
+void search_probes(const Plan& plan, const std::vector<const Schema*>& schemas, Rule rule, const Node& node, const Format::Attempt& attempt) {
+  ProbeSearch(plan, schemas, rule, node, attempt).run();
 }
 
 }  // namespace tor::layout

@@ -14,10 +14,8 @@ std::size_t PageReader::count_of(const Field& array) {
   const Size& each = plan_.sizes[array.item()];
   if (stated || array.is_scattered()) {
     const std::size_t count =
-        stated
-            ? measure(stated, "count")
-            : static_cast<std::size_t>(
-                  slots_[plan_.slots[*plan_.parallels[array].arrays.front()].count].value.number);
+        stated ? measure(stated, "count")
+               : static_cast<std::size_t>(slots_[plan_.slots[*array.offsets].count].value.number);
     need(array, count, array.is_scattered() ? 0 : each.least);
     if (each.least == 0) spend(count);
     return count;
@@ -29,8 +27,9 @@ std::size_t PageReader::count_of(const Field& array) {
 
 bool PageReader::take_terminator(const Field& field) {
   const std::string_view terminator = field.terminator();
+  align();
   if (!starts_with(cursor_.rest(), terminator)) return false;
-  count_bytes(field, cursor_.at, terminator.size(), Use::derived);
+  count_bytes(field, spot(cursor_.at), terminator.size(), Use::derived);
   cursor_.at += terminator.size();
   return true;
 }
@@ -39,153 +38,112 @@ bool PageReader::has_more_items(const Field& array, std::size_t item, std::size_
   if (count != none) return item < count;
   const auto& type = array.as<model::Array>();
   if (!type.terminator.empty()) return !take_terminator(array);
-  return type.until ? item == 0 || !was_last_ : cursor_.left() > 0;
+  if (type.until) return item == 0 || !was_last_;
+  // The last byte may have room for one more item of a few bits.
+  const Size& each = plan_.sizes[array.item()];
+  return cursor_.left() > 0 || (each.least == 0 && each.least_bits > 0 && cursor_.spare_bits >= each.least_bits);
+}
+
+void PageReader::begin_item(const Field& item, std::size_t index) {
+  context_.index = index;
+  const std::size_t table = plan_.cells(item).table;
+  if (const std::size_t slot = plan_.slots[item].position; slot != none)
+    slots_[slot] = {{index}, table == none ? 0 : row_counts_[table]};
 }
 
 void PageReader::read_array(const Field& array) {
   const Field& item = array.item();
   const std::size_t count = count_of(array);
+  const std::size_t outer_index = context_.index;
   const std::vector<std::size_t> starts = starts_of_entries(array, count);
-  const bool is_main = !plan_.parallels[array].arrays.empty();
-  const FlatItem* flat = itemised_ || depth_ + flat_depth > model::deepest_record
+  const FlatItem* flat = itemised_ || context_.depth + flat_depth > model::deepest_record
                              ? nullptr
                              : plan_.fast_paths[array].flat_items.get();
-  FieldPath::Step step(path_, array);
-  std::vector<Item> items;
-  for (step.item = 0;; ++step.item) {
+  List* const frames = slots_.begin_list(array, *item.record);
+  if (frames != nullptr) in_.spend_memory(sizeof(List));
+  path_.steps.push_back({&array});
+  std::size_t index = 0;
+  for (;; ++index) {
     if (flat != nullptr) {
       const std::size_t before = cursor_.at;
       Tally uncounted;
-      step.item += read_flat_items(*flat, tables_, row_counts_, row_.index, cursor_,
-                                   count - step.item, cursor_.counts ? tally_ : uncounted);
+      index += read_flat_items(*flat, tables_, row_counts_, context_.row.index, cursor_,
+                               count - index, cursor_.counts ? tally_ : uncounted);
       spend(cursor_.at - before);
     }
-    if (!has_more_items(array, step.item, count)) break;
-    const std::size_t before = cursor_.at;
-    is_main ? items.push_back(read_main_item(array, step.item, starts)) : read(item);
-    if (cursor_.at == before && count == none && !(array.as<model::Array>().until && was_last_)) {
-      refuse(item, before,
+    path_.steps.back().item = index;
+    if (!has_more_items(array, index, count)) break;
+    const auto before = std::pair(cursor_.at, cursor_.spare_bits);
+    begin_item(item, index);
+    item_frames_ = frames;
+    if (starts.empty()) {
+      read(item);
+    } else {
+      const auto next = std::ranges::upper_bound(starts, offset_of(item, area_of(item)));
+      read_piece(item, next != starts.end() ? *next : none);
+    }
+    // Its size was not known when it left its frame.
+    if (const std::size_t slot = plan_.slots[item].size; slot != none && frames != nullptr)
+      frames->at(index, slot) = slots_[slot];
+    if (std::pair(cursor_.at, cursor_.spare_bits) == before && count == none &&
+        !(array.as<model::Array>().until && was_last_)) {
+      refuse(item, spot(cursor_.at),
              "expected an item that takes some bytes, found one of none, so the array has no end");
     }
   }
-  end_array(array, step.item);
-  if (!is_main) return;
-  slots_[plan_.slots[array].items] = {.at = main_items_.size()};
-  main_items_.push_back(std::move(items));
-}
-
-/// If only its rows can say that an array is there, an empty one needs a note to say so.
-void PageReader::end_array(const Field& array, std::size_t count) {
-  remember(plan_.slots[array].count, {count});
-  if (count == 0 && plan_.derived[array].presence_from_rows) {
-    keep_note(plan_.cells(array).note + std::string(present_suffix), {}, 0, row_.index);
-  }
+  path_.steps.pop_back();
+  context_.index = outer_index;
+  remember(plan_.slots[array].count, {index});
+  // If only its rows can say that an array is there, an empty one needs a note to say so.
+  if (index == 0 && plan_.derived[array].presence_from_rows)
+    keep_note(plan_.note(array, note::present), {}, 0, context_.row.index);
 }
 
 /// Entries that are placed by an array and have no Size each end, at the latest, where the next
 /// starts. For those, this gives their offsets in ascending order.
 std::vector<std::size_t> PageReader::starts_of_entries(const Field& array, std::size_t count) {
   std::vector<std::size_t> starts;
-  if (!array.is_scattered() || array.as<model::Array>().item->as<model::Entry>() == nullptr)
+  if (!array.is_scattered() || array.as<model::Array>().item->leaf().as<model::Entry>() == nullptr)
     return starts;
   if (const model::Place& place = array.element().place; place.size || place.takes_rest)
     return starts;
   for (std::size_t index = 0; index < count; ++index) {
-    take_parallel_numbers(array, index);
-    const Int offset = evaluate(plan_.formula(array.item(), Clause::at)).number;
-    starts.push_back(static_cast<std::size_t>(std::clamp<Int>(offset, 0, cursor_.source.size())));
+    begin_item(array.item(), index);
+    const ReadArea& area = area_of(array.item());
+    starts.push_back(static_cast<std::size_t>(
+        std::clamp<Int>(offset_of(array.item(), area), 0, area.bytes.size())));
   }
   std::ranges::sort(starts);
   return starts;
 }
 
-/// Gives the expressions of one item their own number of each parallel array that they name.
-void PageReader::take_parallel_numbers(const Field& array, std::size_t index) {
-  for (const Field* numbers : plan_.parallels[array].arrays) {
-    const std::size_t slot = plan_.slots[numbers->element()].value;
-    if (slot == none) continue;
-    const Int count = slots_[plan_.slots[*numbers].count].value.number;
-    const std::size_t first = slots_[plan_.slots[*numbers].items].at;
-    if (index >= count) {
-      refuse(
-          *numbers, first,
-          fmt::format("expected a number for each item of {}, found only {}", array.name, count));
-    }
-    const NumberType& type = numbers->element().number();
-    const std::size_t at = first + index * type.size;
-    slots_[slot] = {{type.value_at(cursor_.source.data() + at)}, at};
-  }
-}
-
-PageReader::Item PageReader::read_main_item(const Field& array, std::size_t index,
-                                            const std::vector<std::size_t>& starts) {
-  const Field& item = array.item();
-  take_parallel_numbers(array, index);
-  in_.spend_memory(sizeof(Item));
-  Item found{row_counts_[plan_.cells(item).table]};
-  if (starts.empty()) {
-    read(item);
-  } else {
-    const auto next =
-        std::ranges::upper_bound(starts, evaluate(plan_.formula(item, Clause::at)).number);
-    read_piece(item, next != starts.end() ? *next : cursor_.source.size());
-  }
-  const FieldSlots& slots = plan_.slots[item];
-  if (slots.offset != none) found.offset = slots_[slots.offset].value.number;
-  if (slots.size != none) found.size = slots_[slots.size].value.number;
-  for (const Field* numbers : plan_.parallels[array].arrays) {
-    const Field& element = numbers->element();
-    if (plan_.derived[element].may_go_unused && !slots_[plan_.slots[element].value].is_used) {
-      found.unused.push_back(numbers);
-    }
-  }
-  return found;
-}
-
-/// Its numbers are read by join_parallel(), once the rows that they go in are there.
-void PageReader::skip_parallel(const Field& numbers) {
-  const std::size_t size = numbers.element().number().size;
-  const std::size_t start = cursor_.at;
-  std::size_t count = 0;
-  if (!numbers.terminator().empty()) {
-    for (; !take_terminator(numbers); ++count) {
-      need(numbers, size);
-      cursor_.at += size;
-    }
-  } else {
-    count = count_of(numbers);
-    if (count == none) count = (cursor_.left() + size - 1) / size;
-    need(numbers, count, size);
-    cursor_.at += count * size;
-  }
-  spend(count);
-  slots_[plan_.slots[numbers].items] = {.at = start, .counts = cursor_.counts};
-  end_array(numbers, count);
-}
-
+/// The numbers of a parallel array wait in its frames until the rows that they go in are there.
 void PageReader::join_parallel(const Field& numbers) {
   const Field& array = *plan_.parallels[numbers].main_array;
   const Field& element = numbers.element();
-  const Slot first = slots_[plan_.slots[numbers].items];
-  const Int count = slots_[plan_.slots[numbers].count].value.number;
-  if (const Int wanted = slots_[plan_.slots[array].count].value.number; count != wanted) {
-    refuse(numbers, first.at,
+  List* const own = slots_.list_of(numbers);
+  List* const items = slots_.list_of(array);
+  const std::size_t count = own == nullptr ? 0 : own->count;
+  const std::size_t value_slot = plan_.slots[element].value;
+  if (const std::size_t wanted = items == nullptr ? 0 : items->count; count != wanted) {
+    refuse(numbers, count == 0 ? spot(cursor_.at) : Spot{own->at(0, value_slot).at},
            fmt::format("expected {} numbers, one for each item of {}, found {}", wanted, array.name,
                        count));
   }
+  const std::size_t position_slot = plan_.slots[array.item()].position;
   for (std::size_t index = 0; index < count; ++index) {
-    const Item& item = main_items_[slots_[plan_.slots[array].items].at][index];
-    const std::size_t at = first.at + index * element.number().size;
-    const Row row{tables_[plan_.cells(array.item()).table], item.row};
-    const Number number{
-        &element, element.number().load(cursor_.source.data() + at), at, row, first.counts, index};
-    remember(plan_.slots[array.item()].offset, {item.offset});
-    remember(plan_.slots[array.item()].size, {item.size});
-    if (plan_.derived[element].may_go_unused) {
-      settle_unused(number, std::ranges::count(item.unused, &numbers) == 0);
-    } else {
-      accept_number(number);
-    }
+    const Slot slot = slots_[value_slot] = own->at(index, value_slot);
+    slots_[position_slot] = items->at(index, position_slot);
+    context_.index = index;
+    const Number number{.field = &element,
+                        .cell = static_cast<Cell>(slot.value.number),
+                        .spot = {slot.at, slot.counts, slot.is_in_entry},
+                        .size = element.number().size,
+                        .row = {tables_[plan_.cells(array.item()).table], slots_[position_slot].at},
+                        .item = index};
+    plan_.derived[element].may_go_unused ? settle_unused(number, used_[slot.use])
+                                         : accept_number(number);
+    if (element.check) run_check(element, number.spot, index);
   }
 }
 

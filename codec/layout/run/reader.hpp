@@ -1,13 +1,13 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <vector>
 
 #include "codec/core/decoder.hpp"
 #include "codec/layout/analysis/plan.hpp"
-#include "codec/layout/run/cursor.hpp"
+#include "codec/layout/run/agenda.hpp"
 #include "codec/layout/run/outliner.hpp"
-#include "codec/layout/run/pending_values.hpp"
 #include "codec/layout/run/piece_map.hpp"
 
 namespace tor::layout {
@@ -24,12 +24,17 @@ class PageReader {
 
  private:
   struct Slot {
-    Value value;
-    std::size_t at = 0;       ///< Where a number, or a parallel array, was read.
-    bool counts = true;       ///< As Cursor::counts was there.
-    bool is_used = false;     ///< It has given a count, size or offset.
-    bool is_pending = false;  ///< It has been read, and may go unused.
+    Value value;  ///< A size comes with its bytes, as text does.
+
+    /// Of a number: Spot::offset. Of an item's position: its row. Of an area: its number, from 1.
+    std::size_t at = 0;
+    std::uint32_t use = 0;  ///< Of a number that may go unused: its place in `used_`.
+    bool counts = true;
+    bool is_in_entry = true;
+    bool has_failed = false;  ///< A let that could not be worked out.
   };
+  using List = SlotStore<Slot>::List;
+  using Found = SlotStore<Slot>::Found;
 
   struct Row {
     Table* table = nullptr;  ///< Null for a root that has no columns.
@@ -42,71 +47,99 @@ class PageReader {
   struct Number {
     const Field* field = nullptr;
     Cell cell = 0;
-    std::size_t at = 0;
+    Spot spot;
+    std::size_t size = 0;  ///< The bytes that it was the first to touch.
+    const std::uint8_t* data = nullptr;
     Row row;
-    bool counts = true;
     std::size_t item = none;  ///< In a parallel array.
-    std::string path;         ///< Set if it is checked after the walk has left its record.
 
     Int value() const { return field->number().value_of(cell); }
   };
-  using Pending = PendingValues<Number, Value>;
 
-  /// What parallel arrays need to know of an item of their main array.
-  struct Item {
-    std::size_t row = 0;
-    Int offset = 0;
-    Int size = 0;
-    std::vector<const Field*> unused;  ///< The arrays whose number it did not use.
+  /// The bytes of a field that `depends on` names, and those of the pieces inside it.
+  struct Watch {
+    Watch* outer = nullptr;
+    std::vector<ByteSpan> spans;
   };
 
-  // reader.cpp: the walk. Each of the first four deals with one side of a field, and calls the
-  // next.
+  /// What the walk knows of its place, besides its cursor and its path.
+  struct Context {
+    Row row;
+    std::size_t index = 0;  ///< Of the innermost item.
+    std::size_t depth = 0;
+    bool big_endian = false;  ///< Where the data gives the byte order.
+    Watch* watch = nullptr;
+  };
+
+  // reader.cpp: the walk. Each of the first five deals with one side of a field, and calls the next.
   void read(const Field& field);
-  void read_piece(const Field& field, std::size_t limit);
+  void read_now(const Field& field);
   void read_sized(const Field& field);
   void read_content(const Field& field);
   void read_form(const Field& field);
-  void read_fields(const Field& record);
-  void read_row(const Field& field);
+  void read_fields(const Field& field);
+  void read_row(const Field& field, List* frames = nullptr);
   Row add_row(const Field& field);
   void read_variant(const Field& field);
+  void defer(Timing when, std::function<void()> work);
+  void defer_field(const Field& field);
+
+  // read_pieces.cpp
+  void read_piece(const Field& field, std::size_t limit = none);
+  ReadArea& area_of(const Field& piece);
+  Int offset_of(const Field& piece, const ReadArea& area);
+  void announce(const Field& field);
+  std::size_t close_area(ReadArea& area, bool to_the_end);
+
+  // read_substreams.cpp
+  void read_substream(const Field& field);
+  ByteSpan read_stream(const Field& field);
+  void read_entry(const Field& field);
 
   // read_arrays.cpp
   void read_array(const Field& array);
   std::size_t count_of(const Field& array);
   bool has_more_items(const Field& array, std::size_t item, std::size_t count);
   bool take_terminator(const Field& field);
-  Item read_main_item(const Field& array, std::size_t index,
-                      const std::vector<std::size_t>& starts);
+  void begin_item(const Field& item, std::size_t index);
   std::vector<std::size_t> starts_of_entries(const Field& array, std::size_t count);
-  void take_parallel_numbers(const Field& array, std::size_t index);
-  void skip_parallel(const Field& numbers);
   void join_parallel(const Field& numbers);
-  void end_array(const Field& array, std::size_t count);
 
-  // read_values.cpp
+  // read_numbers.cpp
   void read_number(const Field& field);
+  Number take_number(const Field& field);
+  void note_spelling(const Field& field, Int value, ByteSpan bytes);
+  void align();
   void accept_number(const Number& number);
-  void check_value(const Pending::Pending& pending);
-  void check_pending(std::size_t first, std::size_t depth);
+  void check_value(const Number& number);
   void settle_unused(const Number& number, bool is_used);
+  void note_number(const Number& number, std::string_view suffix, std::uint64_t length);
+
+  // read_bytes.cpp
   void read_bytes(const Field& field);
   std::size_t length_of(const Field& field);
   void read_pad(const Field& field);
-  Value operand_value(const Operand& operand);
+  void read_slack(const Field& field);
+
+  // read_expressions.cpp
+  void read_let(const Field& field);
+  void read_byte_order(const Field& field);
+  void run_tests(const Field& field, Spot start);
+  void run_check(const Field& field, Spot start, std::size_t item = none);
+  Found find(const Operand& operand, std::size_t item = 0);
+  std::optional<Value> operand_value(const Operand& operand);
+  std::optional<Value> value_in(const Found& found);
+  std::optional<Value> checksum_in(const Found& found);
+  std::optional<Value> try_evaluate(const Formula& formula);
   Value evaluate(const Formula& formula);
   std::uint64_t measure(const Formula& formula, std::string_view what);
   void mark_used(const Formula& formula);
-
-  // read_entries.cpp
-  void read_entry(const Field& field);
-  ByteSpan read_stream(const Field& field, std::size_t index);
+  std::size_t where_given(const Formula& formula);
 
   // read_accounts.cpp: counting bytes and steps, and refusing.
-  void count_bytes(const Field& field, std::size_t start, std::size_t size, Use use);
+  Spot spot(std::size_t at) const { return cursor_.area->spot(at, cursor_.counts); }
+  void count_bytes(const Field& field, Spot start, std::size_t size, Use use);
   void count_number(const Number& number, Use use);
-  void record_bytes(const Field& field, std::size_t start, std::size_t size, Use use);
   void mark(const PageRow& row);
   void keep_note(const std::string& name, ByteSpan bytes, std::uint64_t length, std::size_t row);
   void spend(std::uint64_t steps) {
@@ -120,37 +153,48 @@ class PageReader {
       refuse_truncated(field, count, each);
   }
   [[noreturn]] void refuse_truncated(const Field& field, Int count, std::size_t each) const;
-  [[noreturn]] void refuse(const Field& field, std::size_t offset, std::string message) const;
+  [[noreturn]] void refuse(const Field& field, Spot where, std::string message) const;
   std::string path_to(const Field& field, std::size_t item = none) const;
 
   /// Sets a slot, unless it is `none`.
   void remember(std::size_t slot, Value value) {
-    if (slot != none) slots_[slot].value = value;
+    if (slot != none) slots_[slot] = {value};
   }
+
+  /// Passing over this many bytes is about as much work as reading one field.
+  static constexpr std::size_t bytes_per_step = 16;
 
   const Plan& plan_;
   const std::vector<const Schema*>& schemas_;
   Decoder& in_;
-  const bool itemised_;  ///< Each field gets a range, so the fast paths are off.
+  const bool itemised_;  ///< Each field gets a range or an outline, so the fast paths are off.
 
   Outliner outliner_;
+  std::deque<ReadArea> areas_;  ///< The entry's is the first.
   Cursor cursor_;
   FieldPath path_;
-  std::size_t depth_ = 0;
-  std::vector<Slot> slots_;
-  Pending pending_;
-  PieceMap pieces_;
-  std::vector<std::vector<Item>> main_items_;  ///< Of the main arrays of the rows that are open.
-  bool was_last_ = false;                      ///< What the `until` of the item last read gave.
-  std::size_t length_ = 0;                     ///< Of the entry, once that is known.
+  Context context_;
+  SlotStore<Slot> slots_;
+  Agenda<Slot> agenda_{slots_};
+  std::deque<Watch> watches_;
+  std::vector<bool> used_{false};
+  List* item_frames_ = nullptr;  ///< Of the item that is about to be read.
+  bool was_last_ = false;        ///< What the `until` of the item last read gave.
+  std::size_t length_ = 0;       ///< Of the entry, once that is known.
+
+  // For the expression that is being worked out.
+  const ReadArea* end_area_ = nullptr;  ///< Whose `end` is meant, if not the innermost.
+  ByteSpan own_bytes_;                  ///< Those of a checksum, which count as zeros.
+  std::string why_no_value_;
 
   std::vector<Table*> tables_;
   std::vector<std::size_t> row_counts_;  ///< Table::size() divides.
+  std::map<std::string, ByteSpan> styles_;  ///< By the name of their note.
   std::size_t forecast_at_ = none;
-  Row row_;
   std::size_t entries_ = 0;
 
   Tally tally_;
+  Tally piece_tally_;  ///< Of all the pieces so far.
   std::uint64_t free_steps_;
   std::uint64_t entry_bytes_ = 0;
 };

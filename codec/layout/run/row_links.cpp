@@ -46,14 +46,16 @@ RowLinks::RowLinks(const Tables& layout, const std::vector<const Table*>& tables
   keys.reserve(tables.size());
   cells_.reserve(tables.size());
   for (std::size_t at = 0; at < tables.size(); ++at) {
-    keys.emplace_back(tables[at], layout.layouts[at].key_column);
+    keys.emplace_back(tables[at], tables[at] == nullptr ? none : layout.layouts[at].key_column);
     cells_.push_back(tables[at] == nullptr ? nullptr : (*tables[at])[0].cells());
   }
   children_.reserve(layout.relations.size());
-  for (const Relation& relation : layout.relations)
-    children_.emplace_back(tables[relation.parent_table]->size(), Children{});
+  for (const Relation& relation : layout.relations) {
+    const Table* parents = tables[relation.parent_table];
+    children_.emplace_back(parents == nullptr ? 0 : parents->size(), Children{});
+  }
   for (std::size_t at = 0; at < tables.size(); ++at) {
-    if (layout.layouts[at].parent_keys.empty()) continue;
+    if (tables[at] == nullptr || layout.layouts[at].parent_keys.empty()) continue;
     if (tables[at]->size() > std::numeric_limits<std::uint32_t>::max()) throw std::bad_alloc();
     untaken_ += tables[at]->size();
     if (!link_in_line_order(at, keys)) link_sorted(at, keys);

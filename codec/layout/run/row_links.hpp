@@ -21,7 +21,7 @@ struct Children {
 /// An entry's tables as a tree, in whatever order their lines are and whatever their keys.
 class RowLinks {
  public:
-  /// Throws RowError for a row that has no one parent.
+  /// A table that is not written is null. Throws RowError for a row that has no one parent.
   RowLinks(const Tables& layout, const std::vector<const Table*>& tables);
 
   /// The first cell of each table.

@@ -5,45 +5,39 @@
 #include <algorithm>
 #include <utility>
 
-#include "codec/layout/run/pending_values.hpp"
+#include "codec/base/text.hpp"
 
 namespace tor::layout {
-namespace {
 
-std::string_view noun_for(const Solver::Statement& statement) {
-  const Field& field = *statement.place.field;
-  return statement.says == Solver::Says::offset      ? "offset"
-         : statement.formula->clause == Clause::size ? "size"
-         : field.kind == Kind::entry                 ? "plain size"
-         : field.kind == Kind::bytes                 ? "length"
-                                                     : "count";
+void Solver::store(const FieldOfRow& place, const Room& room, Int value) {
+  const NumberType& type = room.type;
+  std::uint8_t* const at = room.fragment->bytes.data() + room.offset;
+  if (type.is_word()) return type.store(at, static_cast<Cell>(value));
+  if (type.form == NumberForm::bits) return type.store_bits(at, static_cast<Cell>(value));
+  const std::size_t width = room.guess != none ? guesses_[room.guess] : type.size;
+  const bool keeps_width = room.guess != none && guesses_.is_slow();
+  const std::optional<std::string> text =
+      type.family->spell(type, value, keeps_width ? ByteSpan(at, width) : room.like);
+  if (!text) return fail(place, fmt::format("{} does not fit its {}", value, counted(width, "byte")));
+  if (room.guess != none) guesses_.revise(room.guess, text->size());
+  if (room.guess == none || text->size() == width) std::ranges::copy(as_bytes(*text), at);
 }
 
-std::optional<Int> value_with(const Formula& formula, const std::vector<Value>& operands) {
-  const std::optional<Value> value =
-      evaluate(*formula.expr, [&](std::size_t at) { return operands[at]; });
-  return value ? std::optional(value->number) : std::nullopt;
+Term Solver::add_unknown(const FieldOfRow& place, const Room& room) {
+  const Term term = add_computed({}, room);
+  unknowns_.back().place = place;
+  return term;
 }
 
-/// "lumps", or "text in line 3 of translation.jsonl" where there are many.
-std::string name_of(const FieldOfRow& place) {
-  if (place.table == nullptr || place.table->schema().single) return place.field->name;
-  return fmt::format("{} in row {} of {}.jsonl", place.field->name, place.row + 1,
-                     place.table->schema().file);
-}
-
-}  // namespace
-
-Term Solver::add_unknown(const FieldOfRow& place, std::uint32_t fragment, std::size_t offset) {
+Term Solver::add_computed(std::function<Outcome()> compute, const Room& room) {
   const auto id = static_cast<std::uint32_t>(unknowns_.size());
-  unknowns_.push_back({place, fragment, offset});
-  fragments_[fragment].unknowns.push_back(id);
+  unknowns_.push_back({.room = room, .compute = std::move(compute)});
+  if (room.fragment != nullptr) room.fragment->unknowns.push_back(id);
   return {.unknown = id};
 }
 
-Term Solver::add_checksum(const Checksum& checksum, std::vector<Span> spans) {
-  unknowns_.push_back({.checksum = &checksum, .spans = std::move(spans)});
-  return {.unknown = static_cast<std::uint32_t>(unknowns_.size() - 1)};
+void Solver::equate(const Term& computed, const Term& other) {
+  unknowns_[computed.unknown].compute = [this, other] { return value_of(other); };
 }
 
 std::size_t Solver::state(Statement statement) {
@@ -55,18 +49,20 @@ std::size_t Solver::state(Statement statement) {
       unknown.definition = number;
   } else if (Unknown* solved = solved_by(statement)) {
     Unknown& unknown = *solved;
-    if (statement.says == Says::measure) {
+    // A size such as `starts[index + 1] - starts[index]` leaves the first word to an offset.
+    if (statement.says == Says::measure && statement.operands.size() == 1) {
       define(unknown, statement);
-      return none;
+      if (unknown.value) return none;
     }
-    // An empty piece says least of where things are.
+    const auto is_weak = [&](const Statement& one) {
+      // An empty piece says least of where things are.
+      return one.says == Says::value    ? one.place.field->usually()
+             : one.says == Says::offset ? fragments_[one.subject.fragment].bytes.empty()
+                                        : statement.says == Says::offset;
+    };
     const Statement* old = unknown.definition == none ? nullptr : &statements_[unknown.definition];
-    const bool gives_way =
-        old == nullptr ||
-        (old->says == Says::value ? old->place.field->usually()
-                                  : fragments_[old->subject.fragment].bytes.empty() &&
-                                        !fragments_[statement.subject.fragment].bytes.empty());
-    if (gives_way) unknown.definition = number;
+    if (old == nullptr || (is_weak(*old) && (old->says != Says::offset || !is_weak(statement))))
+      unknown.definition = number;
   } else if (statement.says != Says::offset && try_check(statement)) {
     return none;
   }
@@ -77,251 +73,175 @@ std::size_t Solver::state(Statement statement) {
 /// The derived number that it could give, if that has no value yet. Otherwise null.
 Solver::Unknown* Solver::solved_by(const Statement& statement) {
   const std::size_t operand = plan_.solution(*statement.formula).operand;
-  if (operand == none || statement.operands[operand].unknown == 0) return nullptr;
-  Unknown& unknown = unknowns_[statement.operands[operand].unknown];
-  return unknown.value ? nullptr : &unknown;
+  const std::uint32_t id = operand == none ? 0 : statement.operands[operand].unknown;
+  return id == 0 || id == Term::failed || unknowns_[id].value ? nullptr : &unknowns_[id];
+}
+
+const Kept* Solver::find_note(const FieldOfRow& place, std::string_view suffix) const {
+  const auto& kept = out_.content().kept;
+  if (kept.empty() || !place.key) return nullptr;
+  const auto found = kept.find({KeptKind::note, plan_.note(*place.field, suffix), *place.key});
+  return found == kept.end() ? nullptr : &found->second;
+}
+
+bool Solver::replay(Unknown& unknown, std::optional<ByteSpan> note) {
+  const NumberType& type = unknown.place.field->number();
+  if (!note || note->size() != type.in_note().size) return false;
+  const Int value = type.in_note().value_at(note->data());
+  unknown.replayed = type.holds(value);
+  if (unknown.replayed) assign(unknown, value, unknown.place);
+  return unknown.replayed;
 }
 
 void Solver::settle_unused(const Term& number) {
   Unknown& unknown = unknowns_[number.unknown];
   if (number.unknown == 0 || unknown.value || unknown.definition != none) return;
-  const Field& field = *unknown.place.field;
-  const auto& kept = out_.content().kept;
-  const auto note =
-      unknown.place.key
-          ? kept.find({KeptKind::note, plan_.cells(field).note + std::string(unused_suffix),
-                       *unknown.place.key})
-          : kept.end();
-  unknown.replayed = note != kept.end() && note->second.bytes.size() == field.number().size;
-  assign(unknown,
-         unknown.replayed ? field.number().value_at(note->second.bytes.data())
-                          : plan_.derived[field].if_unused,
-         unknown.place);
+  const Kept* kept = find_note(unknown.place, note::unused);
+  if (kept == nullptr || !replay(unknown, kept->bytes))
+    assign(unknown, plan_.derived[*unknown.place.field].if_unused, unknown.place);
 }
 
-std::optional<Value> Solver::value_of(const Term& term) {
+Solver::Outcome Solver::value_of(const Term& term) {
+  if (term.unknown == Term::failed) return {.has_failed = true};
   if (term.unknown == 0) {
-    if (term.fragment == 0) return term.value;
-    const std::optional<Int>& start =
-        term.fragment == whole_entry ? length_ : fragments_[term.fragment].position;
-    return start ? std::optional(Value{*start + term.value.number}) : std::nullopt;
+    if (term.fragment == 0) return {term.value};
+    const std::optional<Int>& start = fragments_[term.fragment].position;
+    return {start ? std::optional(Value{*start + term.value.number}) : std::nullopt};
   }
+  // A chain through all the items of an array would overflow the stack. finish() walks it in order.
+  constexpr std::size_t longest_chain = 200;
   Unknown& unknown = unknowns_[term.unknown];
-  if (!unknown.value && !std::exchange(unknown.busy, true)) {
-    if (unknown.checksum != nullptr) {
-      unknown.value = checksum_of(unknown);
-    } else if (unknown.definition != none) {
-      const Field& field = *unknown.place.field;
-      // A use may still come.
-      if (placing_ || !field.usually() || plan_.derived[field].uses.empty())
-        define(unknown, statements_[unknown.definition]);
-    }
-    unknown.busy = false;
+  if (unknown.value || unknown.has_failed || unknown.busy || open_unknowns_ == longest_chain)
+    return {unknown.value, unknown.has_failed};
+  unknown.busy = true;
+  ++open_unknowns_;
+  if (unknown.compute) {
+    const Outcome outcome = unknown.compute();
+    unknown.value = outcome.value;
+    unknown.has_failed = outcome.has_failed;
+  } else if (unknown.definition != none) {
+    const Field& field = *unknown.place.field;
+    const Statement& definition = statements_[unknown.definition];
+    // A better use may still come.
+    const bool may_give_way =
+        definition.says == Says::value && field.usually() && !plan_.derived[field].uses.empty();
+    if (walk_is_over_ || !may_give_way) define(unknown, definition);
   }
-  return unknown.value ? std::optional(Value{*unknown.value}) : std::nullopt;
+  --open_unknowns_;
+  unknown.busy = false;
+  return {unknown.value, unknown.has_failed};
 }
 
-/// With zero for the operand `but`.
-std::optional<std::vector<Value>> Solver::operand_values(const Statement& statement,
-                                                         std::size_t but) {
-  std::vector<Value> values(statement.operands.size());
-  for (std::size_t at = 0; at < values.size(); ++at) {
-    const std::optional<Value> value = at == but ? Value{} : value_of(statement.operands[at]);
-    if (!value) return std::nullopt;
-    values[at] = *value;
-  }
-  return values;
+Solver::Outcome Solver::work_out(const Statement& statement, std::size_t but) {
+  bool must_wait = false;
+  const std::optional<Value> value = layout::evaluate(*statement.formula->expr, [&](std::size_t at) {
+    const Outcome operand = at == but ? Outcome{Value{}} : value_of(statement.operands[at]);
+    must_wait = !operand.value && !operand.has_failed;
+    return operand.value;
+  });
+  return {value, !value && !must_wait};
 }
 
 std::optional<Int> Solver::evaluate(const Statement& statement, std::size_t but) {
-  const std::optional<std::vector<Value>> values = operand_values(statement, but);
-  if (!values) return std::nullopt;
-  const std::optional<Int> result = value_with(*statement.formula, *values);
-  if (!result)
-    statement.place.reject(
-        fmt::format("{} overflows or divides by zero", statement.formula->text()));
-  return result;
+  const Outcome outcome = work_out(statement, but);
+  if (!outcome.has_failed) return outcome.value ? std::optional(outcome.value->number) : std::nullopt;
+  const bool has_index = std::ranges::count(statement.operands, Term::failed, &Term::unknown) > 0;
+  fail(statement.place,
+       fmt::format("{} {}", statement.formula->text(),
+                   has_index ? "has an index that is out of range" : "overflows or divides by zero"));
+  return 0;
 }
 
 void Solver::define(Unknown& unknown, const Statement& statement) {
   const Field& field = *unknown.place.field;
   if (statement.says != Says::value) {
-    const std::optional<Value> measure = value_of(statement.subject);
+    const std::optional<Value> measure = value_of(statement.subject).value;
     const std::optional<Int> rest =
         measure ? evaluate(statement, plan_.solution(*statement.formula).operand) : std::nullopt;
     if (!rest) return;
-    unknown.replayed = statement.says == Says::offset &&
-                       fragments_[statement.subject.fragment].bytes.empty() &&
-                       fragments_[statement.subject.fragment].found_at;
-    return assign(unknown, solve(statement, measure->number, *rest), statement.place);
+    const Fragment& piece = fragments_[statement.subject.fragment];
+    unknown.replayed = statement.says == Says::offset && piece.bytes.empty() && piece.found_at && piece.is_shared;
+    return assign(unknown, solve(statement, field, measure->number, *rest), statement.place);
   }
-  const std::optional<std::vector<Value>> values = operand_values(statement);
-  if (!values) return;
-  const std::optional<Int> value = value_with(*statement.formula, *values);
-  if (field.usually() && unknown.place.key) {
-    const std::optional<ByteSpan> note =
-        out_.note(plan_.cells(field).note, note_length_for(value), *unknown.place.key);
-    unknown.replayed = note && note->size() == field.number().size;
-    if (unknown.replayed)
-      return assign(unknown, field.number().value_at(note->data()), unknown.place);
+  const Outcome outcome = work_out(statement);
+  if (!outcome.value && !outcome.has_failed) return;
+  const auto usual = outcome.value ? std::optional(outcome.value->number) : std::nullopt;
+  if (field.usually() && unknown.place.key &&
+      replay(unknown, out_.note(plan_.cells(field).note, note::length_for(usual), *unknown.place.key)))
+    return;
+  const Int value = usual ? *usual : evaluate(statement).value_or(0);
+  if (!field.number().holds(value)) {
+    fail(statement.place, fmt::format("{} is now {}, but the field holds {} to {}", statement.formula->text(),
+                                      value, field.number().least(), field.number().most()));
   }
-  if (!value)
-    statement.place.reject(
-        fmt::format("{} overflows or divides by zero", statement.formula->text()));
-  if (!field.number().holds(*value)) {
-    statement.place.reject(fmt::format("{} is now {}, but the field holds {} to {}",
-                                       statement.formula->text(), *value, field.number().least(),
-                                       field.number().most()));
-  }
-  assign(unknown, *value, statement.place);
-}
-
-Int Solver::solve(const Statement& statement, Int measure, Int rest) const {
-  const Formula& formula = *statement.formula;
-  const Field& derived = *plan_.solution(formula).number;
-  const Int factor = plan_.solution(formula).factor;
-  const Int value = (measure - rest) / factor;
-  if ((measure - rest) % factor != 0) {
-    statement.place.reject(fmt::format("its {} is now {}, which {} cannot give",
-                                       noun_for(statement), measure, formula.text()));
-  }
-  if (!derived.number().holds(value)) {
-    statement.place.reject(fmt::format("its {} is now {}, so {} would be {}, but it holds {} to {}",
-                                       noun_for(statement), measure, derived.name, value,
-                                       derived.number().least(), derived.number().most()));
-  }
-  return value;
+  assign(unknown, value, statement.place);
 }
 
 void Solver::assign(Unknown& unknown, Int value, const FieldOfRow& by) {
-  unknown.value = value;
+  unknown.value = Value{value};
   unknown.given_by = by;
-  unknown.place.field->number().store(fragments_[unknown.fragment].bytes.data() + unknown.offset,
-                                      static_cast<Cell>(value));
+  store(unknown.place, unknown.room, std::clamp(value, unknown.room.type.least(), unknown.room.type.most()));
 }
 
-std::optional<Int> Solver::checksum_of(const Unknown& unknown) {
-  if (!length_) return std::nullopt;
-  std::uint32_t checksum = unknown.checksum->initial;
-  for (const auto [id, start, size] : unknown.spans) {
-    const Fragment& fragment = fragments_[id];
-    auto inside = std::ranges::lower_bound(fragment.unknowns, start, {},
-                                           [&](std::uint32_t one) { return offset_of(one); });
-    for (; inside != fragment.unknowns.end() && unknowns_[*inside].offset < start + size;
-         ++inside) {
-      if (!value_of({.unknown = *inside})) return std::nullopt;
-    }
-    if (size > 0)
-      checksum = unknown.checksum->extend(checksum, ByteSpan(fragment.bytes).subspan(start, size));
+bool Solver::fill_in(const FragmentSpan& span, const FragmentSpan& own) {
+  if (span.size == 0) return true;
+  const std::vector<std::uint32_t>& all = span.fragment->unknowns;
+  const auto offset_of = [&](std::uint32_t id) { return unknowns_[id].room.offset; };
+  for (auto id = std::ranges::lower_bound(all, span.offset, {}, offset_of);
+       id != all.end() && offset_of(*id) < span.offset + span.size; ++id) {
+    const bool is_own = own.fragment == span.fragment && offset_of(*id) - own.offset < own.size;
+    if (!is_own && !value_of({.unknown = *id}).value) return false;
   }
-  return checksum;
-}
-
-std::optional<Int> Solver::required_position(const Fragment& fragment) {
-  return evaluate(statements_[fragment.statement]);
-}
-
-Int Solver::distance_to_writable(const Fragment& fragment, Int position) {
-  const Statement& statement = statements_[fragment.statement];
-  const auto [number, operand, factor] = plan_.solution(*statement.formula);
-  const std::optional<Int> rest =
-      solved_by(statement) != nullptr && factor > 0 ? evaluate(statement, operand) : std::nullopt;
-  if (!rest) return 0;
-  const Int least = number->number().least();
-  if (position < *rest && least == 0) return *rest - position;
-  return ((*rest - position) % factor + factor) % factor;
-}
-
-void Solver::begin_placing() {
-  if (!std::exchange(placing_, true)) {
-    for (std::uint32_t id = 1; id < unknowns_.size(); ++id) {
-      if (!unknowns_[id].value) late_.push_back(id);
-    }
-  }
-  length_.reset();
-  for (const std::uint32_t id : late_) {
-    Unknown& unknown = unknowns_[id];
-    if (unknown.value && unknown.checksum == nullptr)
-      unknown.place.field->number().clear(fragments_[unknown.fragment].bytes.data() +
-                                          unknown.offset);
-    unknown.value.reset();
-  }
-}
-
-void Solver::fill_in(Int length) {
-  length_ = length;
-  // Statements are made inside out, so the recursion for a checksum of checksums stays shallow.
-  for (const Statement& statement : statements_) value_of(statement.subject);
-  for (const std::uint32_t id : late_) {
-    if (!value_of({.unknown = id}) && unknowns_[id].checksum == nullptr)
-      unknowns_[id].place.reject("it depends on itself");
-  }
-}
-
-void Solver::check() {
-  for (const Statement& statement : statements_) {
-    const bool is_nowhere =
-        statement.says == Says::offset && fragments_[statement.subject.fragment].bytes.empty();
-    if (!is_nowhere && !try_check(statement)) statement.place.reject("it depends on itself");
-  }
-  for (const Unknown& unknown : unknowns_) {
-    if (!unknown.replayed || !unknown.place.field->number().fills_word()) continue;
-    fragments_[unknown.fragment].tally.derived -= unknown.place.field->number().size;
-    fragments_[unknown.fragment].tally.carried += unknown.place.field->number().size;
-  }
-}
-
-/// False if it cannot be told yet.
-bool Solver::try_check(const Statement& statement) {
-  if (statement.says == Says::value && statement.place.field->usually()) return true;
-  const std::optional<Value> subject = value_of(statement.subject);
-  const std::optional<Int> result = subject ? evaluate(statement) : std::nullopt;
-  if (!result) return false;
-  const std::string& text = statement.formula->text();
-  if (statement.says == Says::holds || statement.says == Says::fails) {
-    const bool holds = statement.says == Says::holds;
-    if ((*result != 0) == holds) return true;
-    if (statement.formula->clause == Clause::until) {
-      statement.place.reject(fmt::format(
-          fmt::runtime(holds ? "the last item must have {}" : "only the last item may have {}"),
-          text));
-    }
-    statement.place.reject(
-        fmt::format(fmt::runtime(holds ? "it is given, but {} does not hold"
-                                       : "missing: it must be given, as {} holds"),
-                    text));
-  }
-  if (*result != subject->number) reject_mismatch(statement, *result, subject->number);
   return true;
 }
 
-void Solver::reject_mismatch(const Statement& statement, Int wanted, Int found) const {
-  const Formula& formula = *statement.formula;
-  const Solution& solution = plan_.solution(formula);
-  // What else has given the number, if it is derived.
-  std::string other;
-  const bool is_value = statement.says == Says::value;
-  const Term* derived = is_value                   ? &statement.subject
-                        : solution.operand != none ? &statement.operands[solution.operand]
-                                                   : nullptr;
-  if (derived != nullptr && derived->unknown != 0) {
-    const Unknown& unknown = unknowns_[derived->unknown];
-    other = unknown.given_by.field == unknown.place.field ? "its Value" : name_of(unknown.given_by);
-  } else if (derived != nullptr) {
-    const Field& field = is_value ? *statement.place.field : *solution.number;
-    const Derivation& derivation = plan_.derived[field];
-    other = derivation.early_use != nullptr && !plan_.constants[field].number
-                ? derivation.early_use->field->name
-            : derivation.is_stored ? ""
-                                   : "its Value";
+std::optional<Int> Solver::required_position(const Fragment& fragment) {
+  return fragment.statement == none ? std::nullopt : evaluate(statements_[fragment.statement]);
+}
+
+bool Solver::derives_offset(const Fragment& fragment) {
+  return fragment.statement != none &&
+         plan_.solution(*statements_[fragment.statement].formula).number != nullptr;
+}
+
+Int Solver::distance_to_writable(const Fragment& fragment, Int position) {
+  if (fragment.statement == none) return 0;
+  const Statement& statement = statements_[fragment.statement];
+  const Solution& solution = plan_.solution(*statement.formula);
+  const Int factor = solution.factor;
+  const std::optional<Int> rest =
+      solved_by(statement) != nullptr && factor > 0 ? evaluate(statement, solution.operand) : std::nullopt;
+  if (!rest) return 0;
+  if (position < *rest && solution.number->number().least() == 0) return *rest - position;
+  return ((*rest - position) % factor + factor) % factor;
+}
+
+void Solver::finish() {
+  const auto count = static_cast<std::uint32_t>(unknowns_.size());
+  for (std::uint32_t id = 1; id < count; ++id) value_of({.unknown = id});
+  for (std::uint32_t id = count; id-- > 1;) {
+    const FieldOfRow& place = unknowns_[id].place;
+    if (!value_of({.unknown = id}).value && place.field != nullptr) fail(place, "it depends on itself");
   }
-  if (is_value) {
-    statement.place.reject(fmt::format("expected {}, which is {}, found {}{}", formula.text(),
-                                       wanted, found, other.empty() ? "" : ", from " + other));
+  for (const Statement& statement : statements_) {
+    const bool is_nowhere =
+        statement.says == Says::offset && fragments_[statement.subject.fragment].bytes.empty();
+    if (!is_nowhere && !try_check(statement)) fail(statement.place, "it depends on itself");
   }
-  statement.place.reject(fmt::format(
-      "its {} is {}, but {} is {}{}", noun_for(statement), found, formula.text(), wanted,
-      other.empty() ? "" : fmt::format(", as {} requires; the two must agree", other)));
+  for (const Unknown& unknown : unknowns_) {
+    if (!unknown.replayed || !unknown.room.type.fills_word()) continue;
+    unknown.room.fragment->tally.derived -= unknown.room.type.size;
+    unknown.room.fragment->tally.carried += unknown.room.type.size;
+  }
+}
+
+void Solver::fail(const FieldOfRow& place, std::string message) {
+  if (!guesses_.any() && guesses_.are_right()) place.reject(std::move(message));
+  if (!first_failure_) first_failure_ = {place, std::move(message)};
+}
+
+void Solver::throw_if_failed() const {
+  if (first_failure_) first_failure_->first.reject(first_failure_->second);
 }
 
 }  // namespace tor::layout

@@ -1,17 +1,22 @@
 #pragma once
 
 #include <deque>
+#include <functional>
 #include <optional>
 #include <vector>
 
 #include "codec/core/encoder.hpp"
 #include "codec/layout/analysis/plan.hpp"
 #include "codec/layout/run/fragment.hpp"
+#include "codec/layout/run/guesses.hpp"
 
 namespace tor::layout {
 
 /// An operand as the writer has it: a value, an offset into a fragment, or an unknown.
 struct Term {
+  /// As an unknown: there is no value, as for an index past the end.
+  static constexpr std::uint32_t failed = UINT32_MAX;
+
   Value value;
   std::uint32_t fragment = 0;
   std::uint32_t unknown = 0;  ///< From 1.
@@ -20,15 +25,13 @@ struct Term {
 /// Works out the derived numbers, each as soon as it can, and checks every other use of them.
 class Solver {
  public:
-  static constexpr std::uint32_t whole_entry =
-      UINT32_MAX;  ///< As a fragment: where the entry ends.
-
   enum class Says {
     value,    ///< A number equals its Value.
     measure,  ///< A count or size is what was written.
     offset,   ///< A piece lies where its Offset says.
-    holds,    ///< A condition or an `until` is true,
+    holds,    ///< A condition, an `until` or a `check` is true,
     fails,    ///< or is false.
+    depends,  ///< A field has changed if those that it depends on have.
   };
 
   /// What an expression must give for one row.
@@ -38,84 +41,114 @@ class Solver {
     FieldOfRow place;
     Term subject;  ///< The number, the count or size, or the start of the piece.
     std::vector<Term> operands;
+    std::size_t guess = none;  ///< If it is only a guess that a condition holds or fails.
   };
 
-  /// Bytes that a checksum covers.
-  struct Span {
-    std::uint32_t fragment = 0;
+  /// What working something out gives. With no value, it has failed or else must be tried later.
+  struct Outcome {
+    std::optional<Value> value;
+    bool has_failed = false;
+  };
+
+  /// The bytes that are set aside for a number.
+  struct Room {
+    Fragment* fragment = nullptr;
     std::size_t offset = 0;
-    std::size_t size = 0;
+    NumberType type;           ///< With the byte order and the first bit that it has there.
+    ByteSpan like;             ///< How a varint or a text was written before.
+    std::size_t guess = none;  ///< The width of a varint.
   };
 
-  Solver(const Plan& plan, Encoder& out, std::deque<Fragment>& fragments)
-      : plan_(plan), out_(out), fragments_(fragments), unknowns_(1) {}
+  Solver(const Plan& plan, Encoder& out, std::deque<Fragment>& fragments, Guesses& guesses)
+      : plan_(plan), out_(out), fragments_(fragments), guesses_(guesses), unknowns_(1) {}
 
-  /// A derived number whose bytes, still zeros, lie at `offset` of a fragment.
-  Term add_unknown(const FieldOfRow& place, std::uint32_t fragment, std::size_t offset);
+  /// Puts a number into its room, which is zeros.
+  void store(const FieldOfRow& place, const Room& room, Int value);
 
-  Term add_checksum(const Checksum& checksum, std::vector<Span> spans);
+  /// A derived number that is not known yet.
+  Term add_unknown(const FieldOfRow& place, const Room& room);
+
+  /// Anything else that is worked out on demand. If it fills bytes of a fragment, `room` says where.
+  Term add_computed(std::function<Outcome()> compute, const Room& room);
+  Term add_computed(std::function<Outcome()> compute) { return add_computed(std::move(compute), {}); }
+
+  /// Gives what add_computed() made with no function the value of another term.
+  void equate(const Term& computed, const Term& other);
 
   /// Takes a statement whose operands are all there. Returns its number if it has to wait.
   std::size_t state(Statement statement);
 
-  std::size_t offset_of(std::uint32_t unknown) const { return unknowns_[unknown].offset; }
-
   /// Gives a number that nothing has used the value in its note.
   void settle_unused(const Term& number);
 
-  /// Nothing if it rests on something that is not known yet.
-  std::optional<Value> value_of(const Term& term);
+  /// The note of this name for a field's row, whatever length it has. Null if there is none.
+  const Kept* find_note(const FieldOfRow& place, std::string_view suffix) const;
+
+  Outcome value_of(const Term& term);
+
+  /// With zero for the operand `but`.
+  Outcome work_out(const Statement& statement, std::size_t but = none);
+
+  /// Works out the numbers in some bytes, but for those in `own`. False if one is not known yet.
+  bool fill_in(const FragmentSpan& span, const FragmentSpan& own = {});
 
   /// Where a piece must lie, if the rows say so.
   std::optional<Int> required_position(const Fragment& fragment);
 
+  /// Whether the writer is free to place it.
+  bool derives_offset(const Fragment& fragment);
+
   /// Whether its offset can be written if it lies there, and else how far on the next try is.
   Int distance_to_writable(const Fragment& fragment, Int position);
 
-  /// Around one try at placing the pieces.
-  void begin_placing();
-  void fill_in(Int length);
+  /// Says that the walk is over, so that no more uses of a number will come.
+  void end_walk() { walk_is_over_ = true; }
 
-  /// Throws RowError for the first statement that is false.
-  void check();
+  /// Once all is placed: works out the rest, and checks every statement.
+  void finish();
 
-  /// The value of the derived operand for which a count, size or offset is `measure`. `rest` is
-  /// what the expression gives with that operand at zero. Throws RowError.
-  Int solve(const Statement& statement, Int measure, Int rest) const;
+  /// Throws RowError, unless a wrong guess may be the cause. Then throw_if_failed() will.
+  void fail(const FieldOfRow& place, std::string message);
+  void throw_if_failed() const;
+
+  /// The value of `number` for which a count, size or offset is `measure`. `rest` is what the
+  /// expression gives with that number at zero.
+  Int solve(const Statement& statement, const Field& number, Int measure, Int rest);
 
  private:
   struct Unknown {
     FieldOfRow place;
-    std::uint32_t fragment = 0;
-    std::size_t offset = 0;
-    std::optional<Int> value;
+    Room room;
+    std::optional<Value> value;
     std::size_t definition = none;  ///< The statement that gives it.
     FieldOfRow given_by;
+    std::function<Outcome()> compute;
     bool busy = false;
+    bool has_failed = false;
     bool replayed = false;  ///< It came from a note, or from where an empty piece was found.
-    const Checksum* checksum =
-        nullptr;  ///< Set if it is no field, but an operand such as crc32(a..b).
-    std::vector<Span> spans;
   };
 
-  std::optional<std::vector<Value>> operand_values(const Statement& statement,
-                                                   std::size_t but = none);
   std::optional<Int> evaluate(const Statement& statement, std::size_t but = none);
   Unknown* solved_by(const Statement& statement);
   void define(Unknown& unknown, const Statement& statement);
-  std::optional<Int> checksum_of(const Unknown& unknown);
   void assign(Unknown& unknown, Int value, const FieldOfRow& by);
+  bool replay(Unknown& unknown, std::optional<ByteSpan> note);
+
+  // solver_checks.cpp
   bool try_check(const Statement& statement);
-  [[noreturn]] void reject_mismatch(const Statement& statement, Int wanted, Int found) const;
+  bool check_depends(const Statement& statement);
+  void fail_test(const Statement& statement);
+  void fail_mismatch(const Statement& statement, Int wanted, Int found);
 
   const Plan& plan_;
   Encoder& out_;
   std::deque<Fragment>& fragments_;
+  Guesses& guesses_;
   std::deque<Unknown> unknowns_;
   std::deque<Statement> statements_;
-  std::vector<std::uint32_t> late_;  ///< The unknowns that depend on where the pieces lie.
-  bool placing_ = false;
-  std::optional<Int> length_;
+  std::size_t open_unknowns_ = 0;
+  bool walk_is_over_ = false;
+  std::optional<std::pair<FieldOfRow, std::string>> first_failure_;
 };
 
 }  // namespace tor::layout

@@ -15,7 +15,7 @@ std::vector<const Table*> tables_of(const Plan& plan, const std::vector<const Sc
   std::vector<const Table*> tables;
   tables.reserve(schemas.size());
   for (std::size_t at = 0; at < schemas.size(); ++at) {
-    tables.push_back(schemas[at] == nullptr         ? nullptr
+    tables.push_back(schemas[at] == nullptr || schemas[at]->computed ? nullptr
                      : at == plan.tables.gaps_table ? out.content().find(schemas[at]->name)
                                                     : &out.table(*schemas[at]));
   }
@@ -25,92 +25,161 @@ std::vector<const Table*> tables_of(const Plan& plan, const std::vector<const Sc
 }  // namespace
 
 FieldOfRow PageWriter::Row::at(const Field& field) const {
-  // The root's notes are its own whatever its key.
-  const bool has_key = key_column != none && !table->schema().single;
-  const Cell key = has_key ? cells.get(key_column).value_or(-1) : 0;
+  // The root's notes are its own whatever its key, and a row with no key has them by its position.
+  const Cell key = table == nullptr || table->schema().single ? 0
+                   : key_column != none                       ? cells.get(key_column).value_or(-1)
+                                                              : static_cast<Cell>(index);
   return {&field, table, index, key < 0 ? std::nullopt : std::optional<std::uint64_t>(key)};
 }
 
-PageWriter::PageWriter(const Plan& plan, const std::vector<const Schema*>& schemas, Encoder& out)
+void write_page(const Plan& plan, const std::vector<const Schema*>& schemas, Encoder& out,
+                const Damage& damage) {
+  for (Guesses guesses; guesses.begin_pass(); out.restart()) {
+    PageWriter(plan, schemas, out, guesses, damage).run();
+    if (guesses.are_right()) return;
+  }
+  throw RowError{.message = "the sizes in this entry depend on each other, and do not settle"};
+}
+
+PageWriter::PageWriter(const Plan& plan, const std::vector<const Schema*>& schemas, Encoder& out,
+                       Guesses& guesses, const Damage& damage)
     : plan_(plan),
       out_(out),
+      guesses_(guesses),
       tables_(tables_of(plan, schemas, out)),
       links_(plan.tables, tables_),
-      fragments_(1),
-      fragment_(&fragments_.front()),
-      solver_(plan, out, fragments_),
-      slots_(plan.slots[plan.root()].end) {}
+      solver_(plan, out, fragments_, guesses),
+      slots_(plan.slots, plan.root()),
+      damage_(damage) {}
 
 void PageWriter::run() {
-  fragment_->found_at = 0;
-  write_row(plan_.root(), row_of(plan_.root(), 0));
+  const Row root = row_of(plan_.root(), 0);
+  WriteArea& entry = add_area(root.at(plan_.root().item()));
+  entry.gaps = gaps_of_entry();
+  context_.fragment = entry.fragments.front();
+  context_.bounds.limit = end_of(entry);
+  write_row(plan_.root(), root);
+  align();
   links_.require_all_taken();
-  out_.inner(entries_);
-  state_pending(0, 0);
-  place_fragments(fragments_, gaps(), solver_, out_);
+  agenda_.run_due(0, 0);
+  solver_.end_walk();
+  for (WriteArea& area : areas_) {
+    if (!area.end->position) place_fragments(area, solver_, guesses_);
+  }
+  solver_.finish();
+  if (guesses_.are_right()) join_fragments(entry, solver_, guesses_, /*consumes=*/true);
+  if (!guesses_.are_right()) return;
+  solver_.throw_if_failed();
+  out_.buffer() = std::move(entry.plain);
+  count_bytes();
 }
 
 void PageWriter::write(const Field& field) {
-  const FieldSlots& slots = plan_.slots[field];
-  if (plan_.fast_paths[field].is_plain_number) {
+  if (plan_.fast_paths[field].is_plain_number && fragment().spare_bits == 0 && damage_.field == nullptr) {
     const NumberType& type = field.number();
-    const Cell cell = required_cell(row_, field);
+    const Cell cell = required_cell(context_.row, field);
     // Eight bytes are stored in one step, and any other number of them by a call.
     const std::size_t end = size() + type.size;
-    store_le(fragment_->bytes.extend(sizeof(Cell)), sizeof(Cell), type.ordered(cell & type.mask()));
-    fragment_->bytes.truncate(end);
-    fragment_->tally.typed += type.size;
-    remember(slots.value, {{type.value_of(cell)}});
-  } else if (!field.condition || is_present(field)) {
-    write_placed(field, row_);
-  } else {
+    store_le(fragment().bytes.extend(sizeof(Cell)), sizeof(Cell), type.ordered(cell & type.mask()));
+    fragment().bytes.truncate(end);
+    fragment().tally.typed += type.size;
+    return remember(plan_.slots[field].value, {{type.value_of(cell)}});
+  }
+  if (plan_.fast_paths[field].is_untracked && damage_.field == nullptr)
+    return write_content(field, context_.row);
+  if (field.in_view) return;
+  const Timing when = plan_.timings[field].start;
+  if (!when.is_deferred()) return write_now(field);
+  std::ranges::fill(slots_.of(field), Term{});
+  defer(when, [this, &field] { write_now(field); });
+}
+
+void PageWriter::defer(Timing when, std::function<void()> work) {
+  Context saved = context_;
+  if (saved.here == none) saved.here = size();
+  agenda_.add({when, [this, task = std::move(work), saved] {
+                 const Context outer = std::exchange(context_, saved);
+                 task();
+                 context_ = outer;
+               }});
+}
+
+void PageWriter::write_now(const Field& field) {
+  if (field.condition && field.kind != Kind::let && !is_present(field)) {
     require_null(plan_.cells(field).null_if_absent,
                  [&] { return field.condition->text + " does not hold"; });
-    std::fill_n(slots_.data() + slots.first, slots.end - slots.first, Term{});
+    std::ranges::fill(slots_.of(field), Term{});
+    return;
   }
+  const std::size_t slot = plan_.slots[field].content;
+  Watch* const outer = context_.watch;
+  if (slot != none) {
+    context_.watch = &watches_.emplace_back(Watch{outer});
+    slots_[slot] = {{watches_.size()}};
+  }
+  const std::size_t start = size();
+  write_placed(field, context_.row);
+  if (slot != none) context_.watch->spans.push_back({&fragment(), start, size() - start});
+  context_.watch = outer;
+  if (field.check || field.depends) state_tests(field);
 }
 
 bool PageWriter::is_present(const Field& field) {
   const Formula& condition = plan_.formula(field, Clause::condition);
+  const FieldOfRow place = place_of(field);
+  if (plan_.derived[field].presence_is_guessed) {
+    Solver::Statement statement = statement_of(Says::holds, condition, place);
+    const std::size_t guess = statement.guess =
+        guesses_.add(solver_.find_note(place, note::absent) == nullptr ? 1 : 0);
+    solver_.state(std::move(statement));
+    return guesses_[guess] != 0;
+  }
   if (!plan_.derived[field].presence_from_rows) return evaluate(condition).number != 0;
   const FieldCells& cells = plan_.cells(field);
-  const FieldOfRow place = row_.at(field);
-  const bool present =
-      cells.presence_column != none
-          ? !row_.cells.is_null(cells.presence_column)
-          : links_.children(cells.relation, row_.index).count > 0 ||
-                (place.key &&
-                 out_.content().kept.contains(
-                     {KeptKind::note, cells.note + std::string(present_suffix), *place.key}));
-  solver_.state(statement_of(present ? Says::holds : Says::fails, condition, place));
+  const bool present = cells.presence_column != none
+                           ? !context_.row.cells.is_null(cells.presence_column)
+                           : links_.children(cells.relation, context_.row.index).count > 0 ||
+                                 solver_.find_note(place, note::present) != nullptr;
+  state(present ? Says::holds : Says::fails, field, Clause::condition);
   return present;
 }
 
 void PageWriter::write_placed(const Field& field, const Row& holder) {
-  if (plan_.fast_paths[field].is_untracked) return write_content(field, holder);
-  if (!field.place.at) return write_sized(field, holder);
-  const Formula& at = plan_.formula(field, Clause::at);
-  const auto id = static_cast<std::uint32_t>(fragments_.size());
-  Solver::Statement statement = statement_of(Says::offset, at, holder.at(field), {.fragment = id});
-  Fragment& piece = fragments_.emplace_back(Fragment{id, statement.place});
-  if (const std::optional<Cell> found_at = holder.cells.get(plan_.cells(field).found_at_column)) {
-    piece.found_at = plan_.solution(at).offset_in(*found_at);
-  }
-  Fragment* const outer = std::exchange(fragment_, &piece);
-  write_sized(field, holder);
-  fragment_ = outer;
-  piece.statement = solver_.state(std::move(statement));
+  if (plan_.fast_paths[field].is_untracked && damage_.field == nullptr) return write_content(field, holder);
+  field.place.at ? write_piece(field, holder) : write_sized(field, holder);
 }
 
 void PageWriter::write_sized(const Field& field, const Row& holder) {
+  const Size& stated = plan_.sizes[field];
+  const bool has_end = stated.checks_size || stated.takes_rest;
+  if (has_end && (stated.checks_size || !field.is_array())) align();
   const std::size_t start = size();
-  remember(plan_.slots[field].offset, {{start}, fragment_->id});
+  remember(plan_.slots[field].offset, {{start}, fragment().id});
+  // The Size is worked out where the field starts, as `rest - 4` must be.
+  const Formula& formula = plan_.formula(field, Clause::size);
+  std::optional<Solver::Statement> statement;
+  if (formula && !is_unseen(field, Clause::size))
+    statement = statement_of(Says::measure, formula, place_of(field));
+  const Bounds outer = context_.bounds;
+  const bool has_limit = plan_.needs_limits && (stated.checks_size || field.place.to_next);
+  if (has_limit) {
+    const std::optional<Value> known = statement ? solver_.work_out(*statement).value : std::nullopt;
+    context_.bounds = {start, known ? std::optional(known->number) : std::nullopt, solver_.add_computed({})};
+  }
   write_content(field, holder);
-  state_measure(field, Clause::size, size() - start);
+  if (has_end) align();
+  if (has_limit) solver_.equate(std::exchange(context_.bounds, outer).limit, {{size()}, fragment().id});
+  if (statement) {
+    statement->subject = {{size() - start}};
+    solver_.state(std::move(*statement));
+  }
   remember(plan_.slots[field].size, {{size() - start}});
+  if (&field == damage_.field && damaged_.size == 0 && size() > 0)
+    damaged_ = {&fragment(), damage_.in_last_byte || size() == start ? size() - 1 : start, 1};
 }
 
 void PageWriter::write_content(const Field& field, const Row& holder) {
+  if (fragment().spare_bits != 0 && plan_.starts_on_byte(field)) align();
   switch (field.kind) {
     case Kind::nothing:
       return;
@@ -120,18 +189,29 @@ void PageWriter::write_content(const Field& field, const Row& holder) {
       return write_bytes(field);
     case Kind::pad:
       return write_pad(field);
+    case Kind::slack:
+      write_slack(field, size() - context_.bounds.start, context_.bounds.size, Use::derived);
+      return;
+    case Kind::let:
+      return write_let(field);
+    case Kind::byte_order:
+      context_.big_endian = plan_.derived[field].steered_by_rows
+                                ? required_cell(context_.row, field, plan_.cells(field).steering_column) != 0
+                                : evaluate(plan_.formula(field, Clause::argument)).number != 0;
+      return;
     case Kind::entry:
       return write_entry(field);
+    case Kind::substream:
+      return write_substream(field);
     case Kind::variant:
       return write_variant(field);
     case Kind::array:
     case Kind::numbers:
-      return plan_.parallels[field].main_array != nullptr ? write_parallel(field)
-                                                          : write_array(field);
+      return write_array(field);
     case Kind::row:
       return write_row(field, field.is_item() ? holder : case_row(field));
     case Kind::word:
-      fragment_->add_zeros(field.item().number().size, plan_.use_of(field.item()));
+      fragment().add_zeros(field.item().number().size, plan_.use_of(field.item()));
       return write_fields(field);
     case Kind::group:
     case Kind::columns:
@@ -139,69 +219,64 @@ void PageWriter::write_content(const Field& field, const Row& holder) {
   }
 }
 
-void PageWriter::write_fields(const Field& record) {
-  if (++depth_ > model::deepest_record) {
-    row_.at(record.inner.empty() ? record : record.item())
+void PageWriter::write_fields(const Field& field) {
+  const Field& record = *field.record;
+  if (++context_.depth > model::deepest_record) {
+    place_of(record.inner.empty() ? record : record.item())
         .reject(fmt::format("records lie more than {} deep", model::deepest_record));
   }
-  const std::size_t start = size();
-  const std::size_t first_pending = pending_.size();
-  for (const Field* field : record.inner) {
-    if (plan_.sizes[*field].checks_offset && size() - start != field->place.offset) [[unlikely]] {
-      row_.at(*field).reject(
-          fmt::format("it must lie at offset {} of its record, but the fields above now end at {}",
-                      *field->place.offset, size() - start));
+  const std::size_t start = size() - (fragment().spare_bits != 0 ? 1 : 0);
+  const std::size_t first_task = agenda_.size();
+  const bool outer_order = context_.big_endian;
+  const bool has_own_order = record.heading() != nullptr && record.as<model::RecordUse>().record->big_if;
+  if (has_own_order) context_.big_endian = false;
+  // The parameters of a record that recurs have been set.
+  for (const Field* inner : std::span(record.inner).subspan(field.recurs() ? field.inner.size() : 0)) {
+    if (plan_.sizes[*inner].checks_offset) [[unlikely]] {
+      const bool goes_on = fragment().spare_bits != 0 && !plan_.starts_on_byte(*inner);
+      const std::size_t offset = size() - start - (goes_on ? 1 : 0);
+      if (offset != inner->place.offset) {
+        solver_.fail(place_of(*inner),
+                     fmt::format("it must lie at offset {} of its record, but the fields above now end at {}",
+                                 *inner->place.offset, offset));
+      }
     }
-    write(*field);
+    write(*inner);
   }
-  for (const Field* numbers : plan_.parallels[record].joined_at_end) join_parallel(*numbers);
-  if (pending_.size() > first_pending) state_pending(first_pending, record.depth);
-  --depth_;
+  for (const Field* numbers : plan_.parallels[record].joined_at_end) {
+    if (!numbers->in_view) defer(plan_.derived[*numbers].settled, [this, numbers] { join_parallel(*numbers); });
+  }
+  agenda_.run_due(first_task, record.depth);
+  if (has_own_order) context_.big_endian = outer_order;
+  --context_.depth;
 }
 
 void PageWriter::write_row(const Field& field, const Row& row) {
   const Field& record = *field.record;
-  const Row outer = std::exchange(row_, row);
   const bool is_last = is_last_;
-  const std::size_t open_arrays = main_items_.size();
+  List* frames = std::exchange(item_frames_, nullptr);
+  const std::size_t first_task = agenda_.size();
+  // A record that recurs uses the slots of the one around it.
+  std::vector<Term> set_aside;
+  if (field.recurs()) {
+    for (const Field* argument : field.inner) write(*argument);
+    if (!field.is_item()) frames = slots_.begin_list(field, record);
+    set_aside.assign(slots_.of(record).begin(), slots_.of(record).end());
+    for (std::size_t at = 0; at < field.inner.size(); ++at)
+      remember(plan_.slots[*record.inner[at]].value, slots_[plan_.slots[*field.inner[at]].value]);
+  }
+  const Row outer = std::exchange(context_.row, row);
   if (const auto& unused = plan_.cells(field).null_in_row; !unused.empty()) {
     require_null(unused, [&] { return "a row of " + field.name + " has none"; });
   }
-  // A record that recurs uses the slots of the one around it.
-  const std::span slots =
-      std::span(slots_).first(plan_.slots[record].end).subspan(plan_.slots[record].first);
-  std::vector<Term> set_aside;
-  if (field.recurs()) set_aside.assign(slots.begin(), slots.end());
-  const std::vector<const Field*>& may_go_unused = plan_.derived[record].unused_at_end;
-  for (const Field* number : may_go_unused) slots_[plan_.slots[*number].value] = {};
-  write_fields(record);
-  for (const Field* number : may_go_unused)
-    solver_.settle_unused(slots_[plan_.slots[*number].value]);
-  if (const Formula& until = plan_.formula(field, Clause::until)) {
-    solver_.state(statement_of(is_last ? Says::holds : Says::fails, until, row_.at(field)));
+  write_fields(field);
+  if (frames != nullptr || (agenda_.size() > first_task && (field.is_item() || field.recurs()))) {
+    const auto kept = frames != nullptr ? std::optional(slots_.keep(record, frames)) : std::nullopt;
+    agenda_.pass_frame(first_task, [&] { return kept ? *kept : slots_.keep(record, nullptr); });
   }
-  std::ranges::copy(set_aside, slots.begin());
-  main_items_.resize(open_arrays);
-  row_ = outer;
-}
-
-void PageWriter::write_variant(const Field& field) {
-  const Formula& selector = plan_.formula(field, Clause::selector);
-  const CaseMap& cases = plan_.constants[field].cases;
-  const Value value = evaluate(selector);
-  const Field* choice = cases.find(value);
-  const auto chosen = [&] {
-    return fmt::format(
-        "{} is {}", selector.text(),
-        cases.of_text ? show_constant(value.as_text()) : fmt::format("{}", value.number));
-  };
-  if (choice == nullptr) {
-    row_.at(field).reject(fmt::format("{}, which \"{}\" has no case for", chosen(),
-                                      field.as<model::Switch>().cases->table->heading));
-  }
-  if (const auto& unused = plan_.cells(*choice).null_if_chosen; !unused.empty())
-    require_null(unused, chosen);
-  write(*choice);
+  state(is_last ? Says::holds : Says::fails, field, Clause::until);
+  std::ranges::copy(set_aside, slots_.of(record).begin());
+  context_.row = outer;
 }
 
 PageWriter::Row PageWriter::row_of(const Field& field, std::size_t index) const {
@@ -213,53 +288,30 @@ PageWriter::Row PageWriter::row_of(const Field& field, std::size_t index) const 
 
 /// The child rows of a field, which must be in the table of `row`.
 const Children& PageWriter::children_of(const Field& field, const Field& row) {
-  const Children& rows = links_.children(plan_.cells(field).relation, row_.index);
+  const Children& rows = links_.children(plan_.cells(field).relation, context_.row.index);
   if (const std::size_t table = plan_.cells(row).table; rows.count > 0 && rows.table != table) {
-    row_.at(field).reject(fmt::format("expected its rows in {}.jsonl, found them in {}.jsonl",
-                                      tables_[table]->schema().file,
-                                      tables_[rows.table]->schema().file));
+    place_of(field).reject(fmt::format("expected its rows in {}.jsonl, found them in {}.jsonl",
+                                       tables_[table]->schema().file,
+                                       tables_[rows.table]->schema().file));
   }
   return rows;
 }
 
-PageWriter::Row PageWriter::case_row(const Field& field) {
-  const FieldCells& cells = plan_.cells(field);
-  if (const Children& rows = children_of(field, field); rows.count != 1) {
-    const TableLayout& table = plan_.tables.layouts[cells.table];
-    row_.at(field).reject(fmt::format(
-        "expected one line of {}.jsonl whose \"{}\" is this line's \"row\", found {}",
-        table.schema.file, table.schema.columns[table.parent_key(cells.relation)->column].name,
-        rows.count));
-  }
-  return row_of(field, links_.row(links_.take(cells.relation, row_.index), 0));
+/// By default in the field's own column.
+Cell PageWriter::required_cell(const Row& row, const Field& field, std::size_t column) const {
+  if (column == none) column = plan_.cells(field).column;
+  if (!row.cells.is_null(column)) return row.cells[column];
+  row.table->reject(row.index, row.table->schema().columns[column].name,
+                    fmt::format("missing: this row has a {}", field.name));
 }
 
 void PageWriter::require_null(const std::vector<std::size_t>& columns,
                               const std::function<std::string()>& why) const {
+  const Row& row = context_.row;
   for (const std::size_t column : columns) {
-    if (row_.cells.is_null(column)) continue;
-    row_.table->reject(row_.index, row_.table->schema().columns[column].name,
-                       "expected null, as " + why());
+    if (row.cells.is_null(column)) continue;
+    row.table->reject(row.index, row.table->schema().columns[column].name, "expected null, as " + why());
   }
-}
-
-std::vector<Gap> PageWriter::gaps() const {
-  const Table* table = plan_.tables.gaps_table == none ? nullptr : tables_[plan_.tables.gaps_table];
-  ByteSpan bytes = out_.carries(gaps_name) ? out_.carried(gaps_name) : ByteSpan();
-  std::vector<Gap> found;
-  for (std::size_t row = 0; table != nullptr && row < table->size(); ++row) {
-    const Cell found_at = (*table)[row].get(0).value_or(-1);
-    const auto length = static_cast<std::uint64_t>((*table)[row].get(1).value_or(-1));
-    if (found_at < 0 || length > bytes.size())
-      table->reject(row, "size", "expected a gap that lies in gaps.bin");
-    found.push_back({found_at, bytes.first(length)});
-    bytes = bytes.subspan(length);
-  }
-  if (!bytes.empty()) {
-    throw RowError{
-        .message = fmt::format("gaps.bin has {} that no gap takes", counted(bytes.size(), "byte"))};
-  }
-  return found;
 }
 
 }  // namespace tor::layout

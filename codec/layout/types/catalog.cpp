@@ -15,6 +15,17 @@ const Catalog& catalog() {
   return all;
 }
 
+std::uint64_t Checksum::add(std::uint64_t state, ByteSpan bytes, ByteSpan own) const {
+  if (bytes.empty()) return state;
+  const std::less<> before;
+  if (own.empty() || before(own.data(), bytes.data()) || before(&bytes.back(), &own.back()))
+    return extend(state, bytes);
+  const auto start = static_cast<std::size_t>(own.data() - bytes.data());
+  const std::string zeros(own.size(), '\0');
+  return add(extend(add(state, bytes.first(start)), as_bytes(zeros)),
+             bytes.subspan(start + own.size()));
+}
+
 std::optional<NumberType> Catalog::number(std::string_view word) const {
   for (const NumberFamily* family : numbers) {
     if (std::optional<NumberType> type = family->type_of(word)) return type;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string_view>
 #include <vector>
@@ -22,12 +23,22 @@ struct BytesEncoding {
 
 /// A function of bytes that a Value can use: `crc32(kind..body)`.
 struct Checksum {
-  std::string_view word;
-  std::uint32_t initial = 0;
+  std::string word;  ///< With its parameters, if it has any.
+  std::uint64_t initial = 0;
 
-  /// The checksum once `bytes`, which are not empty, follow those that gave `so_far`.
-  std::uint32_t (*extend)(std::uint32_t so_far, ByteSpan bytes) = nullptr;
+  /// The state once `bytes`, which are not empty, follow those that gave `so_far`.
+  std::function<std::uint64_t(std::uint64_t so_far, ByteSpan bytes)> extend;
+
+  /// The checksum that a state stands for.
+  std::function<std::uint64_t(std::uint64_t state)> finish = std::identity();
+
+  /// Extends `state` by `bytes`. Those of them that lie in `own` count as zeros.
+  std::uint64_t add(std::uint64_t state, ByteSpan bytes, ByteSpan own = {}) const;
 };
+
+/// Any CRC of 1 to 64 bits, by the parameters that catalogues of CRCs list.
+Checksum make_crc(std::size_t bits, std::uint64_t polynomial, std::uint64_t start, bool is_reflected,
+                  std::uint64_t final_xor);
 
 struct Catalog {
   std::vector<const NumberFamily*> numbers;

@@ -8,7 +8,7 @@
 namespace tor::layout {
 namespace {
 
-class Integers final : public NumberFamily {
+class Integers final : public WholeNumbers {
  public:
   std::vector<std::string> words() const override {
     std::vector<std::string> all;
@@ -29,20 +29,20 @@ class Integers final : public NumberFamily {
     return std::nullopt;
   }
 
-  Column column(const NumberType& type, std::string name) const override {
-    return type.is_signed ? Column::signed_bits(std::move(name), type.bits)
-                          : Column::unsigned_bits(std::move(name), type.bits);
-  }
-
-  std::string show(const NumberType& /*type*/, Int value, bool in_hex) const override {
-    return in_hex ? fmt::format("{:#x}", value) : fmt::format("{}", value);
-  }
-
  private:
-  static constexpr auto widths = std::to_array<std::uint8_t>({8, 16, 24, 32, 40, 64});
+  static constexpr auto widths = std::to_array<std::uint8_t>({8, 16, 24, 32, 40, 48, 56, 64});
 };
 
 }  // namespace
+
+Column WholeNumbers::column(const NumberType& type, std::string name) const {
+  return type.is_signed ? Column::signed_bits(std::move(name), type.bits)
+                        : Column::unsigned_bits(std::move(name), type.bits);
+}
+
+std::string WholeNumbers::show(const NumberType& /*type*/, Int value, bool in_hex) const {
+  return in_hex ? fmt::format("{:#x}", value) : fmt::format("{}", value);
+}
 
 const NumberFamily& integers() {
   static const Integers family;

@@ -16,6 +16,20 @@ __extension__ using Int = __int128;
 
 struct NumberType;
 
+/// How a number lies in the bytes.
+enum class NumberForm : std::uint8_t {
+  word,    ///< In 1 to 8 whole bytes, or some of their bits: `u16`, `u16:3..5`.
+  bits,    ///< In so many bits of a stream: `b5`.
+  varint,  ///< In as many bytes as it needs: `uleb`.
+  text,    ///< As digits in so many bytes: `octal[8]`.
+};
+
+/// A varint or a number in text, as it was found.
+struct ParsedNumber {
+  std::optional<Int> value;  ///< Nothing if the bytes are no number of the type.
+  std::size_t length = 0;    ///< More than there are, if it is cut short.
+};
+
 /// A family of number types, such as the integers. It says what the bits of a number mean.
 class NumberFamily {
  public:
@@ -34,6 +48,16 @@ class NumberFamily {
     return std::nullopt;
   }
 
+  /// Reads the varint or the text that starts `bytes`.
+  virtual ParsedNumber parse(const NumberType& /*type*/, ByteSpan /*bytes*/) const { return {}; }
+
+  /// The inverse. `like` is empty, or else another number whose width and filling to keep. Nothing
+  /// if there is no room for the value.
+  virtual std::optional<std::string> spell(const NumberType& /*type*/, Int /*value*/,
+                                           ByteSpan /*like*/) const {
+    return std::nullopt;
+  }
+
   /// For a message.
   virtual std::string show(const NumberType& type, Int value, bool in_hex) const = 0;
 
@@ -43,22 +67,32 @@ class NumberFamily {
   }
 };
 
+/// What all families of integers have in common.
+class WholeNumbers : public NumberFamily {
+ public:
+  Column column(const NumberType& type, std::string name) const final;
+  std::string show(const NumberType& type, Int value, bool in_hex) const final;
+};
+
 const NumberFamily& integers();
 
-/// How a number lies in its word of 1 to 8 bytes. Reading and writing are inline, as most of a
-/// file's bytes pass through them.
+/// Reading and writing a word are inline, as most of a file's bytes pass through them.
 struct NumberType {
-  std::uint8_t size = 0;
+  std::uint8_t size = 0;  ///< In bytes, of a word or of text.
   std::uint8_t first_bit = 0;
   std::uint8_t bits = 0;
   bool is_signed = false;
   bool is_float = false;
-  bool big_endian = false;
+  bool big_endian = false;       ///< Of a stream of bits: the highest comes first.
+  bool order_from_data = false;  ///< The reader and the writer then set `big_endian` as they go.
+  NumberForm form = NumberForm::word;
   const NumberFamily* family = &integers();
 
   bool operator==(const NumberType&) const = default;
 
-  bool fills_word() const { return bits == 8 * size; }
+  bool is_word() const { return form == NumberForm::word; }
+  bool fills_word() const { return is_word() && bits == 8 * size; }
+  bool shares_word() const { return is_word() && !fills_word(); }
   std::uint64_t mask() const { return ~std::uint64_t{0} >> (64 - bits); }
   std::uint64_t sign() const { return is_signed ? std::uint64_t{1} << (bits - 1) : 0; }
 
@@ -93,6 +127,15 @@ struct NumberType {
     for (std::size_t byte = 0; byte < size; ++byte, word >>= 8) {
       at[byte] &= static_cast<std::uint8_t>(~word);
     }
+  }
+
+  /// The same two for a stream of bits, of whose first byte `first_bit` are taken already.
+  Cell load_bits(const std::uint8_t* at) const;
+  void store_bits(std::uint8_t* at, Cell cell) const;
+
+  /// The word in which a note holds such a number.
+  NumberType in_note() const {
+    return is_word() ? *this : NumberType{.size = 8, .bits = 64, .is_signed = is_signed};
   }
 
   Int value_of(Cell cell) const { return is_signed ? cell : Int{static_cast<std::uint64_t>(cell)}; }

@@ -7,33 +7,20 @@
 namespace tor::layout {
 namespace {
 
-class Rotate final : public Transform {
+class Rotate final : public ByteTransform {
  public:
-  Rotate() : Transform("rotate") {}
+  Rotate() : ByteTransform("rotate") {}
 
-  bool takes_argument() const override { return true; }
-
-  /// It has no end of its own, and makes as many bytes as it takes.
-  StreamExtent measure(ByteSpan bytes, std::optional<std::uint64_t> stated,
-                       std::uint64_t /*limit*/) const override {
-    const std::size_t length = std::min<std::uint64_t>(bytes.size(), stated.value_or(bytes.size()));
-    return {stated > length ? StreamExtent::End::cut_short : StreamExtent::End::reached, length,
-            length};
+  void read(ByteSpan key, ByteSpan stream, std::uint8_t* to) const override {
+    rotate_left(stream, bits_of(key), to);
   }
 
-  void read(Decoder& in, const Stream& stream, std::size_t length,
-            std::span<std::uint8_t> plain) const override {
-    rotate_left(in.inner("stream", length), bits_of(stream), plain.data());
-  }
-
-  std::size_t write(Encoder& /*out*/, const Stream& stream, ByteSpan plain,
-                    Bytes& to) const override {
-    rotate_left(plain, -bits_of(stream), to.extend(plain.size()));
-    return plain.size();
+  void write(ByteSpan key, ByteSpan plain, std::uint8_t* to) const override {
+    rotate_left(plain, -bits_of(key), to);
   }
 
  private:
-  static int bits_of(const Stream& stream) { return static_cast<int>(stream.argument % 8); }
+  static int bits_of(ByteSpan key) { return key.empty() ? 0 : key.front() % 8; }
 
   static void rotate_left(ByteSpan bytes, int bits, std::uint8_t* to) {
     std::ranges::transform(bytes, to, [bits](std::uint8_t byte) { return std::rotl(byte, bits); });

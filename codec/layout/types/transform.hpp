@@ -1,12 +1,12 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
-#include "codec/core/decoder.hpp"
-#include "codec/core/encoder.hpp"
+#include "codec/core/node.hpp"
 #include "codec/layout/types/number.hpp"
 
 namespace tor::layout {
@@ -26,13 +26,6 @@ struct StreamExtent {
   std::uint64_t plain_size = 0;
 };
 
-/// One use of a transform in an entry.
-struct Stream {
-  std::uint64_t index = 0;  ///< That of the nested entry behind it.
-  Int argument = 0;
-  Rule rule;
-};
-
 /// What stands after `via`: a change of bytes that the reader undoes and the writer applies.
 class Transform {
  public:
@@ -41,26 +34,13 @@ class Transform {
 
   std::string_view word() const { return word_; }
 
-  /// Whether an expression in round brackets follows its word.
-  virtual bool takes_argument() const { return false; }
+  /// Nothing for a ByteTransform.
+  virtual std::optional<Compression> compression() const = 0;
 
   /// Walks the stream that starts `bytes`, without keeping what it makes. `stated` is its plain
   /// size, if the file gives one. It may give up after `limit` plain bytes.
   virtual StreamExtent measure(ByteSpan bytes, std::optional<std::uint64_t> stated,
                                std::uint64_t limit) const = 0;
-
-  /// Reads `length` bytes from `in`, as measured, and fills `plain`.
-  virtual void read(Decoder& in, const Stream& stream, std::size_t length,
-                    std::span<std::uint8_t> plain) const = 0;
-
-  /// Appends the stream to `to`. Returns how many of its bytes the nested entry has counted
-  /// already; it counts the others in `out`.
-  virtual std::size_t write(Encoder& out, const Stream& stream, ByteSpan plain,
-                            Bytes& to) const = 0;
-
-  /// The bits that a probe flips in a stream's first byte, one mask for each try. Empty if any
-  /// bytes are a sound stream.
-  virtual std::vector<int> probe_masks() const { return {}; }
 
  private:
   std::string_view word_;
@@ -71,23 +51,33 @@ class Compressor : public Transform {
  public:
   Compressor(std::string_view word, Compression method) : Transform(word), method_(method) {}
 
-  void read(Decoder& in, const Stream& stream, std::size_t length,
-            std::span<std::uint8_t> plain) const final {
-    in.inflate(method_, length, plain, stream.rule, stream.index);
-  }
-
-  std::size_t write(Encoder& out, const Stream& stream, ByteSpan plain, Bytes& to) const final {
-    to.append(out.stream(method_, plain, stream.index));
-    return 0;
-  }
-
-  std::vector<int> probe_masks() const override { return {0x06, 0xF0}; }
+  std::optional<Compression> compression() const final { return method_; }
 
  protected:
   Compression method() const { return method_; }
 
  private:
   Compression method_;
+};
+
+/// A transform that changes each byte where it lies, by a key that stands in round brackets.
+class ByteTransform : public Transform {
+ public:
+  using Transform::Transform;
+
+  std::optional<Compression> compression() const final { return std::nullopt; }
+
+  /// It has no end of its own, and makes as many bytes as it takes.
+  StreamExtent measure(ByteSpan bytes, std::optional<std::uint64_t> stated,
+                       std::uint64_t /*limit*/) const final {
+    const std::size_t length = std::min<std::uint64_t>(bytes.size(), stated.value_or(bytes.size()));
+    return {stated > length ? StreamExtent::End::cut_short : StreamExtent::End::reached, length,
+            length};
+  }
+
+  /// These write as many bytes at `to`. A key that is a number is its lowest byte.
+  virtual void read(ByteSpan key, ByteSpan stream, std::uint8_t* to) const = 0;
+  virtual void write(ByteSpan key, ByteSpan plain, std::uint8_t* to) const = 0;
 };
 
 }  // namespace tor::layout

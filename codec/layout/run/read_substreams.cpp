@@ -1,0 +1,136 @@
+// How the reader takes substreams, the transforms that they lie behind, and nested entries.
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "codec/base/text.hpp"
+#include "codec/layout/run/reader.hpp"
+
+namespace tor::layout {
+
+void PageReader::read_substream(const Field& field) {
+  const Transform* transform = field.transform();
+  const Field& content = field.item();
+  const bool is_compressed = transform != nullptr && transform->compression();
+  const bool is_self_contained = plan_.timings[field].is_self_contained;
+  // With nothing to say where it ends, it takes what its content and its pieces do.
+  const bool has_end = is_compressed || field.expr(Clause::count) || !is_self_contained ||
+                       has_stated_end(plan_.sizes, field);
+  Cursor outer = cursor_;
+  const ByteSpan bytes = transform != nullptr ? read_stream(field) : cursor_.rest();
+  const std::size_t stream_end = cursor_.at;
+
+  Spot start = spot(outer.at);
+  start.is_in_entry = start.is_in_entry && !is_compressed;
+  ReadArea& area = areas_.emplace_back(ReadArea{
+      .bytes = bytes,
+      .start = start,
+      .field = &field,
+      .row = context_.row.index,
+      .has_content = plan_.sizes[content].fixed != 0U && !content.is_scattered(),
+      .payload = transform != nullptr ? outliner_.add_payload(bytes) : outer.area->payload,
+      .offset_in_payload = transform != nullptr ? 0 : outer.area->offset_in_payload + outer.at});
+  const std::size_t slot = plan_.slots[field].area;
+  if (slot != none) slots_[slot] = {Value::of(bytes), areas_.size()};
+  const std::size_t first_task = agenda_.size();
+  cursor_ = {.source = bytes,
+             .area = &area,
+             .limit = bytes.size(),
+             .has_fixed_size = !is_compressed && plan_.sizes[field].checks_size && outer.has_fixed_size,
+             .counts = outer.counts,
+             .is_view = outer.is_view};
+  if (content.kind != Kind::nothing) read(content);
+  align();
+  area.content_size = cursor_.at;
+  const std::size_t size = is_self_contained ? close_area(area, has_end) : bytes.size();
+  if (slot != none) slots_[slot].value = Value::of(bytes.first(size));
+  if (is_self_contained && slot == none && agenda_.size() == first_task && &areas_.back() == &area) {
+    areas_.pop_back();
+  } else {
+    in_.spend_memory(sizeof(ReadArea));
+  }
+  outer.at = is_compressed ? stream_end : outer.at + size;
+  cursor_ = outer;
+}
+
+/// Returns its plain bytes.
+ByteSpan PageReader::read_stream(const Field& field) {
+  using End = StreamExtent::End;
+  const Transform& transform = *field.transform();
+  const Formula& plain_size = plan_.formula(field, Clause::count);
+  std::optional<std::uint64_t> stated;
+  if (plain_size) stated = measure(plain_size, "plain size");
+  const Spot here = spot(cursor_.at);
+  const Spot size_at{plain_size ? where_given(plain_size) : here.offset};
+  ByteSpan stream = cursor_.rest();
+  const std::optional<std::size_t> fixed = plan_.sizes[field.item()].fixed;
+  if (!transform.compression() && !stated && fixed && !has_stated_end(plan_.sizes, field) &&
+      plan_.tables.gaps_table == none)
+    stream = stream.first(std::min(stream.size(), *fixed));
+
+  const StreamExtent extent = transform.measure(stream, stated, in_.limits().inflated);
+  const std::string wanted =
+      stated ? fmt::format("a stream that inflates to {}", counted(*stated, "byte"))
+             : "a whole stream";
+  if (extent.end == End::cut_short && !has_stated_end(plan_.sizes, field)) {
+    Reader::refuse(spot(cursor_.at + extent.length).offset, path_to(field), plan_.rules.truncated,
+                   fmt::format("expected {}, found its end after {}", wanted, extent.plain_size));
+  }
+  const auto refuse_damaged = [&] {
+    refuse(field, here,
+           fmt::format("expected {}, found one that is damaged or cut short after {}", wanted,
+                       extent.plain_size));
+  };
+  if (extent.end == End::cut_short || extent.end == End::damaged) refuse_damaged();
+  if (extent.end != End::over_limit && stated && extent.plain_size != stated) {
+    refuse(field, size_at,
+           fmt::format("expected {}, found one of {}{}", wanted,
+                       extent.end == End::too_large ? "at least " : "", extent.plain_size));
+  }
+  // This refuses a stream that is over the limit, at the field that gives its size.
+  in_.seek(size_at.offset);
+  in_.inner(field.name, 0);
+  const std::span<std::uint8_t> plain = in_.allocate(extent.plain_size);
+  stream = stream.first(extent.length);
+  if (const std::optional<Compression> method = transform.compression()) {
+    const std::string name = field.in_view ? "" : plan_.stream_name(field);
+    if (!in_.inflate_from(stream, *method, plain, name, name == "stream" ? entries_ : context_.row.index))
+      refuse_damaged();
+    // What is inside has as many steps for each of its bytes as the entry has.
+    free_steps_ += 16 * plain.size();
+  } else {
+    const Formula& argument = plan_.formula(field, Clause::argument);
+    std::uint8_t byte = 0;
+    const ByteSpan key = key_of(evaluate(argument), argument.is_text(), byte);
+    static_cast<const ByteTransform&>(transform).read(key, stream, plain.data());
+    if (const std::size_t column = plan_.cells(field).steering_column; column != none)
+      context_.row.set(column, byte);
+  }
+  cursor_.at += extent.length;
+  spend(extent.length);
+  return plain;
+}
+
+void PageReader::read_entry(const Field& field) {
+  const std::size_t index = entries_++;
+  const std::size_t start = cursor_.at;
+  Inner inner{.bytes = cursor_.rest(),
+              .parent_pads = !has_stated_end(plan_.sizes, field),
+              .format = field.as<model::Entry>().format};
+  if (!plan_.tables.has_lone_entry) {
+    inner.index = index;
+    context_.row.set(plan_.cells(field).column, static_cast<Cell>(index));
+  }
+  outliner_.item().cell = static_cast<Cell>(index);
+  in_.seek(spot(start).offset);
+  in_.inner(field.name, 0);
+  const InnerResult result = in_.decode_inner(inner);
+  cursor_.at = inner.parent_pads ? start + result.length : cursor_.limit;
+  if (!cursor_.area->start.is_in_entry && cursor_.counts) return;
+  // Entries that share bytes would otherwise multiply the work at each layer.
+  const std::uint64_t paid = std::max<std::uint64_t>(entry_bytes_, in_.all().size());
+  entry_bytes_ += cursor_.at - start;
+  if (entry_bytes_ > paid) in_.spend_steps(entry_bytes_ - paid);
+}
+
+}  // namespace tor::layout
