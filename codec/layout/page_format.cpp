@@ -22,9 +22,14 @@ struct Compiled {
     details.truncated = plan.rules.truncated;
     details.holds = std::ranges::count(plan.tree, Kind::entry, &Field::kind) > 0 ? "*" : "";
     details.padded_to = plan.root().heading()->padded_to;
-    for (const PageTable* table : plan.page->sources) {
-      if (table->page != page && std::ranges::count(details.other_pages, table->page) == 0)
-        details.other_pages.push_back(table->page);
+    const auto add_page = [&](const std::string& other) {
+      if (other != page && std::ranges::count(details.other_pages, other) == 0)
+        details.other_pages.push_back(other);
+    };
+    for (const PageTable* table : plan.page->sources) add_page(table->page);
+    for (const Field& field : plan.tree) {
+      const auto* entry = field.type.as<model::Entry>();
+      if (entry != nullptr && !entry->format.empty() && entry->format != "raw") add_page(entry->format);
     }
   }
 
@@ -75,15 +80,15 @@ class PageFormat final : private Compiled, public Format {
     return PageReader(plan, schemas_of_plan_, in).run();
   }
 
-  void encode(Encoder& out) const override { PageWriter(plan, schemas_of_plan_, out).run(); }
+  void encode(Encoder& out) const override { write_page(plan, schemas_of_plan_, out); }
 
   bool search_probes(Rule rule, const Node& node, const Attempt& attempt) const override {
-    layout::search_probes(plan, rule, node, attempt);
+    layout::search_probes(plan, schemas_of_plan_, rule, node, attempt);
     return true;
   }
 
-  bool is_stock(std::string_view note, const Kept& /*kept*/) const override {
-    return note.ends_with(unused_suffix) || note.ends_with(present_suffix);
+  bool is_stock(std::string_view name, const Kept& kept) const override {
+    return note::is_stock(name) || (name.ends_with(note::slack) && kept.bytes.empty());
   }
 
   std::vector<const PageTable*> optional_tables() const override {

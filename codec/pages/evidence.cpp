@@ -90,9 +90,8 @@ std::string_view name_of(Confidence confidence) {
   return grade_names.at(static_cast<std::size_t>(confidence));
 }
 
-std::vector<Claim> read_claims(const PageTable& table, std::vector<std::string>& warnings) {
+std::vector<Claim> read_claims(const PageTable& table) {
   std::vector<Claim> claims;
-  std::vector<std::size_t> unsupported;
   for (const PageRow& row : table.rows) {
     Claim claim{&table,
                 &row,
@@ -102,16 +101,9 @@ std::vector<Claim> read_claims(const PageTable& table, std::vector<std::string>&
                 first_filled(table, row, {"Reason", "Note", "Meaning"}),
                 first_filled(table, row, {"Build"})};
     if (claim.build.empty()) claim.build = table.build;
-    if (table.cell(row, "Confidence").empty() ||
-        (claim.source.empty() && claim.confidence != Confidence::unresolved)) {
-      unsupported.push_back(row.line);
-    }
+    claim.lacks_evidence = table.cell(row, "Confidence").empty() ||
+                           (claim.source.empty() && claim.confidence != Confidence::unresolved);
     claims.push_back(std::move(claim));
-  }
-  if (!unsupported.empty()) {
-    warnings.push_back(fmt::format("{}:{}: {} of this table without a confidence or a source",
-                                   table.file, unsupported.front(),
-                                   counted(unsupported.size(), "row")));
   }
   return claims;
 }

@@ -19,13 +19,14 @@ struct Claim {
   std::string source;
   std::string note;   ///< Its Reason, Note or Meaning: for a hold, why.
   std::string build;  ///< The build that it is made for; empty if its sources name none.
+  bool lacks_evidence = false;  ///< It has no Confidence, or a grade and no Source.
 
   /// Whether a named doubt remains.
   bool qualified() const { return name.starts_with("q_"); }
 };
 
-/// The claims of a table. Missing evidence adds to `warnings`; an unknown grade is a PageError.
-std::vector<Claim> read_claims(const PageTable& table, std::vector<std::string>& warnings);
+/// The claims of a table. An unknown grade is a PageError.
+std::vector<Claim> read_claims(const PageTable& table);
 
 /// Adds a warning, by file and line, for each breach of the evidence rules: a confirmed claim has
 /// a source, a hold has a reason, a superseded row has a replacement, a build is named by one hash,

@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "codec/base/text.hpp"
-#include "codec/pages/page_table.hpp"
+#include "codec/pages/settings.hpp"
 
 namespace tor {
 namespace {
@@ -97,7 +97,7 @@ std::size_t line_that_spells(std::string_view source, std::string_view setting) 
 class TableCollector {
  public:
   TableCollector(const PageText& page, std::vector<std::string>& warnings)
-      : page_(page), warnings_(warnings) {}
+      : settings(page.file), page_(page), warnings_(warnings) {}
 
   /// Returns whether there may be more to read inside it.
   bool read(cmark_node* block) {
@@ -108,6 +108,7 @@ class TableCollector {
       heading_ = plain_text(block);
       if (cmark_node_get_heading_level(block) > 1) in_title_ = false;
       build_ = page_build_;
+      settings.add_heading();
     } else if (type == CMARK_NODE_PARAGRAPH) {
       const bool in_list = cmark_node_get_type(cmark_node_parent(block)) == CMARK_NODE_ITEM;
       if (!in_list) read_paragraph(plain_text(block));
@@ -119,19 +120,17 @@ class TableCollector {
     return false;
   }
 
-  bool has_byte_order() const { return big_endian_.has_value(); }
-
   std::vector<PageTable> tables;
   std::size_t padded_to = 0;
-  std::optional<PageError> unclear_setting;
+  SettingCollector settings;
 
  private:
   void read_table(cmark_node* block) {
     PageTable& table = tables.emplace_back(PageTable{.page = page_.name,
                                                      .file = page_.file,
                                                      .heading = heading_,
-                                                     .build = build_,
-                                                     .big_endian = big_endian_.value_or(false)});
+                                                     .build = build_});
+    settings.add_table();
     cmark_node* const header = cmark_node_first_child(block);
     table.columns = cells_of(header);
     // The header's own position is that of any paragraph that it interrupts.
@@ -154,27 +153,13 @@ class TableCollector {
     return cells;
   }
 
-  /// The first such paragraph holds for the whole page, and a later one from there on.
-  void read_byte_order(const std::string& order) {
-    if (order != "big" && order != "little") {
-      unclear_setting = PageError(page_.file, line_,
-                                  fmt::format("Byte order: expected big or little, found \"{}\"{}",
-                                              order, suggestion(order, {"big", "little"})));
-      return;
-    }
-    if (!big_endian_) {
-      for (PageTable& table : tables) table.big_endian = order == "big";
-    }
-    big_endian_ = order == "big";
-  }
-
   void read_paragraph(std::string_view text) {
-    if (const auto order = setting_in(text, "Byte order:")) read_byte_order(*order);
+    settings.add_paragraph(text, line_);
     if (const auto multiple = setting_in(text, "Padded in packs to:")) {
       constexpr std::uint64_t widest = 1 << 16;
       padded_to = parse_number(*multiple).value_or(0);
       if (padded_to == 0 || padded_to > widest) {
-        unclear_setting =
+        settings.unclear =
             PageError(page_.file, line_,
                       fmt::format("Padded in packs to: expected a number from 1 to {}", widest));
       }
@@ -197,7 +182,6 @@ class TableCollector {
   std::vector<std::string>& warnings_;
   std::size_t line_ = 1;
   bool in_title_ = true;
-  std::optional<bool> big_endian_;
   std::string heading_;
   std::string page_build_;
   std::string build_;
@@ -211,15 +195,16 @@ std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::strin
   TableCollector collector(page, warnings);
   for_each_node(parse_markdown(source).get(),
                 [&](cmark_node* block) { return collector.read(block); });
+  collector.settings.apply(collector.tables);
   // A page of plain notes may say what it likes.
   const auto has_values = [](const PageTable& table) {
-    return table.has("Offset") && table.has("Type") && table.has("Value");
+    return (table.has("Offset") || is_short_record(table)) && table.has("Type") && table.has("Value");
   };
   const auto root = std::ranges::find_if(collector.tables, has_values);
   if (root != collector.tables.end()) {
-    if (collector.unclear_setting) throw PageError(*collector.unclear_setting);
+    if (collector.settings.unclear) throw PageError(*collector.settings.unclear);
     root->padded_to = collector.padded_to;
-    if (!collector.has_byte_order())
+    if (!collector.settings.has_byte_order())
       root->stray_byte_order = line_that_spells(source, "Byte order: big");
     const std::size_t stray =
         root->padded_to > 0 ? 0 : line_that_spells(source, "Padded in packs to");

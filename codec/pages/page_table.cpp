@@ -45,6 +45,12 @@ bool is_layout_table(const PageTable& table) {
          table.kind.name == "alphabet";
 }
 
+bool is_short_record(const PageTable& table) {
+  const std::string first = table.columns.empty() ? "" : lower(table.columns.front());
+  return (first == "offset" || first == "size" || first == "type") && table.has("Type") &&
+         table.has("Name") && !(table.has("Offset") && table.has("Size"));
+}
+
 void PageTable::fail(const PageRow& row, const std::string& message) const {
   throw PageError(file, row.line, message);
 }

@@ -73,7 +73,7 @@ struct PageTable {
   bool outside = false;       ///< It came from --docs or an export, not from the program.
   bool restated = false;      ///< It is outside, but drives the codec as the built-in one does.
   bool added = false;         ///< It is outside, and replaces no built-in one.
-  bool big_endian = false;    ///< From the paragraph "Byte order: big".
+  bool big_endian = false;    ///< Its own byte order or else the page's, if that is not from the data.
   std::size_t padded_to = 0;  ///< Of a root, from the paragraph "Padded in packs to: 16".
 
   /// Of a root: a line of its page that says "Byte order: big" where that does not count, or 0.
@@ -96,6 +96,9 @@ struct PageTable {
 
 /// Whether a Type cell can name it: a record, or a table of cases, of names or of letters.
 bool is_layout_table(const PageTable& table);
+
+/// Whether it has the columns of a record that leaves out Offset or Size.
+bool is_short_record(const PageTable& table);
 
 /// Every table of a page, recognised or not. Lines that look like stray rows add to `warnings`.
 std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::string>& warnings);

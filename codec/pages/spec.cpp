@@ -2,10 +2,12 @@
 
 #include <fmt/core.h>
 
+#include <map>
 #include <set>
 
 #include "codec/base/text.hpp"
 #include "codec/pages/described_record.hpp"
+#include "codec/pages/settings.hpp"
 
 namespace tor {
 namespace {
@@ -77,13 +79,60 @@ std::string find_kind(PageTable& table, const std::vector<TableKind>& kinds) {
   return nearly;
 }
 
+/// Whether a Type cell has this word, as in `Thing[4]` or `substream wad.Thing`.
+bool names_in_type(const PageTable& table, const std::string& word) {
+  const auto is_letter = [](char one) { return is_identifier(std::string{'a', one}); };
+  return std::ranges::any_of(table.rows, [&](const PageRow& row) {
+    const std::string type = ' ' + lower(table.cell(row, "Type")) + ' ';
+    for (std::size_t at = 0; (at = type.find(' ' + word, at)) != type.npos; ++at) {
+      if (word.ends_with('.') || !is_letter(type[at + word.size() + 1])) return true;
+    }
+    return false;
+  });
+}
+
+/// Says which tables with no Offset or no Size are records, and not prose.
+class ShortRecords {
+ public:
+  /// Those of the pages of C++ codecs never are.
+  ShortRecords(const std::vector<PageText>& outside, const std::vector<std::string_view>& coded)
+      : outside_(outside), coded_(coded) {}
+
+  bool has(const PageTable& table, const std::vector<PageTable>& of_its_page) {
+    if (!is_short_record(table) || std::ranges::count(coded_, table.page) > 0) return false;
+    const auto named_in = [](const std::vector<PageTable>& tables, const std::string& word) {
+      return std::ranges::any_of(tables, [&](const PageTable& one) { return names_in_type(one, lower(word)); });
+    };
+    if (table.has("Value") || named_in(of_its_page, table.heading)) return true;
+    // This is rare, so the other pages are only now read for it.
+    for (std::vector<std::string> unused; read_ < outside_.size(); ++read_)
+      std::ranges::move(parse_tables(outside_[read_], unused), std::back_inserter(all_));
+    return named_in(all_, table.page + '.' + table.heading);
+  }
+
+ private:
+  const std::vector<PageText>& outside_;
+  const std::vector<std::string_view>& coded_;
+  std::size_t read_ = 0;
+  std::vector<PageTable> all_;
+};
+
+struct Kinds {
+  const std::vector<TableKind>& all;
+  ShortRecords& short_records;
+};
+
 /// The tables of no kind go to `unknown`.
-std::vector<PageTable> recognise(const PageText& page, const std::vector<TableKind>& kinds,
+std::vector<PageTable> recognise(const PageText& page, const Kinds& kinds,
                                  std::vector<std::string>& warnings,
                                  std::vector<PageTable>& unknown) {
   std::vector<PageTable> recognised;
-  for (PageTable& table : parse_tables(page, warnings)) {
-    if (const std::string nearly = find_kind(table, kinds); !nearly.empty()) {
+  std::vector<PageTable> tables = parse_tables(page, warnings);
+  for (PageTable& table : tables) {
+    if (kinds.short_records.has(table, tables)) table.kind = *std::ranges::find(kinds.all, "record", &TableKind::name);
+  }
+  for (PageTable& table : tables) {
+    if (const std::string nearly = table.kind.name.empty() ? find_kind(table, kinds.all) : ""; !nearly.empty()) {
       warnings.push_back(
           fmt::format("{}:{}: passed over a table {}", table.file, table.line, nearly));
       continue;
@@ -124,7 +173,7 @@ const PageTable* likely_original(const PageTable& table, const std::list<PageTab
 
 /// The same for an outside page, with a warning for each table that is passed over. A table is
 /// plainly prose if its first column has no title, or if a built-in page has such a one.
-std::vector<PageTable> recognise_outside(const PageText& page, const std::vector<TableKind>& kinds,
+std::vector<PageTable> recognise_outside(const PageText& page, const Kinds& kinds,
                                          const std::list<PageTable>& built_in,
                                          const std::vector<PageTable>& prose,
                                          std::vector<std::string>& warnings) {
@@ -171,15 +220,12 @@ const PageTable* first_record(const std::vector<PageTable>& tables) {
 
 bool describes_format(const std::vector<PageTable>& tables) {
   const PageTable* root = first_record(tables);
-  return root != nullptr && root->has("Value");
+  return root != nullptr && root->has("Value") && !root->settings.contains(setting::takes);
 }
 
 /// Whether a Type cell has `page.Heading`.
 bool names_page(const PageTable& table, const std::string& page) {
-  return is_layout_table(table) && std::ranges::any_of(table.rows, [&](const PageRow& row) {
-           const std::string type = lower(table.cell(row, "Type"));
-           return type.starts_with(page + '.') || type.find(" as " + page + '.') != type.npos;
-         });
+  return is_layout_table(table) && names_in_type(table, page + '.');
 }
 
 /// It goes into rules, folders and SQL.
@@ -200,16 +246,18 @@ struct NewPage {
   const PageText* text = nullptr;
   std::vector<PageTable> tables;
   std::vector<std::string> warnings;
-  std::string why_not = "it has no record whose first column is Offset";
+  std::string why_not = "it has no record, whose columns start with Offset, or with Type and have Value";
 };
 
-NewPage read_new_page(const PageText& text, const std::vector<TableKind>& kinds,
+NewPage read_new_page(const PageText& text, const Kinds& kinds,
                       const std::vector<PageTable>& prose) {
   NewPage page{&text};
   page.tables = recognise_outside(text, kinds, {}, prose, page.warnings);
   if (const PageTable* root = first_record(page.tables)) {
     page.why_not = fmt::format("its first record, at line {}, has no Value column", root->line);
-    if (const std::string near = suggestion("Value", root->columns);
+    if (root->has("Value")) {
+      page.why_not = fmt::format("its first record, at line {}, takes arguments", root->line);
+    } else if (const std::string near = suggestion("Value", root->columns);
         near.find("\"V") != near.npos) {
       page.why_not += " (its columns are " + join(root->columns, ", ") + ')';
     }
@@ -226,10 +274,12 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
   const auto is_coded = [&](const std::string& page) {
     return std::ranges::count(coded, page) > 0;
   };
+  ShortRecords short_records(outside, coded);
+  const Kinds kinds{format_kinds, short_records};
   std::vector<PageTable> prose;
   for (const PageText& page : built_in) {
     pages_.push_back(page.name);
-    std::vector<PageTable> tables = recognise(page, format_kinds, warnings_, prose);
+    std::vector<PageTable> tables = recognise(page, kinds, warnings_, prose);
     if (!is_coded(page.name) && describes_format(tables)) format_pages_.push_back(page.name);
     for (PageTable& table : tables) tables_.push_back(std::move(table));
   }
@@ -237,7 +287,7 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
   for (const PageText& page : outside) {
     if (is_built_in(page.name) || is_coded(page.name)) {
       std::vector<std::string> unread;
-      std::vector<PageTable> tables = recognise_outside(page, format_kinds, tables_, prose, unread);
+      std::vector<PageTable> tables = recognise_outside(page, kinds, tables_, prose, unread);
       warn_of_unread(page.name, unread);
       if (tables.empty()) {
         warnings_.push_back(fmt::format(
@@ -246,7 +296,7 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
       }
       take_outside(page.name, std::move(tables), is_coded(page.name));
     } else {
-      unknown.push_back(read_new_page(page, format_kinds, prose));
+      unknown.push_back(read_new_page(page, kinds, prose));
     }
   }
   const auto is_wanted = [&](const NewPage& page) {
@@ -318,7 +368,7 @@ void Spec::take_outside(const std::string& page, std::vector<PageTable> tables, 
 }
 
 void Spec::check() {
-  std::set<std::string> ungraded_files;
+  std::map<std::string, std::vector<std::size_t>> without_evidence;  // The lines, by file.
   for (const PageTable& table : tables_) {
     if (table.kind.name == "locations") {
       for (Location& location : read_locations(table)) locations_.push_back(std::move(location));
@@ -335,11 +385,14 @@ void Spec::check() {
         (!graded && is_layout_table(table) && table.kind.name != "record")) {
       continue;
     }
-    // A first draft has no evidence at all, and one warning says so.
-    std::vector<std::string> unsaid;
-    const bool said = !graded && !ungraded_files.insert(table.file).second;
-    for (Claim& claim : read_claims(table, said ? unsaid : warnings_))
+    for (Claim& claim : read_claims(table)) {
+      if (claim.lacks_evidence) without_evidence[table.file].push_back(claim.row->line);
       claims_.push_back(std::move(claim));
+    }
+  }
+  for (const auto& [file, lines] : without_evidence) {
+    notes_.push_back(fmt::format("{}:{}: {} of this page without a confidence or a source", file,
+                                 std::ranges::min(lines), counted(lines.size(), "row")));
   }
   check_evidence(tables_, claims_, warnings_);
 }
@@ -384,14 +437,22 @@ std::vector<Placed> Spec::required_in(std::string_view path) const {
 }
 
 std::string Spec::codec_tables(std::string_view page) const {
-  const bool any_big = std::ranges::any_of(
-      tables_, [&](const PageTable& table) { return table.page == page && table.big_endian; });
-  std::string text;
+  std::vector<const PageTable*> driving;
   for (const PageTable& table : tables_) {
-    if (table.page != page || !table.kind.drives_codec) continue;
+    if (table.page == page && table.kind.drives_codec) driving.push_back(&table);
+  }
+  return codec_text(driving);
+}
+
+std::string codec_text(const std::vector<const PageTable*>& tables) {
+  const bool any_big = std::ranges::any_of(tables, &PageTable::big_endian);
+  std::string text;
+  for (const PageTable* table : tables) {
     if (!text.empty()) text += '\n';
-    if (any_big && !table.big_endian) text += "Byte order: little\n\n";
-    text += canonical_text(table, false);
+    // The tables of a C++ codec may come from two files, each with a byte order of its own.
+    if (any_big && !table->big_endian && !table->page_settings.contains(setting::byte_order))
+      text += "Byte order: little\n\n";
+    text += canonical_text(*table, false);
   }
   return text;
 }
@@ -411,7 +472,7 @@ std::string canonical_text(const PageTable& table, bool with_evidence) {
   std::string text = fmt::format(
       "## {}\n\n", table.kind.per_heading ? markdown_text(table.heading) : table.kind.name);
   if (with_evidence && !table.build.empty()) text += fmt::format("Build: `{}`\n\n", table.build);
-  if (table.big_endian) text += "Byte order: big\n\n";
+  text += settings_text(table);
   if (table.padded_to != 0) text += fmt::format("Padded in packs to: {}\n\n", table.padded_to);
   text += line([](std::string_view column) { return column; });
   text += line([](std::string_view) { return "---"; });

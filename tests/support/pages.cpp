@@ -12,6 +12,7 @@ PageText brief_page(std::string_view text) {
   static const std::map<char, std::string_view> headers{
       {'#', "| Offset | Size | Type | Name | Value | Rule |\n|---|---|---|---|---|---|"},
       {'?', "| Case | Type |\n|---|---|"},
+      {'@', "| Bytes | Text | Arguments |\n|---|---|---|"},
       {'=', "| Number | Name |\n|---|---|"}};
   std::string page = "# t\n";
   while (!text.empty()) {
@@ -19,7 +20,7 @@ PageText brief_page(std::string_view text) {
     if (line.empty()) continue;
     if (headers.contains(line[0])) {
       page += fmt::format("\n## {}\n\n{}\n", line.substr(1), headers.at(line[0]));
-    } else if (line.starts_with("Byte order")) {
+    } else if (line.find('~') == line.npos && line.find(": ") != line.npos) {
       page += '\n' + line + '\n';
     } else {
       std::ranges::replace(line, '~', '|');

@@ -226,6 +226,8 @@ class PageParser final : private Headings {
       std::shared_ptr<const TextEncoding>& alphabet = alphabets_[table];
       return alphabet = alphabet ? alphabet : make_alphabet(*table);
     }
+    if (equal_any_case(name, "utf16") || equal_any_case(name, "utf-16"))
+      throw CellError{"say which byte order UTF-16 has: utf16le or utf16be"};
     std::shared_ptr<const TextEncoding> found = find_text_encoding(name);
     if (found == nullptr) {
       throw CellError{fmt::format("\"{}\" is neither an encoding nor has a table Bytes | Text{}",
