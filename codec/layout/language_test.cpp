@@ -208,7 +208,7 @@ TEST(PageLanguage, PiecesThatCoincideAreSharedWhileTheyAreEqual) {
   EXPECT_EQ(format.edited(bytes, "line.jsonl", "\"a\"", "\"a\""), blob_of(bytes));
   EXPECT_EQ(format.edited(bytes, "line.jsonl", "\"a\"", "\"b\""),
             blob_of("02 03 05 'b' 00 'a' 00"));
-  EXPECT_THAT(format.refusal("02 03 04 'ab' 00"), HasSubstr("t.overlap at 4, lines[1]"));
+  EXPECT_THAT(format.refusal("02 02 04 'ab' 00"), HasSubstr("t.overlap at 2, lines[0]"));
 }
 
 TEST(PageLanguage, AnEmptyPieceKeepsItsOffsetWhateverItIs) {

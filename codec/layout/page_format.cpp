@@ -29,7 +29,8 @@ struct Compiled {
     for (const PageTable* table : plan.page->sources) add_page(table->page);
     for (const Field& field : plan.tree) {
       const auto* entry = field.type.as<model::Entry>();
-      if (entry != nullptr && !entry->format.empty() && entry->format != "raw") add_page(entry->format);
+      if (entry != nullptr && !entry->format.empty() && entry->format != "raw")
+        add_page(entry->format);
     }
   }
 

@@ -17,8 +17,8 @@ struct Claim {
   std::string name;  ///< Its Name or Field cell, or else its first.
   Confidence confidence = Confidence::unresolved;
   std::string source;
-  std::string note;   ///< Its Reason, Note or Meaning: for a hold, why.
-  std::string build;  ///< The build that it is made for; empty if its sources name none.
+  std::string note;             ///< Its Reason, Note or Meaning: for a hold, why.
+  std::string build;            ///< The build that it is made for; empty if its sources name none.
   bool lacks_evidence = false;  ///< It has no Confidence, or a grade and no Source.
 
   /// Whether a named doubt remains.

@@ -126,10 +126,8 @@ class TableCollector {
 
  private:
   void read_table(cmark_node* block) {
-    PageTable& table = tables.emplace_back(PageTable{.page = page_.name,
-                                                     .file = page_.file,
-                                                     .heading = heading_,
-                                                     .build = build_});
+    PageTable& table = tables.emplace_back(
+        PageTable{.page = page_.name, .file = page_.file, .heading = heading_, .build = build_});
     settings.add_table();
     cmark_node* const header = cmark_node_first_child(block);
     table.columns = cells_of(header);
@@ -198,7 +196,8 @@ std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::strin
   collector.settings.apply(collector.tables);
   // A page of plain notes may say what it likes.
   const auto has_values = [](const PageTable& table) {
-    return (table.has("Offset") || is_short_record(table)) && table.has("Type") && table.has("Value");
+    return (table.has("Offset") || is_short_record(table)) && table.has("Type") &&
+           table.has("Value");
   };
   const auto root = std::ranges::find_if(collector.tables, has_values);
   if (root != collector.tables.end()) {

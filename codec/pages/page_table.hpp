@@ -70,10 +70,11 @@ struct PageTable {
   std::vector<std::string> columns;
   std::vector<PageRow> rows;
   TableKind kind;
-  bool outside = false;       ///< It came from --docs or an export, not from the program.
-  bool restated = false;      ///< It is outside, but drives the codec as the built-in one does.
-  bool added = false;         ///< It is outside, and replaces no built-in one.
-  bool big_endian = false;    ///< Its own byte order or else the page's, if that is not from the data.
+  bool outside = false;   ///< It came from --docs or an export, not from the program.
+  bool restated = false;  ///< It is outside, but drives the codec as the built-in one does.
+  bool added = false;     ///< It is outside, and replaces no built-in one.
+  bool big_endian =
+      false;  ///< Its own byte order or else the page's, if that is not from the data.
   std::size_t padded_to = 0;  ///< Of a root, from the paragraph "Padded in packs to: 16".
 
   /// Of a root: a line of its page that says "Byte order: big" where that does not count, or 0.

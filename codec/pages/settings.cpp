@@ -30,13 +30,17 @@ bool has_fields(const PageTable& table) {
 void settle_byte_order(std::vector<PageTable>& tables) {
   std::vector<std::string> orders;
   for (PageTable& table : tables) {
-    const PageSetting& usual = table.page_settings.try_emplace(std::string(setting::byte_order), PageSetting{"little"}).first->second;
+    const PageSetting& usual =
+        table.page_settings.try_emplace(std::string(setting::byte_order), PageSetting{"little"})
+            .first->second;
     const auto own = table.settings.find(setting::byte_order);
     orders.push_back(usual.value);
     orders.push_back((own != table.settings.end() ? own->second : usual).value);
     table.big_endian = orders.back() == "big";
   }
-  const auto is_plain = [&](const std::string& order) { return order == orders.front() && order.find(' ') == order.npos; };
+  const auto is_plain = [&](const std::string& order) {
+    return order == orders.front() && order.find(' ') == order.npos;
+  };
   if (!std::ranges::all_of(orders, is_plain)) return;
   for (PageTable& table : tables) {
     table.settings.erase(std::string(setting::byte_order));
@@ -52,7 +56,8 @@ void SettingCollector::add_paragraph(std::string_view text, std::size_t line) {
     for (const std::string_view label : setting_labels) {
       if (!take_start(rest, fmt::format("{}:", label))) continue;
       rest = trim(rest.substr(0, rest.find_last_not_of(". ") + 1));
-      if (label == setting::encoding || label == setting::otherwise) rest = trim(rest.substr(0, rest.find_first_of("(,;")));
+      if (label == setting::encoding || label == setting::otherwise)
+        rest = trim(rest.substr(0, rest.find_first_of("(,;")));
       const bool is_order = label == setting::byte_order || label == setting::bit_order;
       if (const auto value = is_order ? read_order(label, rest, line) : std::string(rest))
         paragraphs_.push_back({label, {*value, line}, is_of_page, section_, sections_.size()});
@@ -62,8 +67,8 @@ void SettingCollector::add_paragraph(std::string_view text, std::size_t line) {
 }
 
 /// "big" or "little", with any `if` and its test. Other words that follow are prose.
-std::optional<std::string> SettingCollector::read_order(std::string_view label, std::string_view text,
-                                                        std::size_t line) {
+std::optional<std::string> SettingCollector::read_order(std::string_view label,
+                                                        std::string_view text, std::size_t line) {
   const std::string order = lower(text.substr(0, text.find_first_of(" .,;-(")));
   text.remove_prefix(order.size());
   take_start(text, "-endian");
@@ -87,10 +92,11 @@ void SettingCollector::apply(std::vector<PageTable>& tables) const {
   settle_byte_order(tables);
 }
 
-/// One under a record's heading is that record's. Of the others, the first holds for the whole page,
-/// and a later one from there on. The first record's heading stands for the page.
+/// One under a record's heading is that record's. Of the others, the first holds for the whole
+/// page, and a later one from there on. The first record's heading stands for the page.
 void SettingCollector::apply(std::string_view label, std::vector<PageTable>& tables) const {
-  const auto root = static_cast<std::size_t>(std::ranges::find_if(tables, has_fields) - tables.begin());
+  const auto root =
+      static_cast<std::size_t>(std::ranges::find_if(tables, has_fields) - tables.begin());
   const bool is_inherited = label != setting::takes && label != setting::otherwise;
   bool page_has_one = false;
   for (const Paragraph& paragraph : paragraphs_) {
@@ -99,10 +105,13 @@ void SettingCollector::apply(std::string_view label, std::vector<PageTable>& tab
     std::size_t first = static_cast<std::size_t>(begin - sections_.begin());
     std::size_t last = static_cast<std::size_t>(end - sections_.begin());
     // A plain byte order below a table is for those that follow it.
-    const bool is_plain_order = label == setting::byte_order && paragraph.setting.value.find(' ') == std::string::npos;
+    const bool is_plain_order =
+        label == setting::byte_order && paragraph.setting.value.find(' ') == std::string::npos;
     const std::size_t from = is_plain_order ? paragraph.next_table : first;
-    const bool is_of_record = std::any_of(tables.data() + from, tables.data() + std::max(from, last), has_fields);
-    if (is_inherited && (paragraph.is_of_page || (!page_has_one && (!is_of_record || (first <= root && root < last))))) {
+    const bool is_of_record =
+        std::any_of(tables.data() + from, tables.data() + std::max(from, last), has_fields);
+    if (is_inherited && (paragraph.is_of_page ||
+                         (!page_has_one && (!is_of_record || (first <= root && root < last))))) {
       for (PageTable& table : tables) table.page_settings[std::string(label)] = paragraph.setting;
       page_has_one = true;
       continue;
@@ -119,7 +128,8 @@ std::string settings_text(const PageTable& table) {
     text += fmt::format("{}{}: {}\n\n", of_page, label, markdown_text(given.value));
   for (const auto& [label, given] : table.settings)
     text += fmt::format("{}: {}\n\n", label, markdown_text(given.value));
-  if (table.big_endian && !table.page_settings.contains(setting::byte_order)) text += "Byte order: big\n\n";
+  if (table.big_endian && !table.page_settings.contains(setting::byte_order))
+    text += "Byte order: big\n\n";
   return text;
 }
 

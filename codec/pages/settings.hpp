@@ -8,7 +8,8 @@
 
 namespace tor {
 
-/// Collects the paragraphs of a page that are settings, and gives each table those that hold for it.
+/// Collects the paragraphs of a page that are settings, and gives each table those that hold for
+/// it.
 class SettingCollector {
  public:
   explicit SettingCollector(const std::string& file) : file_(file) {}
@@ -33,7 +34,8 @@ class SettingCollector {
     std::size_t next_table = 0;
   };
 
-  std::optional<std::string> read_order(std::string_view label, std::string_view text, std::size_t line);
+  std::optional<std::string> read_order(std::string_view label, std::string_view text,
+                                        std::size_t line);
   void apply(std::string_view label, std::vector<PageTable>& tables) const;
 
   const std::string& file_;

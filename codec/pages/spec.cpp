@@ -101,7 +101,8 @@ class ShortRecords {
   bool has(const PageTable& table, const std::vector<PageTable>& of_its_page) {
     if (!is_short_record(table) || std::ranges::count(coded_, table.page) > 0) return false;
     const auto named_in = [](const std::vector<PageTable>& tables, const std::string& word) {
-      return std::ranges::any_of(tables, [&](const PageTable& one) { return names_in_type(one, lower(word)); });
+      return std::ranges::any_of(
+          tables, [&](const PageTable& one) { return names_in_type(one, lower(word)); });
     };
     if (table.has("Value") || named_in(of_its_page, table.heading)) return true;
     // This is rare, so the other pages are only now read for it.
@@ -129,10 +130,12 @@ std::vector<PageTable> recognise(const PageText& page, const Kinds& kinds,
   std::vector<PageTable> recognised;
   std::vector<PageTable> tables = parse_tables(page, warnings);
   for (PageTable& table : tables) {
-    if (kinds.short_records.has(table, tables)) table.kind = *std::ranges::find(kinds.all, "record", &TableKind::name);
+    if (kinds.short_records.has(table, tables))
+      table.kind = *std::ranges::find(kinds.all, "record", &TableKind::name);
   }
   for (PageTable& table : tables) {
-    if (const std::string nearly = table.kind.name.empty() ? find_kind(table, kinds.all) : ""; !nearly.empty()) {
+    if (const std::string nearly = table.kind.name.empty() ? find_kind(table, kinds.all) : "";
+        !nearly.empty()) {
       warnings.push_back(
           fmt::format("{}:{}: passed over a table {}", table.file, table.line, nearly));
       continue;
@@ -246,7 +249,8 @@ struct NewPage {
   const PageText* text = nullptr;
   std::vector<PageTable> tables;
   std::vector<std::string> warnings;
-  std::string why_not = "it has no record, whose columns start with Offset, or with Type and have Value";
+  std::string why_not =
+      "it has no record, whose columns start with Offset, or with Type and have Value";
 };
 
 NewPage read_new_page(const PageText& text, const Kinds& kinds,
@@ -258,7 +262,7 @@ NewPage read_new_page(const PageText& text, const Kinds& kinds,
     if (root->has("Value")) {
       page.why_not = fmt::format("its first record, at line {}, takes arguments", root->line);
     } else if (const std::string near = suggestion("Value", root->columns);
-        near.find("\"V") != near.npos) {
+               near.find("\"V") != near.npos) {
       page.why_not += " (its columns are " + join(root->columns, ", ") + ')';
     }
   }

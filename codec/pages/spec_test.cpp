@@ -85,8 +85,9 @@ TEST(OutsidePage, ReplacesOnlyTheTablesThatItHas) {
   EXPECT_EQ(spec.required_in("event/event_data.dat").size(), 3U);
   EXPECT_THAT(spec.warnings(),
               ElementsAre(HasSubstr("mine.md:3: passed over the table under \"Mine\""),
-                          HasSubstr("recipes.md: passed over, as it describes no format"),
-                          "mine.md:9: 1 row of this table without a confidence or a source"));
+                          HasSubstr("recipes.md: passed over, as it describes no format")));
+  EXPECT_THAT(spec.notes(),
+              ElementsAre("mine.md:9: 1 row of this page without a confidence or a source"));
 }
 
 TEST(OutsidePage, WarnsOfRowsAndTablesThatItPassesOver) {

@@ -5,8 +5,8 @@
 namespace tor::test {
 
 /// A page named `t`, written briefly. In `text`, a line `#Heading` starts a record, `?Heading` a
-/// table of cases, `=Heading` one of names and `@Heading` an alphabet. A line such as `Takes: n` is a
-/// paragraph; any other is a row, its cells parted by `~`.
+/// table of cases, `=Heading` one of names and `@Heading` an alphabet. A line such as `Takes: n` is
+/// a paragraph; any other is a row, its cells parted by `~`.
 PageText brief_page(std::string_view text);
 
 /// From hex digits and 'quoted text'.

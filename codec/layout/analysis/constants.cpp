@@ -14,7 +14,8 @@ namespace {
 std::string content_of(const model::ByteString& type, const Literal& literal) {
   const std::string bytes = literal.as_bytes(std::nullopt, false);
   if (literal.text.starts_with('"')) return type.content_for(bytes);
-  return std::string(as_text(type.is_filled() ? type.content_of(as_bytes(bytes)) : as_bytes(bytes)));
+  return std::string(
+      as_text(type.is_filled() ? type.content_of(as_bytes(bytes)) : as_bytes(bytes)));
 }
 
 std::string bytes_for(const Field& field, const Size& size, Literal literal) {

@@ -47,7 +47,8 @@ class Deriver : private DerivationInputs {
   bool is_stored(const Field& field) const {
     if (field.in_view) return false;
     if (field.kind == Kind::bytes) return constants[field].bytes.size() != 1;
-    const bool has_value = value_of(field) && visibilities.of(value_of(field)) != Visibility::unseen;
+    const bool has_value =
+        value_of(field) && visibilities.of(value_of(field)) != Visibility::unseen;
     return field.kind == Kind::number &&
            (kept_.contains(&field) || (result_[field].uses.empty() && !has_value));
   }
@@ -115,7 +116,8 @@ class Deriver : private DerivationInputs {
   }
 
   void solve(const Formula& formula) {
-    if (!formula || formula.field->in_view || visibilities.of(formula) == Visibility::unseen) return;
+    if (!formula || formula.field->in_view || visibilities.of(formula) == Visibility::unseen)
+      return;
     const std::size_t at = operand_to_solve(formula);
     const Int factor = at == none ? 0 : factor_of(formula.expr, at);
     if (factor == 0) return;
@@ -175,7 +177,8 @@ class Deriver : private DerivationInputs {
     formula.for_each_operand([&](const Operand& operand) {
       if (operand.aspect != Aspect::value || known_from_[*operand.field] <= user.id) return;
       if (operand.field->kind != Kind::let) kept_.insert(operand.field);
-      if (operand.field->kind != Kind::let || !passed_lets_.emplace(operand.field, &user).second) return;
+      if (operand.field->kind != Kind::let || !passed_lets_.emplace(operand.field, &user).second)
+        return;
       keep_late(formulas.of(*operand.field, Clause::let), user);
       keep_late(formulas.of(*operand.field, Clause::condition), user);
     });
@@ -191,7 +194,8 @@ class Deriver : private DerivationInputs {
       if (field.in_view) continue;
       keep_late(formulas.of(field, Clause::selector), field);
       keep_late(formulas.of(field, Clause::argument), field);
-      if (field.is_parameter() && (field.outer->recurs() || !formulas.recurring_arguments[field].empty()))
+      if (field.is_parameter() &&
+          (field.outer->recurs() || !formulas.recurring_arguments[field].empty()))
         keep_late(formulas.of(field, Clause::let), field);
       for (const Formula& formula : formulas.by_field[field]) {
         formula.for_each_operand([&](const Operand& operand) {
@@ -212,18 +216,19 @@ class Deriver : private DerivationInputs {
       field.source.fail("Value", "a view is never written; name the field that owns its bytes");
     const Formula& condition = formulas.of(field, Clause::condition);
     const bool is_late = field.kind != Kind::let && first_known(condition) > field.id;
-    own.presence_is_guessed =
-        is_late && (field.kind == Kind::pad || field.kind == Kind::slack) &&
-        visibilities.of(condition) == Visibility::placed &&
-        std::ranges::count(condition.operands, nullptr, &Operand::field) > 0;
+    own.presence_is_guessed = is_late && (field.kind == Kind::pad || field.kind == Kind::slack) &&
+                              visibilities.of(condition) == Visibility::placed &&
+                              std::ranges::count(condition.operands, nullptr, &Operand::field) > 0;
     own.presence_from_rows = is_late && !own.presence_is_guessed;
     const Formula& key = formulas.of(field, Clause::argument);
     own.steered_by_rows = std::max(visibilities.of(formulas.of(field, Clause::selector)),
                                    visibilities.of(key)) != Visibility::rows;
     if (own.steered_by_rows && key.is_text())
-      field.source.fail("Type", "a key of several bytes cannot come from a view, as it could not be written");
+      field.source.fail(
+          "Type", "a key of several bytes cannot come from a view, as it could not be written");
     if (field.is_piece() && visibilities.of(formulas.of(field, Clause::area)) == Visibility::unseen)
-      field.source.fail("Offset", "a view cannot choose the substream of a piece, as it could not be written");
+      field.source.fail(
+          "Offset", "a view cannot choose the substream of a piece, as it could not be written");
   }
 
   /// When every use of a number has been passed.
@@ -232,7 +237,8 @@ class Deriver : private DerivationInputs {
     for (const Formula* use : result_[number].uses) {
       timing = later_of(timing, timings[*use->field].done);
       solved_in(*use).for_each_route([&](const Operand& route) {
-        if (route.field == &number) timing = later_of(timing, {common_depth(*use->field, route.head())});
+        if (route.field == &number)
+          timing = later_of(timing, {common_depth(*use->field, route.head())});
       });
     }
     return timing.next();
@@ -250,7 +256,8 @@ class Deriver : private DerivationInputs {
 
   void find_if_unused(const Field& number) {
     Derivation& derivation = result_[number];
-    const bool has_value = value_of(number) && visibilities.of(value_of(number)) != Visibility::unseen;
+    const bool has_value =
+        value_of(number) && visibilities.of(value_of(number)) != Visibility::unseen;
     if (has_value || std::ranges::any_of(derivation.uses, [&](const Formula* use) {
           return always_uses(*use, number);
         })) {

@@ -17,8 +17,8 @@ class FastPathFinder : private FastPathInputs {
     for (std::size_t id = tree.size(); id-- > 0;) {
       const Field& field = tree[id];
       FastPath& path = result_[field];
-      path.is_untracked = !field.condition && !field.place.lies_apart() && !field.in_view && !field.check &&
-                          !field.depends && !timings[field].start.is_deferred() &&
+      path.is_untracked = !field.condition && !field.place.lies_apart() && !field.in_view &&
+                          !field.check && !field.depends && !timings[field].start.is_deferred() &&
                           slots[field].content == none && !sizes[field].checks_size &&
                           !sizes[field].takes_rest && slots[field].size == none &&
                           slots[field].offset == none;

@@ -74,8 +74,8 @@ struct FlatItem {
 };
 
 struct FastPath {
-  /// It has no condition, no place, no test and no Size cell to check, and no expression uses its size or
-  /// its offset. So a walk can go straight to its content.
+  /// It has no condition, no place, no test and no Size cell to check, and no expression uses its
+  /// size or its offset. So a walk can go straight to its content.
   bool is_untracked = false;
 
   /// It is also a whole number that goes into a cell, with nothing to check.

@@ -51,7 +51,8 @@ std::string_view column_of(const Field& field, Clause clause) {
   if (field.kind == Kind::byte_order) return setting::byte_order;
   if (clause == Clause::at || clause == Clause::area) return "Offset";
   if (clause == Clause::size) return "Size";
-  return is_test_after(clause) || (clause == Clause::let && !field.is_parameter()) ? "Value" : "Type";
+  return is_test_after(clause) || (clause == Clause::let && !field.is_parameter()) ? "Value"
+                                                                                   : "Type";
 }
 
 const Field& common_outer(const Field& a, const Field& b) {
@@ -71,7 +72,8 @@ bool is_certain_in(const Field& inner, const Field& outer) {
 
 std::size_t common_depth(const Field& a, const Field& b) {
   const Field* record = a.scope;
-  while (record->scope != nullptr && (record->is_transparent() || record == &b || !record->holds(b)))
+  while (record->scope != nullptr &&
+         (record->is_transparent() || record == &b || !record->holds(b)))
     record = record->scope;
   return record->depth;
 }

@@ -28,7 +28,7 @@ struct Operand {
 
   std::shared_ptr<const Checksum> checksum;
   std::vector<const Field*> covered;  ///< By that checksum,
-  Aspect covered_as = Aspect::size;   ///< which takes their own bytes, or their `area` or `content`.
+  Aspect covered_as = Aspect::size;  ///< which takes their own bytes, or their `area` or `content`.
 
   std::vector<Operand> others;  ///< The routes through the other cases of a variant.
 
@@ -64,12 +64,14 @@ struct Formula {
 
   /// Its operand, if it is what one slot holds and nothing more.
   const Operand* only_slot() const {
-    return nodes == 1 && !operands.empty() && operands.front().is_slot() ? operands.data() : nullptr;
+    return nodes == 1 && !operands.empty() && operands.front().is_slot() ? operands.data()
+                                                                         : nullptr;
   }
 
   /// Its value if every operand were zero: the `b` of `a × count + b`.
   std::optional<Int> at_zero() const {
-    const std::optional<Value> value = evaluate(*expr, [](std::size_t /*index*/) { return Value{}; });
+    const std::optional<Value> value =
+        evaluate(*expr, [](std::size_t /*index*/) { return Value{}; });
     return value ? std::optional(value->number) : std::nullopt;
   }
 

@@ -140,7 +140,8 @@ class PathFinder {
   }
 
   bool wants_each(const Route& route) const {
-    return reference_.fold != Fold::no && std::ranges::count(route.steps, Way::each, &Route::Step::way) == 0;
+    return reference_.fold != Fold::no &&
+           std::ranges::count(route.steps, Way::each, &Route::Step::way) == 0;
   }
 
   static Route onward(Route route, const Field& field, std::optional<Route::Step> step = {}) {
@@ -208,7 +209,8 @@ class PathFinder {
       return false;
     ++aliases_;
     for (const Route& start : PathFinder(*route.field, Clause::let, *named, aliases_).run(false)) {
-      if (start.field->kind != Kind::bytes || !path.starts_with("[]")) descend(start, path, subscripts);
+      if (start.field->kind != Kind::bytes || !path.starts_with("[]"))
+        descend(start, path, subscripts);
     }
     --aliases_;
     return !routes_.empty();
@@ -248,8 +250,9 @@ std::string why_not_found(const Field& from, Clause clause, const Reference& ref
   if (has_start && reference.fold != Fold::no && start == name)
     return fmt::format("\"{}\" is not an array", name);
   if (has_start && start != name) {
-    return fmt::format("\"{}\" has no part \"{}\"; a field of an array's item is named as in {}[0].x",
-                       start, name.substr(start.size()), start);
+    return fmt::format(
+        "\"{}\" has no part \"{}\"; a field of an array's item is named as in {}[0].x", start,
+        name.substr(start.size()), start);
   }
   return fmt::format("there is no field \"{}\"{}", name, suggestion(name, visible));
 }

@@ -33,8 +33,9 @@ struct Route {
 
 /// Looks in the record of `from`, and then in those around it. Only then does it look in their
 /// inline records, whose fields can also be named by their path. A Value sees later fields too, and
-/// `until` sees all of its item. Any other clause finds a later field only if no earlier one has the
-/// name. There is a route for each case of a variant on the way, and none if the name is unknown.
+/// `until` sees all of its item. Any other clause finds a later field only if no earlier one has
+/// the name. There is a route for each case of a variant on the way, and none if the name is
+/// unknown.
 std::vector<Route> find_routes(const Field& from, Clause clause, const Reference& reference);
 
 /// The message for a name that has no route.

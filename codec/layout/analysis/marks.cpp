@@ -21,10 +21,13 @@ class MarkFinder {
   /// Given the offset after the field above, if that is fixed, gives the one after this field.
   std::optional<std::size_t> step_over(const Field& field, std::optional<std::size_t> offset) {
     if (field.is_scattered()) return offset;
-    if (field.place.is_view && !field.place.at && offset && !field.condition) search(field, *offset);
-    if (!field.place.lies_apart()) return offset && !field.condition ? search(field, *offset) : std::nullopt;
+    if (field.place.is_view && !field.place.at && offset && !field.condition)
+      search(field, *offset);
+    if (!field.place.lies_apart())
+      return offset && !field.condition ? search(field, *offset) : std::nullopt;
     const std::optional<Int> at = constant_of(field.place.at);
-    if (at && *at >= 0 && *at <= std::numeric_limits<std::int32_t>::max() && !field.condition && !field.place.area && !in_substream_) {
+    if (at && *at >= 0 && *at <= std::numeric_limits<std::int32_t>::max() && !field.condition &&
+        !field.place.area && !in_substream_) {
       search(field, static_cast<std::size_t>(*at));
     }
     return offset;
@@ -56,8 +59,10 @@ class MarkFinder {
     for (const std::string& bytes : own.bytes) {
       const auto& type = field.as<model::ByteString>();
       const bool is_whole = type.length && type.end_mark.empty() && type.filling.size() <= 1;
-      mark.forms.push_back(bytes + (is_whole ? std::string(*type.length - bytes.size(), type.filling.c_str()[0])
-                                    : type.mark_use == model::ByteString::MarkUse::through ? "" : type.terminator));
+      mark.forms.push_back(
+          bytes + (is_whole ? std::string(*type.length - bytes.size(), type.filling.c_str()[0])
+                   : type.mark_use == model::ByteString::MarkUse::through ? ""
+                                                                          : type.terminator));
     }
     if (field.is_bit_field()) return;
     for (const Int number : own.number ? std::vector{*own.number} : own.numbers) {

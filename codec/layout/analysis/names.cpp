@@ -21,7 +21,8 @@ class NameResolver {
   NameResolver(const FieldTree& tree, const Sizes& sizes)
       : tree_(tree),
         sizes_(sizes),
-        result_{decltype(Formulas::by_field)(tree), {}, decltype(Formulas::recurring_arguments)(tree)},
+        result_{
+            decltype(Formulas::by_field)(tree), {}, decltype(Formulas::recurring_arguments)(tree)},
         partners_(tree),
         lets_(tree) {}
 
@@ -32,7 +33,8 @@ class NameResolver {
     }
     resolve(tree_.front());
     for (const Field& field : tree_) {
-      for (const Field* argument : result_.recurring_arguments[field]) require_alike(field, *argument);
+      for (const Field* argument : result_.recurring_arguments[field])
+        require_alike(field, *argument);
     }
     return std::move(result_);
   }
@@ -53,7 +55,8 @@ class NameResolver {
     }
     for (const Field* inner : field.inner) resolve(*inner);
     resolve(field, Clause::until);
-    if (field.is_scattered() && (partners_[*field.offsets] != &field || !field.offsets->is_before(field)))
+    if (field.is_scattered() &&
+        (partners_[*field.offsets] != &field || !field.offsets->is_before(field)))
       field.source.fail("Offset", "expected an array of offsets that is always read before it");
   }
 
@@ -73,7 +76,8 @@ class NameResolver {
     if (std::exchange(lets_[let], LetState::busy) == LetState::busy)
       let.source.fail("Value", fmt::format("\"{}\" depends on itself", let.name));
     if (++open_lets_ > model::deepest_record)
-      let.source.fail("Value", fmt::format("over {} lets name later ones in turn", model::deepest_record));
+      let.source.fail("Value",
+                      fmt::format("over {} lets name later ones in turn", model::deepest_record));
     if (!is_alias(let)) resolve(let, Clause::let);
     Formula& formula = result_.by_field[let][static_cast<std::size_t>(Clause::let)];
     if (const model::NameTable* names = let.as<model::Let>().name_table) {
@@ -95,7 +99,8 @@ class NameResolver {
       resolve_let(field);
       return field.kind == Kind::number || field.kind == Kind::bytes ||
              result_.of(field, Clause::let) ||
-             (field.kind == Kind::numbers && !let.is_parameter() && array_around(let, field) != nullptr);
+             (field.kind == Kind::numbers && !let.is_parameter() &&
+              array_around(let, field) != nullptr);
     });
   }
 
@@ -105,7 +110,8 @@ class NameResolver {
     const auto* named = argument.as<model::Let>().expr->as<Reference>();
     const bool is_passed_on = named != nullptr && equal_any_case(named->name, parameter.name);
     if (first ? again && again.is_text() == first.is_text() : is_passed_on) return;
-    argument.source.fail("Type", fmt::format("where a record recurs, \"{}\" must stay of one kind, and a record or an array must be passed on as it is",
+    argument.source.fail("Type", fmt::format("where a record recurs, \"{}\" must stay of one kind, "
+                                             "and a record or an array must be passed on as it is",
                                              parameter.name));
   }
 
@@ -133,7 +139,9 @@ class NameResolver {
     if (formula.operands.empty() && !formula.at_zero()) {
       throw CellError{fmt::format("{} overflows or divides by zero", expr.text)};
     }
-    const bool needs_number = is_subscript || clause <= Clause::count || clause == Clause::value;
+    const bool needs_number = is_subscript || clause <= Clause::count || clause == Clause::value ||
+                              (clause == Clause::argument && field.transform() != nullptr &&
+                               !field.transform()->takes_bytes());
     if (bound.is_text && needs_number) {
       throw CellError{fmt::format("expected a number, found the text {}", expr.text)};
     }
@@ -161,8 +169,8 @@ class NameResolver {
   Binding bind_name(Formula& formula, const Field& from, const Reference& reference) {
     std::vector<Route> routes = find_routes(from, formula.clause, reference);
     // A later field of the name of a word hides it only where later fields can be named.
-    const bool is_hidden = !routes.empty() && (is_test_after(formula.clause) ||
-                                               routes.front().field->id < from.end);
+    const bool is_hidden =
+        !routes.empty() && (is_test_after(formula.clause) || routes.front().field->id < from.end);
     if (const ExprPtr word = is_hidden ? nullptr : bind_word(formula, from, reference))
       return {.type = plain_number("u64"), .inlined = word};
     if (routes.empty()) throw CellError{why_not_found(from, formula.clause, reference)};
@@ -174,7 +182,8 @@ class NameResolver {
       operand.others.push_back(operand_for(formula, from, reference, route));
       const Binding other{.type = type_of(operand.others.back())};
       if (other.is_text() != binding.is_text())
-        throw CellError{fmt::format("\"{}\" is a number in one case and text in another", reference.name)};
+        throw CellError{
+            fmt::format("\"{}\" is a number in one case and text in another", reference.name)};
       if (other.type.word().bits > binding.type.word().bits) binding.type = other.type;
     }
     const Formula* let = inlined_let(operand, from);
@@ -203,7 +212,8 @@ class NameResolver {
     if (word == "index") {
       const Field* item = &from;
       while (item != nullptr && !item->is_item()) item = item->outer;
-      if (item == nullptr) throw CellError{"\"index\" is for the items of an array, and this is in none"};
+      if (item == nullptr)
+        throw CellError{"\"index\" is for the items of an array, and this is in none"};
       return add(Aspect::index);
     }
     // The key of `xor(A5)`.
@@ -217,8 +227,9 @@ class NameResolver {
     const auto lacks = [&](const Route& route) {
       const Field& field = *route.field;
       if (field.kind == Kind::bytes) return false;
-      return reference.aspect == Aspect::count ? !field.is_array()
-                                               : field.kind != Kind::number && field.kind != Kind::let;
+      return reference.aspect == Aspect::count
+                 ? !field.is_array()
+                 : field.kind != Kind::number && field.kind != Kind::let;
     };
     if (!std::ranges::all_of(routes, lacks)) std::erase_if(routes, lacks);
   }
@@ -245,7 +256,8 @@ class NameResolver {
     const Field& row = row_around(*operand.field);
     const bool same_item = !from.is_item() && &row_around(from) == &row;
     let.for_each_operand([&](const Operand& one) {
-      is_movable = is_movable && (one.field != nullptr || (one.aspect == Aspect::index && same_item));
+      is_movable =
+          is_movable && (one.field != nullptr || (one.aspect == Aspect::index && same_item));
     });
     return is_movable ? &let : nullptr;
   }
@@ -261,11 +273,11 @@ class NameResolver {
       if (step.position && is_folded)
         throw CellError{"no subscript can follow the array of a sum, min or max"};
       const Clause clause = step.from == &from ? formula.clause : Clause::let;
-      operand.steps.push_back(
-          {step.way, step.field,
-           step.position ? std::make_shared<const Formula>(bind_formula(
-                               *step.position, *formula.field, *step.from, clause, true))
-                         : nullptr});
+      operand.steps.push_back({step.way, step.field,
+                               step.position
+                                   ? std::make_shared<const Formula>(bind_formula(
+                                         *step.position, *formula.field, *step.from, clause, true))
+                                   : nullptr});
     }
     if (reference.aspect == Aspect::value) {
       find_value(from, operand);
@@ -303,8 +315,10 @@ class NameResolver {
     }
     operand.field = field;
     if (field == nullptr) operand.aspect = Aspect::entry_end;
-    if (field != nullptr && field->in_view && formula.clause == Clause::area && !formula.field->in_view)
-      throw CellError{fmt::format("\"{}\" is a view, so only a view can lie in it", reference.name)};
+    if (field != nullptr && field->in_view && formula.clause == Clause::area &&
+        !formula.field->in_view)
+      throw CellError{
+          fmt::format("\"{}\" is a view, so only a view can lie in it", reference.name)};
   }
 
   /// Makes an operand name the field whose offset, size or bytes are meant: an item rather than its
@@ -359,9 +373,8 @@ class NameResolver {
           fmt::format("expected \"{}\" after \"{}\", in the same record", last.name, first.name)};
     }
     std::vector<const Field*> fields = &first == &last ? std::vector{&first} : first.scope->inner;
-    std::erase_if(fields, [&](const Field* field) {
-      return field->id < first.id || field->id > last.id;
-    });
+    std::erase_if(fields,
+                  [&](const Field* field) { return field->id < first.id || field->id > last.id; });
     return fields;
   }
 
@@ -392,7 +405,8 @@ class NameResolver {
     const bool is_text = field->kind == Kind::bytes || result_.of(*field, Clause::let).is_text();
     const bool is_byte = !operand.steps.empty() && operand.steps.back().way == Way::byte;
     if (is_text ? operand.fold != Fold::no : is_byte)
-      throw CellError{fmt::format("\"{}\" is {}", field->name, is_text ? "not a number" : "not an array")};
+      throw CellError{
+          fmt::format("\"{}\" is {}", field->name, is_text ? "not a number" : "not an array")};
   }
 
   /// To the item of `array` that has the position of the current item of `main_array`.
@@ -408,7 +422,8 @@ class NameResolver {
   /// inside an array of as many. Null if it is not.
   const Field* array_around(const Field& from, const Field& numbers) const {
     const Field* partner = partners_[numbers];
-    for (const Field* item = &from; item != nullptr && numbers.is_before(from); item = item->outer) {
+    for (const Field* item = &from; item != nullptr && numbers.is_before(from);
+         item = item->outer) {
       if (item->is_item() &&
           (partner != nullptr ? partner == item->outer : can_share_rows(numbers, *item->outer))) {
         return item->outer;

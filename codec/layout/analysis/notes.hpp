@@ -15,10 +15,10 @@ inline constexpr std::string_view spare = ".spare";  ///< The bits that fill a b
 inline constexpr std::string_view slack = ".slack";  ///< Stock if it is all filling.
 
 // What the rows cannot say, but is no departure.
-inline constexpr std::string_view unused = ".unused";    ///< A derived number that gave nothing.
-inline constexpr std::string_view present = ".present";  ///< An empty array is there.
-inline constexpr std::string_view absent = ".absent";    ///< A pad or a terminator is not.
-inline constexpr std::string_view style = ".style";      ///< The entry's first number in text.
+inline constexpr std::string_view unused = ".unused";      ///< A derived number that gave nothing.
+inline constexpr std::string_view present = ".present";    ///< An empty array is there.
+inline constexpr std::string_view absent = ".absent";      ///< A pad or a terminator is not.
+inline constexpr std::string_view style = ".style";        ///< The entry's first number in text.
 inline constexpr std::string_view spelling = ".spelling";  ///< One that is written otherwise.
 inline constexpr std::string_view gaps = ".gaps";          ///< Those of a substream.
 inline constexpr std::string_view depends = ".depends";  ///< CRCs of the other fields, and its own.

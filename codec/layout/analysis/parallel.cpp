@@ -31,7 +31,8 @@ ItemCount item_count(const Field& array, const Sizes& sizes, const Formulas& for
   ItemCount linear{*base / unit};
   for (std::size_t at = 0; at < formula.operands.size(); ++at) {
     const Int factor = factor_of(formula.expr, at);
-    if (factor == 0 || factor % unit != 0 || !formula.operands[at].is_slot()) return {.expr = array.expr(Clause::count)};
+    if (factor == 0 || factor % unit != 0 || !formula.operands[at].is_slot())
+      return {.expr = array.expr(Clause::count)};
     linear.terms.emplace_back(factor / unit, formula.operands[at].field,
                               formula.operands[at].aspect);
   }

@@ -26,21 +26,23 @@ struct Plan {
   const Visibilities visibilities{tree, formulas};
   const Constants constants = find_constants(tree, sizes, formulas);
   const Parallels parallels = find_parallel_arrays(tree, sizes, formulas);
-  const Derivations derived = find_derived(tree, {sizes, formulas, timings, visibilities, constants, parallels});
+  const Derivations derived =
+      find_derived(tree, {sizes, formulas, timings, visibilities, constants, parallels});
   const Tables tables = lay_out_tables(*page, tree, formulas, parallels, derived);
   const std::vector<Schema> schemas = complete_schemas(tree, formulas, parallels, derived, tables);
   const std::vector<Mark> marks = find_marks(tree, sizes, constants);
   const Rules rules = list_rules(*page, tree, sizes, formulas, constants, parallels, marks);
   const Slots slots = assign_slots(tree, formulas, parallels);
-  const FastPaths fast_paths =
-      find_fast_paths(tree, {sizes, formulas, timings, constants, parallels, derived, tables, slots});
+  const FastPaths fast_paths = find_fast_paths(
+      tree, {sizes, formulas, timings, constants, parallels, derived, tables, slots});
   const PerField<Outline::Field> outline_fields = describe_fields(tree, formulas);
 
   /// Whether anything asks where the size around it ends, which the writer must then track.
   const bool needs_limits = std::ranges::any_of(tree, [this](const Field& field) {
     bool found = field.kind == Kind::slack;
     for (const Formula& one : formulas.by_field[field])
-      one.for_each_operand([&](const Operand& used) { found = found || used.aspect == Aspect::limit; });
+      one.for_each_operand(
+          [&](const Operand& used) { found = found || used.aspect == Aspect::limit; });
     return found;
   });
 

@@ -19,8 +19,8 @@ bool can_fail(const Formula& formula) {
     const auto* operation = node.as<Expr::Operation>();
     if (operation == nullptr) return;
     const Op op = operation->op;
-    found = found || op == Op::divide || op == Op::remainder || op == Op::shift_left || op == Op::number ||
-            (op == Op::multiply && formula.operands.size() > 1) ||
+    found = found || op == Op::divide || op == Op::remainder || op == Op::shift_left ||
+            op == Op::number || (op == Op::multiply && formula.operands.size() > 1) ||
             (must_be_positive && (op == Op::subtract || op == Op::negate));
   });
   return found ||
@@ -67,8 +67,8 @@ bool can_leave_bytes(const Field& field, const Sizes& sizes, const Formula& size
 
 /// Whether it is an array that an item of no bytes would leave with no end.
 bool can_be_endless(const Field& field, const Sizes& sizes) {
-  return field.is_array() && sizes[field.item()].least + sizes[field.item()].least_bits == 0 && !field.expr(Clause::count) &&
-         !field.is_scattered();
+  return field.is_array() && sizes[field.item()].least + sizes[field.item()].least_bits == 0 &&
+         !field.expr(Clause::count) && !field.is_scattered();
 }
 
 }  // namespace
@@ -82,8 +82,8 @@ Rules list_rules(const model::Page& page, const FieldTree& tree, const Sizes& si
   };
   add(marks.empty() ? rules.truncated : marks.front().field->rule);
   for (const Field& field : tree) {
-    if ((field.value && !field.usually()) || field.check || is_checked_stream(field) || can_be_misspelt(field) ||
-        sizes[field].checks_offset ||
+    if ((field.value && !field.usually()) || field.check || is_checked_stream(field) ||
+        can_be_misspelt(field) || sizes[field].checks_offset ||
         can_leave_bytes(field, sizes, formulas.of(field, Clause::size)) ||
         (field.kind == Kind::variant && constants[field].cases.other == nullptr) ||
         can_be_endless(field, sizes) || parallels[field].count_can_differ ||
@@ -91,7 +91,8 @@ Rules list_rules(const model::Page& page, const FieldTree& tree, const Sizes& si
       add(field.rule);
     }
   }
-  if (std::ranges::any_of(tree, [](const Field& field) { return field.is_piece() && !field.place.may_overlap; }))
+  if (std::ranges::any_of(
+          tree, [](const Field& field) { return field.is_piece() && !field.place.may_overlap; }))
     add(rules.overlap);
   add(rules.truncated);
   return rules;

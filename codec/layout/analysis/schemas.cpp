@@ -30,7 +30,8 @@ void declare_belongings(const Field& field, const Parallels& parallels, const De
   declare(field.usually() || field.kind == Kind::pad, "");
   declare(derived[field].may_go_unused, note::unused);
   declare(derived[field].presence_from_rows, note::present);
-  declare(derived[field].presence_is_guessed || (bytes != nullptr && bytes->may_lack_mark), note::absent);
+  declare(derived[field].presence_is_guessed || (bytes != nullptr && bytes->may_lack_mark),
+          note::absent);
   declare(form == NumberForm::bits, note::spare);
   declare(form == NumberForm::varint || form == NumberForm::text, note::spelling);
   declare(field.kind == Kind::slack || (bytes != nullptr && bytes->is_filled()), note::slack);
@@ -96,7 +97,8 @@ std::vector<Schema> complete_schemas(const FieldTree& tree, const Formulas& form
   }
   if (tables.gaps_table != none) schemas[tables.gaps_table].gaps = note::gaps_file;
   for (const Field& field : tree) {
-    if (field.outer != nullptr && !field.in_view && !field.is_parameter()) declare_belongings(field, parallels, derived, tables, schemas);
+    if (field.outer != nullptr && !field.in_view && !field.is_parameter())
+      declare_belongings(field, parallels, derived, tables, schemas);
   }
   for (auto& [id, arrays] : arrays_by_count(tree, formulas, parallels)) {
     const Field& count = tree[id];

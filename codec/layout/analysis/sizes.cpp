@@ -86,7 +86,8 @@ class SizeFinder {
       field.source.fail("Type", fmt::format("char[N] holds at most {} bytes", longest_filled));
     }
     if (bytes.length) return exactly(*bytes.length);
-    const bool takes_mark = !bytes.may_lack_mark && bytes.mark_use != model::ByteString::MarkUse::before;
+    const bool takes_mark =
+        !bytes.may_lack_mark && bytes.mark_use != model::ByteString::MarkUse::before;
     return {.least = takes_mark ? bytes.terminator.size() : 0,
             .takes_rest = !bytes.count && bytes.terminator.empty()};
   }
@@ -102,7 +103,8 @@ class SizeFinder {
 
   Size size_of_variant(const Field& field) {
     for (const Field* choice : field.inner) measure(*choice);
-    Size size{step_of(field.item()).fixed, step_of(field.item()).least, step_of(field.item()).least_bits};
+    Size size{step_of(field.item()).fixed, step_of(field.item()).least,
+              step_of(field.item()).least_bits};
     for (const Field* choice : field.inner) {
       size.least = std::min(size.least, step_of(*choice).least);
       size.least_bits = std::min(size.least_bits, step_of(*choice).least_bits);
@@ -146,7 +148,8 @@ class SizeFinder {
             field.place.offset < size.fixed ? "overlaps" : "leaves a gap after", *size.fixed));
       }
       const Size step = step_of(field);
-      if (step.least + step.least_bits > 0) require_bytes_left(field, std::span(record.inner).first(at));
+      if (step.least + step.least_bits > 0)
+        require_bytes_left(field, std::span(record.inner).first(at));
       size.least = std::min(size.least + step.least, model::largest_stated);
       size.least_bits = std::min(size.least_bits + step.least_bits, model::largest_stated);
       size.fixed = step.fixed && size.fixed
@@ -199,8 +202,10 @@ class SizeFinder {
 bool has_stated_end(const Sizes& sizes, const Field& field) {
   const Field& outer = *field.outer;
   return sizes[field].checks_size || sizes[field].takes_rest ||
-         (outer.transform() != nullptr && (field.kind == Kind::entry || outer.transform()->compression())) ||
-         ((outer.kind == Kind::variant || outer.kind == Kind::substream) && has_stated_end(sizes, outer));
+         (outer.transform() != nullptr &&
+          (field.kind == Kind::entry || outer.transform()->compression())) ||
+         ((outer.kind == Kind::variant || outer.kind == Kind::substream) &&
+          has_stated_end(sizes, outer));
 }
 
 Sizes find_sizes(const FieldTree& tree) {

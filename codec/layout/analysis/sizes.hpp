@@ -11,7 +11,7 @@ struct Size {
   std::optional<std::size_t> fixed;
   std::size_t least = 0;
   std::size_t least_bits = 0;  ///< Of the `b5` and such in it, which `least` leaves out.
-  bool takes_rest = false;  ///< Of its own Size, or else of the size around it.
+  bool takes_rest = false;     ///< Of its own Size, or else of the size around it.
 
   // What could not be checked against the types, and so is left to the reader and the writer.
   bool checks_size = false;

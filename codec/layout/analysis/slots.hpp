@@ -23,13 +23,11 @@ struct FieldSlots {
   std::size_t first = 0;
   std::size_t end = 0;
 
-  std::size_t of(Aspect aspect) const {
-    return this->*by_aspect[static_cast<std::size_t>(aspect)];
-  }
+  std::size_t of(Aspect aspect) const { return this->*by_aspect[static_cast<std::size_t>(aspect)]; }
 
-  static constexpr std::array by_aspect{&FieldSlots::value,    &FieldSlots::count, &FieldSlots::size,
-                                        &FieldSlots::offset,   &FieldSlots::area,  &FieldSlots::content,
-                                        &FieldSlots::position, &FieldSlots::items};
+  static constexpr std::array by_aspect{
+      &FieldSlots::value, &FieldSlots::count,   &FieldSlots::size,     &FieldSlots::offset,
+      &FieldSlots::area,  &FieldSlots::content, &FieldSlots::position, &FieldSlots::items};
 };
 
 /// The root's `end` is their number.

@@ -158,7 +158,8 @@ class TableMapper {
     return std::ranges::all_of(variant.inner, [&](const Field* choice) {
       const Field& content = choice->content();
       if (choice->condition) return false;
-      if (content.kind == Kind::row) return seen.insert(content.heading()->page + '.' + content.heading()->heading).second;
+      if (content.kind == Kind::row)
+        return seen.insert(content.heading()->page + '.' + content.heading()->heading).second;
       if (content.kind == Kind::nothing) return seen.insert("").second;
       return derived_[content].is_stored && seen.insert(type_word(content.type)).second;
     });
@@ -280,7 +281,8 @@ class TableMapper {
     }
     if (field.is_piece())
       add_column(path, {Column::position(field.name + "_found_at")}, where, own.found_at_column);
-    if (derived_[field].steered_by_rows && !(field.kind == Kind::variant && has_distinct_cases(field)))
+    if (derived_[field].steered_by_rows &&
+        !(field.kind == Kind::variant && has_distinct_cases(field)))
       add_column(path, steering_draft(field), where, own.steering_column);
     if (has_cell(field)) add_column(path, draft_of(field), where, own.column);
     if (field.kind == Kind::entry && !result_.has_lone_entry) {

@@ -73,7 +73,7 @@ struct Tables {
 Column column_for(const Field& field, const Formulas& formulas);
 
 /// Throws PageError if there would be more tables or columns than SQL allows.
-Tables lay_out_tables(const model::Page& page, const FieldTree& tree, const Formulas& formulas, const Parallels& parallels,
-                      const Derivations& derived);
+Tables lay_out_tables(const model::Page& page, const FieldTree& tree, const Formulas& formulas,
+                      const Parallels& parallels, const Derivations& derived);
 
 }  // namespace tor::layout

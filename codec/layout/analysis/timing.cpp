@@ -21,7 +21,8 @@ class TimingFinder {
     }
     for (const Field& field : tree_) {
       FieldTiming& own = result_[field];
-      own.done = later_of(start_of(field), field.outer != nullptr ? result_[*field.outer].done : Timing{});
+      own.done =
+          later_of(start_of(field), field.outer != nullptr ? result_[*field.outer].done : Timing{});
       if (unit_of(field) == nullptr) timing_to_read(field, nullptr);
       own.value = timing_of(formulas_.of(field, Clause::value), nullptr).next();
       own.check = timing_of(formulas_.of(field, Clause::check), nullptr).next();
@@ -52,7 +53,8 @@ class TimingFinder {
     if (std::exchange(states_[unit], State::busy) == State::busy)
       unit.source.fail(fmt::format("\"{}\" cannot be read before itself", unit.name));
     if (++open_ > model::deepest_record)
-      unit.source.fail(fmt::format("over {} fields wait for each other in turn", model::deepest_record));
+      unit.source.fail(
+          fmt::format("over {} fields wait for each other in turn", model::deepest_record));
     for (const Field* field : members_[unit])
       own.start = later_of(own.start, timing_to_read(*field, &unit).next());
     if ((unit.is_scattered() ? unit.item() : unit).place.to_next) {
@@ -68,7 +70,8 @@ class TimingFinder {
   Timing timing_to_read(const Field& field, const Field* unit) {
     Timing timing;
     for (const Formula& formula : formulas_.by_field[field]) {
-      if (formula && !is_test_after(formula.clause)) timing = later_of(timing, timing_of(formula, unit));
+      if (formula && !is_test_after(formula.clause))
+        timing = later_of(timing, timing_of(formula, unit));
     }
     return timing;
   }
@@ -79,26 +82,31 @@ class TimingFinder {
       if (!until.is_deferred()) return;
       timing = later_of(timing, until);
       if (is_test_after(formula.clause) || (unit != nullptr && !unit->holds(cause))) return;
-      formula.field->source.fail(
-          column_of(*formula.field, formula.clause),
-          cause.is_before(*formula.field)
-              ? fmt::format("\"{}\" waits for later fields, so only a Value, a let or another piece can use it", cause.name)
-              : fmt::format("\"{}\" is not read until line {}; only a Value, a let or a piece can look ahead",
-                            cause.name, cause.source.row->line));
+      formula.field->source.fail(column_of(*formula.field, formula.clause),
+                                 cause.is_before(*formula.field)
+                                     ? fmt::format("\"{}\" waits for later fields, so only a "
+                                                   "Value, a let or another piece can use it",
+                                                   cause.name)
+                                     : fmt::format("\"{}\" is not read until line {}; only a "
+                                                   "Value, a let or a piece can look ahead",
+                                                   cause.name, cause.source.row->line));
     };
     formula.for_each_operand([&](const Operand& operand) {
       if (operand.field == nullptr) {
         if (operand.aspect == Aspect::size) timing.depth = 0;
         return;
       }
-      const Field& head = operand.steps.empty() && !operand.covered.empty() ? *operand.covered.back()
-                                                                            : operand.head();
+      const Field& head = operand.steps.empty() && !operand.covered.empty()
+                              ? *operand.covered.back()
+                              : operand.head();
       if (!is_read(formula, operand, head, unit)) wait(head, {common_depth(*formula.field, head)});
-      for (const Field* field : operand.covered.empty() ? std::vector{operand.field} : operand.covered) {
+      for (const Field* field :
+           operand.covered.empty() ? std::vector{operand.field} : operand.covered) {
         for (const Field* outer = field; outer != nullptr; outer = outer->outer) {
           if (!outer->holds(*formula.field)) wait(*outer, start_of(*outer));
         }
-        for (std::size_t id = field->id; operand.covered_as == Aspect::content && id < field->end; ++id)
+        for (std::size_t id = field->id; operand.covered_as == Aspect::content && id < field->end;
+             ++id)
           wait(tree_[id], start_of(tree_[id]));
       }
     });
@@ -112,15 +120,17 @@ class TimingFinder {
     if (head.is_before(from) || operand.aspect == Aspect::position) return true;
     if (from.holds(head)) return formula.clause == Clause::until || formula.clause > Clause::value;
     if (!head.holds(from)) return false;
-    if (operand.steps.empty()) return operand.aspect == Aspect::offset || operand.aspect == Aspect::area;
+    if (operand.steps.empty())
+      return operand.aspect == Aspect::offset || operand.aspect == Aspect::area;
     // Of its own array, what cannot wait has the items so far. What can, waits for all, unless it
     // names an earlier one, as in `index - 1`.
-    if (formula.clause == Clause::until || (!is_test_after(formula.clause) && (unit == nullptr || unit->holds(head))))
+    if (formula.clause == Clause::until ||
+        (!is_test_after(formula.clause) && (unit == nullptr || unit->holds(head))))
       return head.is_array();
     const Formula* position = operand.steps.front().position.get();
     return position != nullptr && position->operands.size() == 1 &&
-           position->operands.front().aspect == Aspect::index && factor_of(position->expr, 0) == 1 &&
-           position->at_zero() < 0;
+           position->operands.front().aspect == Aspect::index &&
+           factor_of(position->expr, 0) == 1 && position->at_zero() < 0;
   }
 
   void mark_open_substreams(const Field& piece) {

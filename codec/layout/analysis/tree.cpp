@@ -161,8 +161,9 @@ class TreeBuilder {
 
   /// Adds the field at which `Byte order: big if` takes effect, once all that it names is there.
   void add_byte_order(Field& record, bool is_last_chance) {
-    if (ordered_.empty() || (&record != ordered_.back() && !(record.kind == Kind::group &&
-                                                             is_certain_in(record, *ordered_.back()))))
+    if (ordered_.empty() ||
+        (&record != ordered_.back() &&
+         !(record.kind == Kind::group && is_certain_in(record, *ordered_.back()))))
       return;
     const Field& owner = *ordered_.back();
     const model::Record& given = *owner.as<model::RecordUse>().record;
@@ -282,7 +283,8 @@ class TreeBuilder {
     const bool is_whole = whole_ == nullptr || whole_->contains(field.source.row) || field.check;
     if (!of_numbers || !count || *count > model::most_array_columns || (is_whole && !is_case)) {
       field.kind = of_numbers && number->type.is_word() ? Kind::numbers : Kind::array;
-      return add_item(field, {.size = field.place.is_of_each ? std::exchange(field.place.size, {}) : nullptr});
+      return add_item(
+          field, {.size = field.place.is_of_each ? std::exchange(field.place.size, {}) : nullptr});
     }
     begin_record(field, Kind::columns);
     for (Int at = 0; at < *count; ++at) {
@@ -368,7 +370,8 @@ WholeArrays find_whole_arrays(const FieldTree& tree) {
         const bool needs_array = clause == Clause::at || clause == Clause::size ||
                                  aspect == Aspect::value || aspect == Aspect::count;
         for (const Route& route : find_routes(field, clause, reference)) {
-          if (route.field->kind == Kind::numbers && needs_array) whole.insert(route.field->source.row);
+          if (route.field->kind == Kind::numbers && needs_array)
+            whole.insert(route.field->source.row);
           for (const Route::Step& step : route.steps) whole.insert(step.field->source.row);
         }
       });

@@ -25,9 +25,9 @@ enum class Kind {
   byte_order,  ///< Where a byte order that the data gives takes effect.
   entry,
   substream,  ///< Its inner field is its content.
-  variant,  ///< Its inner fields are its cases.
-  array,    ///< Its inner field is its item, which is a row.
-  numbers,  ///< An array of plain numbers, which may become a column of another array.
+  variant,    ///< Its inner fields are its cases.
+  array,      ///< Its inner field is its item, which is a row.
+  numbers,    ///< An array of plain numbers, which may become a column of another array.
 
   // The kinds of record, whose inner fields are read in turn.
   row,      ///< One with a row of its own. An item that is no record gets one made around it.
@@ -56,9 +56,8 @@ enum class Clause {
 
 inline constexpr std::array measure_clauses{Clause::at, Clause::size, Clause::count};
 inline constexpr std::array all_clauses{
-    Clause::condition, Clause::area,  Clause::at,    Clause::size,
-    Clause::count,     Clause::selector, Clause::argument, Clause::let,
-    Clause::value,     Clause::until, Clause::check, Clause::depends};
+    Clause::condition, Clause::area, Clause::at,    Clause::size,  Clause::count, Clause::selector,
+    Clause::argument,  Clause::let,  Clause::value, Clause::until, Clause::check, Clause::depends};
 
 inline bool is_test_after(Clause clause) {
   return clause >= Clause::value;
@@ -130,8 +129,8 @@ struct Field : model::Field {
   /// The bytes that end an array or a text. Empty if there are none.
   std::string_view terminator() const;
 
-  /// Null if it has none. An item has the `until` of its array, and a substream's count is its plain
-  /// size.
+  /// Null if it has none. An item has the `until` of its array, and a substream's count is its
+  /// plain size.
   ExprPtr expr(Clause clause) const;
 };
 

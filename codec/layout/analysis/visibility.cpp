@@ -22,8 +22,9 @@ Visibility Visibilities::of(const Operand& operand) const {
   Visibility found = Visibility::rows;
   operand.for_each_route([&](const Operand& route) {
     const Aspect aspect = route.aspect;
-    const bool is_own = route.field == nullptr ? aspect == Aspect::index
-                                               : aspect <= Aspect::size || aspect == Aspect::position;
+    const bool is_own = route.field == nullptr
+                            ? aspect == Aspect::index
+                            : aspect <= Aspect::size || aspect == Aspect::position;
     found = std::max(found, is_own ? Visibility::rows : Visibility::placed);
     if (route.field == nullptr) return;
     found = std::max(found, route.field->in_view ? Visibility::unseen : lets_[*route.field]);

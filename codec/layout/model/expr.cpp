@@ -62,7 +62,8 @@ std::optional<Value> decimal_in(std::string_view text) {
   std::int64_t number = 0;
   const char* const end = text.data() + text.size();
   const auto result = std::from_chars(end - text.size(), end, number);
-  return result.ec == std::errc() && result.ptr == end ? std::optional(Value{number}) : std::nullopt;
+  return result.ec == std::errc() && result.ptr == end ? std::optional(Value{number})
+                                                       : std::nullopt;
 }
 
 /// Nothing if `expr` is not linear in the operand, and zero if it does not hold it.
@@ -105,7 +106,8 @@ std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of) {
   if (op == Op::bit_not) return Value{~left->number};
   if (op == Op::length) return Value{left->number};
   if (op == Op::number) return decimal_in(trim(left->as_text()));
-  if (op == Op::choose) return evaluate(holds ? *operation->right : *operation->otherwise, value_of);
+  if (op == Op::choose)
+    return evaluate(holds ? *operation->right : *operation->otherwise, value_of);
   if (op == (holds ? Op::logical_or : Op::logical_and)) return Value{holds ? 1 : 0};
 
   std::optional<Int> result;
@@ -143,8 +145,8 @@ bool same_expr(const ExprPtr& a, const ExprPtr& b) {
   }
   const auto& one = *a->as<Expr::Operation>();
   const auto& other = *b->as<Expr::Operation>();
-  return one.op == other.op && same_expr(one.left, other.left) && same_expr(one.right, other.right) &&
- same_expr(one.otherwise, other.otherwise);
+  return one.op == other.op && same_expr(one.left, other.left) &&
+         same_expr(one.right, other.right) && same_expr(one.otherwise, other.otherwise);
 }
 
 void visit_nodes(const ExprPtr& expr, const std::function<void(const Expr&)>& visit) {

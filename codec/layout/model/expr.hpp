@@ -43,7 +43,7 @@ enum class Fold { no, sum, least, most };
 /// A field as an expression names it: `length`, `heads[2].kind`, `size(body)`, `crc32(kind..body)`.
 struct Reference {
   Aspect aspect = Aspect::value;
-  std::string name;  ///< With empty brackets, as in "heads[].kind",
+  std::string name;                 ///< With empty brackets, as in "heads[].kind",
   std::vector<ExprPtr> subscripts;  ///< and what stands in each.
   std::string last;                 ///< Ends the range of a checksum.
   std::shared_ptr<const Checksum> checksum;
@@ -80,7 +80,7 @@ enum class Op {
   remainder,
   minimum,
   maximum,
-  choose,  ///< `left ? right : otherwise`
+  choose,        ///< `left ? right : otherwise`
   compare_text,  ///< Below, at or above 0. bind() turns `a < "b"` into `compare_text(a, "b") < 0`.
 };
 

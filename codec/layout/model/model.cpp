@@ -18,7 +18,8 @@ Column Number::column(std::string name) const {
 }
 
 ByteSpan ByteString::content_of(ByteSpan bytes) const {
-  if (const std::size_t end = inner_end().empty() ? SIZE_MAX : find(bytes, inner_end()); end != SIZE_MAX)
+  if (const std::size_t end = inner_end().empty() ? SIZE_MAX : find(bytes, inner_end());
+      end != SIZE_MAX)
     return bytes.first(end + (mark_use == MarkUse::through ? end_mark.size() : 0));
   while (!filling.empty() && as_text(bytes).ends_with(filling))
     bytes = bytes.first(bytes.size() - filling.size());

@@ -15,7 +15,8 @@
 #include "codec/layout/types/catalog.hpp"
 
 /// What a page says. The parser makes it, and nothing changes it afterwards. A record is here once
-/// for all places that use it with the same Defaults, so the names in its expressions are still only names.
+/// for all places that use it with the same Defaults, so the names in its expressions are still
+/// only names.
 namespace tor::layout::model {
 
 /// How deep records may lie inside each other. The passes, the reader and the writer all call
@@ -192,7 +193,7 @@ struct Place {
   ExprPtr size;
   bool takes_rest = false;
   bool is_of_each = false;  ///< `size each`: it is that of each item.
-  bool to_next = false;  ///< That rest ends where the next piece starts.
+  bool to_next = false;     ///< That rest ends where the next piece starts.
 
   /// Whether the next field does not follow it.
   bool lies_apart() const { return at != nullptr || is_view; }

@@ -163,7 +163,8 @@ class ExprParser {
   /// After the opening bracket.
   ExprPtr call(const std::string& function) {
     // `index()` and `root().x` are those words even where a field has their name.
-    if (accept(")")) return make_expr(path(function + "()" + (rest_.starts_with('.') ? take_name() : "")));
+    if (accept(")"))
+      return make_expr(path(function + "()" + (rest_.starts_with('.') ? take_name() : "")));
     ExprPtr result = function == "length"   ? make_operation(Op::length, choice())
                      : function == "number" ? make_operation(Op::number, choice())
                      : function == "min" || function == "max" || function == "sum"
@@ -214,7 +215,8 @@ class ExprParser {
     if (function == "crc") return std::make_shared<const Checksum>(crc_parameters());
     if (const Checksum* found = catalog().checksum(function))
       return std::make_shared<const Checksum>(*found);
-    std::vector<std::string> known{"count", "size", "offset", "min", "max", "sum", "crc", "end", "length", "number"};
+    std::vector<std::string> known{"count", "size", "offset", "min",    "max",
+                                   "sum",   "crc",  "end",    "length", "number"};
     for (const Checksum& checksum : catalog().checksums) known.push_back(checksum.word);
     throw CellError{
         fmt::format("there is no function \"{}\"{}", function, suggestion(function, known))};
@@ -224,8 +226,9 @@ class ExprParser {
     const auto next = [&](std::string_view what, Int least, Int most) {
       const std::optional<Int> number = constant_of(choice());
       if (!number || *number < least || *number > most || !accept(",")) {
-        throw CellError{fmt::format(
-            "expected {} from {} to {}, as in crc(32, 0x04C11DB7, 0, 0, 0, a..b)", what, least, most)};
+        throw CellError{
+            fmt::format("expected {} from {} to {}, as in crc(32, 0x04C11DB7, 0, 0, 0, a..b)", what,
+                        least, most)};
       }
       return static_cast<std::uint64_t>(*number);
     };

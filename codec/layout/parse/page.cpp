@@ -136,8 +136,8 @@ class PageParser final : private Headings {
                   fmt::format("expected a name like {}.checksum, found \"{}\"", page_.name, rule));
     }
     if (!rule.empty() && rule.find('.') == rule.npos) rule.insert(0, page_.name + '.');
-    const TypeCell type = source.in_cell(
-        "Type", [&] { return parse_type(source.type_text, defaults_, this); });
+    const TypeCell type =
+        source.in_cell("Type", [&] { return parse_type(source.type_text, defaults_, this); });
     const auto* number = type.type.leaf().as<model::Number>();
     if (number != nullptr && number->is_string_offset && !has_codec_) {
       source.fail("Type", "str32 and str64 belong to sheets; use a u32 and a cstr placed `at` it");
@@ -289,8 +289,8 @@ class PageParser final : private Headings {
   const Spec* spec_;
   bool has_codec_;
   model::Page page_;
-  const PageTable* table_ = nullptr;                          ///< The one that is being parsed.
-  model::Defaults defaults_;                                  ///< Of that table.
+  const PageTable* table_ = nullptr;  ///< The one that is being parsed.
+  model::Defaults defaults_;          ///< Of that table.
   std::map<const PageTable*, std::shared_ptr<const TextEncoding>> alphabets_;
   std::map<std::string, std::vector<std::string>> headings_;  ///< By the page that sees them.
 };

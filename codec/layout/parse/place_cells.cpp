@@ -58,9 +58,9 @@ void parse_offset(std::string_view cell, model::Place& place) {
   } else if (parse_constant(cell)) {
     place.offset = stated_number(parse_expr(cell));
   } else {
-    throw CellError{fmt::format(
-        R"(expected a number, "next", "peek" or "at" and an expression, found "{}"{})", cell,
-        suggestion(cell, {"next", "peek", fmt::format("at {}", cell)}))};
+    throw CellError{
+        fmt::format(R"(expected a number, "next", "peek" or "at" and an expression, found "{}"{})",
+                    cell, suggestion(cell, {"next", "peek", fmt::format("at {}", cell)}))};
   }
 }
 

@@ -12,8 +12,8 @@
 namespace tor::layout {
 namespace {
 
-constexpr std::array<std::string_view, 9> keywords{
-    "cstr", "pad", "entry", "nothing", "str32", "str64", "let", "slack", "substream"};
+constexpr std::array<std::string_view, 9> keywords{"cstr",  "pad", "entry", "nothing",  "str32",
+                                                   "str64", "let", "slack", "substream"};
 constexpr std::array<std::string_view, 9> clause_words{"as",    "by",      "via",    "in", "with",
                                                        "until", "through", "before", "if"};
 
@@ -42,7 +42,8 @@ std::optional<NumberType> parse_number_type(std::string_view text, model::Defaul
   const std::size_t dots = range.find("..");
   const auto first = parse_number(range.substr(0, dots));
   const auto last = dots == range.npos ? first : parse_number(range.substr(dots + 2));
-  if (type->is_float || !type->is_word() || !first || !last || *first > *last || *last >= type->bits)
+  if (type->is_float || !type->is_word() || !first || !last || *first > *last ||
+      *last >= type->bits)
     return std::nullopt;
   type->first_bit = static_cast<std::uint8_t>(*first);
   type->bits = static_cast<std::uint8_t>(*last - *first + 1);
@@ -168,7 +169,8 @@ class TypeParser {
   }
 
   NumberType with_width(NumberType type) {
-    const Int width = rest_.starts_with('[') ? parse_constant(take_bracketed(rest_)).value_or(0) : 0;
+    const Int width =
+        rest_.starts_with('[') ? parse_constant(take_bracketed(rest_)).value_or(0) : 0;
     require(width >= 1 && width <= 255, "expected a width of 1 to 255 bytes, as in octal[8]");
     type.size = static_cast<std::uint8_t>(width);
     return type;
@@ -215,7 +217,8 @@ class TypeParser {
     } else if (take_word(rest_, "with")) {
       take(filling_, "with", name_ahead());
     } else if (take_word(rest_, "through")) {
-      require(read_mark(MarkUse::through), "expected bytes after raw[] or char[], as in through 0A");
+      require(read_mark(MarkUse::through),
+              "expected bytes after raw[] or char[], as in through 0A");
     } else if (take_word(rest_, "before")) {
       require(read_mark(MarkUse::before), "expected bytes after raw[] or char[], as in before 0A");
     } else if (take_word(rest_, "until")) {
@@ -296,8 +299,8 @@ class TypeParser {
     require(charset_.empty() || base_.is_text(), "only text can be \"in\" an encoding");
     require(filling_.empty() || (is_bytes && !is_cstr_) || base_.as<model::Pad>() != nullptr,
             "\"with\" goes after pad, char or raw");
-    const bool is_content = number != nullptr ? !number->type.shares_word()
-                                              : !heading_.empty() || is_bytes || is_entry;
+    const bool is_content =
+        number != nullptr ? !number->type.shares_word() : !heading_.empty() || is_bytes || is_entry;
     require(counts_.empty() || is_content,
             "there can be no array of bits, of padding or of nothing");
     require((streams_.empty() && !is_substream_) || is_content ||
@@ -320,8 +323,8 @@ class TypeParser {
                                                                 : *catalog().number("u8");
     require(type.holds(*number) && type.form != NumberForm::bits,
             "after \"until\", write the bytes, as in FF FF");
-    std::string bytes =
-        type.is_word() ? type.bytes_of(*number) : type.family->spell(type, *number, {}).value_or("");
+    std::string bytes = type.is_word() ? type.bytes_of(*number)
+                                       : type.family->spell(type, *number, {}).value_or("");
     require(!type.order_from_data || std::equal(bytes.begin(), bytes.end(), bytes.rbegin()),
             "these bytes depend on the byte order; test the item, as in until kind == 1");
     return bytes;

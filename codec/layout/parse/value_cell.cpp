@@ -53,7 +53,8 @@ model::Type type_for_value(const model::Type& type, std::string_view cell) {
   const std::size_t pairs = from_hex(first) ? split(first, ' ').size() : 0;
   const bool is_whole = first.starts_with('"') || (pairs > 1 && pairs != number->type.size);
   const std::size_t count = stated_number(array->count).value_or(0);
-  if (!is_whole || !number->type.is_word() || count < 2 || count > model::most_array_columns) return type;
+  if (!is_whole || !number->type.is_word() || count < 2 || count > model::most_array_columns)
+    return type;
   return {model::ByteString{.encoding = catalog().encoding("raw"),
                             .length = count * number->type.size}};
 }
@@ -87,7 +88,8 @@ ExprPtr range_test(std::string_view cell, const model::Field& field) {
     const std::optional<Int> first = parse_literal(from).as_number(number->type, number->names());
     const std::optional<Int> last = parse_literal(to).as_number(number->type, number->names());
     if (!first || !last || *last < *first || number->type.is_float)
-      throw CellError{fmt::format("expected a whole number or a range like 1..5, found \"{}\"", item)};
+      throw CellError{
+          fmt::format("expected a whole number or a range like 1..5, found \"{}\"", item)};
     const ExprPtr within =
         make_operation(Op::logical_and, make_operation(Op::at_least, own, make_expr(*first)),
                        make_operation(Op::at_most, own, make_expr(*last)));

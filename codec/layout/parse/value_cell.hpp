@@ -7,7 +7,8 @@
 
 namespace tor::layout {
 
-/// The constants or the expression of a Value cell, for a field of this type. Null if it is empty. Throws CellError.
+/// The constants or the expression of a Value cell, for a field of this type. Null if it is empty.
+/// Throws CellError.
 std::shared_ptr<const model::Constraint> parse_value(std::string_view cell,
                                                      const model::Type& type);
 

@@ -37,9 +37,13 @@ class Agenda {
         if (task->when.depth >= depth) rank = std::min(rank, task->when.rank);
       }
       if (rank == none) return;
-      const auto waits = [&](const Task& task) { return task.when.depth < depth || task.when.rank != rank; };
-      const auto due = tasks_.size() == first + 1 ? own : std::stable_partition(own, tasks_.end(), waits);
-      const std::vector<Task> taken(std::make_move_iterator(due), std::make_move_iterator(tasks_.end()));
+      const auto waits = [&](const Task& task) {
+        return task.when.depth < depth || task.when.rank != rank;
+      };
+      const auto due =
+          tasks_.size() == first + 1 ? own : std::stable_partition(own, tasks_.end(), waits);
+      const std::vector<Task> taken(std::make_move_iterator(due),
+                                    std::make_move_iterator(tasks_.end()));
       tasks_.erase(due, tasks_.end());
       for (const Task& task : taken) {
         const std::size_t before = tasks_.size();

@@ -15,7 +15,7 @@ struct Spot {
 
 /// Where the reader is. To read a piece or a substream, it sets its cursor aside and takes another.
 struct Cursor {
-  ByteSpan source;  ///< The bytes of the innermost substream,
+  ByteSpan source;           ///< The bytes of the innermost substream,
   ReadArea* area = nullptr;  ///< and what else is known of it.
   std::size_t at = 0;
 

@@ -40,8 +40,8 @@ struct Fragment {
 
   /// Its pads are right wherever it lies a multiple of this from where it was found.
   std::size_t alignment = 1;
-  bool is_open_ended = false;  ///< A reader would take any filler after it for a part of it.
-  std::size_t statement = none;         ///< What the solver has been told of its offset.
+  bool is_open_ended = false;    ///< A reader would take any filler after it for a part of it.
+  std::size_t statement = none;  ///< What the solver has been told of its offset.
   std::vector<std::uint32_t> unknowns;  ///< Those that lie in it, by offset.
 
   /// How many bits of its last byte are free, and which field took the others.
@@ -69,7 +69,9 @@ struct FragmentSpan {
   std::size_t offset = 0;
   std::size_t size = 0;
 
-  ByteSpan bytes() const { return size == 0 ? ByteSpan() : ByteSpan(fragment->bytes).subspan(offset, size); }
+  ByteSpan bytes() const {
+    return size == 0 ? ByteSpan() : ByteSpan(fragment->bytes).subspan(offset, size);
+  }
 };
 
 /// A substream as the writer has it. The entry is the outermost.
@@ -90,7 +92,7 @@ struct WriteArea {
   std::vector<Fragment*> fragments;  ///< Its content, and then its pieces.
   Fragment* end = nullptr;           ///< An empty one, which is placed at its end.
   std::vector<Gap> gaps;
-  Bytes key;                  ///< Of a ByteTransform.
+  Bytes key;                       ///< Of a ByteTransform.
   std::uint64_t stream_index = 0;  ///< Under which a compressed stream is kept.
 
   // Once it is placed.

@@ -49,13 +49,15 @@ PieceMap::Remainder PieceMap::finish(const ReadArea& area, bool to_the_end, Rule
     if (std::exchange(previous, offset) != offset) sizes.clear();
     if (!sizes.insert(size).second) continue;
     if (offset < last->end()) {
-      const bool is_suffix = last != &content && offset > last->extent.offset && piece.end() == last->end();
+      const bool is_suffix =
+          last != &content && offset > last->extent.offset && piece.end() == last->end();
       if (!is_suffix && !place.may_overlap && offset >= free_end) {
-        Reader::refuse(area.spot(offset, true).offset, piece.path(), overlap,
-                       fmt::format("expected a piece that is clear of the others or the same as one, "
-                                   "found {} at {} that overlap the {} at {} of {}",
-                                   counted(size, "byte"), offset, last->extent.size,
-                                   last->extent.offset, last->path()));
+        Reader::refuse(
+            area.spot(offset, true).offset, piece.path(), overlap,
+            fmt::format("expected a piece that is clear of the others or the same as one, "
+                        "found {} at {} that overlap the {} at {} of {}",
+                        counted(size, "byte"), offset, last->extent.size, last->extent.offset,
+                        last->path()));
       }
       found.gaps.push_back({offset});
       found.correction += {-piece.tally.typed, -piece.tally.derived,
@@ -73,7 +75,8 @@ PieceMap::Remainder PieceMap::finish(const ReadArea& area, bool to_the_end, Rule
   }
   found.end = to_the_end ? area.bytes.size() : last->end();
   if (found.end > last->end()) found.gaps.push_back({last->end(), area.bytes.subspan(last->end())});
-  if (found.end > 0 && std::ranges::count(empty_pieces_, found.end) > 0) found.gaps.push_back({found.end});
+  if (found.end > 0 && std::ranges::count(empty_pieces_, found.end) > 0)
+    found.gaps.push_back({found.end});
   return found;
 }
 

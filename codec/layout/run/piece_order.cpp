@@ -19,12 +19,15 @@ class PieceSorter {
     std::map<std::tuple<Int, std::size_t, std::size_t>, std::size_t> first_there;
     std::map<std::pair<std::size_t, std::string_view>, std::size_t> parted;
     std::unordered_map<const Field*, std::size_t> last_of_field;
-    const auto is_complete = [&](const Fragment& one) { return solver.fill_in({&one, 0, one.bytes.size()}); };
+    const auto is_complete = [&](const Fragment& one) {
+      return solver.fill_in({&one, 0, one.bytes.size()});
+    };
     for (std::size_t at = 0; at < fragments_.size(); ++at) {
       const Fragment& fragment = *fragments_[at];
       std::size_t& leader = leaders_[at] = at;
       if (fragment.found_at && !fragment.bytes.empty()) {
-        const auto place = std::tuple(*fragment.found_at, fragment.bytes.size(), guesses.group_of(fragment.id));
+        const auto place =
+            std::tuple(*fragment.found_at, fragment.bytes.size(), guesses.group_of(fragment.id));
         leader = first_there.try_emplace(place, at).first->second;
       }
       // Pieces that coincided stay shared while they are equal. Where that cannot be told yet,
@@ -85,7 +88,8 @@ class PieceSorter {
   /// copied to make a new one is the further from its neighbour.
   std::vector<std::optional<Stretch>> find_owners() const {
     const auto distance = [&](std::size_t at) {
-      const std::optional<Int> before = previous_[at] == none ? 0 : fragments_[previous_[at]]->found_at;
+      const std::optional<Int> before =
+          previous_[at] == none ? 0 : fragments_[previous_[at]]->found_at;
       const std::optional<Int>& found_at = fragments_[at]->found_at;
       return at == 0 ? -1 : before && before < found_at ? *found_at - *before : Int{1} << 100;
     };
@@ -93,8 +97,10 @@ class PieceSorter {
     std::map<Int, std::size_t> owners;
     for (std::size_t at = 0; at < fragments_.size(); ++at) {
       const Fragment& fragment = *fragments_[at];
-      if (leaders_[at] != at || fragment.bytes.empty() || fragment.found_at.value_or(-1) < 0) continue;
-      if (result_.is_rigid && result_.inside.contains(*fragment.found_at)) own[at] = {*fragment.found_at};
+      if (leaders_[at] != at || fragment.bytes.empty() || fragment.found_at.value_or(-1) < 0)
+        continue;
+      if (result_.is_rigid && result_.inside.contains(*fragment.found_at))
+        own[at] = {*fragment.found_at};
       std::size_t& owner = owners.try_emplace(*fragment.found_at, at).first->second;
       if (distance(at) < distance(owner)) owner = at;
     }

@@ -25,7 +25,8 @@ PieceOrder order_pieces(const WriteArea& area, Solver& solver, const Guesses& gu
 
 /// Such a piece is in no stretch, and goes wherever its neighbours do.
 inline bool is_found_empty(const Fragment& fragment) {
-  return fragment.bytes.empty() && fragment.found_at && &fragment != fragment.area->fragments.front();
+  return fragment.bytes.empty() && fragment.found_at &&
+         &fragment != fragment.area->fragments.front();
 }
 
 }  // namespace tor::layout

@@ -20,7 +20,10 @@ class Placer {
   using Stretch = WriteArea::Stretch;
 
   Placer(WriteArea& area, Solver& solver, const Guesses& guesses)
-      : area_(area), solver_(solver), guesses_(guesses), order_(order_pieces(area, solver, guesses)) {}
+      : area_(area),
+        solver_(solver),
+        guesses_(guesses),
+        order_(order_pieces(area, solver, guesses)) {}
 
   void run() {
     find_alignments();
@@ -29,14 +32,16 @@ class Placer {
     Stretch* last = nullptr;  // The one that ends furthest on.
     for (Stretch& stretch : stretches) {
       Fragment* const fragment = stretch.fragment;
-      const std::optional<Int> inside = last == nullptr ? std::nullopt : position_inside(stretch, *last);
+      const std::optional<Int> inside =
+          last == nullptr ? std::nullopt : position_inside(stretch, *last);
       stretch.position = inside ? static_cast<std::size_t>(*inside) : end;
       if (fragment != nullptr && last != nullptr && !inside) {
         const std::size_t spare = last->gap.size() - length_without_zeros(last->gap);
         stretch.position = static_cast<std::size_t>(position_of(*fragment, *last, end, spare));
         if (stretch.position < end) last->gap = last->gap.first(stretch.position - last->position);
       }
-      const std::size_t own_end = stretch.position + (fragment == nullptr ? stretch.gap : ByteSpan(fragment->bytes)).size();
+      const std::size_t own_end =
+          stretch.position + (fragment == nullptr ? stretch.gap : ByteSpan(fragment->bytes)).size();
       if (!inside || own_end > end) {
         end = own_end;
         last = &stretch;
@@ -73,7 +78,8 @@ class Placer {
     for (std::size_t at = 1; at < stretches.size(); ++at) {
       const Stretch& stretch = stretches[at];
       if (stretch.fragment == nullptr || stretch.side != Stretch::Side::itself ||
-          stretch.fragment->found_at != stretch.found_at || !solver_.derives_offset(*stretch.fragment))
+          stretch.fragment->found_at != stretch.found_at ||
+          !solver_.derives_offset(*stretch.fragment))
         continue;
       for (Evidence* evidence : {&of_all_, &by_field_[stretch.fragment->place.field]}) {
         evidence->offsets |= static_cast<std::uint64_t>(stretch.found_at);
@@ -108,16 +114,20 @@ class Placer {
 
   /// `spare` bytes before `end` are zeros of a gap, and give way if the piece cannot follow them.
   Int position_of(const Fragment& fragment, const Stretch& before, Int end, Int spare) {
-    const auto is_free = [&](Int position) { return position >= end - spare && position <= end + longest_fill; };
+    const auto is_free = [&](Int position) {
+      return position >= end - spare && position <= end + longest_fill;
+    };
     // A view gives its offset, and the bytes under that will not have changed.
-    if (fragment.statement == none && fragment.found_at && is_free(*fragment.found_at)) return *fragment.found_at;
+    if (fragment.statement == none && fragment.found_at && is_free(*fragment.found_at))
+      return *fragment.found_at;
     const std::string& text = fragment.place.field->place.at->text;
     const std::optional<Int> required = solver_.required_position(fragment);
     if (!required) {
       const Int alignment{alignment_of(fragment, before)};
       std::optional<Int> fit = first_fit(fragment, alignment, end);
       if (fit != end) fit = first_fit(fragment, alignment, end - spare);
-      if (!fit) solver_.fail(fragment.place, fmt::format("{} can give no offset after {}", text, end));
+      if (!fit)
+        solver_.fail(fragment.place, fmt::format("{} can give no offset after {}", text, end));
       return fit.value_or(end);
     }
     if (is_free(*required) && (*required - fragment.found_at.value_or(0)) % fragment.alignment == 0)
@@ -138,11 +148,12 @@ class Placer {
       // If more start here than lay inside others, the first did not.
       const Stretch* const end = order_.stretches.data() + order_.stretches.size();
       const Stretch* const surplus = std::min(end, &stretch + mark->second);
-      if (before.found_at != stretch.found_at && surplus != end && surplus->found_at == stretch.found_at &&
-          surplus->side == Stretch::Side::itself)
+      if (before.found_at != stretch.found_at && surplus != end &&
+          surplus->found_at == stretch.found_at && surplus->side == Stretch::Side::itself)
         return std::nullopt;
       const Int distance = stretch.found_at - before.found_at;
-      return distance <= before.fragment->bytes.size() ? std::optional(before.position + distance) : std::nullopt;
+      return distance <= before.fragment->bytes.size() ? std::optional(before.position + distance)
+                                                       : std::nullopt;
     }
     const ByteSpan own = stretch.fragment->bytes;
     const ByteSpan whole = before.fragment->bytes;
@@ -158,7 +169,8 @@ class Placer {
   void place_empty_pieces() {
     std::vector<const Stretch*> found;
     for (const Stretch& stretch : order_.stretches) {
-      if (stretch.side == Stretch::Side::itself && (stretch.fragment == nullptr || stretch.fragment->found_at == stretch.found_at))
+      if (stretch.side == Stretch::Side::itself &&
+          (stretch.fragment == nullptr || stretch.fragment->found_at == stretch.found_at))
         found.push_back(&stretch);
     }
     for (Fragment* piece : area_.fragments) {
@@ -169,12 +181,16 @@ class Placer {
       std::optional<Int> position;
       if (next == found.end()) {
         const Stretch& last = *found.back();
-        const std::size_t size = (last.fragment == nullptr ? last.gap : ByteSpan(last.fragment->bytes)).size();
-        if (piece->place.field->place.to_next || found_at == last.found_at + size) position = area_.size;
-      } else if (found_at > 0 && ((*next)->found_at == found_at || has_moved(*next) || has_moved(*(next - 1)))) {
+        const std::size_t size =
+            (last.fragment == nullptr ? last.gap : ByteSpan(last.fragment->bytes)).size();
+        if (piece->place.field->place.to_next || found_at == last.found_at + size)
+          position = area_.size;
+      } else if (found_at > 0 &&
+                 ((*next)->found_at == found_at || has_moved(*next) || has_moved(*(next - 1)))) {
         position = (*next)->position;
       }
-      if (position && (!solver_.derives_offset(*piece) || solver_.distance_to_writable(*piece, *position) != 0))
+      if (position &&
+          (!solver_.derives_offset(*piece) || solver_.distance_to_writable(*piece, *position) != 0))
         position.reset();
       piece->position = position.value_or(found_at);
       piece->is_shared = !position;
@@ -210,7 +226,8 @@ void join_fragments(WriteArea& area, Solver& solver, Guesses& guesses, bool cons
     Fragment* const fragment = stretch.fragment;
     if (fragment == nullptr || fragment->is_shared) {
       const ByteSpan bytes = fragment == nullptr ? stretch.gap : ByteSpan(fragment->bytes);
-      const ByteSpan beyond = bytes.subspan(std::min(bytes.size(), plain.size() - stretch.position));
+      const ByteSpan beyond =
+          bytes.subspan(std::min(bytes.size(), plain.size() - stretch.position));
       plain.append(beyond);
       area.between.carried += beyond.size();
     } else if (consumes && plain.empty()) {
@@ -221,14 +238,18 @@ void join_fragments(WriteArea& area, Solver& solver, Guesses& guesses, bool cons
       if (consumes) fragment->bytes = {};
     }
   }
-  const bool is_rigid = std::any_of(area.fragments.begin() + 1, area.fragments.end(),
-                                    [](const Fragment* one) { return one->place.field->place.may_overlap; });
+  const bool is_rigid =
+      std::any_of(area.fragments.begin() + 1, area.fragments.end(),
+                  [](const Fragment* one) { return one->place.field->place.may_overlap; });
   for (const Fragment* piece : area.fragments) {
     if (!piece->is_shared || piece->bytes.empty()) continue;
     const auto position = static_cast<std::size_t>(*piece->position);
     if (same_bytes(ByteSpan(plain).subspan(position, piece->bytes.size()), piece->bytes)) continue;
     if (is_rigid) {
-      solver.fail(piece->place, fmt::format("it overlaps another piece from offset {}, and the two now differ there", position));
+      solver.fail(
+          piece->place,
+          fmt::format("it overlaps another piece from offset {}, and the two now differ there",
+                      position));
     } else {
       guesses.part(piece->id, std::hash<std::string_view>()(as_text(piece->bytes)));
     }

@@ -15,7 +15,8 @@ constexpr std::size_t most_attempts = 48;
 
 class ProbeSearch {
  public:
-  ProbeSearch(const Plan& plan, const std::vector<const Schema*>& schemas, Rule rule, const Node& node, const Format::Attempt& attempt)
+  ProbeSearch(const Plan& plan, const std::vector<const Schema*>& schemas, Rule rule,
+              const Node& node, const Format::Attempt& attempt)
       : plan_(plan),
         schemas_(schemas),
         rule_(rule),
@@ -64,7 +65,8 @@ class ProbeSearch {
 
   /// The bytes of a field behind a transform can only be changed by writing the entry again.
   static bool is_transformed(const Field& field) {
-    return field.outer != nullptr && (field.outer->transform() != nullptr || is_transformed(*field.outer));
+    return field.outer != nullptr &&
+           (field.outer->transform() != nullptr || is_transformed(*field.outer));
   }
 
   void offer_rewritten(const Field& field) {
@@ -72,12 +74,14 @@ class ProbeSearch {
     std::vector<EncodedInner> inner;
     inner.reserve(node_.children.size());
     for (const Node& child : node_.children) {
-      const bool has_trailer = child.content.kept.contains({KeptKind::note, std::string(trailer_note)});
-      inner.push_back({.bytes = has_trailer ? child.source : child.consumed(), .index = child.index});
+      const bool has_trailer =
+          child.content.kept.contains({KeptKind::note, std::string(trailer_note)});
+      inner.push_back(
+          {.bytes = has_trailer ? child.source : child.consumed(), .index = child.index});
     }
     const EncodeOptions options;
-    for (const Damage damage : {Damage{&field, false, 0x01}, Damage{&field, true, 0x40}, Damage{&field, false, 0xFF},
-                                Damage{&field, true, 0xFF}}) {
+    for (const Damage damage : {Damage{&field, false, 0x01}, Damage{&field, true, 0x40},
+                                Damage{&field, false, 0xFF}, Damage{&field, true, 0xFF}}) {
       if (done_) return;
       Encoded result;
       Encoder out(node_.content, inner, options, result);
@@ -99,13 +103,14 @@ class ProbeSearch {
     }
     if (done_ || field.kind != Kind::number || field.number().form != NumberForm::varint) return;
     Bytes endless(node_.consumed());
-    std::fill_n(endless.data() + range.offset, std::min<std::size_t>(17, endless.size() - range.offset), 0xFF);
+    std::fill_n(endless.data() + range.offset,
+                std::min<std::size_t>(17, endless.size() - range.offset), 0xFF);
     offer(endless, false);
   }
 
   static bool is_plain_word(const Field& field) {
-    return field.kind == Kind::number && field.number().is_word() && !field.number().order_from_data &&
-           !field.in_view && !is_transformed(field);
+    return field.kind == Kind::number && field.number().is_word() &&
+           !field.number().order_from_data && !field.in_view && !is_transformed(field);
   }
 
   void offer_number(const Field& field, const Range& range, Int value, bool certain) {
@@ -132,9 +137,11 @@ class ProbeSearch {
 
   void damage(const Field& field, const Range& range) {
     const bool has_value = field.value && !field.usually();
-    const bool is_plain = is_plain_word(field) || (field.kind == Kind::bytes && !field.in_view && !is_transformed(field));
+    const bool is_plain = is_plain_word(field) ||
+                          (field.kind == Kind::bytes && !field.in_view && !is_transformed(field));
     if (!is_overlap_ && has_value && is_plain && range.size > 0) damage_value(field, range);
-    if (!is_overlap_ && !is_plain && (has_value || field.kind == Kind::number)) offer_changed(field, range);
+    if (!is_overlap_ && !is_plain && (has_value || field.kind == Kind::number))
+      offer_changed(field, range);
     if (!is_overlap_ && field.transform() != nullptr && field.transform()->compression()) {
       if (is_transformed(field)) offer_rewritten(field);
       for (const int bits : {0x06, 0xF0}) offer_flipped(range.offset, bits, false);
@@ -142,8 +149,9 @@ class ProbeSearch {
     // A case has the size of its variant.
     for (const Field* owner = &field; owner == &field || owner->kind == Kind::variant;
          owner = owner->outer) {
-      for (const Clause clause : {Clause::selector, Clause::size, Clause::count, Clause::at,
-                                  Clause::condition, Clause::until, Clause::argument, Clause::check}) {
+      for (const Clause clause :
+           {Clause::selector, Clause::size, Clause::count, Clause::at, Clause::condition,
+            Clause::until, Clause::argument, Clause::check}) {
         if (is_overlap_ && clause != Clause::at) continue;
         const Formula& formula = plan_.formula(*owner, clause);
         formula.for_each_operand([&](const Operand& operand) { damage_operand(formula, operand); });
@@ -171,7 +179,9 @@ class ProbeSearch {
     if (operand.aspect != Aspect::value) return;
     const Field& field = *operand.field;
     if (field.kind == Kind::let && lets_.insert(&field).second) {
-      plan_.formula(field, Clause::let).for_each_operand([&](const Operand& one) { damage_operand(formula, one); });
+      plan_.formula(field, Clause::let).for_each_operand([&](const Operand& one) {
+        damage_operand(formula, one);
+      });
     }
     const auto found = last_.find(field.source.row);
     if (field.kind == Kind::let || found == last_.end()) return;
@@ -215,7 +225,8 @@ class ProbeSearch {
 
 }  // namespace
 
-void search_probes(const Plan& plan, const std::vector<const Schema*>& schemas, Rule rule, const Node& node, const Format::Attempt& attempt) {
+void search_probes(const Plan& plan, const std::vector<const Schema*>& schemas, Rule rule,
+                   const Node& node, const Format::Attempt& attempt) {
   ProbeSearch(plan, schemas, rule, node, attempt).run();
 }
 

@@ -37,10 +37,10 @@ void PageReader::count_number(const Number& number, Use use) {
 
   Range* range = in_.last_range();
   if (range != nullptr) {
-  if (!type.is_float && (type.is_signed || number.cell >= 0)) range->value = number.cell;
-  if (plan_.derived[field].is_stored) {
-    in_.held_in(number.row.table->schema(), number.row.index, plan_.cells(field).column);
-  }
+    if (!type.is_float && (type.is_signed || number.cell >= 0)) range->value = number.cell;
+    if (plan_.derived[field].is_stored) {
+      in_.held_in(number.row.table->schema(), number.row.index, plan_.cells(field).column);
+    }
   }
   if (name_table != nullptr && name_table->claims.contains(number.cell))
     mark(*name_table->claims.at(number.cell));
@@ -74,7 +74,8 @@ void PageReader::refuse_truncated(const Field& field, Int count, std::size_t eac
       spot(cursor_.at).offset, path_to(field), plan_.rules.truncated,
       fmt::format("expected {}, found {} before the end{}", wanted, counted(cursor_.left(), "byte"),
                   cursor_.limit != cursor_.source.size() ? " of the size around it"
- : cursor_.area->field != nullptr ? " of " + cursor_.area->field->name : ""));
+                  : cursor_.area->field != nullptr       ? " of " + cursor_.area->field->name
+                                                         : ""));
 }
 
 void PageReader::refuse(const Field& field, Spot where, std::string message) const {

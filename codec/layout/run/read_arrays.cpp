@@ -41,7 +41,8 @@ bool PageReader::has_more_items(const Field& array, std::size_t item, std::size_
   if (type.until) return item == 0 || !was_last_;
   // The last byte may have room for one more item of a few bits.
   const Size& each = plan_.sizes[array.item()];
-  return cursor_.left() > 0 || (each.least == 0 && each.least_bits > 0 && cursor_.spare_bits >= each.least_bits);
+  return cursor_.left() > 0 ||
+         (each.least == 0 && each.least_bits > 0 && cursor_.spare_bits >= each.least_bits);
 }
 
 void PageReader::begin_item(const Field& item, std::size_t index) {

@@ -15,7 +15,8 @@ std::size_t PageReader::length_of(const Field& field) {
   if (type.count) return measure(plan_.formula(field, Clause::count), "length");
   if (type.terminator.empty()) return cursor_.left();
   if (const std::size_t length = type.find(cursor_.rest(), type.terminator); length != none)
-    return length + (type.mark_use == model::ByteString::MarkUse::through ? type.terminator.size() : 0);
+    return length +
+           (type.mark_use == model::ByteString::MarkUse::through ? type.terminator.size() : 0);
   if (type.may_lack_mark) return cursor_.left();
   Reader::refuse(
       spot(cursor_.at).offset, path_to(field), plan_.rules.truncated,
@@ -32,8 +33,9 @@ void PageReader::read_bytes(const Field& field) {
   const auto refuse_content = [&](ByteSpan found) {
     std::vector<std::string> allowed(constants.bytes.size());
     std::ranges::transform(constants.bytes, allowed.begin(), show_constant);
-    refuse(field, spot(start),
-           fmt::format("expected {}, found {}", join(allowed, " or "), show_constant(as_text(found))));
+    refuse(
+        field, spot(start),
+        fmt::format("expected {}, found {}", join(allowed, " or "), show_constant(as_text(found))));
   };
   // A wrong magic is that first, even in an entry too short to hold it.
   if (size > cursor_.left() && type.length && constants.bytes.size() == 1 && !field.usually()) {
@@ -44,7 +46,8 @@ void PageReader::read_bytes(const Field& field) {
   need(field, size);
   spend(size / bytes_per_step);
   const ByteSpan whole = cursor_.rest().first(size);
-  const ByteSpan content = outliner_.item().bytes = type.is_filled() ? type.content_of(whole) : whole;
+  const ByteSpan content = outliner_.item().bytes =
+      type.is_filled() ? type.content_of(whole) : whole;
   if (const std::size_t slot = plan_.slots[field].value; slot != none)
     slots_[slot] = {Value::of(content), spot(start).offset};
   remember(plan_.slots[field].count, {size});
@@ -69,9 +72,12 @@ void PageReader::read_bytes(const Field& field) {
     if (itemised_ && cursor_.counts && size > slack.size() && cursor_.area->start.is_in_entry)
       in_.held_in(row.table->schema(), row.index, column);
   }
-  if (is_noted || !slack.empty()) keep_note(plan_.note(field, note::slack), slack, size, context_.row.index);
-  if (!slack.empty()) count_bytes(field, spot(cursor_.at - slack.size()), slack.size(), Use::carried);
-  if (!type.terminator.empty() && type.mark_use == model::ByteString::MarkUse::until && !take_terminator(field))
+  if (is_noted || !slack.empty())
+    keep_note(plan_.note(field, note::slack), slack, size, context_.row.index);
+  if (!slack.empty())
+    count_bytes(field, spot(cursor_.at - slack.size()), slack.size(), Use::carried);
+  if (!type.terminator.empty() && type.mark_use == model::ByteString::MarkUse::until &&
+      !take_terminator(field))
     keep_note(plan_.note(field, note::absent), {}, 0, context_.row.index);
 }
 
@@ -81,7 +87,8 @@ void PageReader::read_pad(const Field& field) {
   need(field, size);
   spend(size / bytes_per_step);
   const ByteSpan padding = cursor_.rest().first(size);
-  const bool is_stock = std::ranges::all_of(padding, [&](std::uint8_t byte) { return byte == pad.filler; });
+  const bool is_stock =
+      std::ranges::all_of(padding, [&](std::uint8_t byte) { return byte == pad.filler; });
   if (!is_stock) keep_note(plan_.cells(field).note, padding, size, context_.row.index);
   outliner_.item().use = is_stock ? Use::derived : Use::carried;
   if (size > 0) count_bytes(field, spot(cursor_.at), size, is_stock ? Use::derived : Use::carried);

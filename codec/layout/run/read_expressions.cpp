@@ -39,7 +39,8 @@ std::optional<Value> PageReader::operand_value(const Operand& operand) {
   auto& [count, total] = found.each->folds[&operand];
   for (; count < found.each->count; ++count) {
     const std::optional<Value> next = value_in(find(operand, count));
-    const std::optional<Int> folded = next ? fold_in(operand.fold, total, next->number) : std::nullopt;
+    const std::optional<Int> folded =
+        next ? fold_in(operand.fold, total, next->number) : std::nullopt;
     if (!folded) return std::nullopt;
     total = folded;
   }
@@ -55,7 +56,8 @@ std::optional<Value> PageReader::value_in(const Found& found) {
                          found.failed->position->operands.front().field->name, found.count));
     }
     if (found.position)
-      why_no_value_ = fmt::format("the index {} into {}, which has {}", *found.position, array.name, found.count);
+      why_no_value_ = fmt::format("the index {} into {}, which has {}", *found.position, array.name,
+                                  found.count);
     return std::nullopt;
   }
   if (found.route->checksum != nullptr) return checksum_in(found);
@@ -91,7 +93,8 @@ std::optional<Value> PageReader::try_evaluate(const Formula& formula) {
   constexpr std::size_t nodes_per_step = 8;
   spend(formula.nodes / nodes_per_step);
   why_no_value_.clear();
-  return layout::evaluate(*formula.expr, [&](std::size_t at) { return operand_value(formula.operands[at]); });
+  return layout::evaluate(*formula.expr,
+                          [&](std::size_t at) { return operand_value(formula.operands[at]); });
 }
 
 Value PageReader::evaluate(const Formula& formula) {
@@ -111,7 +114,9 @@ void PageReader::mark_used(const Formula& formula) {
 /// The offset of the first field that a formula names, and else that of the cursor.
 std::size_t PageReader::where_given(const Formula& formula) {
   for (const Operand& operand : formula.operands) {
-    if (operand.aspect != Aspect::value || operand.fold != Fold::no || operand.field->kind == Kind::let) continue;
+    if (operand.aspect != Aspect::value || operand.fold != Fold::no ||
+        operand.field->kind == Kind::let)
+      continue;
     const Found found = find(operand);
     if (found.failed == nullptr) return found[plan_.slot(*found.route)].at;
   }
@@ -167,7 +172,8 @@ void PageReader::run_tests(const Field& field, Spot start) {
   run_at(plan_.timings[field].depends, [this, &field, &depends] {
     Bytes both;
     for (const Operand& operand : depends.operands)
-      store_le(both.extend(4), 4, static_cast<std::uint64_t>(operand_value(operand).value_or(Value{}).number));
+      store_le(both.extend(4), 4,
+               static_cast<std::uint64_t>(operand_value(operand).value_or(Value{}).number));
     keep_note(plan_.note(field, note::depends), in_.own(std::move(both)), 0, context_.row.index);
   });
 }

@@ -13,7 +13,8 @@ void PageReader::read_number(const Field& field) {
   const auto use = static_cast<std::uint32_t>(derived.may_go_unused ? used_.size() : 0);
   if (derived.may_go_unused) used_.push_back(false);
   if (const std::size_t slot = plan_.slots[field].value; slot != none)
-    slots_[slot] = {{number.value()}, number.spot.offset, use, number.spot.counts, number.spot.is_in_entry};
+    slots_[slot] = {
+        {number.value()}, number.spot.offset, use, number.spot.counts, number.spot.is_in_entry};
   if (plan_.parallels[field].main_array != nullptr) return;
   if (!derived.may_go_unused) return accept_number(number);
   in_.spend_memory(2 * (sizeof(Agenda<Slot>::Task) + sizeof(Number)));
@@ -61,15 +62,16 @@ PageReader::Number PageReader::take_number(const Field& field) {
 /// can be. One that is not gets a note.
 void PageReader::note_spelling(const Field& field, Int value, ByteSpan bytes) {
   const NumberType& type = field.number();
-  const auto is_spelt = [&](ByteSpan like) { return type.family->spell(type, value, like) == as_text(bytes); };
+  const auto is_spelt = [&](ByteSpan like) {
+    return type.family->spell(type, value, like) == as_text(bytes);
+  };
   ByteSpan style;
   if (type.form == NumberForm::text && plan_.cells(row_around(field)).table != 0) {
     const auto [known, is_first] = styles_.try_emplace(plan_.note(field, note::style), bytes);
     if (is_first) keep_note(known->first, bytes, 0, 0);
     style = known->second;
   }
-  if (!is_spelt(style))
-    keep_note(plan_.note(field, note::spelling), bytes, 0, context_.row.index);
+  if (!is_spelt(style)) keep_note(plan_.note(field, note::spelling), bytes, 0, context_.row.index);
 }
 
 /// Passes over what is left of a byte after some bits, and keeps it unless it is zeros.
@@ -79,8 +81,8 @@ void PageReader::align() {
   const auto spare = static_cast<std::uint8_t>(
       spare_bits_after(*cursor_.bits_field, count).load_bits(cursor_.data() - 1));
   if (spare == 0) return;
-  keep_note(plan_.note(*cursor_.bits_field, note::spare), in_.own(Bytes(ByteSpan(&spare, 1))), count,
-            cursor_.bits_row);
+  keep_note(plan_.note(*cursor_.bits_field, note::spare), in_.own(Bytes(ByteSpan(&spare, 1))),
+            count, cursor_.bits_row);
 }
 
 /// Stores a number, counts its bytes and holds it against its Value.
@@ -95,7 +97,8 @@ void PageReader::accept_number(const Number& number) {
     if (field.usually()) return note_number(number, "", 0);
     std::vector<std::string> allowed;
     allowed.reserve(constants.numbers.size());
-    for (const Int one : constants.numbers) allowed.push_back(field.number().show(one, field.value->in_hex));
+    for (const Int one : constants.numbers)
+      allowed.push_back(field.number().show(one, field.value->in_hex));
     Reader::refuse(number.spot.offset, path_to(field, number.item), field.rule,
                    fmt::format("expected {}, found {}", join(allowed, " or "),
                                field.number().show(number.value(), field.value->in_hex)));
@@ -122,9 +125,11 @@ void PageReader::check_value(const Number& number) {
   const auto show = [&](Int value) { return field.number().show(value, field.value->in_hex); };
   const std::string wanted =
       !expected ? fmt::format("{}, which {}", formula.text(),
-                              why_no_value_.empty() ? "overflows or divides by zero" : "has " + why_no_value_)
-      : plan_.constants[field].number ? show(*expected)
-                                      : fmt::format("{}, which is {}", formula.text(), show(*expected));
+                              why_no_value_.empty() ? "overflows or divides by zero"
+                                                    : "has " + why_no_value_)
+      : plan_.constants[field].number
+          ? show(*expected)
+          : fmt::format("{}, which is {}", formula.text(), show(*expected));
   Reader::refuse(number.spot.offset, path_to(field, number.item), field.rule,
                  fmt::format("expected {}, found {}", wanted, show(number.value())));
 }

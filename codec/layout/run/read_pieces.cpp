@@ -45,7 +45,8 @@ void PageReader::announce(const Field& field) {
     ReadArea& area = area_of(piece);
     in_.spend_memory(4 * sizeof(Extent));
     const Int offset = offset_of(piece, area);
-    if (offset >= 0 && offset <= area.bytes.size()) area.pieces.announce(static_cast<std::size_t>(offset));
+    if (offset >= 0 && offset <= area.bytes.size())
+      area.pieces.announce(static_cast<std::size_t>(offset));
   }
 }
 
@@ -79,8 +80,10 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
   const Row holder = field.is_item() ? Row{tables_[table], row_counts_[table]} : context_.row;
   const bool is_inside = offset >= 0 && offset <= area_size;
   const std::size_t start = is_inside ? static_cast<std::size_t>(offset) : area_size;
-  if (field.place.to_next) limit = area.pieces.next_after(start, plan_.sizes[field].least == 0, area_size);
-  const bool is_first = !field.in_view && (start > 0 || !area.has_content) && area.pieces.begin(start);
+  if (field.place.to_next)
+    limit = area.pieces.next_after(start, plan_.sizes[field].least == 0, area_size);
+  const bool is_first =
+      !field.in_view && (start > 0 || !area.has_content) && area.pieces.begin(start);
   cursor_ = {.source = area.bytes,
              .area = &area,
              .at = start,
@@ -89,7 +92,9 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
              .origin = offset - start,
              .counts = is_first && area.start.counts,
              .is_view = field.in_view};
-  const auto counted_so_far = [&] { return difference(Tally(tally_) += in_.tally(), piece_tally_); };
+  const auto counted_so_far = [&] {
+    return difference(Tally(tally_) += in_.tally(), piece_tally_);
+  };
   const Tally before = counted_so_far();
   try {
     read_sized(field);
@@ -102,7 +107,8 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
     holder.set(plan_.cells(field).found_at_column, cell);
     const auto array = std::find_if(path_.steps.rbegin(), path_.steps.rend(),
                                     [](const FieldPath::Step& step) { return step.item != none; });
-    const PieceMap::Piece piece{{start, cursor_.at - start}, &field,
+    const PieceMap::Piece piece{{start, cursor_.at - start},
+                                &field,
                                 array == path_.steps.rend() ? FieldPath::Step{} : *array,
                                 difference(counted_so_far(), before)};
     piece_tally_ += piece.tally;
@@ -116,7 +122,8 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
 
 /// Returns where the last of its bytes ends.
 std::size_t PageReader::close_area(ReadArea& area, bool to_the_end) {
-  const auto [gaps, filler, correction, end] = area.pieces.finish(area, to_the_end, plan_.rules.overlap);
+  const auto [gaps, filler, correction, end] =
+      area.pieces.finish(area, to_the_end, plan_.rules.overlap);
   const auto count = [&](std::size_t offset, std::size_t size, Use use) {
     if (!area.start.counts || size == 0) return;
     if (!area.start.is_in_entry) return void(tally_[use] += size);
@@ -125,7 +132,8 @@ std::size_t PageReader::close_area(ReadArea& area, bool to_the_end) {
   };
   if (area.start.counts) tally_ += correction;
   for (const Extent& zeros : filler) count(zeros.offset, zeros.size, Use::derived);
-  for (const Gap& gap : gaps) count(static_cast<std::size_t>(gap.found_at), gap.bytes.size(), Use::carried);
+  for (const Gap& gap : gaps)
+    count(static_cast<std::size_t>(gap.found_at), gap.bytes.size(), Use::carried);
   if (gaps.empty() || (area.field != nullptr && area.field->in_view)) return end;
   if (area.field != nullptr) {
     keep_note(plan_.note(*area.field, note::gaps), in_.own(pack_gaps(gaps)), 0, area.row);

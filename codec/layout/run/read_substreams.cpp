@@ -33,18 +33,20 @@ void PageReader::read_substream(const Field& field) {
   const std::size_t slot = plan_.slots[field].area;
   if (slot != none) slots_[slot] = {Value::of(bytes), areas_.size()};
   const std::size_t first_task = agenda_.size();
-  cursor_ = {.source = bytes,
-             .area = &area,
-             .limit = bytes.size(),
-             .has_fixed_size = !is_compressed && plan_.sizes[field].checks_size && outer.has_fixed_size,
-             .counts = outer.counts,
-             .is_view = outer.is_view};
+  cursor_ = {
+      .source = bytes,
+      .area = &area,
+      .limit = bytes.size(),
+      .has_fixed_size = !is_compressed && plan_.sizes[field].checks_size && outer.has_fixed_size,
+      .counts = outer.counts,
+      .is_view = outer.is_view};
   if (content.kind != Kind::nothing) read(content);
   align();
   area.content_size = cursor_.at;
   const std::size_t size = is_self_contained ? close_area(area, has_end) : bytes.size();
   if (slot != none) slots_[slot].value = Value::of(bytes.first(size));
-  if (is_self_contained && slot == none && agenda_.size() == first_task && &areas_.back() == &area) {
+  if (is_self_contained && slot == none && agenda_.size() == first_task &&
+      &areas_.back() == &area) {
     areas_.pop_back();
   } else {
     in_.spend_memory(sizeof(ReadArea));
@@ -94,7 +96,8 @@ ByteSpan PageReader::read_stream(const Field& field) {
   stream = stream.first(extent.length);
   if (const std::optional<Compression> method = transform.compression()) {
     const std::string name = field.in_view ? "" : plan_.stream_name(field);
-    if (!in_.inflate_from(stream, *method, plain, name, name == "stream" ? entries_ : context_.row.index))
+    if (!in_.inflate_from(stream, *method, plain, name,
+                          name == "stream" ? entries_ : context_.row.index))
       refuse_damaged();
     // What is inside has as many steps for each of its bytes as the entry has.
     free_steps_ += 16 * plain.size();

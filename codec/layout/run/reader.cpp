@@ -71,7 +71,8 @@ std::size_t PageReader::run() {
   outliner_.item().size = areas_.front().content_size = cursor_.at;
   outliner_.item().is_whole = true;
   for (ReadArea& area : areas_) {
-    if (area.field != nullptr && !plan_.timings[*area.field].is_self_contained) close_area(area, true);
+    if (area.field != nullptr && !plan_.timings[*area.field].is_self_contained)
+      close_area(area, true);
   }
   length_ = close_area(areas_.front(), false);
   agenda_.run_due(0, 0);
@@ -253,24 +254,28 @@ void PageReader::read_fields(const Field& field) {
   const Field& record = *field.record;
   if (++context_.depth > model::deepest_record) {
     Reader::refuse(
-        spot(cursor_.at).offset, path_to(record.inner.empty() ? record : record.item()), limit::depth.rule,
+        spot(cursor_.at).offset, path_to(record.inner.empty() ? record : record.item()),
+        limit::depth.rule,
         fmt::format("expected records at most {} deep, found more", model::deepest_record));
   }
   spend(record.inner.size());
   const std::size_t start = cursor_.at - (cursor_.spare_bits != 0 ? 1 : 0);
   const std::size_t first_task = agenda_.size();
   const bool outer_order = context_.big_endian;
-  const bool has_own_order = record.heading() != nullptr && record.as<model::RecordUse>().record->big_if;
+  const bool has_own_order =
+      record.heading() != nullptr && record.as<model::RecordUse>().record->big_if;
   if (has_own_order) context_.big_endian = false;
   // The parameters of a record that recurs have been set.
-  for (const Field* inner : std::span(record.inner).subspan(field.recurs() ? field.inner.size() : 0)) {
+  for (const Field* inner :
+       std::span(record.inner).subspan(field.recurs() ? field.inner.size() : 0)) {
     if (plan_.sizes[*inner].checks_offset) [[unlikely]] {
       const bool goes_on = cursor_.spare_bits != 0 && !plan_.starts_on_byte(*inner);
       const std::size_t offset = cursor_.at - start - (goes_on ? 1 : 0);
       if (offset != inner->place.offset) {
         refuse(*inner, spot(cursor_.at),
-               fmt::format("expected it at offset {} of its record, found that the rows above end at {}",
-                           *inner->place.offset, offset));
+               fmt::format(
+                   "expected it at offset {} of its record, found that the rows above end at {}",
+                   *inner->place.offset, offset));
       }
     }
     if (record.kind == Kind::word) cursor_.at = start;
@@ -289,7 +294,8 @@ PageReader::Row PageReader::add_row(const Field& field) {
     forecast_at_ = none;
     for (std::size_t at = 0; at < tables_.size() && !cursor_.area->pieces.any_begun(); ++at) {
       if (tables_[at] != nullptr)
-        tables_[at]->reserve(row_counts_[at] * (std::min(cursor_.source.size(), in_.all().size()) / cursor_.at + 1));
+        tables_[at]->reserve(row_counts_[at] *
+                             (std::min(cursor_.source.size(), in_.all().size()) / cursor_.at + 1));
     }
   }
   const FieldCells& place = plan_.cells(field);

@@ -71,7 +71,8 @@ class PageReader {
     Watch* watch = nullptr;
   };
 
-  // reader.cpp: the walk. Each of the first five deals with one side of a field, and calls the next.
+  // reader.cpp: the walk. Each of the first five deals with one side of a field, and calls the
+  // next.
   void read(const Field& field);
   void read_now(const Field& field);
   void read_sized(const Field& field);
@@ -188,7 +189,7 @@ class PageReader {
   std::string why_no_value_;
 
   std::vector<Table*> tables_;
-  std::vector<std::size_t> row_counts_;  ///< Table::size() divides.
+  std::vector<std::size_t> row_counts_;     ///< Table::size() divides.
   std::map<std::string, ByteSpan> styles_;  ///< By the name of their note.
   std::size_t forecast_at_ = none;
   std::size_t entries_ = 0;

@@ -11,8 +11,9 @@
 namespace tor::layout {
 
 /// What expressions can ask of the fields that a walk has passed. Each item of an array writes over
-/// the slots of the one before. So where `heads[2].kind` or a deferred piece will need them, an item
-/// leaves a copy, its *frame*. A `Slot` has a member `value`, and is all zeros for an absent field.
+/// the slots of the one before. So where `heads[2].kind` or a deferred piece will need them, an
+/// item leaves a copy, its *frame*. A `Slot` has a member `value`, and is all zeros for an absent
+/// field.
 template <class Slot>
 class SlotStore {
  public:
@@ -115,7 +116,8 @@ class SlotStore {
 
  private:
   List* list_in(const Slot& slot) {
-    return slot.value.number == 0 ? nullptr : &lists_[static_cast<std::size_t>(slot.value.number) - 1];
+    return slot.value.number == 0 ? nullptr
+                                  : &lists_[static_cast<std::size_t>(slot.value.number) - 1];
   }
 
   /// False if a variant on the way has chosen another case.
@@ -124,17 +126,22 @@ class SlotStore {
     found = {.route = &route, .slots = live_.data(), .each = found.each};
     for (const Operand::Step& step : route.steps) {
       if (step.way == Way::choice) {
-        if (found[layout_[*step.field->outer].position].value.number != step.field->id) return false;
+        if (found[layout_[*step.field->outer].position].value.number != step.field->id)
+          return false;
         continue;
       }
-      List* const list = step.way == Way::byte ? nullptr : list_in(found[layout_[*step.field].items]);
+      List* const list =
+          step.way == Way::byte ? nullptr : list_in(found[layout_[*step.field].items]);
       if (step.way != Way::byte && list == nullptr) {
         found.slots = nullptr;
         return true;
       }
       if (step.way == Way::each) found.each = list;
-      found.count = list != nullptr ? list->count : found[layout_[*step.field].value].value.bytes().size();
-      found.position = step.position ? position_of(*step.position) : step.way == Way::each ? item : 0;
+      found.count =
+          list != nullptr ? list->count : found[layout_[*step.field].value].value.bytes().size();
+      found.position = step.position           ? position_of(*step.position)
+                       : step.way == Way::each ? item
+                                               : 0;
       if (!found.position || *found.position < 0 || *found.position >= found.count) {
         found.failed = &step;
         return true;

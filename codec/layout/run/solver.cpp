@@ -18,7 +18,8 @@ void Solver::store(const FieldOfRow& place, const Room& room, Int value) {
   const bool keeps_width = room.guess != none && guesses_.is_slow();
   const std::optional<std::string> text =
       type.family->spell(type, value, keeps_width ? ByteSpan(at, width) : room.like);
-  if (!text) return fail(place, fmt::format("{} does not fit its {}", value, counted(width, "byte")));
+  if (!text)
+    return fail(place, fmt::format("{} does not fit its {}", value, counted(width, "byte")));
   if (room.guess != none) guesses_.revise(room.guess, text->size());
   if (room.guess == none || text->size() == width) std::ranges::copy(as_bytes(*text), at);
 }
@@ -134,21 +135,23 @@ Solver::Outcome Solver::value_of(const Term& term) {
 
 Solver::Outcome Solver::work_out(const Statement& statement, std::size_t but) {
   bool must_wait = false;
-  const std::optional<Value> value = layout::evaluate(*statement.formula->expr, [&](std::size_t at) {
-    const Outcome operand = at == but ? Outcome{Value{}} : value_of(statement.operands[at]);
-    must_wait = !operand.value && !operand.has_failed;
-    return operand.value;
-  });
+  const std::optional<Value> value =
+      layout::evaluate(*statement.formula->expr, [&](std::size_t at) {
+        const Outcome operand = at == but ? Outcome{Value{}} : value_of(statement.operands[at]);
+        must_wait = !operand.value && !operand.has_failed;
+        return operand.value;
+      });
   return {value, !value && !must_wait};
 }
 
 std::optional<Int> Solver::evaluate(const Statement& statement, std::size_t but) {
   const Outcome outcome = work_out(statement, but);
-  if (!outcome.has_failed) return outcome.value ? std::optional(outcome.value->number) : std::nullopt;
+  if (!outcome.has_failed)
+    return outcome.value ? std::optional(outcome.value->number) : std::nullopt;
   const bool has_index = std::ranges::count(statement.operands, Term::failed, &Term::unknown) > 0;
-  fail(statement.place,
-       fmt::format("{} {}", statement.formula->text(),
-                   has_index ? "has an index that is out of range" : "overflows or divides by zero"));
+  fail(statement.place, fmt::format("{} {}", statement.formula->text(),
+                                    has_index ? "has an index that is out of range"
+                                              : "overflows or divides by zero"));
   return 0;
 }
 
@@ -160,19 +163,22 @@ void Solver::define(Unknown& unknown, const Statement& statement) {
         measure ? evaluate(statement, plan_.solution(*statement.formula).operand) : std::nullopt;
     if (!rest) return;
     const Fragment& piece = fragments_[statement.subject.fragment];
-    unknown.replayed = statement.says == Says::offset && piece.bytes.empty() && piece.found_at && piece.is_shared;
+    unknown.replayed =
+        statement.says == Says::offset && piece.bytes.empty() && piece.found_at && piece.is_shared;
     return assign(unknown, solve(statement, field, measure->number, *rest), statement.place);
   }
   const Outcome outcome = work_out(statement);
   if (!outcome.value && !outcome.has_failed) return;
   const auto usual = outcome.value ? std::optional(outcome.value->number) : std::nullopt;
   if (field.usually() && unknown.place.key &&
-      replay(unknown, out_.note(plan_.cells(field).note, note::length_for(usual), *unknown.place.key)))
+      replay(unknown,
+             out_.note(plan_.cells(field).note, note::length_for(usual), *unknown.place.key)))
     return;
   const Int value = usual ? *usual : evaluate(statement).value_or(0);
   if (!field.number().holds(value)) {
-    fail(statement.place, fmt::format("{} is now {}, but the field holds {} to {}", statement.formula->text(),
-                                      value, field.number().least(), field.number().most()));
+    fail(statement.place,
+         fmt::format("{} is now {}, but the field holds {} to {}", statement.formula->text(), value,
+                     field.number().least(), field.number().most()));
   }
   assign(unknown, value, statement.place);
 }
@@ -180,7 +186,8 @@ void Solver::define(Unknown& unknown, const Statement& statement) {
 void Solver::assign(Unknown& unknown, Int value, const FieldOfRow& by) {
   unknown.value = Value{value};
   unknown.given_by = by;
-  store(unknown.place, unknown.room, std::clamp(value, unknown.room.type.least(), unknown.room.type.most()));
+  store(unknown.place, unknown.room,
+        std::clamp(value, unknown.room.type.least(), unknown.room.type.most()));
 }
 
 bool Solver::fill_in(const FragmentSpan& span, const FragmentSpan& own) {
@@ -209,8 +216,9 @@ Int Solver::distance_to_writable(const Fragment& fragment, Int position) {
   const Statement& statement = statements_[fragment.statement];
   const Solution& solution = plan_.solution(*statement.formula);
   const Int factor = solution.factor;
-  const std::optional<Int> rest =
-      solved_by(statement) != nullptr && factor > 0 ? evaluate(statement, solution.operand) : std::nullopt;
+  const std::optional<Int> rest = solved_by(statement) != nullptr && factor > 0
+                                      ? evaluate(statement, solution.operand)
+                                      : std::nullopt;
   if (!rest) return 0;
   if (position < *rest && solution.number->number().least() == 0) return *rest - position;
   return ((*rest - position) % factor + factor) % factor;
@@ -221,7 +229,8 @@ void Solver::finish() {
   for (std::uint32_t id = 1; id < count; ++id) value_of({.unknown = id});
   for (std::uint32_t id = count; id-- > 1;) {
     const FieldOfRow& place = unknowns_[id].place;
-    if (!value_of({.unknown = id}).value && place.field != nullptr) fail(place, "it depends on itself");
+    if (!value_of({.unknown = id}).value && place.field != nullptr)
+      fail(place, "it depends on itself");
   }
   for (const Statement& statement : statements_) {
     const bool is_nowhere =

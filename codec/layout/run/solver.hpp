@@ -68,9 +68,12 @@ class Solver {
   /// A derived number that is not known yet.
   Term add_unknown(const FieldOfRow& place, const Room& room);
 
-  /// Anything else that is worked out on demand. If it fills bytes of a fragment, `room` says where.
+  /// Anything else that is worked out on demand. If it fills bytes of a fragment, `room` says
+  /// where.
   Term add_computed(std::function<Outcome()> compute, const Room& room);
-  Term add_computed(std::function<Outcome()> compute) { return add_computed(std::move(compute), {}); }
+  Term add_computed(std::function<Outcome()> compute) {
+    return add_computed(std::move(compute), {});
+  }
 
   /// Gives what add_computed() made with no function the value of another term.
   void equate(const Term& computed, const Term& other);

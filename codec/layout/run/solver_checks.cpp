@@ -63,7 +63,8 @@ bool Solver::check_depends(const Statement& statement) {
   const std::optional<Value> others = value_of(statement.operands.front()).value;
   const std::optional<Value> own = value_of(statement.operands.back()).value;
   if (!others || !own) return false;
-  if (others->number != load_le(found->bytes.data(), 4) && own->number == load_le(found->bytes.data() + 4, 4)) {
+  if (others->number != load_le(found->bytes.data(), 4) &&
+      own->number == load_le(found->bytes.data() + 4, 4)) {
     fail(statement.place,
          fmt::format("it depends on {}, which the edit changes, by a rule that the page cannot "
                      "state; change it too, or it would be stale",
@@ -75,11 +76,11 @@ bool Solver::check_depends(const Statement& statement) {
 void Solver::fail_test(const Statement& statement) {
   const bool holds = statement.says == Says::holds;
   const Clause clause = statement.formula->clause;
-  const char* const message =
-      clause == Clause::check   ? "expected {}, found that it does not hold"
-      : clause == Clause::until ? (holds ? "the last item must have {}" : "only the last item may have {}")
-      : holds                   ? "it is given, but {} does not hold"
-                                : "missing: it must be given, as {} holds";
+  const char* const message = clause == Clause::check   ? "expected {}, found that it does not hold"
+                              : clause == Clause::until ? (holds ? "the last item must have {}"
+                                                                 : "only the last item may have {}")
+                              : holds                   ? "it is given, but {} does not hold"
+                                                        : "missing: it must be given, as {} holds";
   fail(statement.place, fmt::format(fmt::runtime(message), statement.formula->text()));
 }
 
@@ -104,11 +105,12 @@ void Solver::fail_mismatch(const Statement& statement, Int wanted, Int found) {
                                    : "its Value";
   }
   fail(statement.place,
-       is_value ? fmt::format("expected {}, which is {}, found {}{}", formula.text(), wanted, found,
-                              other.empty() ? "" : ", from " + other)
-                : fmt::format("its {} is {}, but {} is {}{}", noun_for(statement), found,
-                              formula.text(), wanted,
-                              other.empty() ? "" : fmt::format(", as {} requires; the two must agree", other)));
+       is_value
+           ? fmt::format("expected {}, which is {}, found {}{}", formula.text(), wanted, found,
+                         other.empty() ? "" : ", from " + other)
+           : fmt::format(
+                 "its {} is {}, but {} is {}{}", noun_for(statement), found, formula.text(), wanted,
+                 other.empty() ? "" : fmt::format(", as {} requires; the two must agree", other)));
 }
 
 }  // namespace tor::layout

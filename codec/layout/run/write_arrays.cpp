@@ -17,9 +17,10 @@ void PageWriter::write_array(const Field& array) {
   if (const ExprPtr& until = array.as<model::Array>().until; until && rows.count == 0) {
     place_of(array).reject(fmt::format("expected at least a last item, which has {}", until->text));
   }
-  const FlatItem* flat = context_.depth + flat_depth > model::deepest_record || damage_.field != nullptr
-                             ? nullptr
-                             : plan_.fast_paths[array].flat_items.get();
+  const FlatItem* flat =
+      context_.depth + flat_depth > model::deepest_record || damage_.field != nullptr
+          ? nullptr
+          : plan_.fast_paths[array].flat_items.get();
   List* const frames = slots_.begin_list(array, *item.record);
   const std::size_t outer_index = context_.index;
   for (std::size_t index = 0; index < rows.count; ++index) {

@@ -7,7 +7,8 @@ namespace tor::layout {
 
 PageWriter::Found PageWriter::find(const Operand& operand, std::size_t item) {
   const auto position_of = [&](const Formula& formula) -> std::optional<Int> {
-    const std::optional<Value> position = solver_.work_out(statement_of(Says::value, formula, {})).value;
+    const std::optional<Value> position =
+        solver_.work_out(statement_of(Says::value, formula, {})).value;
     return position ? std::optional(position->number) : std::nullopt;
   };
   return slots_.find(operand, position_of, item);
@@ -16,7 +17,8 @@ PageWriter::Found PageWriter::find(const Operand& operand, std::size_t item) {
 /// As a reader sees it, the entry ends after any trailer.
 Term PageWriter::end_of(const WriteArea& area) const {
   const auto& kept = out_.content().kept;
-  const auto trailer = area.host == nullptr ? kept.find({KeptKind::note, std::string(trailer_note)}) : kept.end();
+  const auto trailer =
+      area.host == nullptr ? kept.find({KeptKind::note, std::string(trailer_note)}) : kept.end();
   return {{trailer == kept.end() ? 0 : trailer->second.bytes.size()}, area.end->id};
 }
 
@@ -24,7 +26,8 @@ Term PageWriter::term_of(const Operand& operand) {
   if (operand.is_slot()) return slots_[plan_.slot(operand)];
   if (operand.field != nullptr) {
     const Found found = find(operand);
-    return operand.fold == Fold::no || found.each == nullptr ? term_in(found) : fold_of(operand, *found.each);
+    return operand.fold == Fold::no || found.each == nullptr ? term_in(found)
+                                                             : fold_of(operand, *found.each);
   }
   switch (operand.aspect) {
     case Aspect::here:
@@ -56,36 +59,43 @@ Term PageWriter::checksum_in(const Found& found) {
     const auto number = static_cast<std::size_t>(own.value.number);
     if (operand.covered_as == Aspect::size) {
       const Term start = found[plan_.slots[*field].offset];
-      spans.push_back({&fragments_[start.fragment], static_cast<std::size_t>(start.value.number), number});
+      spans.push_back(
+          {&fragments_[start.fragment], static_cast<std::size_t>(start.value.number), number});
     } else if (operand.covered_as == Aspect::area) {
       area = own.fragment == 0 ? nullptr : fragments_[own.fragment].area;
     } else if (number != 0) {
-      spans.insert(spans.end(), watches_[number - 1].spans.begin(), watches_[number - 1].spans.end());
+      spans.insert(spans.end(), watches_[number - 1].spans.begin(),
+                   watches_[number - 1].spans.end());
     }
   }
-  return solver_.add_computed(
-      [this, &checksum = *operand.checksum, covered = std::move(spans), area, own = own_bytes_]() -> Solver::Outcome {
-        const auto is_known = [&](const FragmentSpan& span) { return solver_.fill_in(span, own); };
-        if ((area != nullptr && !fill(*area)) || !std::ranges::all_of(covered, is_known)) return {};
-        std::uint64_t state = area != nullptr ? checksum.add(checksum.initial, area->plain) : checksum.initial;
-        for (const FragmentSpan& span : covered) state = checksum.add(state, span.bytes(), own.bytes());
-        return {Value{checksum.finish(state)}};
-      });
+  return solver_.add_computed([this, &checksum = *operand.checksum, covered = std::move(spans),
+                               area, own = own_bytes_]() -> Solver::Outcome {
+    const auto is_known = [&](const FragmentSpan& span) { return solver_.fill_in(span, own); };
+    if ((area != nullptr && !fill(*area)) || !std::ranges::all_of(covered, is_known)) return {};
+    std::uint64_t state =
+        area != nullptr ? checksum.add(checksum.initial, area->plain) : checksum.initial;
+    for (const FragmentSpan& span : covered) state = checksum.add(state, span.bytes(), own.bytes());
+    return {Value{checksum.finish(state)}};
+  });
 }
 
 /// Takes in the items that are known, and leaves the others to the solver.
 Term PageWriter::fold_of(const Operand& operand, List& list) {
   const auto add = [this, fold = operand.fold](std::optional<Int>& total, const Term& term) {
     const Solver::Outcome next = solver_.value_of(term);
-    const std::optional<Int> folded = next.value ? fold_in(fold, total, next.value->number) : std::nullopt;
+    const std::optional<Int> folded =
+        next.value ? fold_in(fold, total, next.value->number) : std::nullopt;
     if (folded) total = folded;
-    return Solver::Outcome{folded ? next.value : std::nullopt, !folded && (next.has_failed || next.value)};
+    return Solver::Outcome{folded ? next.value : std::nullopt,
+                           !folded && (next.has_failed || next.value)};
   };
   SlotStore<Term>::Folded& folded = list.folds[&operand];
-  while (folded.count < list.count && add(folded.value, term_in(find(operand, folded.count))).value) ++folded.count;
+  while (folded.count < list.count && add(folded.value, term_in(find(operand, folded.count))).value)
+    ++folded.count;
   if (folded.count == list.count) return {{folded.value.value_or(0)}};
   std::vector<Term> terms;
-  for (std::size_t item = folded.count; item < list.count; ++item) terms.push_back(term_in(find(operand, item)));
+  for (std::size_t item = folded.count; item < list.count; ++item)
+    terms.push_back(term_in(find(operand, item)));
   return solver_.add_computed([add, so_far = folded.value, rest = std::move(terms)] {
     std::optional<Int> total = so_far;
     for (const Term& term : rest) {
@@ -106,7 +116,8 @@ Solver::Statement PageWriter::statement_of(Says says, const Formula& formula,
 /// If the field has such a clause, and it rests on no view.
 void PageWriter::state(Says says, const Field& field, Clause clause, const Term& subject) {
   const Formula& formula = plan_.formula(field, clause);
-  if (formula && !is_unseen(field, clause)) solver_.state(statement_of(says, formula, place_of(field), subject));
+  if (formula && !is_unseen(field, clause))
+    solver_.state(statement_of(says, formula, place_of(field), subject));
 }
 
 /// Says what a field's count has turned out to be.
@@ -141,11 +152,15 @@ void PageWriter::state_tests(const Field& field) {
 void PageWriter::write_let(const Field& field) {
   const std::size_t slot = plan_.slots[field].value;
   const Formula& formula = plan_.formula(field, Clause::let);
-  if (slot == none || !formula || is_unseen(field, Clause::let) || is_unseen(field, Clause::condition)) return;
+  if (slot == none || !formula || is_unseen(field, Clause::let) ||
+      is_unseen(field, Clause::condition))
+    return;
   std::optional<Solver::Statement> test;
-  if (field.condition) test = statement_of(Says::holds, plan_.formula(field, Clause::condition), {});
+  if (field.condition)
+    test = statement_of(Says::holds, plan_.formula(field, Clause::condition), {});
   auto compute = [this, condition = std::move(test), own = statement_of(Says::value, formula, {})] {
-    const Solver::Outcome holds = condition ? solver_.work_out(*condition) : Solver::Outcome{Value{1}};
+    const Solver::Outcome holds =
+        condition ? solver_.work_out(*condition) : Solver::Outcome{Value{1}};
     return holds.value && holds.value->number != 0 ? solver_.work_out(own) : holds;
   };
   const Solver::Outcome now = compute();
@@ -160,7 +175,9 @@ Value PageWriter::evaluate(const Formula& formula) {
     return solver_.value_of(term_of(formula.operands[at])).value;
   });
   if (value) return *value;
-  place_of(*formula.field).reject(fmt::format("{} overflows, divides by zero or has an index that is out of range", formula.text()));
+  place_of(*formula.field)
+      .reject(fmt::format("{} overflows, divides by zero or has an index that is out of range",
+                          formula.text()));
 }
 
 }  // namespace tor::layout

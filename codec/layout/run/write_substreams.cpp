@@ -19,7 +19,8 @@ std::optional<Compression> compression_of(const WriteArea& area) {
 }  // namespace
 
 Fragment& PageWriter::add_fragment(WriteArea& area, const FieldOfRow& place) {
-  return fragments_.emplace_back(Fragment{static_cast<std::uint32_t>(fragments_.size()), place, &area});
+  return fragments_.emplace_back(
+      Fragment{static_cast<std::uint32_t>(fragments_.size()), place, &area});
 }
 
 WriteArea& PageWriter::add_area(const FieldOfRow& place) {
@@ -56,7 +57,8 @@ void PageWriter::write_piece(const Field& field, const Row& holder) {
   if (const Formula& named = plan_.formula(field, Clause::area)) {
     // That is the substream's end, which lies in no fragment if the substream is absent.
     const Term end = term_of(named.operands.front());
-    if (end.fragment == 0) place.reject(fmt::format("it must lie in {}, which is absent", named.text()));
+    if (end.fragment == 0)
+      place.reject(fmt::format("it must lie in {}, which is absent", named.text()));
     area = fragments_[end.fragment].area;
   }
   Fragment& piece = add_fragment(*area, place);
@@ -64,7 +66,8 @@ void PageWriter::write_piece(const Field& field, const Row& holder) {
   const Formula& at = plan_.formula(field, Clause::at);
   std::optional<Solver::Statement> statement;
   end_area_ = area;
-  if (!is_unseen(field, Clause::at)) statement = statement_of(Says::offset, at, place, {.fragment = piece.id});
+  if (!is_unseen(field, Clause::at))
+    statement = statement_of(Says::offset, at, place, {.fragment = piece.id});
   end_area_ = nullptr;
   if (const std::optional<Cell> found_at = holder.cells.get(plan_.cells(field).found_at_column))
     piece.found_at = plan_.solution(at).offset_in(*found_at);
@@ -99,11 +102,13 @@ void PageWriter::write_substream(const Field& field) {
   if (const Formula& argument = plan_.formula(field, Clause::argument)) {
     const std::size_t column = plan_.cells(field).steering_column;
     std::uint8_t byte = 0;
-    area.key.append(key_of(column != none ? Value{required_cell(context_.row, field, column)} : evaluate(argument),
-                           argument.is_text(), byte));
+    area.key.append(key_of(
+        column != none ? Value{required_cell(context_.row, field, column)} : evaluate(argument),
+        argument.is_text(), byte));
   }
   std::optional<Solver::Statement> plain_size;
-  if (const Formula& count = plan_.formula(field, Clause::count); count && !is_unseen(field, Clause::count))
+  if (const Formula& count = plan_.formula(field, Clause::count);
+      count && !is_unseen(field, Clause::count))
     plain_size = statement_of(Says::measure, count, area.place, end_of(area));
   remember(plan_.slots[field].area, end_of(area));
 
@@ -126,8 +131,10 @@ void PageWriter::reserve_stream(WriteArea& area) {
   std::size_t length = area.size;
   if (!area.end->position || compression_of(area)) {
     const auto& kept = out_.content().kept;
-    const auto old = kept.find({KeptKind::stream, plan_.stream_name(*area.place.field), area.stream_index});
-    guess = guesses_.add(old != kept.end() ? old->second.bytes.size() : area.fragments.front()->bytes.size());
+    const auto old =
+        kept.find({KeptKind::stream, plan_.stream_name(*area.place.field), area.stream_index});
+    guess = guesses_.add(old != kept.end() ? old->second.bytes.size()
+                                           : area.fragments.front()->bytes.size());
     length = guesses_[guess];
   }
   const Solver::Room room{&fragment(), size()};
@@ -136,7 +143,8 @@ void PageWriter::reserve_stream(WriteArea& area) {
     if (!fill(area)) return {};
     const Bytes stream = stream_of(area);
     if (guess != none) guesses_.revise(guess, stream.size());
-    if (stream.size() == length) std::ranges::copy(stream, room.fragment->bytes.data() + room.offset);
+    if (stream.size() == length)
+      std::ranges::copy(stream, room.fragment->bytes.data() + room.offset);
     return {Value{}};
   };
   solver_.add_computed(compute, room);
@@ -152,7 +160,8 @@ bool PageWriter::fill(WriteArea& area) {
   }
   join_fragments(area, solver_, guesses_, /*consumes=*/false);
   if (damaged_.size > 0 && damaged_.fragment->area == &area)
-    area.plain.data()[static_cast<std::size_t>(*damaged_.fragment->position) + damaged_.offset] ^= damage_.bits;
+    area.plain.data()[static_cast<std::size_t>(*damaged_.fragment->position) + damaged_.offset] ^=
+        damage_.bits;
   return true;
 }
 
@@ -164,9 +173,11 @@ Bytes PageWriter::stream_of(WriteArea& area) {
     const auto old = out_.content().kept.find(name);
     // Compressing is slow, and is of no use in a pass that is known to be wrong.
     const bool is_wasted = !guesses_.are_right() && old != out_.content().kept.end();
-    stream.append(is_wasted ? old->second.bytes : out_.stream(*method, area.plain, name.index, name.name));
+    stream.append(is_wasted ? old->second.bytes
+                            : out_.stream(*method, area.plain, name.index, name.name));
   } else if (field.transform() != nullptr) {
-    static_cast<const ByteTransform*>(field.transform())->write(area.key, area.plain, stream.extend(area.size));
+    static_cast<const ByteTransform*>(field.transform())
+        ->write(area.key, area.plain, stream.extend(area.size));
   } else {
     stream.append(area.plain);
   }
@@ -200,12 +211,14 @@ void PageWriter::count_bytes() {
       continue;
     }
     if (compression_of(area)) payload += area.size;
-    if (compression_of(area) || (area.host != nullptr && inflated.contains(area.host->area))) inflated.insert(&area);
+    if (compression_of(area) || (area.host != nullptr && inflated.contains(area.host->area)))
+      inflated.insert(&area);
     out_.count(area.between);
     for (const Fragment* one : area.fragments) {
       if (one->is_shared) continue;
       out_.count(one->tally);
-      inflated.contains(&area) ? void(payload -= one->inner_bytes) : out_.count_inner(one->inner_bytes);
+      inflated.contains(&area) ? void(payload -= one->inner_bytes)
+                               : out_.count_inner(one->inner_bytes);
     }
   }
   out_.count_payload(payload);

@@ -45,7 +45,8 @@ Solver::Room PageWriter::make_room(const FieldOfRow& place, std::optional<Int> v
     if (type.order_from_data) type.big_endian = context_.big_endian;
     if (field.is_bit_field()) room.offset -= std::exchange(width, 0);
   } else if (type.form == NumberForm::bits) {
-    if (fragment().spare_bits != 0 && fragment().bits_field->number().big_endian != type.big_endian) align();
+    if (fragment().spare_bits != 0 && fragment().bits_field->number().big_endian != type.big_endian)
+      align();
     type.first_bit = static_cast<std::uint8_t>((8 - fragment().spare_bits) % 8);
     room.offset -= type.first_bit != 0 ? 1 : 0;
     const std::size_t end = type.first_bit + type.bits;
@@ -71,9 +72,11 @@ void PageWriter::align() {
   Fragment& own = fragment();
   const std::uint8_t count = std::exchange(own.spare_bits, 0);
   if (count == 0 || !own.bits_key || out_.content().kept.empty()) return;
-  const std::optional<ByteSpan> spare = out_.note(plan_.note(*own.bits_field, note::spare), count, *own.bits_key);
+  const std::optional<ByteSpan> spare =
+      out_.note(plan_.note(*own.bits_field, note::spare), count, *own.bits_key);
   if (spare && spare->size() == 1)
-    spare_bits_after(*own.bits_field, count).store_bits(own.bytes.data() + size() - 1, spare->front());
+    spare_bits_after(*own.bits_field, count)
+        .store_bits(own.bytes.data() + size() - 1, spare->front());
 }
 
 /// From the count or size that the rows show of a field that uses it.
@@ -90,7 +93,8 @@ Int PageWriter::early_value(const Field& number) {
     measure += is_size ? count * *plan_.sizes[user.item()].fixed : count;
   }
   if (use.only_slot() != nullptr && number.number().holds(measure)) return measure;
-  return solver_.solve({Says::measure, &use, place_of(user)}, number, measure, use.at_zero().value_or(0));
+  return solver_.solve({Says::measure, &use, place_of(user)}, number, measure,
+                       use.at_zero().value_or(0));
 }
 
 void PageWriter::write_bytes(const Field& field) {
@@ -108,7 +112,8 @@ void PageWriter::write_bytes(const Field& field) {
     place.reject(
         fmt::format("expected {}, found {}", field.value->text, show_constant(as_text(content))));
   }
-  if (type.length && (type.is_filled() ? content.size() > type.length : content.size() != type.length)) {
+  if (type.length &&
+      (type.is_filled() ? content.size() > type.length : content.size() != type.length)) {
     place.reject(fmt::format("expected {} {}, found {}", type.is_filled() ? "at most" : "exactly",
                              counted(*type.length, "byte"), content.size()));
   }
@@ -116,7 +121,8 @@ void PageWriter::write_bytes(const Field& field) {
   const Formula& count = plan_.formula(field, Clause::count);
   std::optional<Solver::Statement> statement;
   std::optional<Int> total = type.length;
-  if (count && !is_unseen(field, Clause::count) && (count.only_slot() == nullptr || type.is_filled())) {
+  if (count && !is_unseen(field, Clause::count) &&
+      (count.only_slot() == nullptr || type.is_filled())) {
     statement = statement_of(Says::measure, count, place);
     if (const auto known = type.is_filled() ? solver_.work_out(*statement).value : std::nullopt)
       total = known->number;
@@ -126,11 +132,14 @@ void PageWriter::write_bytes(const Field& field) {
   const Use use = is_stored ? type.encoding->use : note ? Use::carried : Use::derived;
   const std::size_t start = size();
   fragment().add(content, use);
-  const std::size_t length = content.size() + (type.is_filled() ? write_slack(field, content.size(), total, use) : 0);
-  if (type.is_filled() && type.content_of(ByteSpan(fragment().bytes).subspan(start)).size() != content.size()) {
-    place.reject(type.inner_end().empty()
-                     ? fmt::format("it ends in {}, which is its filling", show_bytes(as_bytes(type.filling)))
-                     : fmt::format("it holds {}, which would end it", show_bytes(as_bytes(type.inner_end()))));
+  const std::size_t length =
+      content.size() + (type.is_filled() ? write_slack(field, content.size(), total, use) : 0);
+  if (type.is_filled() &&
+      type.content_of(ByteSpan(fragment().bytes).subspan(start)).size() != content.size()) {
+    place.reject(type.inner_end().empty() ? fmt::format("it ends in {}, which is its filling",
+                                                        show_bytes(as_bytes(type.filling)))
+                                          : fmt::format("it holds {}, which would end it",
+                                                        show_bytes(as_bytes(type.inner_end()))));
   }
   if (const std::string& mark = type.terminator; !mark.empty()) {
     const bool is_kept = type.mark_use == MarkUse::through;
@@ -138,11 +147,13 @@ void PageWriter::write_bytes(const Field& field) {
     const ByteSpan written = ByteSpan(fragment().bytes).subspan(start);
     const std::size_t end = type.find(written, mark);
     if (end == none ? !(is_kept && type.may_lack_mark) : end + mark.size() != written.size()) {
-      place.reject(fmt::format(fmt::runtime(end == none ? "it must end in {}" : "it holds {}, which would end it"),
-                               show_bytes(as_bytes(mark))));
+      place.reject(fmt::format(
+          fmt::runtime(end == none ? "it must end in {}" : "it holds {}, which would end it"),
+          show_bytes(as_bytes(mark))));
     }
     fragment().bytes.truncate(start + length);
-    if (type.mark_use == MarkUse::until && (!type.may_lack_mark || !solver_.find_note(place, note::absent)))
+    if (type.mark_use == MarkUse::until &&
+        (!type.may_lack_mark || !solver_.find_note(place, note::absent)))
       fragment().add(as_bytes(mark), Use::derived);
   }
   if (statement) {
@@ -156,17 +167,22 @@ void PageWriter::write_bytes(const Field& field) {
 }
 
 /// Fills the size around `used` bytes, and returns how many that took. If that size is not known,
-/// it stays as it was. Bytes that were kept stay where they lay, unless the content now covers them.
-std::size_t PageWriter::write_slack(const Field& field, std::size_t used, std::optional<Int> total, Use use) {
+/// it stays as it was. Bytes that were kept stay where they lay, unless the content now covers
+/// them.
+std::size_t PageWriter::write_slack(const Field& field, std::size_t used, std::optional<Int> total,
+                                    Use use) {
   const FieldOfRow place = place_of(field);
   const Kept* kept = solver_.find_note(place, note::slack);
   const Int room = total.value_or(kept != nullptr ? kept->length : 0) - used;
   if (room > model::largest_stated)
-    place.reject(fmt::format("expected at most {} bytes of slack, found {}", model::largest_stated, room));
+    place.reject(
+        fmt::format("expected at most {} bytes of slack, found {}", model::largest_stated, room));
   const auto count = static_cast<std::size_t>(std::max<Int>(room, 0));
   const auto* text = field.type.as<model::ByteString>();
   std::string tail = text != nullptr ? text->stock_tail(count) : std::string(count, '\0');
-  if (const auto old = kept == nullptr ? std::nullopt : out_.note(plan_.note(field, note::slack), kept->length, *place.key);
+  if (const auto old = kept == nullptr
+                           ? std::nullopt
+                           : out_.note(plan_.note(field, note::slack), kept->length, *place.key);
       old && !old->empty()) {
     const std::size_t mark = text == nullptr || old->size() == count ? 0 : text->inner_end().size();
     const ByteSpan left = old->last(std::min(old->size(), count - std::min(count, mark)));

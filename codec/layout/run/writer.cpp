@@ -75,7 +75,8 @@ void PageWriter::run() {
 }
 
 void PageWriter::write(const Field& field) {
-  if (plan_.fast_paths[field].is_plain_number && fragment().spare_bits == 0 && damage_.field == nullptr) {
+  if (plan_.fast_paths[field].is_plain_number && fragment().spare_bits == 0 &&
+      damage_.field == nullptr) {
     const NumberType& type = field.number();
     const Cell cell = required_cell(context_.row, field);
     // Eight bytes are stored in one step, and any other number of them by a call.
@@ -145,7 +146,8 @@ bool PageWriter::is_present(const Field& field) {
 }
 
 void PageWriter::write_placed(const Field& field, const Row& holder) {
-  if (plan_.fast_paths[field].is_untracked && damage_.field == nullptr) return write_content(field, holder);
+  if (plan_.fast_paths[field].is_untracked && damage_.field == nullptr)
+    return write_content(field, holder);
   field.place.at ? write_piece(field, holder) : write_sized(field, holder);
 }
 
@@ -163,12 +165,15 @@ void PageWriter::write_sized(const Field& field, const Row& holder) {
   const Bounds outer = context_.bounds;
   const bool has_limit = plan_.needs_limits && (stated.checks_size || field.place.to_next);
   if (has_limit) {
-    const std::optional<Value> known = statement ? solver_.work_out(*statement).value : std::nullopt;
-    context_.bounds = {start, known ? std::optional(known->number) : std::nullopt, solver_.add_computed({})};
+    const std::optional<Value> known =
+        statement ? solver_.work_out(*statement).value : std::nullopt;
+    context_.bounds = {start, known ? std::optional(known->number) : std::nullopt,
+                       solver_.add_computed({})};
   }
   write_content(field, holder);
   if (has_end) align();
-  if (has_limit) solver_.equate(std::exchange(context_.bounds, outer).limit, {{size()}, fragment().id});
+  if (has_limit)
+    solver_.equate(std::exchange(context_.bounds, outer).limit, {{size()}, fragment().id});
   if (statement) {
     statement->subject = {{size() - start}};
     solver_.state(std::move(*statement));
@@ -195,9 +200,10 @@ void PageWriter::write_content(const Field& field, const Row& holder) {
     case Kind::let:
       return write_let(field);
     case Kind::byte_order:
-      context_.big_endian = plan_.derived[field].steered_by_rows
-                                ? required_cell(context_.row, field, plan_.cells(field).steering_column) != 0
-                                : evaluate(plan_.formula(field, Clause::argument)).number != 0;
+      context_.big_endian =
+          plan_.derived[field].steered_by_rows
+              ? required_cell(context_.row, field, plan_.cells(field).steering_column) != 0
+              : evaluate(plan_.formula(field, Clause::argument)).number != 0;
       return;
     case Kind::entry:
       return write_entry(field);
@@ -228,23 +234,28 @@ void PageWriter::write_fields(const Field& field) {
   const std::size_t start = size() - (fragment().spare_bits != 0 ? 1 : 0);
   const std::size_t first_task = agenda_.size();
   const bool outer_order = context_.big_endian;
-  const bool has_own_order = record.heading() != nullptr && record.as<model::RecordUse>().record->big_if;
+  const bool has_own_order =
+      record.heading() != nullptr && record.as<model::RecordUse>().record->big_if;
   if (has_own_order) context_.big_endian = false;
   // The parameters of a record that recurs have been set.
-  for (const Field* inner : std::span(record.inner).subspan(field.recurs() ? field.inner.size() : 0)) {
+  for (const Field* inner :
+       std::span(record.inner).subspan(field.recurs() ? field.inner.size() : 0)) {
     if (plan_.sizes[*inner].checks_offset) [[unlikely]] {
       const bool goes_on = fragment().spare_bits != 0 && !plan_.starts_on_byte(*inner);
       const std::size_t offset = size() - start - (goes_on ? 1 : 0);
       if (offset != inner->place.offset) {
-        solver_.fail(place_of(*inner),
-                     fmt::format("it must lie at offset {} of its record, but the fields above now end at {}",
-                                 *inner->place.offset, offset));
+        solver_.fail(
+            place_of(*inner),
+            fmt::format(
+                "it must lie at offset {} of its record, but the fields above now end at {}",
+                *inner->place.offset, offset));
       }
     }
     write(*inner);
   }
   for (const Field* numbers : plan_.parallels[record].joined_at_end) {
-    if (!numbers->in_view) defer(plan_.derived[*numbers].settled, [this, numbers] { join_parallel(*numbers); });
+    if (!numbers->in_view)
+      defer(plan_.derived[*numbers].settled, [this, numbers] { join_parallel(*numbers); });
   }
   agenda_.run_due(first_task, record.depth);
   if (has_own_order) context_.big_endian = outer_order;
@@ -310,7 +321,8 @@ void PageWriter::require_null(const std::vector<std::size_t>& columns,
   const Row& row = context_.row;
   for (const std::size_t column : columns) {
     if (row.cells.is_null(column)) continue;
-    row.table->reject(row.index, row.table->schema().columns[column].name, "expected null, as " + why());
+    row.table->reject(row.index, row.table->schema().columns[column].name,
+                      "expected null, as " + why());
   }
 }
 

@@ -25,8 +25,8 @@ void write_page(const Plan& plan, const std::vector<const Schema*>& schemas, Enc
                 const Damage& damage = {});
 
 /// One pass of that, by the same walk as PageReader's. The content of each substream and each piece
-/// go into a fragment of their own. A derived number that is not known yet is left as zeros, and the
-/// solver is told what must hold of it. Last, the fragments are placed.
+/// go into a fragment of their own. A derived number that is not known yet is left as zeros, and
+/// the solver is told what must hold of it. Last, the fragments are placed.
 class PageWriter {
  public:
   PageWriter(const Plan& plan, const std::vector<const Schema*>& schemas, Encoder& out,

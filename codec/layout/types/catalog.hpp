@@ -37,8 +37,8 @@ struct Checksum {
 };
 
 /// Any CRC of 1 to 64 bits, by the parameters that catalogues of CRCs list.
-Checksum make_crc(std::size_t bits, std::uint64_t polynomial, std::uint64_t start, bool is_reflected,
-                  std::uint64_t final_xor);
+Checksum make_crc(std::size_t bits, std::uint64_t polynomial, std::uint64_t start,
+                  bool is_reflected, std::uint64_t final_xor);
 
 struct Catalog {
   std::vector<const NumberFamily*> numbers;

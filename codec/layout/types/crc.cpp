@@ -16,8 +16,8 @@ std::uint64_t reflected(std::uint64_t value, std::size_t bits) {
 
 }  // namespace
 
-Checksum make_crc(std::size_t bits, std::uint64_t polynomial, std::uint64_t start, bool is_reflected,
-                  std::uint64_t final_xor) {
+Checksum make_crc(std::size_t bits, std::uint64_t polynomial, std::uint64_t start,
+                  bool is_reflected, std::uint64_t final_xor) {
   // The state lies at that end of the word at which bytes come in, so one loop serves every width.
   const std::size_t shift = is_reflected ? 0 : 64 - bits;
   const auto placed = [&](std::uint64_t value) {
@@ -28,8 +28,8 @@ Checksum make_crc(std::size_t bits, std::uint64_t polynomial, std::uint64_t star
   for (std::uint64_t byte = 0; byte < table.size(); ++byte) {
     std::uint64_t state = is_reflected ? byte : byte << 56;
     for (int bit = 0; bit < 8; ++bit) {
-      state = is_reflected ? state >> 1 ^ (state & 1) * divisor
-                           : state << 1 ^ (state >> 63) * divisor;
+      state =
+          is_reflected ? state >> 1 ^ (state & 1) * divisor : state << 1 ^ (state >> 63) * divisor;
     }
     table[byte] = state;
   }

@@ -53,13 +53,12 @@ TEST(Rotate, IsRefusedWhenItIsCutShortOrItsArgumentHasNoValue) {
               HasSubstr("t.body at 1, body: expected a value for 8 / n"));
 }
 
-TEST(Rotate, NeedsANumberThatTheWriterKnows) {
+TEST(Rotate, NeedsANumber) {
   const auto error = [](const char* type) {
     return page_error({brief_page(fmt::format("#Root\n0~~cstr~name\nnext~~{}~body", type))});
   };
   EXPECT_THAT(error("entry via rotate"), HasSubstr("as in rotate(3)"));
   EXPECT_THAT(error("entry via rotate(name)"), HasSubstr("found the text name"));
-  EXPECT_THAT(error("entry via rotate(offset(name))"), HasSubstr("not known until all is written"));
 }
 
 }  // namespace

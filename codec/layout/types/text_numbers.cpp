@@ -44,7 +44,8 @@ class TextNumbers final : public WholeNumbers {
     if (text.size() > type.size) return std::nullopt;
     const std::size_t room = type.size - text.size();
     const bool has_zeros = old.digits.size() > 1 && old.digits.front() == '0';
-    const bool is_left = old.before.empty() && !has_zeros && (old.after.size() > 1 || old.after == " ");
+    const bool is_left =
+        old.before.empty() && !has_zeros && (old.after.size() > 1 || old.after == " ");
     text += old.after.substr(0, room);
     if (is_left) return text.append(type.size - text.size(), old.after.back());
     const char filling = has_zeros || old.before.empty() ? '0' : old.before.back();

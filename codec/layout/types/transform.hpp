@@ -37,6 +37,9 @@ class Transform {
   /// Nothing for a ByteTransform.
   virtual std::optional<Compression> compression() const = 0;
 
+  /// Whether its key can be several bytes, and not only a number.
+  virtual bool takes_bytes() const { return false; }
+
   /// Walks the stream that starts `bytes`, without keeping what it makes. `stated` is its plain
   /// size, if the file gives one. It may give up after `limit` plain bytes.
   virtual StreamExtent measure(ByteSpan bytes, std::optional<std::uint64_t> stated,

@@ -8,6 +8,8 @@ class XorKey final : public ByteTransform {
  public:
   XorKey() : ByteTransform("xor") {}
 
+  bool takes_bytes() const override { return true; }
+
   void read(ByteSpan key, ByteSpan stream, std::uint8_t* to) const override {
     for (std::size_t at = 0; at < stream.size(); ++at)
       to[at] = key.empty() ? stream[at] : stream[at] ^ key[at % key.size()];

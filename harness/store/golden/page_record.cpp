@@ -136,22 +136,22 @@ Json PageRecord::json() const {
 }
 
 std::string PageRecord::codec_text() const {
-  const bool any_big = std::ranges::any_of(tables, &TableRecord::big_endian);
-  std::string text;
+  std::list<PageTable> made;
+  std::vector<const PageTable*> driving;
   for (const TableRecord& record : tables) {
     // Locations only choose the format of an entry, which its stored rows state.
     if (!record.shapes_rows || record.kind == "locations") continue;
-    PageTable table{.heading = record.heading, .columns = record.columns};
+    PageTable& table =
+        made.emplace_back(PageTable{.heading = record.heading, .columns = record.columns});
     table.kind = {.columns = {record.columns.begin(), record.columns.end()}, .per_heading = true};
     table.big_endian = record.big_endian;
     table.padded_to = record.padded_to;
     table.settings = record.settings;
     table.page_settings = record.page_settings;
     for (const std::vector<std::string>& cells : record.rows) table.rows.push_back({0, cells});
-    if (any_big && !record.big_endian) text += "Byte order: little\n\n";
-    text += canonical_text(table, false) + '\n';
+    driving.push_back(&table);
   }
-  return text;
+  return tor::codec_text(driving);
 }
 
 std::vector<std::string_view> pages_read_by(const Format& format) {
