@@ -30,6 +30,7 @@ TEST(Places, APadAtTheVeryEndMayBeMissing) {
   EXPECT_THAT(format.rows("01 00 'a' 20 01 00 'b' 20"), HasSubstr("text:b"));
   EXPECT_EQ(format.edited("01 00 'a'", "chunk.jsonl", "\n", "\n{\"root\":0,\"text\":\"b\"}\n"),
             blob_of("01 00 'a' 20 01 00 'b' 20"));
+  EXPECT_EQ(format.edited("02 00 'ab'", "chunk.jsonl", "ab", "a"), blob_of("01 00 'a' 20"));
 }
 
 constexpr std::string_view two_pieces = R"(#Root
@@ -61,7 +62,7 @@ TEST(Places, AnEmptyPieceMovesWithItsNeighbours) {
 
 TEST(Places, APieceCanEndWhereTheNextStarts) {
   const BriefFormat format("#Root\n~~u8[3]~starts\nat starts~to next~char[]~parts");
-  EXPECT_THAT(format.rows("05 03 05 'abcde'"), HasSubstr("parts:ab}"));
+  EXPECT_THAT(format.rows("05 03 05 'abcde'"), HasSubstr("parts:ab,"));
   EXPECT_EQ(format.edited("05 03 05 'abcde'", "parts.jsonl", "\"ab\"", "\"x\""),
             blob_of("04 03 04 'xcde'"));
 }
@@ -80,7 +81,7 @@ TEST(Places, OffsetsWithOneMoreAtTheEndAreAllDerived) {
 TEST(Places, ASuffixStaysSharedWhileItIsOne) {
   const BriefFormat format("#Root\n~~u8[2]~starts\nat starts~~cstr~names");
   const std::string bytes = "03 02 'abc' 00";
-  EXPECT_THAT(format.rows(bytes), HasSubstr("names:bc}"));
+  EXPECT_THAT(format.rows(bytes), HasSubstr("names:bc,"));
   EXPECT_EQ(format.edited(bytes, "names.jsonl", "\"abc\"", "\"xabc\""), blob_of("04 02 'xabc' 00"));
   EXPECT_EQ(format.edited(bytes, "names.jsonl", "\"abc\"", "\"ab\""),
             blob_of("05 02 'ab' 00 'bc' 00"));

@@ -21,7 +21,9 @@ PageText brief_page(std::string_view text) {
     if (headers.contains(line[0])) {
       page += fmt::format("\n## {}\n\n{}\n", line.substr(1), headers.at(line[0]));
     } else if (line.find('~') == line.npos && line.find(": ") != line.npos) {
-      page += '\n' + line + '\n';
+      // Right after a heading, it goes above that table.
+      const bool is_new_table = page.ends_with("---|\n");
+      page.insert(is_new_table ? page.rfind("\n\n") + 1 : page.size(), '\n' + line + '\n');
     } else {
       std::ranges::replace(line, '~', '|');
       page += '|' + line + "|\n";

@@ -49,6 +49,11 @@ inline std::size_t padding_after(Int offset, std::size_t alignment) {
   return static_cast<std::size_t>((unit - offset % unit) % unit);
 }
 
+/// Whether it is a pad that has no bytes at this offset, so that it is all one whether it is there.
+inline bool is_empty_pad(const Field& field, Int offset) {
+  return field.kind == Kind::pad && padding_after(offset, field.as<model::Pad>().alignment) == 0;
+}
+
 /// The spare bits at the end of a byte, as a number that lies in the order of those before them.
 inline NumberType spare_bits_after(const Field& field, std::uint8_t count) {
   NumberType type = field.number();

@@ -133,7 +133,7 @@ void PageReader::read_now(const Field& field) {
   if (field.condition && evaluate(plan_.formula(field, Clause::condition)).number == 0) {
     spend(slots.end - slots.first);
     std::ranges::fill(slots_.of(field), Slot{});
-    if (plan_.derived[field].presence_is_guessed)
+    if (plan_.derived[field].presence_is_guessed && !is_empty_pad(field, cursor_.offset()))
       keep_note(plan_.note(field, note::absent), {}, 0, context_.row.index);
     if (!outliner_.is_on()) return;
     const std::uint32_t parent = outliner_.open(plan_.outline_fields[field]);

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "codec/base/text.hpp"
+#include "codec/layout/run/cursor.hpp"
 
 namespace tor::layout {
 namespace {
@@ -132,6 +133,7 @@ bool PageWriter::is_present(const Field& field) {
     Solver::Statement statement = statement_of(Says::holds, condition, place);
     const std::size_t guess = statement.guess =
         guesses_.add(solver_.find_note(place, note::absent) == nullptr ? 1 : 0);
+    if (is_empty_pad(field, fragment().found_at.value_or(0) + size())) return true;
     solver_.state(std::move(statement));
     return guesses_[guess] != 0;
   }
