@@ -22,7 +22,8 @@ class FastPathFinder : private FastPathInputs {
                           slots[field].content == none && !sizes[field].checks_size &&
                           !sizes[field].takes_rest && slots[field].size == none &&
                           slots[field].offset == none;
-      path.is_plain_number = is_unchecked_number(field) && !field.is_bit_field();
+      path.is_plain_number = is_unchecked_number(field) && !field.is_bit_field() &&
+                             parallels[field].main_array == nullptr;
       if (field.is_array() && slots[field].items == none) path.flat_items = flat_items(field);
     }
     return std::move(result_);
