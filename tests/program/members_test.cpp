@@ -239,6 +239,30 @@ TEST_F(ArchiveMembers, FoldersAndRefusalsShowTheirNames) {
   EXPECT_THAT(tor("round-trip in").out, HasSubstr("(in \"b\")"));
 }
 
+TEST_F(ArchiveMembers, APagesArchiveGainsLosesAndReordersThem) {
+  write("docs/formats/pair.md", brief_page("#Root\n~ ~u8~x\n~ ~u8~y").text);
+  write("docs/formats/bag.md",
+        brief_page("#Root\n~ ~u8~count\n~ ~File[count]~files\n"
+                   "#File\n~ ~char[1]~name\n~ ~u8~length\n~length~entry as pair~data")
+            .text);
+  write("in/x.bag", blob_of("03 'a' 02 0102 'b' 02 0304 'c' 02 0506"));
+  tor_ok("export in --docs docs --as bag --out rows");
+  tor_ok("export in --docs docs --as bag --out other");
+  change("rows/x.bag/_0.bag/file.jsonl",
+         "rows = [rows[2], dict(rows[0], name='n', data=7), rows[0]]");
+  expect_refused("there is no member 7");
+  write("rows/x.bag/7.bin", blob_of("07"));
+  expect_refused("rows/x.bag/1.b.pair: rows.invalid: no row names member 1");
+  run("rm -r rows/x.bag/1.b.pair");
+  expect_refused("pair.truncated");
+  write("rows/x.bag/7.bin", blob_of("0708"));
+  tor_ok("build rows --out out");
+  EXPECT_EQ(read("out/x.bag"), blob_of("03 'c' 02 0506 'n' 02 0708 'a' 02 0102"));
+  EXPECT_THAT(tor("diff in rows").out, HasSubstr("removed entry (\"b\""));
+  tor_ok("merge rows other --base in --out merged");
+  EXPECT_EQ(read("merged/x.bag"), read("out/x.bag"));
+}
+
 TEST_F(ArchiveMembers, APageNamesThemByTheirRows) {
   write("docs/formats/bag.md",
         brief_page("#Root\n~ ~raw[4]~magic~\"BAG1\"\n~ ~u8~count\n~ ~File[count]~files\n"
