@@ -9,10 +9,7 @@
 #include "harness/support/json.hpp"
 
 namespace tor {
-namespace {
 
-/// What a row's notes are filed under: its key, the number of its member, or else its place in the
-/// table.
 std::optional<Cell> note_index(const Table& table, std::size_t row) {
   const std::optional<std::size_t> key = table.schema().row_key;
   if (key) return table[row].get(*key);
@@ -21,8 +18,6 @@ std::optional<Cell> note_index(const Table& table, std::size_t row) {
   return (has_member ? table[row].get(members.front()) : std::nullopt)
       .value_or(static_cast<Cell>(row));
 }
-
-}  // namespace
 
 bool has_row_notes(const Schema& schema) {
   return !schema.single && !schema.notes.empty();

@@ -12,6 +12,10 @@ namespace tor {
 
 inline constexpr std::string_view row_notes_key = "_notes";
 
+/// What a row's notes are filed under: its key, the number of its member, or else its place in the
+/// table.
+std::optional<Cell> note_index(const Table& table, std::size_t row);
+
 /// Whether its rows can have notes. Those of a single row stay in the manifest.
 bool has_row_notes(const Schema& schema);
 

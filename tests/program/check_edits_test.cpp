@@ -160,6 +160,19 @@ TEST_F(CheckEdits, ARowTakesItsEntryAndItsNotesAlong) {
   EXPECT_THAT(built_from("LIST\2A\2xyB\1z", "t_file.body"), ::testing::Contains("LIST\2A\2xyB\1y"));
 }
 
+TEST_F(CheckEdits, TextStaysInItsEncodingAndWhatIsComputedFollows) {
+  describe(
+      "#Root\n0~4~raw[4]~magic~\"TEXT\"\n4~1~u8~length\n5~~char[length] in shift_jis~name\n"
+      "next~~let~twice~length * 2");
+  write("in/a.t", "TEXT\6\x93\xFA\x96\x7B\x8C\xEA");
+  write("reader", "head -c 4 \"$1\" | grep -q TEXT && tail -c +6 \"$1\" | iconv -f CP932 -t UTF-8");
+  const Ran ran = check("--edit t_root.name --json -- sh reader");
+  EXPECT_EQ(ran.code, 0) << ran;
+  EXPECT_GE(ran.json()["edits"]["accepted"].count(), 6U);
+  EXPECT_EQ(ran.json()["edits"]["refused_by_build"].count(), 0U);
+  EXPECT_THAT(check("--edit t_root.twice -- sh reader").err, HasSubstr("it is computed"));
+}
+
 TEST_F(CheckEdits, AReaderThatRejectsNothingProvesNothing) {
   with_reader("true");
   const Ran ran = check("--edit all --json -- true");
@@ -320,9 +333,14 @@ TEST_F(RealReaders, Gzip) {
       "#Member\n0~4~raw[4]~magic~1F 8B 08 08\n4~6~raw[6]~header\n10~~cstr~name\n"
       "next~~entry via deflate~body\nnext~4~u32~crc\nnext~4~u32~size");
   sh("mkdir in && echo some text >in/notes.txt && gzip in/notes.txt");
-  const Ran ran = check("--edit t_member.name --edit t_member.body --json -- gzip -t");
+  const std::string arguments = "--edit t_member.name --edit t_member.body --json -- gzip -t";
+  const Ran ran = check(arguments);
   EXPECT_EQ(status_of(ran, "t_member.name"), "safe");
   EXPECT_EQ(status_of(ran, "t_member.body"), "unsafe");
+  edit("notes/formats/t.md", "|crc|", "|crc|crc32(plain(body))|");
+  EXPECT_EQ(status_of(check(arguments), "t_member.body"), "partly");
+  edit("notes/formats/t.md", "|size|", "|size|size(plain(body))|");
+  EXPECT_EQ(check(arguments).code, 0);
 }
 
 TEST_F(RealReaders, Unzip) {

@@ -3,10 +3,10 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <tuple>
 
 #include "harness/diff/row_tree.hpp"
 #include "harness/jobs/cross_check/edit.hpp"
+#include "harness/store/row_notes.hpp"
 
 namespace tor::cross {
 namespace {
@@ -42,14 +42,8 @@ std::optional<ListItem> find_item(const RowTree& tree, const EditSite& site, Ite
   return std::nullopt;
 }
 
-/// Whether the rows and notes of an archive find its members by a number, which stays with each.
-/// A page numbers its entries in the order in which it meets them.
-bool keeps_member_numbers(const Schema& schema) {
-  return !schema.nested && !schema.entry_columns.empty();
-}
-
-/// Gives `out`, a copy of the tree's node, the rows that a change leaves. They are numbered as a
-/// decoder would number them. Entries that get another number keep their old names.
+/// Gives `out`, a copy of the tree's node, the rows that a change leaves. As in an edited export,
+/// rows keep their keys and entries their numbers, and a copy takes unused ones.
 class RowRewriter {
  public:
   RowRewriter(const RowTree& tree, const ListChange& change, Node& out)
@@ -62,42 +56,25 @@ class RowRewriter {
   void run() {
     bool holds_entries = false;
     for (const ListKind& kind : tree_.kinds()) {
-      const TableVersions& versions = tree_.tables()[kind.table];
-      const Schema& schema = *versions.schema;
+      const Schema& schema = *tree_.tables()[kind.table].schema;
       tables_[kind.table] = out_.content.find(schema.name);
       *tables_[kind.table] = Table(schema);
-      holds_entries = holds_entries || versions.holds_entries || !schema.entry_columns.empty();
-      keeps_numbers_ = keeps_numbers_ || keeps_member_numbers(schema);
-      if (keeps_member_numbers(schema)) continue;
+      holds_entries = holds_entries || !schema.entry_columns.empty();
       std::erase_if(out_.content.kept, [&](const auto& kept) {
         return std::ranges::count(schema.notes, kept.first.name) > 0;
       });
     }
-    write_lists({}, {}, {});
-    if (holds_entries) write_entries();
+    write_lists({}, {}, /*is_copy=*/false);
+    if (!holds_entries) return;
+    out_.children.clear();
+    for (const auto& [number, entry] : entries_) out_.children.emplace_back(*entry).index = number;
   }
 
  private:
-  static constexpr std::string_view stream_name = "stream";
-
-  /// The new rows that the rows of a list belong to.
-  struct ParentRows {
-    std::size_t own = 0;
-    std::size_t outer = 0;  ///< For a parallel item, which shares the parent of the one above it.
-  };
-
-  /// What holds for all rows of the item that was put in another place.
-  struct Placement {
-    bool is_copy = false;
-    std::optional<std::size_t> after_entry;  ///< Its entries follow the one of this number.
-  };
-
-  struct HeldEntry {
-    std::tuple<std::size_t, bool, std::size_t> order;
-    const Node* node = nullptr;
-    Table* table = nullptr;
-    std::size_t row = 0;
-    std::optional<std::size_t> column;
+  /// The keys of the rows that the rows of a list belong to.
+  struct ParentKeys {
+    Cell own = 0;
+    Cell outer = 0;  ///< For a parallel item, which shares the parent of the one above it.
   };
 
   /// Lists that share a count must stay equally long, so they all get the change.
@@ -110,40 +87,35 @@ class RowRewriter {
            tree_.list(parent, kind).size() > change_.after.value_or(item.number);
   }
 
-  void write_lists(ItemRef parent, ParentRows rows, const Placement& placement) {
+  void write_lists(ItemRef parent, ParentKeys keys, bool is_copy) {
     for (const std::size_t kind : tree_.kinds_below({&parent, 1})) {
       const RowTree::Items items = tree_.list(parent, kind);
       const bool changed = is_changed(parent, kind);
-      const std::size_t parent_row =
-          tree_.kinds()[kind].form == ListKind::Form::parallel ? rows.outer : rows.own;
-      std::optional<std::size_t> last_entry;
+      const Cell parent_key =
+          tree_.kinds()[kind].form == ListKind::Form::parallel ? keys.outer : keys.own;
       for (std::size_t number = 0; number < items.size(); ++number) {
         if (changed && change_.leaves && number == change_.item.number) continue;
-        const std::size_t first = entries_.size();
-        write_item({0, items[number]}, parent_row, placement);
-        if (!changed) continue;
-        for (const HeldEntry& entry : std::span(entries_).subspan(first))
-          last_entry = std::max(last_entry, entry.node->index);
-        if (number != change_.after) continue;
-        Table& table = *tables_[tree_.kinds()[kind].table];
+        write_item({0, items[number]}, parent_key, is_copy);
+        if (!changed || number != change_.after) continue;
+        const Table& table = *tables_[tree_.kinds()[kind].table];
         const std::size_t row = table.size();
-        write_item({0, items[change_.item.number]}, parent_row, {!change_.leaves, last_entry});
+        write_item({0, items[change_.item.number]}, parent_key, !change_.leaves);
         if (change_.new_key && !table.schema().key.empty()) give_new_key(kind, row);
       }
     }
   }
 
-  void write_item(ItemRef ref, std::size_t parent_row, const Placement& placement) {
-    const ListKind& kind = tree_.kind(ref);
-    const std::size_t row = tables_[kind.table]->size();
-    if (kind.form != ListKind::Form::units) write_row(ref, parent_row, placement);
-    write_lists(ref, {row, parent_row}, placement);
+  void write_item(ItemRef ref, Cell parent_key, bool is_copy) {
+    const bool has_row = tree_.kind(ref).form != ListKind::Form::units;
+    write_lists(ref, {has_row ? write_row(ref, parent_key, is_copy) : 0, parent_key}, is_copy);
   }
 
-  void write_row(ItemRef ref, std::size_t parent_row, const Placement& placement) {
+  /// Returns what other rows and its notes find the row by.
+  Cell write_row(ItemRef ref, Cell parent_key, bool is_copy) {
     const Table& source = tree_.table(ref);
     const Schema& schema = source.schema();
-    const ConstRow old = source[tree_.row(ref)];
+    const std::size_t old_row = tree_.row(ref);
+    const ConstRow old = source[old_row];
     Table& table = *tables_[tree_.kind(ref).table];
     const std::size_t row = table.size();
     const MutableRow cells = table.add_row();
@@ -151,41 +123,26 @@ class RowRewriter {
       const bool in_heap = schema.columns[column].in_heap() && !old.is_null(column);
       cells[column] = in_heap ? table.borrow(source.bytes(old[column])) : old.get(column);
     }
-    if (schema.row_key) cells[*schema.row_key] = static_cast<Cell>(row);
     for (const Link& link : schema.links) {
-      if (!old.is_null(link.column)) cells[link.column] = static_cast<Cell>(parent_row);
+      if (!old.is_null(link.column)) cells[link.column] = parent_key;
     }
     for (const std::size_t column : schema.offset_columns) {
-      if (placement.is_copy) cells[column] = std::nullopt;
+      if (is_copy) cells[column] = std::nullopt;
     }
-    if (!keeps_member_numbers(schema)) {
-      for (const std::string& name : schema.notes) copy_kept(name, tree_.row(ref), row);
-    }
-
-    const auto hold = [&](std::size_t number, std::optional<std::size_t> column) {
-      const std::optional<std::size_t> after = !keeps_numbers_ ? placement.after_entry
-                                               : placement.is_copy
-                                                   ? std::optional(source_.children.size())
-                                                   : std::nullopt;
-      entries_.push_back({{after.value_or(number), after.has_value(), number},
-                          &source_.children.at(number),
-                          &table,
-                          row,
-                          column});
-    };
     for (const std::size_t column : schema.entry_columns) {
-      if (!old.is_null(column)) hold(old[column], column);
+      if (old.is_null(column)) continue;
+      if (is_copy) cells[column] = static_cast<Cell>(source_.children.size() + copied_entries_++);
+      entries_[table[row][column]] = &source_.children.at(old[column]);
     }
-    if (schema.entry_columns.empty() && tree_.tables()[tree_.kind(ref).table].holds_entries)
-      hold(tree_.row(ref), std::nullopt);
-  }
+    if (is_copy && schema.row_key) cells[*schema.row_key] = static_cast<Cell>(source.size() + row);
 
-  void copy_kept(std::string_view name, std::size_t from, std::size_t to) {
-    for (const KeptKind kind : {KeptKind::carried, KeptKind::note, KeptKind::stream}) {
-      const auto kept = source_.content.kept.find({kind, std::string(name), from});
-      if (kept != source_.content.kept.end())
-        out_.content.kept[{kind, std::string(name), to}] = kept->second;
+    const Cell key = *note_index(table, row);
+    for (const std::string& name : schema.notes) {
+      const auto note = source_.content.kept.find({KeptKind::note, name, old_row});
+      if (note != source_.content.kept.end())
+        out_.content.kept[{KeptKind::note, name, static_cast<std::uint64_t>(key)}] = note->second;
     }
+    return key;
   }
 
   /// To the rows from `first` on, which are one row or the steps of one unit.
@@ -210,27 +167,13 @@ class RowRewriter {
     }
   }
 
-  void write_entries() {
-    std::ranges::stable_sort(entries_, {}, &HeldEntry::order);
-    out_.children.clear();
-    std::erase_if(out_.content.kept,
-                  [](const auto& kept) { return kept.first.name == stream_name; });
-    for (const HeldEntry& entry : entries_) {
-      const auto [place, is_placed, old] = entry.order;
-      const std::size_t number = keeps_numbers_ && !is_placed ? old : out_.children.size();
-      out_.children.emplace_back(*entry.node).index = number;
-      if (entry.column) (*entry.table)[entry.row][*entry.column] = static_cast<Cell>(number);
-      copy_kept(stream_name, old, number);
-    }
-  }
-
   const RowTree& tree_;
   const ListChange& change_;
   const Node& source_;
   Node& out_;
-  std::vector<Table*> tables_;  ///< Those of `out_`, in the tree's order.
-  std::vector<HeldEntry> entries_;
-  bool keeps_numbers_ = false;
+  std::vector<Table*> tables_;                  ///< Those of `out_`, in the tree's order.
+  std::map<std::size_t, const Node*> entries_;  ///< Those of `out_`, by number.
+  std::size_t copied_entries_ = 0;
 };
 
 }  // namespace
