@@ -98,6 +98,40 @@ TEST_F(Show, ANestedEntryIsItsOwnTreeOrItsBytes) {
             "SYNTHETIC_3");
 }
 
+TEST_F(Show, OpensStreamsAndPoolsAndGivesComputedAndViewedFields) {
+  page(R"(#Root
+      0~4~raw[4]~magic~"ZZZZ"
+      peek~~u8~flags
+      next~~b3~high
+      next~~b5~low
+      next~~let~sum~high + low
+      next~~u8~name_at
+      at name_at in names~~cstr~name
+      next~4~Point via xor(0xFF)~point
+      next~4~substream via xor(0x20)~names
+      #Point
+      next~~u8~x
+      next~~u8~y
+      next~~slack~spare)");
+  write("s.bin", "ZZZZ" + blob_of("A3 01  FE FD FF FF  21 'HI' 20"));
+  EXPECT_EQ(tree("s.bin"), R"({"magic":"5a5a5a5a","flags":163,"high":5,"low":3,"sum":8,)"
+                           R"("name_at":1,"name":"hi","point":{"x":1,"y":2}})");
+  EXPECT_EQ(tree("s.bin --at point.y"), "2");
+  EXPECT_THAT(show("s.bin").out, AllOf(ContainsRegex("\n00000004 +1  flags: 163 .view.\n"),
+                                       ContainsRegex("\n +sum: 8 .computed.\n"),
+                                       ContainsRegex("\n[+]0000001 +1 +y: 2\n")));
+  EXPECT_THAT(show("s.bin --hex").out,
+              AllOf(ContainsRegex("the plain bytes of point:\n00000000  01 +point.x = 1\n"),
+                    ContainsRegex("the plain bytes of names:\n00000000  01 +.gap. .carried.\n"
+                                  "00000001  68 69 00 +name = \"hi\"\n")));
+}
+
+TEST_F(Show, MissingEvidenceIsANoteThatFailsNothing) {
+  EXPECT_THAT(show("a.bin --strict --json").json()["notes"].dump(),
+              HasSubstr("of this page without a confidence or a source"));
+  EXPECT_EQ(show("a.bin --strict").code, 0);
+}
+
 TEST_F(Show, CutsLongArraysAndValuesButNotTheWayToARefusal) {
   std::string words = "ZZZZ" + blob_of("00 C8") + std::string(200, 'x');
   for (int at = 1; at < 100; ++at) words += blob_of("00 01'y'");

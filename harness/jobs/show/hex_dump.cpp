@@ -50,7 +50,8 @@ class HexDump {
       if (parts_.is_within(id, outer)) add_leaf(id, 0, most_of(id));
     }
     for (const PartId id : region.leaves) {
-      if (parts_[id].form == Form::wrapper && parts_.is_within(id, outer)) add_stream(id);
+      const bool is_stream = parts_[id].inner != none && parts_[id].form != Form::entry;
+      if (is_stream && parts_.is_within(id, outer)) add_stream(id);
     }
   }
 

@@ -131,30 +131,34 @@ PartId Parts::add(PartId parent, Part part) {
   return id;
 }
 
-std::uint32_t Parts::add_region(const Node& node, PartId owner, ByteSpan bytes) {
-  const auto id = static_cast<std::uint32_t>(regions_.size());
-  Region region{&node, owner, bytes, id};
-  if (owner != root) {
-    const Region& outer = region_of(owner);
-    if (const std::optional<std::size_t> offset = offset_in(outer.bytes, bytes)) {
-      region.buffer = outer.buffer;
-      region.base = outer.base + *offset;
-    } else if (parts_[owner].status != Status::view) {
-      parts_[owner].status = Status::packed;
-    }
-  }
-  regions_.push_back(std::move(region));
-  return parts_[owner].inner = id;
+/// A piece can lie in a pool that comes later, so the region has no owner at first.
+std::uint32_t Parts::region_for(const Node& node, std::uint32_t payload, Payloads& payloads) {
+  const auto [found, added] =
+      payloads.regions.try_emplace(payload, static_cast<std::uint32_t>(regions_.size()));
+  if (added) regions_.push_back({&node, none, node.outline.payloads[payload].bytes, found->second});
+  return found->second;
+}
+
+void Parts::set_inner(PartId owner, std::uint32_t region) {
+  Part& part = parts_[owner];
+  part.inner = region;
+  regions_[region].owner = owner;
+  if (regions_[region].buffer != region_of(owner).buffer && part.status != Status::view)
+    part.status = Status::packed;
 }
 
 void Parts::open_entry(PartId id, const Node& node) {
   entries_[&node] = id;
-  if (node.carried()) parts_[id].status = Status::carried;
-  const std::uint32_t region = add_region(node, id, own_bytes(node));
+  const auto region = static_cast<std::uint32_t>(regions_.size());
+  regions_.push_back({&node, id, own_bytes(node), region});
+  if (const auto offset = offset_in(region_of(id).bytes, own_bytes(node))) {
+    regions_[region].buffer = region_of(id).buffer;
+    regions_[region].base = region_of(id).base + *offset;
+  }
+  if (node.carried() && parts_[id].status != Status::view) parts_[id].status = Status::carried;
+  set_inner(id, region);
   if (!node.outline.items.empty()) {
-    is_cut_ = is_cut_ || node.outline.is_cut;
-    Payloads payloads{{0, region}};
-    add_children(id, node, node.outline.items.front(), payloads);
+    add_outline(id, node);
   } else if (!node.carried()) {
     add_ranges(id, node);
     add_inner_entries(id, node);
@@ -162,6 +166,21 @@ void Parts::open_entry(PartId id, const Node& node) {
   complete(region);
   for (const Refusal& refusal : node.refusals)
     refusals_.emplace(place_of(id, node, refusal), PlacedRefusal{id, &refusal});
+}
+
+void Parts::add_outline(PartId entry, const Node& node) {
+  const Outline& outline = node.outline;
+  is_cut_ = is_cut_ || outline.is_cut;
+  Payloads payloads{{{0, parts_[entry].inner}}};
+  for (std::uint32_t at = 1; at < outline.payloads.size(); ++at)
+    payloads.of_items[&outline.items[outline.payloads[at].item]] = at;
+  add_children(entry, node, outline.items.front(), payloads);
+  for (const auto& [payload, region] : payloads.regions) {
+    if (payload == 0) continue;
+    if (regions_[region].owner == none)
+      set_inner(add(entry, {.name = "(not shown)", .region = parts_[entry].inner}), region);
+    complete(region);
+  }
 }
 
 void Parts::add_ranges(PartId entry, const Node& node) {
@@ -211,9 +230,6 @@ void Parts::add_children(PartId parent, const Node& node, const Outline::Item& i
   for (std::uint32_t at = item.first_child; at != Outline::no_item && has_room();) {
     const Outline::Item& child = node.outline.items[at];
     const bool is_item = item.form == Form::array && child.form != Form::filler;
-    if (!payloads.contains(child.payload))
-      payloads[child.payload] =
-          add_region(node, parent, node.outline.payloads[child.payload].bytes);
     add_item(parent, node, child, is_item ? count++ : none, payloads);
     at = child.next_sibling;
   }
@@ -224,6 +240,7 @@ void Parts::add_item(PartId parent, const Node& node, const Outline::Item& outer
   const Outline::Item* item = &outer;
   bool is_view = outer.is_view || parts_[parent].status == Status::view;
   while (const Outline::Item* value = only_value(node.outline, *item)) {
+    if (payloads.of_items.contains(item)) break;
     item = value;
     is_view = is_view || value->is_view;
   }
@@ -234,7 +251,7 @@ void Parts::add_item(PartId parent, const Node& node, const Outline::Item& outer
       !has_bytes && item->offset == outer.offset && outer.is_whole && outer.size > item->size
           ? outer
           : *item;
-  const std::uint32_t region = payloads.at(item->payload);
+  const std::uint32_t region = region_for(node, item->payload, payloads);
   const PartId id =
       add(parent, {.name = index != none || is_content ? "" : std::string_view(outer.field->name),
                    .index = index,
@@ -252,8 +269,9 @@ void Parts::add_item(PartId parent, const Node& node, const Outline::Item& outer
   if (item->form == Form::entry && static_cast<std::size_t>(item->cell) < node.children.size()) {
     open_entry(id, node.children[item->cell]);
   } else {
+    if (const auto stream = payloads.of_items.find(item); stream != payloads.of_items.end())
+      set_inner(id, region_for(node, stream->second, payloads));
     add_children(id, node, *item, payloads);
-    if (parts_[id].inner != none) complete(parts_[id].inner);
   }
   if (is_view || parts_[id].size == 0) return;
   if (has_bytes || parts_[id].inner != none) regions_[region].leaves.push_back(id);

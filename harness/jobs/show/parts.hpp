@@ -103,13 +103,18 @@ class Parts {
   bool is_within(PartId id, PartId outer) const;
 
  private:
-  /// The region of each payload of a node's outline that has been met.
-  using Payloads = std::map<std::uint32_t, std::uint32_t>;
+  /// Of the node whose outline is being added.
+  struct Payloads {
+    std::map<std::uint32_t, std::uint32_t> regions;          ///< Of those that have been met.
+    std::map<const Outline::Item*, std::uint32_t> of_items;  ///< What each stream gave.
+  };
 
   bool has_room();
   PartId add(PartId parent, Part part);
-  std::uint32_t add_region(const Node& node, PartId owner, ByteSpan bytes);
+  std::uint32_t region_for(const Node& node, std::uint32_t payload, Payloads& payloads);
+  void set_inner(PartId owner, std::uint32_t region);
   void open_entry(PartId id, const Node& node);
+  void add_outline(PartId entry, const Node& node);
   void add_ranges(PartId entry, const Node& node);
   void add_inner_entries(PartId entry, const Node& node);
   void add_children(PartId parent, const Node& node, const Outline::Item& item, Payloads& payloads);

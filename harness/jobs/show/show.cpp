@@ -108,21 +108,23 @@ Loaded load_to_show(const Workspace& workspace, const Source& file, const ShowOp
 /// What --at names.
 struct Place {
   PartId part = Parts::root;
-  std::optional<std::size_t> offset;  ///< If it gave one: that byte, in the part's region.
+  std::optional<std::size_t> offset;  ///< If it gave one: that byte, in `region`.
+  std::uint32_t region = 0;
 };
 
 Place place_at_offset(const Parts& parts, const Node& top, std::uint64_t offset) {
   // Several layers can share the entry's name. The offset of a refusal counts in the refused one.
   for (const auto& [id, placed] : parts.refusals()) {
-    const Node& layer = *parts.regions()[parts[placed.entry].inner].node;
-    if (layer.entry == top.entry && placed.refusal->offset == offset) return {id, offset};
+    const std::uint32_t region = parts[placed.entry].inner;
+    if (parts.regions()[region].node->entry == top.entry && placed.refusal->offset == offset)
+      return {id, offset, region};
   }
   const PartId owner = parts.owner_of(0, offset);
   if (owner == none) {
     throw Failure("--at {0:#x}: expected an offset below {1} ({1:#x}), the size of the entry",
                   offset, parts[Parts::root].size);
   }
-  return {owner, offset - parts.region_of(owner).base};
+  return {owner, offset - parts.region_of(owner).base, parts[owner].region};
 }
 
 Place find_place(const Parts& parts, const Node& top, const std::string& at) {
@@ -161,9 +163,7 @@ std::vector<std::string> lines_at(const Parts& parts, const Place& place, bool h
     return tree_lines(parts, {.top = place.part, .full = place.part, .opens_entries = true});
   }
   if (hex || part.item == nullptr) {
-    const bool is_entry = part.form == Form::entry && parts.refusals().contains(place.part);
-    const std::uint32_t region = is_entry && part.inner != none ? part.inner : part.region;
-    const std::vector<PartId>& leaves = parts.regions()[region].leaves;
+    const std::vector<PartId>& leaves = parts.regions()[place.region].leaves;
     // A refusal can lie at the very end, where no byte is.
     const auto leaf = std::ranges::find_if(
         leaves, [&](PartId id) { return parts[id].end() > *place.offset || id == leaves.back(); });

@@ -120,7 +120,8 @@ bool append_item(std::string& out, const Node& node, const Outline::Item& item) 
 
 bool is_raw(const Parts& parts, PartId id) {
   const Part& part = parts[id];
-  if (part.form != Form::value) return part.form == Form::filler && part.children.empty();
+  if (part.form != Form::value)
+    return part.form == Form::filler && part.children.empty() && part.inner == none;
   if (part.item != nullptr) return part.item->field->column.type == Type::bytes;
   const Node& node = *parts.region_of(id).node;
   const Range range = node.ranges[part.range];
