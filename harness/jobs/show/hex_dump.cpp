@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "codec/base/text.hpp"
 
@@ -44,22 +45,19 @@ class HexDump {
                                 mark.empty() ? "; --verbose shows them" : ""));
   }
 
-  /// Adds the leaves of a region that lie within `outer`, and then what their streams hold.
+  /// Adds what `outer` has of a region: all of it, if the region is that of a stream within it.
   void add_region(const Region& region, PartId outer) {
+    const bool has_all = parts_.is_within(region.owner, outer);
+    bool needs_heading = parts_[region.owner].form != Form::entry;
     for (const PartId id : region.leaves) {
-      if (parts_.is_within(id, outer)) add_leaf(id, 0, most_of(id));
+      if (!has_all && !parts_.is_within(id, outer)) continue;
+      if (std::exchange(needs_heading, false)) {
+        lines.emplace_back();
+        lines.push_back(fmt::format("the plain bytes of {}:",
+                                    parts_.path(region.owner, entry_around(parts_, id))));
+      }
+      add_leaf(id, 0, most_of(id));
     }
-    for (const PartId id : region.leaves) {
-      const bool is_stream = parts_[id].inner != none && parts_[id].form != Form::entry;
-      if (is_stream && parts_.is_within(id, outer)) add_stream(id);
-    }
-  }
-
-  void add_stream(PartId id) {
-    lines.emplace_back();
-    lines.push_back(
-        fmt::format("the plain bytes of {}:", parts_.path(id, entry_around(parts_, id))));
-    add_region(parts_.regions()[parts_[id].inner], id);
   }
 
   std::size_t most_of(PartId id) const {
@@ -109,9 +107,12 @@ std::vector<std::string> hex_dump(const Parts& parts, PartId id, bool whole) {
   const Part& part = parts[id];
   if (part.status == Status::view) {
     dump.add_leaf(id, 0, part.size);
-  } else {
-    const bool is_entry = part.form == Form::entry && part.inner != none;
-    dump.add_region(parts.regions()[is_entry ? part.inner : part.region], id);
+    return std::move(dump.lines);
+  }
+  const bool is_entry = part.form == Form::entry && part.inner != none;
+  const Node* node = parts.regions()[is_entry ? part.inner : part.region].node;
+  for (const Region& region : parts.regions()) {
+    if (region.node == node) dump.add_region(region, id);
   }
   return std::move(dump.lines);
 }
