@@ -47,6 +47,7 @@ ExportedFile read_manifest(const Json& stored, std::string folder) {
   const Json& source = manifest["source"];
   ExportedFile file{source["path"].plain_path(), std::move(folder), source["size"].count(),
                     source["sha256"].string()};
+  file.is_version_1 = stored["format_version"].integer() == 1;
   file.location = manifest["location"].string();
   if (const Json& over = manifest["over"]; !over.is_null())
     file.over = {over["size"].count(), over["sha256"].string()};
@@ -202,7 +203,8 @@ void ExportFolder::require_usable() const {
 }
 
 const Registry& ExportFolder::registry_for(const ExportedFile& file) const {
-  return tables_.registry_for(file.tables, tables_in(file.parts));
+  return file.is_version_1 ? tables_.version_1_registry(file.tables, tables_in(file.parts))
+                           : tables_.registry_for(file.tables);
 }
 
 Json ExportFolder::manifest(const ExportedFile& file) const {

@@ -32,6 +32,7 @@ struct ExportedFile {
   std::vector<Part> parts;
   std::vector<std::string> formats;  ///< Those that it holds, the outermost first.
   std::optional<Underlying> over;
+  bool is_version_1 = false;
 
   /// What a build is compared with, to tell whether it changed.
   Underlying stock() const { return over.value_or(Underlying{size, sha256}); }

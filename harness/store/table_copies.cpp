@@ -39,24 +39,28 @@ StoredPages::StoredPages(std::vector<PageText> pages, std::shared_ptr<const Regi
     : pages_(std::move(pages)),
       registry_(same ? std::move(same) : std::make_shared<Registry>(pages_)) {}
 
-const Registry& StoredPages::registry_for(const std::set<std::string>& tables) {
+const Registry& StoredPages::version_1_registry(const std::set<std::string>& tables) {
   std::shared_ptr<const Registry>& registry = for_tables_[tables];
   if (!registry) {
-    const std::vector<PageText> converted =
-        version_1::pages_with_own_tables(*registry_, pages_, tables);
+    const std::vector<PageText> converted = version_1::converted_pages(*registry_, pages_, tables);
     registry = converted.empty() ? registry_ : std::make_shared<Registry>(converted);
   }
   return *registry;
 }
 
-const Registry& StoredTables::registry_for(const TableCopies& copies,
-                                           const std::set<std::string>& tables) const {
+const Registry& StoredTables::registry_for(const TableCopies& copies) const {
   const std::scoped_lock lock(mutex_);
-  if (!loaded_.contains(copies)) loaded_.emplace(copies, load(copies));
-  return loaded_.at(copies).registry_for(tables);
+  return load_once(copies).registry();
 }
 
-StoredPages StoredTables::load(const TableCopies& copies) const {
+const Registry& StoredTables::version_1_registry(const TableCopies& copies,
+                                                 const std::set<std::string>& tables) const {
+  const std::scoped_lock lock(mutex_);
+  return load_once(copies).version_1_registry(tables);
+}
+
+StoredPages& StoredTables::load_once(const TableCopies& copies) const {
+  if (const auto known = loaded_.find(copies); known != loaded_.end()) return known->second;
   std::vector<PageText> pages;
   bool current = true;
   for (const auto& [page, path] : copies) {
@@ -70,7 +74,7 @@ StoredPages StoredTables::load(const TableCopies& copies) const {
     if (is_lfs_pointer(read.text)) throw Failure("{}: found {}", read.file, lfs_pointer_advice);
     current = current && read.text == current_->spec().codec_tables(page);
   }
-  return {std::move(pages), current ? current_ : nullptr};
+  return loaded_.try_emplace(copies, std::move(pages), current ? current_ : nullptr).first->second;
 }
 
 }  // namespace tor

@@ -35,8 +35,10 @@ class StoredPages {
   /// PageError.
   StoredPages(std::vector<PageText> pages, std::shared_ptr<const Registry> same);
 
-  /// For rows that are in the `tables` of these names. Throws PageError.
-  const Registry& registry_for(const std::set<std::string>& tables);
+  const Registry& registry() const { return *registry_; }
+
+  /// For rows of format version 1 that are in the `tables` of these names. Throws PageError.
+  const Registry& version_1_registry(const std::set<std::string>& tables);
 
  private:
   std::vector<PageText> pages_;
@@ -50,12 +52,13 @@ class StoredTables {
   StoredTables(const Workspace& workspace, fs::path folder)
       : current_(workspace.registry), folder_(std::move(folder)) {}
 
-  /// See StoredPages. Throws Failure or PageError.
-  const Registry& registry_for(const TableCopies& copies,
-                               const std::set<std::string>& tables = {}) const;
+  /// See StoredPages. These throw Failure or PageError.
+  const Registry& registry_for(const TableCopies& copies) const;
+  const Registry& version_1_registry(const TableCopies& copies,
+                                     const std::set<std::string>& tables) const;
 
  private:
-  StoredPages load(const TableCopies& copies) const;
+  StoredPages& load_once(const TableCopies& copies) const;
 
   std::shared_ptr<const Registry> current_;
   fs::path folder_;

@@ -25,6 +25,19 @@ TEST_F(Release01, ItsEditedExportBuildsWhatItBuilt) {
   EXPECT_TRUE(snapshot("built") == snapshot("built-edited"));
 }
 
+TEST_F(Release01, ItsTextKeepsANulInsideIt) {
+  edit("export/odd.box/member.jsonl", R"("BLOB")", R"("B\u0000OB")");
+  tor_ok("build export --out built");
+  std::string expected = read("sources/odd.box");
+  EXPECT_EQ(read("built/odd.box"), expected.replace(expected.rfind("BLOB") + 1, 1, 1, '\0'));
+
+  // Today the text ends there, and the rest is a note.
+  tor_ok("export built/odd.box --docs docs --out today");
+  EXPECT_THAT(read("today/odd.box/member.jsonl"), HasSubstr(R"("name":"B",)"));
+  tor_ok("build today --out again");
+  EXPECT_EQ(read("again/odd.box"), expected);
+}
+
 TEST_F(Release01, AnExportWhoseTablesDependedOnSpellingStillBuilds) {
   tor_ok("build spelling/export --out built --strict");
   EXPECT_TRUE(snapshot("built") == snapshot("spelling/sources"));

@@ -2,6 +2,7 @@
 
 #include <set>
 
+#include "harness/store/version_1/rows_hashes.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 
@@ -91,8 +92,12 @@ const Registry& AcceptedFormats::registry_for(const LayerRecord& layer,
   if (!layer.pages)
     throw Failure("{}: it lacks the tables of the {} rows", path_text(file_), layer.format);
   const std::scoped_lock lock(mutex_);
+  const auto of = [&](StoredPages& pages) -> const Registry& {
+    return version_1::is_marked(layer.rows.whole) ? pages.version_1_registry(tables)
+                                                  : pages.registry();
+  };
   if (const auto known = loaded_.find(*layer.pages); known != loaded_.end())
-    return known->second.registry_for(tables);
+    return of(known->second);
   std::vector<PageText> texts;
   bool as_today = true;
   for (const PageRecord* page : tables_.pages_of(layer)) {
@@ -102,8 +107,8 @@ const Registry& AcceptedFormats::registry_for(const LayerRecord& layer,
     texts.push_back(
         {page->page, fmt::format("{} ({})", path_text(file_), page->page), std::move(text)});
   }
-  return loaded_.try_emplace(*layer.pages, std::move(texts), as_today ? today_ : nullptr)
-      .first->second.registry_for(tables);
+  return of(loaded_.try_emplace(*layer.pages, std::move(texts), as_today ? today_ : nullptr)
+                .first->second);
 }
 
 void TableRecorder::stamp(const Node& root, FileRecord& record) {

@@ -82,10 +82,14 @@ std::string marked_hash(const std::string& hash) {
   return hash.empty() ? hash : std::string(hash_mark) + hash;
 }
 
+bool is_marked(std::string_view hash) {
+  return hash.starts_with(hash_mark);
+}
+
 RowsHashes comparable_hashes(const RowsHashes& stored, const Content& content,
                              const RowsHashes& of_content) {
   const auto proves_right = [&](const std::string& hash, bool with_kept_names) {
-    return hash.starts_with(hash_mark) && hash == ContentHasher().run(content, with_kept_names);
+    return is_marked(hash) && hash == ContentHasher().run(content, with_kept_names);
   };
   if (proves_right(stored.whole, true)) return of_content;
   if (proves_right(stored.nameless, false)) return {stored.whole, of_content.nameless};

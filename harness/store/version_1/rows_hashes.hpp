@@ -11,6 +11,8 @@ namespace tor::version_1 {
 /// A version 1 hash as version 2 holds it. Empty stays empty.
 std::string marked_hash(const std::string& hash);
 
+bool is_marked(std::string_view hash);
+
 /// `stored`, where each marked hash that proves to be that of `content` has become today's. The
 /// result can be compared with `of_content`, which is RowsHashes::of(content).
 RowsHashes comparable_hashes(const RowsHashes& stored, const Content& content,
