@@ -218,7 +218,7 @@ void Database::require_exact_numbers(const Query& query) const {
   const std::string column = comparisons_->find_misuse(sqlite3_sql(query.statement.get()), wide);
   if (column.empty()) return;
   throw Error{fmt::format(
-      "{0} has numbers from 2^63 up, which SQLite would round here. Compare it with digits in "
+      "{0} has numbers from 2^63 up, which SQLite would get wrong here. Put only such numbers in "
       "quotes, use as_i64({0}) for its bits, or use DuckDB on an export",
       column)};
 }

@@ -2,11 +2,15 @@
 
 #include <cstdlib>
 
+#include "codec/base/text.hpp"
+
 namespace tor::sql {
 namespace {
 
-/// A decimal literal from 2^63 up has been rounded, and a hex one is negative.
-bool loads_wide_literal(const Instruction& step) {
+/// A decimal literal from 2^63 up has been rounded, and a hex one is negative. A smaller one in
+/// quotes is text, which equals no integer.
+bool loads_wrong_literal(const Instruction& step) {
+  if (step.is({"String8"})) return parse_number(step.p4).value_or(UINT64_MAX) >> 63 == 0;
   return (step.is({"Real"}) && std::strtod(step.p4.c_str(), nullptr) >= 9.2e18) ||
          (step.is({"Int64"}) && step.p4.starts_with('-'));
 }
@@ -20,7 +24,7 @@ class WideTracer {
   WideTracer(const Program& program, const WideColumns& columns)
       : program_(program),
         columns_(columns),
-        has_wide_literal_(std::ranges::any_of(program, loads_wide_literal)) {}
+        has_wrong_literal_(std::ranges::any_of(program, loads_wrong_literal)) {}
 
   /// A loop can carry a value to an earlier instruction, so the program is read several times.
   std::string run() {
@@ -91,7 +95,7 @@ class WideTracer {
     } else if (step.is({"Eq", "Ne", "Lt", "Le", "Gt", "Ge"})) {
       follow_comparison(step);
     } else if (step.is({"Found", "NotFound"})) {
-      if (const std::string column = use(step.p3); has_wide_literal_) refuse(column);
+      if (const std::string column = use(step.p3); has_wrong_literal_) refuse(column);
     } else if (step.is({"CollSeq"})) {
       by_digits_ = step.p4.starts_with(digits_collation);
     } else if (step.is({"Function", "PureFunc", "AggStep"})) {
@@ -111,7 +115,7 @@ class WideTracer {
                            });
     const bool by_letters =
         with_text && !step.is({"Eq", "Ne"}) && !step.p4.starts_with(digits_collation);
-    if (has_wide_literal_ || by_letters) refuse(one.empty() ? other : one);
+    if (has_wrong_literal_ || by_letters) refuse(one.empty() ? other : one);
   }
 
   /// p4 is as "max(1)", or "max(-1)" if the number of arguments is open.
@@ -169,7 +173,7 @@ class WideTracer {
 
   const Program& program_;
   const WideColumns& columns_;
-  bool has_wide_literal_;
+  bool has_wrong_literal_;
   bool by_digits_ = false;  ///< The collation of the next call.
   std::map<int, Held> registers_;
   std::map<int, Fields> records_;  ///< By register.

@@ -279,6 +279,8 @@ class TablePair {
     for (const auto settings : {&TableRecord::settings, &TableRecord::page_settings}) {
       for (const std::string_view label :
            {setting::bit_order, setting::encoding, setting::takes, setting::otherwise}) {
+        // Under any other table, a paragraph that starts so is prose.
+        if (label == setting::otherwise && !is_alphabet()) continue;
         const std::string_view was = value_in(before_.*settings, label);
         const std::string_view is = value_in(now_.*settings, label);
         if (!changes_meaning({}, was, is) || only_follows(was, is, renames)) continue;

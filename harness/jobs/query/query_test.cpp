@@ -77,7 +77,8 @@ TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
     EXPECT_EQ(csv(sql, "in --docs pages"), "a\n" + answer + '\n') << sql;
   for (const char* sql :
        {"select h & 1 from w_item", "select sum(h) from w_item",
-        "select printf('%x', h) from w_item", "select n from w_item where h = 18446744073709551615",
+        "select n from w_item where h > '5'", "select printf('%x', h) from w_item",
+        "select n from w_item where h = 18446744073709551615",
         "select n from w_item where h in (1, 2, 0xFFFFFFFFFFFFFFFF)",
         "select coalesce(h, n) % 2 from w_item", "select max(h) from w_item group by n order by 1",
         "select m >> 1 from (select distinct h m from w_item order by n limit 2)",
