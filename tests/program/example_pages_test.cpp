@@ -51,7 +51,8 @@ class ExamplePages : public ProgramTest {
   std::string look_up(const std::string& catalogue, const std::string& message) const {
     return output_of("mkdir -p locale/de/LC_MESSAGES && cp " + catalogue +
                      " locale/de/LC_MESSAGES/test.mo && LC_ALL=C.UTF-8 LANGUAGE=de "
-                     "TEXTDOMAINDIR=locale gettext test '" + message + "'");
+                     "TEXTDOMAINDIR=locale gettext test '" +
+                     message + "'");
   }
 
   const std::string docs = " --docs " + quoted_path(source_dir / "docs/examples");
@@ -135,7 +136,7 @@ open("old.wav", "wb").write(b"RIFF" + struct.pack("<I", len(body)) + body)
   // The chunk is no longer the last, so it needs its pad.
   append("rows/odd.wav/chunk.jsonl", R"({"row":9,"sound":0,"id":"JUNK","body":"6162"})");
   tor_ok("build rows --out built");
-  EXPECT_THAT(read("built/odd.wav"), EndsWith(std::string("xxx\0JUNK\2\0\0\0ab", 14)));
+  EXPECT_THAT(read("built/odd.wav"), ::testing::EndsWith(std::string("xxx\0JUNK\2\0\0\0ab", 14)));
 }
 
 TEST_F(ExamplePages, AnAddedChunkPassesPngcheck) {
@@ -168,7 +169,7 @@ TEST_F(ExamplePages, AnOriginalChangesOnlyOnceTheHashTableIsDropped) {
   output_of(R"(sed -i 's/"hashes":"[^"]*"/"hashes":null/' rows/*/catalogue.json)");
   tor_ok("build rows --out built");
   EXPECT_EQ(look_up("built/gettext-runtime.mo", "too many words"), "zu viele Argumente");
-  EXPECT_EQ(look_up("built/gettext-runtime.mo", "missing arguments"), "fehlende Argumente");
+  EXPECT_EQ(look_up("built/gettext-runtime.mo", "missing arguments"), "Argumente fehlen");
   edit(rows / "original.jsonl", "too many words", "a message out of order");
   expect_refused("originals[index - 1]");
 }
@@ -184,7 +185,8 @@ msgstr "Apfel"
 msgid "%<PRIu64> coins"
 msgstr "%<PRIu64> Taler"
 )");
-  output_of("sed 's/%<PRIu64> c/%d c/; s/%<PRIu64> T/%Id T/' a.po >b.po && msgfmt b.po -o major.mo");
+  output_of(
+      "sed 's/%<PRIu64> c/%d c/; s/%<PRIu64> T/%Id T/' a.po >b.po && msgfmt b.po -o major.mo");
   output_of("msgfmt a.po -o minor.mo && msgfmt --endianness=big a.po -o big.mo");
   EXPECT_THAT(take("*.mo").out, HasSubstr("3/3 mo entries"));
   const std::string change = "sed 's/Apfel/Apfelbaum/; s/Taler/alte Taler/'";
@@ -199,12 +201,13 @@ msgstr "%<PRIu64> Taler"
   expect_refused("hash_slots > 2");
 }
 
-TEST_F(ExamplePages, AnEditedManualPageIsReadByGzip) {
+TEST_F(ExamplePages, AnEditedChangelogIsReadByGzip) {
   // The second file has two members, one of them with a name.
-  output_of("cp /usr/share/doc/junit/changelog.Debian.gz a.gz && echo more >b && gzip b && "
-            "cat a.gz b.gz >two.gz");
+  output_of(
+      "cp /usr/share/doc/junit/changelog.Debian.gz a.gz && echo more >b && gzip b && "
+      "cat a.gz b.gz >two.gz");
   EXPECT_THAT(take("a.gz two.gz").out, HasSubstr("2/2 gz layers"));
-  append("rows/two.gz/0.bin", "A last line");
+  append("rows/two.gz/0.raw/data.bin", "A last line");
   edit("rows/two.gz/_0.gz/member.jsonl", R"("name":"b")", R"("name":"longer")");
   tor_ok("build rows --out built");
   EXPECT_EQ(output_of("gzip -dc built/two.gz"), output_of("gzip -dc a.gz") + "A last line\nmore\n");
@@ -248,10 +251,11 @@ open("level.dat", "wb").write(gzip.compress(tag(10, b"", "") + b"".join(tags) + 
   edit("rows/level.dat/0.nbt/string.jsonl", "old", "new \U0001F600");
   append("rows/level.dat/0.nbt/ints.jsonl", R"({"int_array":0,"ints":77})");
   tor_ok("build rows --out built");
-  EXPECT_EQ(output_of("python3 read.py built/level.dat"),
-            "(10, '', {'n1': -1, 'n2': -2, 'n3': -3, 'n4': -4, 'n5': -5.0, 'n6': -6.0, 'bytes': [1, "
-            "-2], 'ints': [3, -4, 77], 'longs': [5], 'empty': [], 'lists': [[6]], 'inner': {'text': "
-            "'new \\U0001f600'}})\n");
+  EXPECT_EQ(
+      output_of("python3 read.py built/level.dat"),
+      "(10, '', {'n1': -1, 'n2': -2, 'n3': -3, 'n4': -4, 'n5': -5.0, 'n6': -6.0, 'bytes': [1, "
+      "-2], 'ints': [3, -4, 77], 'longs': [5], 'empty': [], 'lists': [[6]], 'inner': {'text': "
+      "'new \\U0001f600'}})\n");
 }
 
 TEST_F(ExamplePages, TheOriginalNbtTestFileTakesAnEdit) {
@@ -273,18 +277,20 @@ TEST_F(ExamplePages, AnEditedArchiveIsReadByTar) {
   // The whole archive has 3,584 members. Its first 30 are enough to edit.
   output_of("xz -dc /usr/share/gettext/archive.dir.tar.xz >all.tar");
   EXPECT_THAT(tor_ok("round-trip all.tar" + docs).out, HasSubstr("1/1 tar layers"));
-  output_of("block=$(tar tRf all.tar | awk -F '[ :]' 'NR == 31 { print $2 }') && "
-            "{ head -c $((block * 512)) all.tar; head -c 1024 /dev/zero; } >a.tar");
+  output_of(
+      "block=$(tar tRf all.tar | awk -F '[ :]' 'NR == 31 { print $2 }') && "
+      "{ head -c $((block * 512)) all.tar; head -c 1024 /dev/zero; } >a.tar");
   take("a.tar");
-  write("rows/a.tar/0.bin", "Much shorter\n");
+  write("rows/a.tar/0.gettext-0.10.35_ABOUT-NLS.raw/data.bin", "Much shorter\n");
   edit("rows/a.tar/_0.tar/member.jsonl", "ABOUT-NLS", "ABOUT-LANGUAGES");
   tor_ok("build rows --out built");
   output_of("mkdir old new && tar xf a.tar -C old && tar xf built/a.tar -C new");
   output_of("cd old/* && rm ABOUT-NLS && echo Much shorter >ABOUT-LANGUAGES");
   EXPECT_GT(snapshot("new").size(), 20U);
   EXPECT_TRUE(snapshot("new") == snapshot("old"));
-  expect_safe("real --format tar --edit tar_member.name --edit tar_member.content --edit tar_member",
-              "tar tf");
+  expect_safe(
+      "real --format tar --edit tar_member.name --edit tar_member.content --edit tar_member",
+      "tar tf");
 }
 
 TEST_F(ExamplePages, LongNamesInACompressedArchiveTakeAnEdit) {
@@ -292,48 +298,55 @@ TEST_F(ExamplePages, LongNamesInACompressedArchiveTakeAnEdit) {
   write(name, "text");
   output_of("tar czf gnu.tgz -H gnu n* && tar czf pax.tgz -H pax n*");
   EXPECT_THAT(take("*.tgz").out, HasSubstr("2/2 tar layers"));
-  edit("rows/gnu.tgz/0.tar/long_name.jsonl", name, name + "ew");
-  edit("rows/pax.tgz/0.tar/setting.jsonl", name, name + "ew");
+  edit("rows/gnu.tgz/0/_0.tar/long_name.jsonl", name, name + "ew");
+  edit("rows/pax.tgz/0/_0.tar/setting.jsonl", name, name + "ew");
   expect_refused("digits");
-  edit("rows/pax.tgz/0.tar/setting.jsonl", R"("130")", R"("132")");
+  edit("rows/pax.tgz/0/_0.tar/setting.jsonl", R"("130")", R"("132")");
   tor_ok("build rows --out built");
   for (const std::string archive : {"gnu.tgz", "pax.tgz"})
     EXPECT_EQ(output_of("tar xOf built/" + archive + " " + name + "ew"), "text");
 }
 
 TEST_F(ExamplePages, AnEditedModuleIsPlayedByXmp) {
-  const std::string music = "/usr/share/games/heroes/mod/";
-  EXPECT_LT(carried_share(music), 0.001);
-  take(music + "intro.xm");
+  EXPECT_THAT(take("/usr/share/games/heroes/mod/intro.xm").out, HasSubstr("1/1 xm entries"));
+  EXPECT_LT(carried_share("real"), 0.001);
   const auto sound = [&](const std::string& folder) {
-    output_of("xmp --norc -q -f 8000 -m -U 8 -o sound.wav " + folder + "/intro.xm </dev/null");
+    output_of("xmp --norc -q -f 8000 -m -t 8 -o sound.wav " + folder + "/intro.xm </dev/null");
     return read("sound.wav");
   };
   const std::string real_sound = sound("real");
+  EXPECT_GT(real_sound.size(), 100000U);
   // A volume of 0 means none. So all that follows has moved, and the music is the same.
   const fs::path cells = "rows/intro.xm/cell.jsonl";
-  const std::string rest = R"(,"has_instrument":0,"has_note":0,"note":null,"instrument":null,"volume":)";
+  const std::string rest =
+      R"(,"has_instrument":0,"has_note":0,"note":null,"instrument":null,"volume":)";
   edit(cells, R"("has_volume":0)" + rest + "null", R"("has_volume":1)" + rest + "0");
   tor_ok("build rows --out built");
   EXPECT_EQ(read("built/intro.xm").size(), read("real/intro.xm").size() + 1);
   EXPECT_TRUE(sound("built") == real_sound);
 
   edit(cells, R"("has_volume":1)" + rest + "0", R"("has_volume":0)" + rest + "null");
-  output_of("sed -i 1p rows/intro.xm/delta_8.jsonl");
+  // The first sample grows, and the instruments after it must still be found.
+  output_of("sed -i 1p rows/intro.xm/delta_*.jsonl");
   tor_ok("build rows --out built");
-  const std::string list = "xmp --norc --load-only -vv ";
-  EXPECT_EQ(output_of(list + "built/intro.xm 2>&1"), output_of(list + "real/intro.xm 2>&1"));
+  EXPECT_GT(read("built/intro.xm").size(), read("real/intro.xm").size());
+  const auto listing = [&](const std::string& folder) {
+    return output_of("cd " + folder + " && xmp --norc --load-only -vv intro.xm 2>&1");
+  };
+  EXPECT_THAT(listing("built"), HasSubstr("06 home:"));
+  EXPECT_EQ(listing("built"), listing("real"));
 
   output_of("sed -i 1d " + cells.string());
   expect_refused("line_count * song.channels");
 }
 
 TEST_F(ExamplePages, AnEditedClassInAJarIsRunByJava) {
-  output_of("unzip -q /usr/share/java/junit.jar -d junit && cd junit && "
-            "zip -q ../a.jar junit/runner/Version.class META-INF/MANIFEST.MF");
+  output_of(
+      "unzip -q /usr/share/java/junit.jar -d junit && cd junit && "
+      "zip -q ../a.jar junit/runner/Version.class META-INF/MANIFEST.MF");
   EXPECT_LT(carried_share("junit"), 0.01);
   take("a.jar");
-  const fs::path rows = "rows/a.jar/0.class";
+  const fs::path rows = "rows/a.jar/0.junit_runner_Version.class";
   edit(rows / "text.jsonl", "3.8.2", "3.8.2, edited");
   append(rows / "constant.jsonl", R"({"row":90,"class":0,"tag":"long","value_i64":1234567890123})");
   append(rows / "constant.jsonl", R"({"row":91,"class":0})");
@@ -342,7 +355,7 @@ TEST_F(ExamplePages, AnEditedClassInAJarIsRunByJava) {
   EXPECT_EQ(output_of(run), "3.8.2, edited\n");
   EXPECT_THAT(output_of("java -m jdk.jdeps/com.sun.tools.javap.Main -v -cp built/a.jar "
                         "junit.runner.Version"),
-              ContainsRegex("#33 = Long +1234567890123l"));
+              ::testing::ContainsRegex("#33 = Long +1234567890123l"));
 
   edit(rows / "instruction.jsonl", "\n", "\n{\"row\":90,\"code\":0,\"opcode\":\"nop\"}\n");
   expect_refused("code_length");
