@@ -54,6 +54,13 @@ TEST(Places, PiecesStayAligned) {
             blob_of("04 03 07 01 'aaab'"));
 }
 
+TEST(Places, APieceThatWasOutOfAlignmentIsAlignedOnceItMoves) {
+  const BriefFormat format(fmt::format(fmt::runtime(two_pieces), ", aligned 4"));
+  EXPECT_THAT(format.rows("04 01 05 01 'ab'"), HasSubstr("text:b"));
+  EXPECT_EQ(format.edited("04 01 05 01 'ab'", "item.jsonl", "\"a\"", "\"aa\""),
+            blob_of("04 02 08 01 'aa' 00 00 'b'"));
+}
+
 TEST(Places, AnEmptyPieceMovesWithItsNeighbours) {
   const BriefFormat format(fmt::format(fmt::runtime(two_pieces), ""));
   EXPECT_EQ(format.edited("04 03 07 00 'abc'", "item.jsonl", "\"abc\"", "\"a\""),

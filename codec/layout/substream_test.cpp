@@ -143,5 +143,14 @@ TEST(Substream, EachItemCanHaveASize) {
   EXPECT_THAT(format.rows("02 02 AA 02 BB"), HasSubstr("items "));
 }
 
+TEST(Substream, ZerosAtItsEndGiveWayWhereItsSizeIsFixed) {
+  const BriefFormat format("#Root\n~4~substream Name~name\n~~u8~last\n#Name\n~~cstr~text");
+  EXPECT_EQ(format.edited("'a' 00 00 00 07", "root.json", "\"a\"", "\"abc\""),
+            blob_of("'abc' 00 07"));
+  EXPECT_EQ(format.edited("'abc' 00 07", "root.json", "abc", "a"), blob_of("'a' 00 00 00 07"));
+  EXPECT_THAT(format.edited("'a' 00 00 EE 07", "root.json", "\"a\"", "\"ab\""),
+              HasSubstr("its size is 5, but must be 4"));
+}
+
 }  // namespace
 }  // namespace tor::test

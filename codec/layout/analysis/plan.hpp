@@ -39,7 +39,8 @@ struct Plan {
 
   /// Whether anything asks where the size around it ends, which the writer must then track.
   const bool needs_limits = std::ranges::any_of(tree, [this](const Field& field) {
-    bool found = field.kind == Kind::slack;
+    bool found =
+        field.kind == Kind::slack || (field.kind == Kind::substream && sizes[field].checks_size);
     for (const Formula& one : formulas.by_field[field])
       one.for_each_operand(
           [&](const Operand& used) { found = found || used.aspect == Aspect::limit; });

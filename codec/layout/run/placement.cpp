@@ -7,6 +7,7 @@
 #include <unordered_map>
 #include <utility>
 
+#include "codec/layout/run/cursor.hpp"
 #include "codec/layout/run/piece_order.hpp"
 
 namespace tor::layout {
@@ -55,6 +56,7 @@ class Placer {
       }
     }
     area_.size = end;
+    fit_stated_size(*last);
     place_empty_pieces();
     area_.order = std::move(stretches);
   }
@@ -87,6 +89,17 @@ class Placer {
         ++evidence->count;
       }
     }
+  }
+
+  /// Zeros at the end of a substream give way, or are added, where its size cannot follow an edit.
+  void fit_stated_size(Stretch& last) {
+    const Int excess = area_.size - area_.stated_size.value_or(area_.size);
+    const auto gap = std::find_if(
+        order_.stretches.rbegin(), order_.stretches.rend(),
+        [](const Stretch& one) { return one.fragment != nullptr || !one.gap.empty(); });
+    if (excess < -longest_fill || excess > gap->gap.size() - length_without_zeros(gap->gap)) return;
+    if (excess > 0) gap->gap = gap->gap.first(gap->gap.size() - static_cast<std::size_t>(excess));
+    last.position = std::min(last.position, area_.size -= static_cast<std::size_t>(excess));
   }
 
   /// What its position must stay a multiple of, from where it was found.
@@ -126,6 +139,10 @@ class Placer {
       const Int alignment{alignment_of(fragment, before)};
       std::optional<Int> fit = first_fit(fragment, alignment, end);
       if (fit != end) fit = first_fit(fragment, alignment, end - spare);
+      // A piece that the file had out of its stated alignment gets that once it moves.
+      if (const std::size_t stated = fragment.place.field->place.alignment;
+          fit && fit != fragment.found_at && *fit % stated != 0)
+        fit = first_fit(fragment, fragment.alignment, *fit + padding_after(*fit, stated));
       if (!fit)
         solver_.fail(fragment.place, fmt::format("{} can give no offset after {}", text, end));
       return fit.value_or(end);
@@ -208,7 +225,8 @@ class Placer {
 }  // namespace
 
 void place_fragments(WriteArea& area, Solver& solver, const Guesses& guesses) {
-  if (area.fragments.size() == 1 && area.gaps.empty()) {
+  if (area.fragments.size() == 1 && area.gaps.empty() &&
+      area.stated_size.value_or(0) <= area.fragments.front()->bytes.size()) {
     area.order.push_back({.fragment = area.fragments.front()});
     area.size = area.fragments.front()->bytes.size();
   } else {
@@ -238,6 +256,8 @@ void join_fragments(WriteArea& area, Solver& solver, Guesses& guesses, bool cons
       if (consumes) fragment->bytes = {};
     }
   }
+  area.between.derived += area.size - plain.size();
+  plain.append(area.size - plain.size(), 0);
   const bool is_rigid =
       std::any_of(area.fragments.begin() + 1, area.fragments.end(),
                   [](const Fragment* one) { return one->place.field->place.may_overlap; });

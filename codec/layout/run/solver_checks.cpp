@@ -76,17 +76,34 @@ bool Solver::check_depends(const Statement& statement) {
 void Solver::fail_test(const Statement& statement) {
   const bool holds = statement.says == Says::holds;
   const Clause clause = statement.formula->clause;
-  const char* const message = clause == Clause::check   ? "expected {}, found that it does not hold"
-                              : clause == Clause::until ? (holds ? "the last item must have {}"
-                                                                 : "only the last item may have {}")
-                              : holds                   ? "it is given, but {} does not hold"
-                                                        : "missing: it must be given, as {} holds";
-  fail(statement.place, fmt::format(fmt::runtime(message), statement.formula->text()));
+  const std::string& text = statement.formula->text();
+  if (clause == Clause::check) {
+    const std::vector<Operand>& operands = statement.formula->operands;
+    const auto own = std::ranges::find_if(operands, [&](const Operand& one) {
+      return one.field == statement.place.field && one.aspect == Aspect::value &&
+             one.field->kind == Kind::number;
+    });
+    const std::optional<Value> value =
+        own == operands.end() ? std::nullopt
+                              : value_of(statement.operands[own - operands.begin()]).value;
+    return fail(statement.place,
+                fmt::format("expected {}, found {}", text,
+                            value ? fmt::format("{}", value->number) : "that it does not hold"));
+  }
+  const char* const message = clause == Clause::until ? (holds ? "the last item must have {}"
+                                                               : "only the last item may have {}")
+                              : holds                 ? "it is given, but {} does not hold"
+                                                      : "missing: it must be given, as {} holds";
+  fail(statement.place, fmt::format(fmt::runtime(message), text));
 }
 
 void Solver::fail_mismatch(const Statement& statement, Int wanted, Int found) {
   const Formula& formula = *statement.formula;
   const Solution& solution = plan_.solution(formula);
+  if (formula.operands.empty() && statement.says == Says::measure) {
+    return fail(statement.place,
+                fmt::format("its {} is {}, but must be {}", noun_for(statement), found, wanted));
+  }
   // What else has given the number, if it is derived.
   std::string other;
   const bool is_value = statement.says == Says::value;

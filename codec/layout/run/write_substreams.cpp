@@ -116,7 +116,8 @@ void PageWriter::write_substream(const Field& field) {
   const bool keeps_size = !compression_of(area) && plan_.sizes[field].checks_size;
   context_.fragment = area.fragments.front();
   context_.here = none;
-  context_.bounds = {0, keeps_size ? outer.bounds.size : std::nullopt, end_of(area)};
+  if (keeps_size) area.stated_size = outer.bounds.size;
+  context_.bounds = {0, area.stated_size, end_of(area)};
   write(field.item());
   align();
   context_ = outer;
