@@ -69,9 +69,19 @@ void finish_interrupted_writes(const Command& command, const Given& given) {
   for (const fs::path& folder : folders) finish_interrupted_write(shown_path(folder));
 }
 
+/// The --root under which the entry of a refusal keeps the folders in its name, if it has any.
+std::string root_flag(const Problem& problem) {
+  const std::string& path = problem.show.front();
+  if (problem.entry.find('/') == std::string::npos || !('/' + path).ends_with('/' + problem.entry))
+    return {};
+  return " --root " + shell_word(path == problem.entry
+                                     ? "."
+                                     : path.substr(0, path.size() - problem.entry.size()));
+}
+
 /// Ends each refusal with the command that shows its place, with the flags that decide how the file
 /// is read.
-void add_show_commands(const Given& given, Outcome& outcome) {
+void add_show_commands(const Workspace& workspace, const Given& given, Outcome& outcome) {
   const std::set<std::string_view> of_this_run{"--exclude", "--jobs",    "--strict", "--quiet",
                                                "--verbose", "--timings", "--json"};
   std::string flags;
@@ -84,13 +94,18 @@ void add_show_commands(const Given& given, Outcome& outcome) {
     for (const std::string& value : given.all(argument.name))
       flags += ' ' + argument.name + (value.starts_with('-') ? '=' : ' ') + shell_word(value);
   }
+  // A user's page may know its files only by their paths from the root.
+  const bool needs_root =
+      !given.has("--root") &&
+      std::ranges::any_of(workspace.registry->spec().locations(),
+                          [](const Location& location) { return location.table->outside; });
   for (std::vector<Problem>* list : {&outcome.problems, &outcome.left_out}) {
     for (Problem& problem : *list) {
       if (problem.show.empty()) continue;
       if (problem.show.front().starts_with('-')) problem.show.front().insert(0, "./");
       std::string command = "tor show";
       for (const std::string& word : problem.show) command += ' ' + shell_word(word);
-      problem.details.push_back(command + flags);
+      problem.details.push_back(command.append(flags).append(needs_root ? root_flag(problem) : ""));
     }
   }
 }
@@ -115,7 +130,7 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
   advise_on_unknown_sources(given, outcome);
   append(outcome.notes, workspace.notes_of_pages());
   workspace.conclude(outcome);
-  add_show_commands(given, outcome);
+  add_show_commands(workspace, given, outcome);
   return outcome;
 }
 

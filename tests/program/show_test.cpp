@@ -227,6 +227,18 @@ TEST_F(Show, EveryCommandGivesTheBytesOfARefusalAndTheWayThere) {
   EXPECT_EQ(sh("grep -r '01 09' r").code, 1) << "a report holds no content";
 }
 
+TEST_F(Show, TheWayToARefusalHoldsForAFileThatIsKnownByItsPath) {
+  write("pages/formats/t.md", "| Path | Entries |\n|---|---|\n| maps/*.bin | file |\n\n" +
+                                  brief_page("#Root\n0~1~u8~size\nnext~size~Body via "
+                                             "xor(1)~body\n#Body\nnext~~u8~id\nnext~~u8~tag~1..5")
+                                      .text);
+  write("game/maps/a.bin", blob_of("02 06 08"));
+  const Json problem = tor("round-trip game --docs pages --json").json()["problems"].array()[0];
+  EXPECT_THAT(sh(problem["details"].array()[1].string()).out,
+              AllOf(HasSubstr("maps/a.bin body.tag\n"), HasSubstr("id: 7\n"),
+                    HasSubstr("tag: refused  <- t.tag\n")));
+}
+
 TEST_F(Show, AGateShowsTheBytesOfANewRefusalUnlessItHasOnlyHashes) {
   tor_ok("accept a.bin --docs pages --golden full");
   tor_ok("accept a.bin --docs pages --golden hashes --hashes-only");
