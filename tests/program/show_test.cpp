@@ -236,7 +236,7 @@ TEST_F(Show, TheWayToARefusalHoldsForAFileThatIsKnownByItsPath) {
   const Json problem = tor("round-trip game --docs pages --json").json()["problems"].array()[0];
   EXPECT_THAT(sh(problem["details"].array()[1].string()).out,
               AllOf(HasSubstr("maps/a.bin body.tag\n"), HasSubstr("id: 7\n"),
-                    HasSubstr("tag: refused  <- t.tag\n")));
+                    HasSubstr("tag: 9  <- t.tag\n")));
 }
 
 TEST_F(Show, AGateShowsTheBytesOfANewRefusalUnlessItHasOnlyHashes) {
