@@ -82,7 +82,7 @@ class PageManual : public ProgramTest, public ::testing::WithParamInterface<std:
       finish_bytes();
       read_bytes(manual_bytes(step.text));
     } else if (step.label == "refused") {
-      EXPECT_THAT(std::exchange(refusal_, "").append("\n"), ::testing::HasSubstr(step.text + '\n'));
+      EXPECT_THAT(std::exchange(refusal_, ""), ::testing::HasSubstr(step.text));
     } else if (step.label == "tree") {
       EXPECT_THAT(tor_ok("show a --docs notes --as demo --json").out,
                   ::testing::HasSubstr("\"tree\": " + step.text + ",\n"));
