@@ -167,10 +167,16 @@ void DecodeRun::decode_node(Node& node, const Inner& inner, const Nesting& nesti
   }
   if (!only_resembles || node.refusals.empty() || node.refusals.front().rule.starts_with("limit."))
     return;
+  const Remark remark{
+      "misfit",
+      fmt::format(
+          "it starts as {} does, but {} refuses it at offset {}, so it is carried and not verified",
+          format->name(), node.refusals.front().rule, node.refusals.front().offset)};
   node = {.index = node.index, .entry = node.entry, .layer = node.layer};
   Inner unknown = inner;
   unknown.format = raw_format().name();
   decode_node(node, unknown, nesting);
+  node.remarks.push_back(remark);
 }
 
 void DecodeRun::decode_file(Node& node, const Inner& inner, const Nesting& nesting) {

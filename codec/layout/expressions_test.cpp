@@ -139,6 +139,19 @@ TEST(Values, AChecksumCountsItsOwnFieldAsZeros) {
   EXPECT_THAT(format.refusal("01 04 02"), HasSubstr("t.sum at 1"));
 }
 
+TEST(Values, AFieldCanDependOnOneNumberOfEachItem) {
+  const BriefFormat format(R"(#Root
+    ~~u8~second_at~depends on each lines.start
+    ~~Line[2]~lines
+    #Line
+    ~~let~start~here
+    ~~cstr~text)");
+  EXPECT_EQ(format.edited("03 'a' 00 'b' 00", "line.jsonl", "\"a\"", "\"x\""),
+            blob_of("03 'x' 00 'b' 00"));
+  EXPECT_THAT(format.edited("03 'a' 00 'b' 00", "line.jsonl", "\"a\"", "\"xy\""),
+              HasSubstr("it depends on each lines.start"));
+}
+
 TEST(Values, AFieldThatDependsOnOthersCannotGoStale) {
   const BriefFormat format(R"(#Root
     ~~raw[1]~hash~depends on key

@@ -53,6 +53,8 @@ TEST(TextNumbers, KeepTheirFillingAndLendItToNewRows) {
   EXPECT_EQ(grown("'001' 00 'a'"), blob_of("'010' 00 '0123456789000' 00"));
   EXPECT_THAT(format.rows("'1   a0001b'"), HasSubstr("text:b"));
   EXPECT_THAT(format.refusal("'1x  a'"), HasSubstr("t.length at 0"));
+  EXPECT_EQ(BriefFormat("#Root\n~~decimal[4]~a").edited("'-012'", "root.json", "-12", "-3"),
+            "-003");
   const BriefFormat others("#Root\n~~octal[3]~a\n~~hex[2]~b");
   EXPECT_EQ(others.edited("'0171F'", "root.json", "15,\"b\":31", "8,\"b\":171"), "010AB");
   EXPECT_THAT(others.edited("'0171F'", "root.json", "15", "512"), HasSubstr("does not fit"));

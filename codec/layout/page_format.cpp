@@ -10,6 +10,7 @@
 #include "codec/layout/run/probes.hpp"
 #include "codec/layout/run/reader.hpp"
 #include "codec/layout/run/writer.hpp"
+#include "codec/pages/settings.hpp"
 
 namespace tor::layout {
 namespace {
@@ -22,6 +23,13 @@ struct Compiled {
     details.truncated = plan.rules.truncated;
     details.holds = std::ranges::count(plan.tree, Kind::entry, &Field::kind) > 0 ? "*" : "";
     details.padded_to = plan.root().heading()->padded_to;
+    const PageSettings& settings = plan.root().heading()->page_settings;
+    if (const auto misfits = settings.find(misfits_setting); misfits != settings.end()) {
+      details.weak_magic = equal_any_case(misfits->second.value, "carried");
+      if (!details.weak_magic && !equal_any_case(misfits->second.value, "refused"))
+        throw PageError(plan.root().heading()->file, misfits->second.line,
+                        "Misfits: expected carried or refused");
+    }
     const auto add_page = [&](const std::string& other) {
       if (other != page && std::ranges::count(details.other_pages, other) == 0)
         details.other_pages.push_back(other);

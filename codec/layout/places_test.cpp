@@ -61,6 +61,15 @@ TEST(Places, APieceThatWasOutOfAlignmentIsAlignedOnceItMoves) {
             blob_of("04 02 08 01 'aa' 00 00 'b'"));
 }
 
+TEST(Places, FixedPiecesAndTheirGapsNeverMove) {
+  const BriefFormat format(fmt::format(fmt::runtime(two_pieces), ", fixed"));
+  const std::string bytes = "04 02 07 01 'ab' EE 'c'";
+  EXPECT_EQ(format.edited(bytes, "item.jsonl", "\"ab\"", "\"a\""),
+            blob_of("04 01 07 01 'a' 00 EE 'c'"));
+  EXPECT_THAT(format.edited(bytes, "item.jsonl", "\"ab\"", "\"abx\""),
+              HasSubstr("the bytes at 6 cannot move"));
+}
+
 TEST(Places, AnEmptyPieceMovesWithItsNeighbours) {
   const BriefFormat format(fmt::format(fmt::runtime(two_pieces), ""));
   EXPECT_EQ(format.edited("04 03 07 00 'abc'", "item.jsonl", "\"abc\"", "\"a\""),

@@ -11,7 +11,7 @@ namespace tor {
 namespace {
 
 constexpr std::array setting_labels{setting::byte_order, setting::bit_order, setting::encoding,
-                                    setting::takes, setting::otherwise};
+                                    setting::takes,      setting::otherwise, misfits_setting};
 
 /// Before a label, it makes the setting the page's wherever it stands.
 constexpr std::string_view of_page = "Page-wide ";

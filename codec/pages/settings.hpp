@@ -8,6 +8,9 @@
 
 namespace tor {
 
+/// "Misfits: carried": a nested entry that the page refuses is carried instead, with a remark.
+inline constexpr std::string_view misfits_setting = "Misfits";
+
 /// Collects the paragraphs of a page that are settings, and gives each table those that hold for
 /// it.
 class SettingCollector {

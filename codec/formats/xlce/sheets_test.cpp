@@ -130,5 +130,31 @@ TEST(BattleSheets, HaveTheirFieldsWhereGibbedPutsThem) {
   EXPECT_NE(elsewhere.root.children.at(11).content.find("xlce_raw"), nullptr);
 }
 
+TEST(BattleSheets, ThoseThatPeopleEditHaveTheirFieldsWhereTheSaveEditorPutsThem) {
+  struct Known {
+    std::string file;
+    std::size_t index;
+    std::size_t row_size;
+    std::string table;
+    std::string column;
+    Cell value;
+  };
+  const std::string battle = "battle/battle_data_release.dat";
+  for (const auto& [file, index, row_size, table, column, value] :
+       std::vector<Known>{{battle, 14, 208, "class_data", "name_id", 0xB3B2},
+                          {battle, 16, 180, "effect_data", "part_2_element", 0x2A + 52 + 0x13},
+                          {battle, 17, 230, "stage_data", "second_entry_file", 0xDBDA},
+                          {battle, 23, 84, "unit_template_data", "res_growth", 0x2D},
+                          {battle, 25, 102, "skill_data", "description_id", 0x5D5C},
+                          {"menu/menu_data.dat", 26, 38, "shop_data", "shop_level_13", 0x20}}) {
+    std::vector<Blob> entries(index);
+    entries.push_back(fixtures::counting_sheet(row_size));
+    const Tree tree = decode_blob(fixtures::pakd(entries), {}, file);
+    const Table* rows = tree.root.children.back().content.find("xlce_" + table);
+    ASSERT_NE(rows, nullptr) << table;
+    EXPECT_EQ((*rows)[0][rows->schema().find(column).value()], value) << table;
+  }
+}
+
 }  // namespace
 }  // namespace tor::test

@@ -118,6 +118,7 @@ class Deriver : private DerivationInputs {
   void solve(const Formula& formula) {
     if (!formula || formula.field->in_view || visibilities.of(formula) == Visibility::unseen)
       return;
+    if (formula.clause == Clause::at && formula.field->place.is_fixed) return;
     const std::size_t at = operand_to_solve(formula);
     const Int factor = at == none ? 0 : factor_of(formula.expr, at);
     if (factor == 0) return;

@@ -145,10 +145,13 @@ class NameResolver {
     if (bound.is_text && needs_number) {
       throw CellError{fmt::format("expected a number, found the text {}", expr.text)};
     }
-    if (clause == Clause::depends) {
-      formula.operands.push_back(formula.operands.front());
-      formula.operands.back().steps.clear();
-      formula.operands.back().covered = {formula.operands.back().field = &word_of(field)};
+    if (clause == Clause::depends && !is_subscript) {
+      formula.operands.push_back(
+          {.field = &word_of(field),
+           .aspect = Aspect::checksum,
+           .checksum = std::make_shared<const Checksum>(*catalog().checksum("crc32")),
+           .covered = {&word_of(field)},
+           .covered_as = Aspect::content});
     }
     return formula;
   }

@@ -87,6 +87,11 @@ std::optional<Int> linear_factor(const ExprPtr& expr, std::size_t operand) {
 }  // namespace
 
 std::optional<Int> fold_in(Fold fold, std::optional<Int> so_far, Int next) {
+  if (fold == Fold::hash) {
+    const auto mixed =
+        static_cast<std::uint64_t>(so_far.value_or(0) + next + 1) * 0x9E3779B97F4A7C15U;
+    return (mixed ^ mixed >> 32) & 0xFFFFFFFF;
+  }
   const Op op = fold == Fold::sum ? Op::add : fold == Fold::least ? Op::minimum : Op::maximum;
   return so_far ? calculate(op, *so_far, next) : next;
 }

@@ -37,8 +37,9 @@ enum class Aspect {
   index,
 };
 
-/// What `sum(runs.length)`, `min(order)` and `max(order)` do with an array.
-enum class Fold { no, sum, least, most };
+/// What `sum(runs.length)`, `min(order)` and `max(order)` do with an array. A hash is for
+/// `depends on each`.
+enum class Fold { no, sum, least, most, hash };
 
 /// A field as an expression names it: `length`, `heads[2].kind`, `size(body)`, `crc32(kind..body)`.
 struct Reference {

@@ -189,6 +189,7 @@ struct Place {
   ExprPtr area;                       ///< After `in`: which, if not the innermost.
   std::size_t alignment = 1;
   bool may_overlap = false;  ///< `overlapping`
+  bool is_fixed = false;     ///< `fixed`: its offset is never derived, and no gap around it moves.
   bool is_view = false;      ///< `peek`
   ExprPtr size;
   bool takes_rest = false;

@@ -230,8 +230,9 @@ class PageParser final : private Headings {
       throw CellError{"say which byte order UTF-16 has: utf16le or utf16be"};
     std::shared_ptr<const TextEncoding> found = find_text_encoding(name);
     if (found == nullptr) {
-      throw CellError{fmt::format("\"{}\" is neither an encoding nor has a table Bytes | Text{}",
-                                  name, suggestion(name, text_encoding_names()))};
+      throw CellError{
+          fmt::format("\"{}\" is no encoding, and no such heading has a table Bytes | Text{}", name,
+                      suggestion(name, text_encoding_names()))};
     }
     return found->name() == find_text_encoding("utf8")->name() ? nullptr : found;
   }

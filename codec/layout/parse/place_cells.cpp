@@ -19,9 +19,12 @@ std::optional<std::string_view> take_last_clause(std::string_view& cell, std::st
 /// What follows `at`: `start`, `start in pool`, `start, aligned 4`.
 void parse_piece(std::string_view cell, model::Place& place) {
   std::vector<std::string_view> parts = comma_list(cell);
-  place.may_overlap = parts.size() > 1 && std::erase_if(parts, [](std::string_view part) {
-                                            return equal_any_case(part, "overlapping");
-                                          }) > 0;
+  const auto take_option = [&](std::string_view word) {
+    const auto is_it = [&](std::string_view part) { return equal_any_case(part, word); };
+    return parts.size() > 1 && std::erase_if(parts, is_it) > 0;
+  };
+  place.may_overlap = take_option("overlapping");
+  place.is_fixed = take_option("fixed");
   const std::string words = join({parts.begin(), parts.end()}, " ");
   std::string_view offset = words;
   std::optional<std::string_view> alignment = take_last_clause(offset, "aligned");

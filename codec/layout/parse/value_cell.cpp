@@ -121,7 +121,16 @@ void parse_value_cell(std::string_view cell, model::Field& field) {
   }
   std::string_view rest = cell;
   if (take_word(rest, "depends") && take_word(rest, "on")) {
-    field.depends = make_expr(parse_expr(fmt::format("crc32({})", rest))->node, std::string(rest));
+    std::string_view each = rest;
+    const bool is_of_each =
+        take_word(each, "each") && !each.empty() && is_name_letter(each.front());
+    const ExprPtr parsed =
+        parse_expr(is_of_each ? fmt::format("sum({})", each) : fmt::format("crc32({})", rest));
+    if (parsed->as<Reference>() == nullptr)
+      throw CellError{"expected fields after \"depends on\", as in a..b"};
+    Reference others = *parsed->as<Reference>();
+    if (is_of_each) others.fold = Fold::hash;
+    field.depends = make_expr(std::move(others), std::string(rest));
     return;
   }
   if (rest = cell; take_word(rest, "usually") && range_test(rest, field))

@@ -40,6 +40,7 @@ class PieceSorter {
       if (const auto last = last_of_field.find(fragment.place.field); last != last_of_field.end())
         previous_[at] = last->second;
       if (!is_found_empty(fragment)) last_of_field[fragment.place.field] = at;
+      result_.pins_gaps = result_.pins_gaps || fragment.place.field->place.is_fixed;
       result_.is_rigid = result_.is_rigid || fragment.place.field->place.may_overlap;
     }
   }

@@ -19,6 +19,9 @@ struct PieceOrder {
 
   /// Whether those are `overlapping`, and keep their distance. Otherwise each was another's end.
   bool is_rigid = false;
+
+  bool pins_gaps =
+      false;  ///< Some piece is `fixed`, as something that no row knows of may point into them.
 };
 
 PieceOrder order_pieces(const WriteArea& area, Solver& solver, const Guesses& guesses);

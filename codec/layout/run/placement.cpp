@@ -36,6 +36,7 @@ class Placer {
       const std::optional<Int> inside =
           last == nullptr ? std::nullopt : position_inside(stretch, *last);
       stretch.position = inside ? static_cast<std::size_t>(*inside) : end;
+      if (order_.pins_gaps && last != nullptr && !stretch.gap.empty()) pin(stretch, *last, end);
       if (fragment != nullptr && last != nullptr && !inside) {
         const std::size_t spare = last->gap.size() - length_without_zeros(last->gap);
         stretch.position = static_cast<std::size_t>(position_of(*fragment, *last, end, spare));
@@ -81,13 +82,29 @@ class Placer {
       const Stretch& stretch = stretches[at];
       if (stretch.fragment == nullptr || stretch.side != Stretch::Side::itself ||
           stretch.fragment->found_at != stretch.found_at ||
-          !solver_.derives_offset(*stretch.fragment))
+          order_.inside.contains(stretch.found_at) || !solver_.derives_offset(*stretch.fragment))
         continue;
       for (Evidence* evidence : {&of_all_, &by_field_[stretch.fragment->place.field]}) {
         evidence->offsets |= static_cast<std::uint64_t>(stretch.found_at);
         evidence->longest_gap = std::max(evidence->longest_gap, stretches[at - 1].gap.size());
         ++evidence->count;
       }
+    }
+  }
+
+  /// Keeps a gap where it was. Only zeros too few to be a word of their own give way.
+  void pin(Stretch& gap, const Stretch& before, std::size_t end) {
+    const Int excess = end - gap.found_at;
+    if (excess <= 0 && excess >= -longest_fill) {
+      gap.position = static_cast<std::size_t>(gap.found_at);
+    } else if (excess > 0 && all_zero(gap.gap) && gap.gap.size() < 4) {
+      gap.gap = gap.gap.subspan(std::min(gap.gap.size(), static_cast<std::size_t>(excess)));
+    } else {
+      solver_.fail(
+          before.fragment != nullptr ? before.fragment->place : area_.place,
+          fmt::format(
+              "it now ends at {}, but the bytes at {} cannot move, as the page has fixed pieces",
+              end, gap.found_at));
     }
   }
 

@@ -144,7 +144,10 @@ class ProbeSearch {
       offer_changed(field, range);
     if (!is_overlap_ && field.transform() != nullptr && field.transform()->compression()) {
       if (is_transformed(field)) offer_rewritten(field);
-      for (const int bits : {0x06, 0xF0}) offer_flipped(range.offset, bits, false);
+      // Its first bytes may be a magic that another rule checks.
+      for (const std::size_t offset : {range.offset, range.offset + 4}) {
+        for (const int bits : {0x06, 0xF0}) offer_flipped(offset, bits, false);
+      }
     }
     // A case has the size of its variant.
     for (const Field* owner = &field; owner == &field || owner->kind == Kind::variant;

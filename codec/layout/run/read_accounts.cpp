@@ -13,7 +13,10 @@ void PageReader::count_bytes(const Field& field, Spot start, std::size_t size, U
   const bool has_range = start.counts && start.is_in_entry && size > 0;
   if (!has_range || (!itemised_ && use != Use::carried)) {
     if (start.counts) tally_[use] += size;
-    if (itemised_ && !has_range && (start.counts || field.in_view)) mark(*field.source.row);
+    if (itemised_ && !has_range && (start.counts || field.in_view)) {
+      in_.seek(start.offset);
+      in_.mark(*field.source.row);
+    }
     return;
   }
   in_.seek(start.offset);
