@@ -215,6 +215,20 @@ TEST_F(ExamplePages, AnEditedChangelogIsReadByGzip) {
               "gzip -t");
 }
 
+TEST_F(ExamplePages, AGzipIndexIsNotLeftStale) {
+  // The extra field of bgzip, which gives the size of its member.
+  const std::string plain = output_of("echo text | gzip -n");
+  const std::string extra = le(6, 2) + "BC" + le(2, 2) + le(plain.size() + 7, 2);
+  write("a.gz", plain.substr(0, 3) + '\4' + plain.substr(4, 6) + extra + plain.substr(10));
+  take("a.gz");
+  append("rows/a.gz/0.raw/data.bin", "more");
+  expect_refused("it depends on body");
+  edit("rows/a.gz/_0.gz/member.jsonl", R"("has_extra":1)", R"("has_extra":0)");
+  output_of(R"(sed -i 's/"fields":"[^"]*"/"fields":null/' rows/a.gz/_0.gz/member.jsonl)");
+  tor_ok("build rows --out built");
+  EXPECT_EQ(output_of("gzip -dc built/a.gz"), "text\nmore\n");
+}
+
 /// Prints the tags of a compressed file.
 constexpr const char* nbt_reader = R"(import gzip, io, struct, sys
 data = io.BytesIO(gzip.open(sys.argv[1]).read())
