@@ -278,6 +278,8 @@ TEST_F(ExamplePages, TheOriginalNbtTestFileTakesAnEdit) {
   output_of("tar xzf " + quoted_path(package));
   EXPECT_THAT(take("package/sample/bigtest.nbt.gz").out, HasSubstr("1/1 nbt entries"));
   EXPECT_EQ(carried_share("real"), 0);
+  // The package has files of the Bedrock edition too, which must not stop it from being read.
+  tor_ok("round-trip " + quoted_path(package) + docs);
   edit("rows/bigtest.nbt.gz/0.nbt/string.jsonl", "Hampus", "Hampus the Second");
   tor_ok("build rows --out built");
   write("read.py", nbt_reader);
