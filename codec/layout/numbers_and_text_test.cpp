@@ -1,4 +1,5 @@
 // Bits, varints, numbers in text, byte orders and text. The bytes are from the formats' own specs.
+#include "codec/core/probe.hpp"
 #include "tests/support/pages.hpp"
 
 namespace tor::test {
@@ -132,6 +133,27 @@ TEST(ShortTables, NeedOnlyATypeAndAName) {
   EXPECT_EQ(tree.root.content.find("t_point")->size(), 2U);
   EXPECT_THAT(loaded.spec().warnings(), ::testing::IsEmpty());
   EXPECT_EQ(loaded.spec().notes().size(), 1U);
+}
+
+TEST(Varints, NeedNoFlagToSayThatTheyAreThere) {
+  const BriefFormat format("#Root\npeek~~u8~tag\n~~u8~kind\n~~uleb if tag & 1~more");
+  EXPECT_EQ(format.rows("01 05"), "root {kind:1,more:5}\n");
+}
+
+TEST(Probes, AreFoundWhereNoChangeOfOneByteBreaksTheRule) {
+  for (const auto& [page, bytes] : std::vector<std::array<std::string, 2>>{
+           {"#Root\n~~uleb~x", "05"},
+           {"#Root\n~~u8~n\n~n~Box~box\n#Box\n~~vlq~x", "01 05"},
+           {"#Root\n~~uleb~n\n~n~cstr~x", "02 'a' 00"},
+           {"#Root\n~~decimal[2]~n\n~~char[n - 2]~x", "'13abcdefghijk'"},
+           {"#Root\n~rest - 2~char[]~x\n~~u16~last", "'abc' 00 00"},
+           {"#Root\n~~u8~n\n~n~Box~box\n#Box\n~~u16~a\n~rest - 2~char[]~x\n~~u16~last",
+            "07 00 00 'abc' 00 00"}}) {
+    const BriefFormat format(page);
+    const Tree tree = format.read(bytes, {.ranges = true});
+    EXPECT_EQ(run_probe(format.registry(), "test.bin", tree.root, "t.x", {}).refused_by, "t.x")
+        << page;
+  }
 }
 
 }  // namespace

@@ -153,5 +153,27 @@ TEST(Places, SlackGivesWayAndKeepsWhatItCan) {
   EXPECT_EQ(format.edited(bytes, "root.json", "\"a\"", "\"abcdef\""), blob_of("07 'abcdef' 00"));
 }
 
+TEST(Places, AnEmptyPieceBeyondTheEndKeepsItsOffset) {
+  const BriefFormat format("#Root\n~~u8[2]~starts\nat starts~to next~char[]~parts");
+  EXPECT_THAT(format.rows("02 FF 'ab'"), HasSubstr("parts:ab,"));
+}
+
+TEST(Places, AnEmptyPieceThatGrowsLeavesTheOthersInOrder) {
+  const BriefFormat format(R"(#Root
+    ~~u8~a_at
+    ~~u8~length
+    at a_at~~char[length]~a
+    ~~u8[2]~starts
+    at starts~~cstr~names)");
+  EXPECT_EQ(format.edited("04 00 06 04 'y' 00 'x' 00", "root.json", "\"\"", "\"aa\""),
+            blob_of("04 02 08 06 'aay' 00 'x' 00"));
+}
+
+TEST(Places, PiecesThatLayInOnePlaceShowNoAlignment) {
+  const BriefFormat format("#Root\n~~u16~a_at\n~~u16~b_at\nat a_at~~cstr~a\nat b_at~~cstr~b");
+  EXPECT_EQ(format.edited("04 00 04 00 'x' 00", "root.json", "\"x\"", "\"y\""),
+            blob_of("04 00 06 00 'y' 00 'x' 00"));
+}
+
 }  // namespace
 }  // namespace tor::test

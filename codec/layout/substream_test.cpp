@@ -152,5 +152,13 @@ TEST(Substream, ZerosAtItsEndGiveWayWhereItsSizeIsFixed) {
               HasSubstr("its size is 5, but must be 4"));
 }
 
+TEST(Substream, EachTransformOfAFieldKeepsItsOwnLeftovers) {
+  const BriefFormat chain("#Root\n~3~cstr via xor(1) via xor(2)~text");
+  EXPECT_THAT(chain.rows("'b' 03 EE"), HasSubstr("text:a"));
+  const BriefFormat nested(
+      "#Root\n~~u8~kind\n~~Body by kind via zlib~body\n?Body\n0~cstr via zlib");
+  EXPECT_THAT(nested.rows("00" + zlib_hex(zlib_hex("'a' 00"))), HasSubstr("body:a"));
+}
+
 }  // namespace
 }  // namespace tor::test

@@ -129,6 +129,7 @@ class TableMapper {
     const Field* row = nullptr;
     std::string prefix;
     bool is_certain = true;
+    std::map<std::string, std::size_t> layers;  ///< The substreams around it, counted by path.
   };
 
   FieldCells& cells(const Field& field) { return result_.cells[field]; }
@@ -269,6 +270,9 @@ class TableMapper {
     const std::string path = path_in_row(field);
     where.is_certain = where.is_certain && !field.condition;
     own.note = fmt::format("{}.{}", drafts_[where.table].heading, flat_name(field, where));
+    // The substreams of one field, as in `T via xor(1) via zlib`, each have their own notes.
+    if (field.kind == Kind::substream && ++where.layers[path] > 1)
+      own.note += fmt::format(".{}", where.layers[path]);
     if (is_parallel) cells(field.element()).note = own.note;
     if (has_notes(is_parallel ? field.element() : field) && where.table != 0)
       drafts_[where.table].has_key = true;
@@ -316,9 +320,10 @@ class TableMapper {
   }
 
   /// A field whose cell is null just when `field` is absent. Null if it has none. A 64-bit number
-  /// is passed over, as stored exports have a flag column beside one.
+  /// is passed over if it is a word, as stored exports have a flag column beside one.
   const Field* first_certain_cell(const Field& field) const {
-    if (derived_[field].is_stored && (field.kind == Kind::bytes || field.number().bits < 64))
+    if (derived_[field].is_stored &&
+        (field.kind == Kind::bytes || field.number().bits < 64 || !field.number().is_word()))
       return &field;
     if (!field.is_inline_record() && field.kind != Kind::substream) return nullptr;
     for (const Field* inner : field.inner) {

@@ -85,8 +85,8 @@ class PieceSorter {
   }
 
  private:
-  /// Of the unequal pieces that name one place, the one that lay there keeps it: a line that was
-  /// copied to make a new one is the further from its neighbour.
+  /// Of a field's unequal pieces that name one place, the one that lay there keeps it: a line that
+  /// was copied to make a new one is the further from its neighbour.
   std::vector<std::optional<Stretch>> find_owners() const {
     const auto distance = [&](std::size_t at) {
       const std::optional<Int> before =
@@ -95,17 +95,18 @@ class PieceSorter {
       return at == 0 ? -1 : before && before < found_at ? *found_at - *before : Int{1} << 100;
     };
     std::vector<std::optional<Stretch>> own(fragments_.size());
-    std::map<Int, std::size_t> owners;
+    std::map<std::pair<Int, const Field*>, std::size_t> owners;
     for (std::size_t at = 0; at < fragments_.size(); ++at) {
       const Fragment& fragment = *fragments_[at];
       if (leaders_[at] != at || fragment.bytes.empty() || fragment.found_at.value_or(-1) < 0)
         continue;
       if (result_.is_rigid && result_.inside.contains(*fragment.found_at))
         own[at] = {*fragment.found_at};
-      std::size_t& owner = owners.try_emplace(*fragment.found_at, at).first->second;
+      std::size_t& owner =
+          owners.try_emplace({*fragment.found_at, fragment.place.field}, at).first->second;
       if (distance(at) < distance(owner)) owner = at;
     }
-    for (const auto& [found_at, owner] : owners) own[owner] = {found_at};
+    for (const auto& [place, owner] : owners) own[owner] = {place.first};
     return own;
   }
 

@@ -78,12 +78,14 @@ class Placer {
 
   void find_alignments() {
     const std::vector<Stretch>& stretches = order_.stretches;
+    Int last = -1;  // Pieces that lay in one place show no more than one does.
     for (std::size_t at = 1; at < stretches.size(); ++at) {
       const Stretch& stretch = stretches[at];
       if (stretch.fragment == nullptr || stretch.side != Stretch::Side::itself ||
           stretch.fragment->found_at != stretch.found_at ||
           order_.inside.contains(stretch.found_at) || !solver_.derives_offset(*stretch.fragment))
         continue;
+      if (std::exchange(last, stretch.found_at) == stretch.found_at) continue;
       for (Evidence* evidence : {&of_all_, &by_field_[stretch.fragment->place.field]}) {
         evidence->offsets |= static_cast<std::uint64_t>(stretch.found_at);
         evidence->longest_gap = std::max(evidence->longest_gap, stretches[at - 1].gap.size());
@@ -217,8 +219,7 @@ class Placer {
         const Stretch& last = *found.back();
         const std::size_t size =
             (last.fragment == nullptr ? last.gap : ByteSpan(last.fragment->bytes)).size();
-        if (piece->place.field->place.to_next || found_at == last.found_at + size)
-          position = area_.size;
+        if (found_at == last.found_at + size) position = area_.size;
       } else if (found_at > 0 &&
                  ((*next)->found_at == found_at || has_moved(*next) || has_moved(*(next - 1)))) {
         position = (*next)->position;

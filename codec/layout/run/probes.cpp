@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <set>
+#include <tuple>
 #include <unordered_map>
 
 #include "codec/core/probe.hpp"
@@ -15,6 +16,8 @@ constexpr std::size_t most_attempts = 48;
 
 class ProbeSearch {
  public:
+  using Fault = Damage::Fault;
+
   ProbeSearch(const Plan& plan, const std::vector<const Schema*>& schemas, Rule rule,
               const Node& node, const Format::Attempt& attempt)
       : plan_(plan),
@@ -70,7 +73,16 @@ class ProbeSearch {
   }
 
   void offer_rewritten(const Field& field) {
-    if (field.in_view || !rewritten_.insert(&field).second) return;
+    offer_written({&field, Fault::first_byte, 0x01});
+    offer_written({&field, Fault::last_byte, 0x40});
+    offer_written({&field, Fault::first_byte, 0xFF});
+    offer_written({&field, Fault::last_byte, 0xFF});
+  }
+
+  void offer_written(const Damage& damage) {
+    if (done_ || damage.field->in_view ||
+        !written_.emplace(damage.field, damage.fault, damage.bits).second)
+      return;
     std::vector<EncodedInner> inner;
     inner.reserve(node_.children.size());
     for (const Node& child : node_.children) {
@@ -80,18 +92,14 @@ class ProbeSearch {
           {.bytes = has_trailer ? child.source : child.consumed(), .index = child.index});
     }
     const EncodeOptions options;
-    for (const Damage damage : {Damage{&field, false, 0x01}, Damage{&field, true, 0x40},
-                                Damage{&field, false, 0xFF}, Damage{&field, true, 0xFF}}) {
-      if (done_) return;
-      Encoded result;
-      Encoder out(node_.content, inner, options, result);
-      try {
-        write_page(plan_, schemas_, out, damage);
-      } catch (const RowError&) {
-        continue;  // The damaged stream does not fit where it must.
-      }
-      offer(out.buffer(), false);
+    Encoded result;
+    Encoder out(node_.content, inner, options, result);
+    try {
+      write_page(plan_, schemas_, out, damage);
+    } catch (const RowError&) {
+      return;  // The damage does not fit where it must.
     }
+    offer(out.buffer(), false);
   }
 
   /// For a number whose bytes are not simply its value, or for bytes in a view.
@@ -101,11 +109,16 @@ class ProbeSearch {
       offer_flipped(range.offset, bits, false);
       if (range.size > 1) offer_flipped(range.offset + range.size - 1, bits, false);
     }
-    if (done_ || field.kind != Kind::number || field.number().form != NumberForm::varint) return;
-    Bytes endless(node_.consumed());
-    std::fill_n(endless.data() + range.offset,
-                std::min<std::size_t>(17, endless.size() - range.offset), 0xFF);
-    offer(endless, false);
+  }
+
+  /// Whether it is a varint or a number in text, whose bytes lie in the entry as they are.
+  static bool is_spelt(const Field& field) {
+    return field.kind == Kind::number && field.number().form >= NumberForm::varint &&
+           !field.in_view && !is_transformed(field);
+  }
+
+  ByteSpan bytes_at(const Range& range) const {
+    return node_.source.subspan(range.offset, range.size);
   }
 
   static bool is_plain_word(const Field& field) {
@@ -114,13 +127,20 @@ class ProbeSearch {
   }
 
   void offer_number(const Field& field, const Range& range, Int value, bool certain) {
-    if (done_ || !field.number().holds(value) || range.size != field.number().size ||
+    if (done_ || !field.number().holds(value) ||
+        (!is_spelt(field) && range.size != field.number().size) ||
         !offered_.insert({range.offset * 64 + field.number().first_bit, value}).second) {
       return;
     }
     Bytes bytes(node_.consumed());
-    field.number().clear(bytes.data() + range.offset);
-    field.number().store(bytes.data() + range.offset, static_cast<Cell>(value));
+    if (is_spelt(field)) {
+      const auto text = field.number().family->spell(field.number(), value, bytes_at(range));
+      if (!text || text->size() != range.size) return;
+      std::ranges::copy(as_bytes(*text), bytes.data() + range.offset);
+    } else {
+      field.number().clear(bytes.data() + range.offset);
+      field.number().store(bytes.data() + range.offset, static_cast<Cell>(value));
+    }
     if (!same_bytes(bytes, node_.consumed())) offer(bytes, certain);
   }
 
@@ -130,6 +150,8 @@ class ProbeSearch {
   }
 
   Int value_at(const Field& field, const Range& range) const {
+    if (is_spelt(field))
+      return field.number().family->parse(field.number(), bytes_at(range)).value.value_or(0);
     return range.size == field.number().size
                ? field.number().value_at(node_.source.data() + range.offset)
                : 0;
@@ -140,6 +162,8 @@ class ProbeSearch {
     const bool is_plain = is_plain_word(field) ||
                           (field.kind == Kind::bytes && !field.in_view && !is_transformed(field));
     if (!is_overlap_ && has_value && is_plain && range.size > 0) damage_value(field, range);
+    if (!is_overlap_ && field.kind == Kind::number && field.number().form == NumberForm::varint)
+      offer_written({&field, Fault::too_long, 0xFF});
     if (!is_overlap_ && !is_plain && (has_value || field.kind == Kind::number))
       offer_changed(field, range);
     if (!is_overlap_ && field.transform() != nullptr && field.transform()->compression()) {
@@ -157,9 +181,27 @@ class ProbeSearch {
             Clause::until, Clause::argument, Clause::check}) {
         if (is_overlap_ && clause != Clause::at) continue;
         const Formula& formula = plan_.formula(*owner, clause);
-        formula.for_each_operand([&](const Operand& operand) { damage_operand(formula, operand); });
+        formula.for_each_operand([&](const Operand& operand) {
+          if (operand.aspect == Aspect::limit) shorten_around(*owner, range);
+          damage_operand(formula, operand);
+        });
       }
+      if (!is_overlap_ && owner->expr(Clause::size)) offer_written({owner, Fault::left_over, 1});
     }
+  }
+
+  /// Makes the size around a field too small for a Size such as `rest - 4`.
+  void shorten_around(const Field& field, const Range& range) {
+    const Field* outer = field.outer;
+    while (outer != nullptr && !outer->expr(Clause::size)) outer = outer->outer;
+    if (outer == nullptr) return offer(cut_to(node_, range.offset), false);
+    plan_.formula(*outer, Clause::size).for_each_operand([&](const Operand& operand) {
+      if (operand.aspect != Aspect::value) return;
+      const Field& size = *operand.field;
+      const auto found = last_.find(size.source.row);
+      if (found != last_.end() && (is_plain_word(size) || is_spelt(size)))
+        offer_number(size, found->second, value_at(size, found->second) - range.size - 1, false);
+    });
   }
 
   void damage_value(const Field& field, const Range& range) {
@@ -192,7 +234,7 @@ class ProbeSearch {
     const CaseMap& cases = plan_.constants[*formula.field].cases;
     const bool chooses = formula.clause == Clause::selector;
     if (chooses && cases.other != nullptr) return;
-    if (!is_plain_word(field)) return offer_changed(field, range);
+    if (!is_plain_word(field) && !is_spelt(field)) return offer_changed(field, range);
     if (chooses && formula.only_slot() != nullptr) {
       Int unknown = field.number().most();
       for (auto span = cases.by_number.rbegin();
@@ -202,13 +244,15 @@ class ProbeSearch {
       // All ones often end an array instead.
       if (unknown > 0 && cases.find({unknown - 1}) == nullptr)
         offer_number(field, range, unknown - 1, false);
-      return offer_number(field, range, unknown, false);
+      offer_number(field, range, unknown, false);
     }
     const Int value = value_at(field, range);
-    for (const Int other :
-         {value + 1, value - 1, Int{0}, field.number().least(), field.number().most()}) {
+    for (const Int other : {value + 1, value - 1, Int{0}, Int{-1}, field.number().least(),
+                            field.number().most(), field.number().most() - 1}) {
       offer_number(field, range, other, false);
     }
+    // The widest values do not fit the bytes that such a number has.
+    if (is_spelt(field)) offer_changed(field, range);
   }
 
   const Plan& plan_;
@@ -220,7 +264,7 @@ class ProbeSearch {
   std::unordered_map<const PageRow*, Range> last_;
   std::unordered_map<const PageRow*, int> meetings_;
   std::set<std::pair<std::size_t, Int>> offered_;
-  std::set<const Field*> rewritten_;
+  std::set<std::tuple<const Field*, Fault, std::uint8_t>> written_;
   std::set<const Field*> lets_;
   std::size_t attempts_ = 0;
   bool done_ = false;

@@ -92,6 +92,8 @@ Int PageWriter::early_value(const Field& number) {
     const Int count = links_.children(plan_.cells(user).relation, row.index).count;
     measure += is_size ? count * *plan_.sizes[user.item()].fixed : count;
   }
+  if (is_size && &user == damage_.field && damage_.fault == Damage::Fault::left_over && !has_grown_)
+    ++measure;
   if (use.only_slot() != nullptr && number.number().holds(measure)) return measure;
   return solver_.solve({Says::measure, &use, place_of(user)}, number, measure,
                        use.at_zero().value_or(0));

@@ -172,8 +172,11 @@ void PageWriter::write_sized(const Field& field, const Row& holder) {
     context_.bounds = {start, known ? std::optional(known->number) : std::nullopt,
                        solver_.add_computed({})};
   }
+  constexpr std::size_t longest_varint = 20;
+  add_damage(field, Damage::Fault::too_long, longest_varint);
   write_content(field, holder);
   if (has_end) align();
+  add_damage(field, Damage::Fault::left_over, 1);
   if (has_limit)
     solver_.equate(std::exchange(context_.bounds, outer).limit, {{size()}, fragment().id});
   if (statement) {
@@ -181,8 +184,16 @@ void PageWriter::write_sized(const Field& field, const Row& holder) {
     solver_.state(std::move(*statement));
   }
   remember(plan_.slots[field].size, {{size() - start}});
-  if (&field == damage_.field && damaged_.size == 0 && size() > 0)
-    damaged_ = {&fragment(), damage_.in_last_byte || size() == start ? size() - 1 : start, 1};
+  if (&field == damage_.field && !has_grown_ && damaged_.size == 0 && size() > 0) {
+    const bool is_last = damage_.fault == Damage::Fault::last_byte || size() == start;
+    damaged_ = {&fragment(), is_last ? size() - 1 : start, 1};
+  }
+}
+
+void PageWriter::add_damage(const Field& field, Damage::Fault fault, std::size_t count) {
+  if (&field != damage_.field || fault != damage_.fault || std::exchange(has_grown_, true)) return;
+  align();
+  fragment().bytes.append(count, damage_.bits);
 }
 
 void PageWriter::write_content(const Field& field, const Row& holder) {

@@ -11,11 +11,18 @@
 
 namespace tor::layout {
 
-/// For a probe: bits to flip in a field's first or last byte, where it is first written inside a
-/// substream. That is done before any transform, and before any checksum of the stream.
+/// For a probe: a fault in a field, where it is first written. The sizes and offsets around it, and
+/// any checksum of its stream, come out right.
 struct Damage {
+  enum class Fault {
+    first_byte,  ///< `bits` are flipped there, before any transform. Only inside a substream.
+    last_byte,
+    too_long,   ///< A varint gets more bytes than any number has.
+    left_over,  ///< Its Size takes in one more byte, which is `bits`.
+  };
+
   const Field* field = nullptr;
-  bool in_last_byte = false;
+  Fault fault = Fault::first_byte;
   std::uint8_t bits = 0;
 };
 
@@ -80,6 +87,7 @@ class PageWriter {
   void write_now(const Field& field);
   bool is_present(const Field& field);
   void write_placed(const Field& field, const Row& holder);
+  void add_damage(const Field& field, Damage::Fault fault, std::size_t count);
   void write_sized(const Field& field, const Row& holder);
   void write_content(const Field& field, const Row& holder);
   void write_fields(const Field& field);
@@ -175,6 +183,7 @@ class PageWriter {
 
   const Damage& damage_;
   FragmentSpan damaged_;
+  bool has_grown_ = false;
 };
 
 }  // namespace tor::layout
