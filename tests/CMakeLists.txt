@@ -2,9 +2,10 @@ find_package(GTest REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(RAPIDCHECK_LIBRARY rapidcheck REQUIRED)
 
-add_library(torfuzz STATIC fuzz/targets.cpp fuzz/generated_page.cpp)
+add_library(torfuzz STATIC fuzz/targets.cpp fuzz/generated_page.cpp fuzz/model.cpp
+  fuzz/model_pages.cpp)
 tor_configure(torfuzz)
-target_link_libraries(torfuzz PUBLIC torharness torfixtures)
+target_link_libraries(torfuzz PUBLIC torharness torfixtures PRIVATE ZLIB::ZLIB)
 if(TOR_FUZZ)
   tor_program(tor-fuzz "torfuzz;-fsanitize=fuzzer" fuzz/main.cpp)
 else()

@@ -18,7 +18,7 @@ inline Encoded expect_every_byte_declared(const Node& node, bool normalize = fal
   own.bytes.reset();
   EXPECT_EQ(own.undeclared_bytes, 0U);
   EXPECT_EQ(own.tally.total() + own.inner_bytes + own.reused_bytes + own.compressed_bytes,
-            bytes.value().size());
+            bytes.value().size() + own.payload_bytes);
   return own;
 }
 

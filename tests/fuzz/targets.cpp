@@ -15,6 +15,7 @@
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "tests/fuzz/generated_page.hpp"
+#include "tests/fuzz/model.hpp"
 #include "tests/fuzz/stored.hpp"
 
 namespace tor::fuzz {
@@ -236,6 +237,12 @@ std::vector<std::string> layout_seeds() {
     const std::string page = generate_page(random);
     if (const Registry* registry = registry_with(page))
       all.push_back(page + '\0' + search_entry(*registry, random));
+  }
+  for (fixtures::Random random(13); all.size() < 3 * wanted;) {
+    const model::Page page = model::compose_page(random);
+    model::Row values;
+    const model::Written file = model::write(page, values, random, true);
+    if (file.fault.empty()) all.push_back(page.text + '\0' + file.bytes);
   }
   for (const PageText& page : built_in_pages()) {
     if (std::ranges::count(built_in().spec().format_pages(), page.name) == 0) continue;
