@@ -22,6 +22,14 @@ TEST(Expressions, ASubscriptDerivesALength) {
   EXPECT_THAT(format.refusal("01 01 'ab'"), HasSubstr("found the index 1 into heads, which has 1"));
 }
 
+TEST(Expressions, NumbersThatItemsNameByIndexGoWithTheirRows) {
+  const BriefFormat format(
+      "#Root\n~~Head~head\n~~char[lengths[index]][count]~texts\n#Head\n~~u8~count\n~~u8[count]~"
+      "lengths");
+  EXPECT_EQ(format.edited("01 02 'ab'", "texts.jsonl", "\n", "\n{\"root\":0,\"texts\":\"c\"}\n"),
+            blob_of("02 02 01 'abc'"));
+}
+
 TEST(Expressions, OperatorsBindAsTheContractSays) {
   const auto value = [](std::string_view expr) {
     const BriefFormat format(fmt::format("#Root\n~~u8~a\n~~i8~b~{}", expr));

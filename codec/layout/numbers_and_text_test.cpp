@@ -81,6 +81,13 @@ TEST(ByteOrder, ComesFromTheDataAfterTheFieldsThatItNames) {
             blob_of("'II' 2A 00 01 00 'a'"));
 }
 
+TEST(ByteOrder, CanRestOnTheNameOfANumber) {
+  const BriefFormat format(
+      "Byte order: big if order == high\n#Root\n~~u8 as "
+      "Orders~order\n~~u16~value\n=Orders\n1~high");
+  EXPECT_EQ(format.rows("01 00 02"), "root {order:high,value:2}\n");
+}
+
 TEST(ByteOrder, UnderAHeadingIsForThatRecordAndThoseInsideIt) {
   const BriefFormat format(R"(#Root
     ~~Big~big

@@ -94,6 +94,19 @@ TEST(Places, OffsetsWithOneMoreAtTheEndAreAllDerived) {
             blob_of("02 04 07 09 'aaabc'"));
 }
 
+TEST(Places, NoFillerFollowsAPieceThatReachesUpToTheNext) {
+  const BriefFormat format(R"(#Root
+    ~~Item[2]~items
+    #Item
+    ~~u8~start
+    at start~(index == 1 ? end : items[index + 1].start) - start~char[]~text)");
+  EXPECT_EQ(format.edited("02 04 'abcd'", "item.jsonl", "ab", "abx"), blob_of("02 05 'abxcd'"));
+  EXPECT_EQ(format.edited("02 04 'abcd'", "item.jsonl", "ab", ""), blob_of("02 02 'cd'"));
+  EXPECT_THAT(
+      BriefFormat("#Root\n~~u8[2]~starts\nat starts~to next~char[]~parts").rows("02 F0 'ab'"),
+      HasSubstr("found_at:240"));
+}
+
 TEST(Places, ASuffixStaysSharedWhileItIsOne) {
   const BriefFormat format("#Root\n~~u8[2]~starts\nat starts~~cstr~names");
   const std::string bytes = "03 02 'abc' 00";

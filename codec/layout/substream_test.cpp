@@ -128,6 +128,19 @@ TEST(Substream, TransformsApplyInTheReadersOrder) {
             "root {a:a,b:1,c:7}\n");
 }
 
+TEST(Substream, ManyShortTextsBehindAKeyUndoOnlyTheirOwnBytes) {
+  const BriefFormat format(
+      "#Root\n~~Item[]~items\n#Item\n~~u8~length\n~~char[length] via xor(1)~a\n~~cstr via "
+      "xor(1)~b");
+  std::string bytes;
+  for (int item = 0; item < 300; ++item) bytes += "01 60 63 01 ";
+  DecodeOptions options;
+  options.limits.expansion = 300 * 64;
+  const Tree tree = format.read(bytes, options);
+  ASSERT_FALSE(tree.root.holds_refusal()) << first_refusal(tree).message;
+  EXPECT_THAT(rows_text(*tree.root.content.find("t_item")), HasSubstr(R"("a":"a","b":"b")"));
+}
+
 TEST(Substream, ARefusalInsideAStreamPointsAtTheStream) {
   const BriefFormat format("#Root\n~~u8~a\n~~Body via zlib~body\n#Body\n~~u8~b\n~~u8~magic~7");
   EXPECT_THAT(format.refusal("00" + zlib_hex("01 08")),

@@ -26,6 +26,7 @@ class Deriver : private DerivationInputs {
     } while (keep_late_selectors());
     for (const Field& field : tree_) {
       if (!field.in_view) find_what_rows_say(field);
+      if (field.is_piece()) result_[field].is_open_ended = is_open_ended(field);
       if (is_derived_number(field)) find_if_unused(field);
       height_of(field, 0);
     }
@@ -230,6 +231,22 @@ class Deriver : private DerivationInputs {
     if (field.is_piece() && visibilities.of(formulas.of(field, Clause::area)) == Visibility::unseen)
       field.source.fail(
           "Offset", "a view cannot choose the substream of a piece, as it could not be written");
+  }
+
+  bool is_open_ended(const Field& piece) const {
+    const Field& field = piece.wraps_item() ? piece.item() : piece;
+    const Formula& size =
+        formulas.of(field, sizes[field].checks_size ? Clause::size : Clause::count);
+    if (!size)
+      return field.content().kind == Kind::entry ||
+             (sizes[field].takes_rest && !sizes[field].fixed);
+    bool rests_on_offsets = visibilities.of(size) == Visibility::placed;
+    size.for_each_operand([&](const Operand& operand) {
+      rests_on_offsets = rests_on_offsets || (operand.aspect == Aspect::value &&
+                                              std::ranges::count(result_[*operand.field].uses,
+                                                                 Clause::at, &Formula::clause) > 0);
+    });
+    return rests_on_offsets;
   }
 
   /// When every use of a number has been passed.

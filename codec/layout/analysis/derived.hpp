@@ -53,6 +53,10 @@ struct Derivation {
   /// say what that gives.
   bool steered_by_rows = false;
 
+  /// Of a piece: whether it reaches up to whatever comes next, as with the Size `next_at - at`. A
+  /// reader would take any filler after it for a part of it.
+  bool is_open_ended = false;
+
   /// By clause: whether the writer must pass it over, as it rests on a view.
   std::array<bool, all_clauses.size()> is_unseen{};
 

@@ -39,6 +39,26 @@ ItemCount item_count(const Field& array, const Sizes& sizes, const Formulas& for
   return linear;
 }
 
+/// For each array: those whose items name their own item of it, as in `lengths[index]`.
+PerField<std::vector<const Field*>> find_users_by_index(const FieldTree& tree,
+                                                        const Formulas& formulas) {
+  PerField<std::vector<const Field*>> users(tree);
+  for (const Field& field : tree) {
+    const Field* item = &field;
+    while (item != nullptr && !item->is_item()) item = item->outer;
+    for (const Formula& formula : formulas.by_field[field]) {
+      formula.for_each_operand([&](const Operand& operand) {
+        const Formula* position =
+            operand.steps.size() == 1 ? operand.steps.front().position.get() : nullptr;
+        if (item != nullptr && position != nullptr && position->nodes == 1 &&
+            !position->operands.empty() && position->operands.front().aspect == Aspect::index)
+          users[operand.head()].push_back(item->outer);
+      });
+    }
+  }
+  return users;
+}
+
 }  // namespace
 
 Parallels find_parallel_arrays(const FieldTree& tree, const Sizes& sizes,
@@ -52,6 +72,7 @@ Parallels find_parallel_arrays(const FieldTree& tree, const Sizes& sizes,
     if (numbers->in_view == array->in_view) join(*numbers, *array);
   }
 
+  const PerField<std::vector<const Field*>> users = find_users_by_index(tree, formulas);
   for (const Field& numbers : tree) {
     if (numbers.kind != Kind::numbers) continue;
     Parallel& own = parallels[numbers];
@@ -60,6 +81,13 @@ Parallels find_parallel_arrays(const FieldTree& tree, const Sizes& sizes,
       if (own.main_array == nullptr && array->kind == Kind::array &&
           array->item().heading() != nullptr && array->in_view == numbers.in_view &&
           count.is_same(item_count(*array, sizes, formulas)) && can_share_rows(numbers, *array)) {
+        join(numbers, *array);
+      }
+    }
+    for (const Field* array : users[numbers]) {
+      if (own.main_array == nullptr && array->kind == Kind::array &&
+          array->in_view == numbers.in_view && count.is_same(item_count(*array, sizes, formulas)) &&
+          can_share_rows(numbers, *array)) {
         join(numbers, *array);
       }
     }

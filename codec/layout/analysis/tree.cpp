@@ -170,13 +170,28 @@ class TreeBuilder {
     Field next;
     next.id = tree_.size();
     next.outer = next.scope = &record;
+    // Words such as `end`, and the names of numbers, are no fields to wait for.
+    std::set<std::string> words{"here", "rest", "end", "index", "entry"};
     bool is_ready = true;
     visit_references(given.big_if, [&](const Reference& reference) {
       const std::string first = reference.name.substr(0, reference.name.find_first_of(".["));
       const auto is_it = [&](const model::Field& row) { return equal_any_case(row.name, first); };
       const std::vector<Route> routes = find_routes(next, Clause::argument, reference);
-      is_ready = is_ready && !routes.empty() && routes.front().field->end != none &&
-                 (routes.front().field->id > owner.id || std::ranges::none_of(given.fields, is_it));
+      const bool is_own = std::ranges::any_of(given.fields, is_it);
+      if (routes.empty()) {
+        is_ready = is_ready && !is_own && (words.contains(reference.name) || first.ends_with("()"));
+        return;
+      }
+      const Field& field = *routes.front().field;
+      is_ready = is_ready && field.end != none && (field.id > owner.id || !is_own);
+      const auto* number = field.type.as<model::Number>();
+      const auto* let = field.type.as<model::Let>();
+      const model::NameTable* table = number != nullptr ? number->name_table
+                                      : let != nullptr  ? let->name_table
+                                                        : nullptr;
+      for (const std::string& name :
+           table != nullptr ? table->names->list() : std::vector<std::string>())
+        words.insert(name);
     });
     if (!is_ready && !is_last_chance) return;
     ordered_.pop_back();

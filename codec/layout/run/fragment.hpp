@@ -40,8 +40,8 @@ struct Fragment {
 
   /// Its pads are right wherever it lies a multiple of this from where it was found.
   std::size_t alignment = 1;
-  bool is_open_ended = false;    ///< A reader would take any filler after it for a part of it.
-  std::size_t statement = none;  ///< What the solver has been told of its offset.
+  bool is_open_ended = false;           ///< As Derivation has it.
+  std::size_t statement = none;         ///< What the solver has been told of its offset.
   std::vector<std::uint32_t> unknowns;  ///< Those that lie in it, by offset.
 
   /// How many bits of its last byte are free, and which field took the others.

@@ -8,7 +8,7 @@
 namespace tor::layout {
 
 /// Bytes that lay between pieces. One of no bytes marks a place: the start of a piece that lay
-/// inside the one before it, or the very end if an empty piece lay there.
+/// inside the one before it, or the very end if an empty piece lay after all the others.
 struct Gap {
   Int found_at = 0;
   ByteSpan bytes;

@@ -20,8 +20,7 @@ std::string PieceMap::Piece::path() const {
 void PieceMap::end(const Piece& piece, bool was_first) {
   if (piece.extent.size > 0) return pieces_.push_back(piece);
   if (was_first) starts_.erase(piece.extent.offset);
-  if (empty_pieces_.empty() || empty_pieces_.back() != piece.end())
-    empty_pieces_.push_back(piece.end());
+  last_empty_piece_ = std::max(last_empty_piece_, piece.extent.offset);
 }
 
 std::size_t PieceMap::next_after(std::size_t offset, bool may_be_empty, std::size_t end) {
@@ -75,8 +74,7 @@ PieceMap::Remainder PieceMap::finish(const ReadArea& area, bool to_the_end, Rule
   }
   found.end = to_the_end ? area.bytes.size() : last->end();
   if (found.end > last->end()) found.gaps.push_back({last->end(), area.bytes.subspan(last->end())});
-  if (found.end > 0 && std::ranges::count(empty_pieces_, found.end) > 0)
-    found.gaps.push_back({found.end});
+  if (last_empty_piece_ > last->extent.offset) found.gaps.push_back({found.end});
   return found;
 }
 

@@ -54,7 +54,7 @@ class PieceMap {
 
  private:
   std::vector<Piece> pieces_;
-  std::vector<std::size_t> empty_pieces_;
+  std::size_t last_empty_piece_ = 0;
   std::unordered_set<std::size_t> starts_;
   std::map<std::size_t, std::size_t> announced_;  ///< How many pieces are still to start at each.
   std::size_t pieces_announced_ = 0;

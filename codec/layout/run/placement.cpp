@@ -219,7 +219,10 @@ class Placer {
         const Stretch& last = *found.back();
         const std::size_t size =
             (last.fragment == nullptr ? last.gap : ByteSpan(last.fragment->bytes)).size();
-        if (found_at == last.found_at + size) position = area_.size;
+        // With no mark at the end, it had bytes when it was found.
+        const bool is_marked = last.fragment == nullptr && size == 0;
+        if (!is_marked && (piece->is_open_ended || found_at == last.found_at + size))
+          position = area_.size;
       } else if (found_at > 0 &&
                  ((*next)->found_at == found_at || has_moved(*next) || has_moved(*(next - 1)))) {
         position = (*next)->position;

@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <limits>
 
+#include "codec/base/text.hpp"
 #include "codec/layout/run/reader.hpp"
 
 namespace tor::layout {
@@ -181,12 +182,20 @@ void PageReader::run_tests(const Field& field, Spot start) {
 void PageReader::run_check(const Field& field, Spot start, std::size_t item) {
   const Formula& check = plan_.formula(field, Clause::check);
   if (evaluate(check).number != 0) return;
-  const std::size_t slot = plan_.slots[field].value;
-  const std::string found =
-      slot == none ? "that it does not hold"
-      : field.kind == Kind::bytes || plan_.formula(field, Clause::let).is_text()
-          ? show_constant(slots_[slot].value.as_text())
-          : fmt::format("{}", slots_[slot].value.number);
+  // Its own value needs no name, unless others stand beside it.
+  std::vector<std::string> values;
+  for (const Operand& operand : check.operands) {
+    const std::optional<Value> value = operand.aspect == Aspect::value && operand.fold == Fold::no
+                                           ? operand_value(operand)
+                                           : std::nullopt;
+    if (!value) continue;
+    const std::string shown =
+        value->text != nullptr ? show_constant(value->as_text()) : fmt::format("{}", value->number);
+    values.push_back(operand.field == &field && check.operands.size() == 1
+                         ? shown
+                         : fmt::format("that {} is {}", operand.field->name, shown));
+  }
+  const std::string found = values.empty() ? "that it does not hold" : join(values, " and ");
   Reader::refuse(start.offset, path_to(field, item), field.rule,
                  fmt::format("expected {}, found {}", check.text(), found));
 }

@@ -55,6 +55,31 @@ void PageReader::read_substream(const Field& field) {
   cursor_ = outer;
 }
 
+/// How many bytes the content of a ByteTransform with no Size can take, so that each of many short
+/// texts does not undo the whole rest.
+std::size_t PageReader::most_needed(const Field& field, ByteSpan key) {
+  const Field& content = field.item();
+  const bool is_leaf = content.kind <= Kind::bytes || content.kind == Kind::numbers;
+  if (!is_leaf && plan_.tables.gaps_table != none) return none;
+  if (const std::optional<std::size_t> fixed = plan_.sizes[content].fixed) return *fixed;
+  const std::size_t each = content.is_array() ? plan_.sizes[content.item()].fixed.value_or(0) : 1;
+  if (const Formula& count = plan_.formula(content, Clause::count);
+      count && each > 0 && (content.is_array() || content.kind == Kind::bytes) &&
+      plan_.visibilities.of(count) != Visibility::placed) {
+    return std::min<std::uint64_t>(measure(count, "count"), cursor_.left()) * each;
+  }
+  if (content.kind != Kind::bytes || content.terminator().empty()) return none;
+  std::size_t length = 0;
+  for (Bytes plain; length < cursor_.left() &&
+                    content.as<model::ByteString>().find(plain, content.terminator()) == none;) {
+    length = std::min(2 * length + 32, cursor_.left());
+    plain.truncate(0);
+    static_cast<const ByteTransform&>(*field.transform())
+        .read(key, cursor_.rest().first(length), plain.extend(length));
+  }
+  return length;
+}
+
 /// Returns its plain bytes.
 ByteSpan PageReader::read_stream(const Field& field) {
   using End = StreamExtent::End;
@@ -65,10 +90,12 @@ ByteSpan PageReader::read_stream(const Field& field) {
   const Spot here = spot(cursor_.at);
   const Spot size_at{plain_size ? where_given(plain_size) : here.offset};
   ByteSpan stream = cursor_.rest();
-  const std::optional<std::size_t> fixed = plan_.sizes[field.item()].fixed;
-  if (!transform.compression() && !stated && fixed && !has_stated_end(plan_.sizes, field) &&
-      plan_.tables.gaps_table == none)
-    stream = stream.first(std::min(stream.size(), *fixed));
+  std::uint8_t key_byte = 0;
+  const Formula& argument = plan_.formula(field, Clause::argument);
+  const ByteSpan key =
+      argument ? key_of(evaluate(argument), argument.is_text(), key_byte) : ByteSpan();
+  if (!transform.compression() && !stated && !has_stated_end(plan_.sizes, field))
+    stream = stream.first(std::min(stream.size(), most_needed(field, key)));
 
   const StreamExtent extent = transform.measure(stream, stated, in_.limits().inflated);
   const std::string wanted =
@@ -102,12 +129,9 @@ ByteSpan PageReader::read_stream(const Field& field) {
     // What is inside has as many steps for each of its bytes as the entry has.
     free_steps_ += 16 * plain.size();
   } else {
-    const Formula& argument = plan_.formula(field, Clause::argument);
-    std::uint8_t byte = 0;
-    const ByteSpan key = key_of(evaluate(argument), argument.is_text(), byte);
     static_cast<const ByteTransform&>(transform).read(key, stream, plain.data());
     if (const std::size_t column = plan_.cells(field).steering_column; column != none)
-      context_.row.set(column, byte);
+      context_.row.set(column, key_byte);
   }
   cursor_.at += extent.length;
   spend(extent.length);

@@ -349,7 +349,8 @@ void PageReader::read_variant(const Field& field) {
   const Field* choice = cases.find(value);
   if (choice == nullptr) {
     refuse(field, spot(cursor_.at),
-           fmt::format("expected a {} that \"{}\" has a case for, found {}", selector.text(),
+           fmt::format("expected {} {} that \"{}\" has a case for, found {}",
+                       selector.text().find_first_of("aeio") == 0 ? "an" : "a", selector.text(),
                        field.as<model::Switch>().cases->table->heading,
                        cases.of_text ? show_constant(value.as_text())
                                      : fmt::format("{0} ({0:#x})", value.number)));

@@ -94,6 +94,7 @@ class PageReader {
 
   // read_substreams.cpp
   void read_substream(const Field& field);
+  std::size_t most_needed(const Field& field, ByteSpan key);
   ByteSpan read_stream(const Field& field);
   void read_entry(const Field& field);
 

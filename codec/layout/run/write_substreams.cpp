@@ -71,9 +71,7 @@ void PageWriter::write_piece(const Field& field, const Row& holder) {
   end_area_ = nullptr;
   if (const std::optional<Cell> found_at = holder.cells.get(plan_.cells(field).found_at_column))
     piece.found_at = plan_.solution(at).offset_in(*found_at);
-  const Field& content = field.wraps_item() ? field.item() : field;
-  piece.is_open_ended = !plan_.sizes[content].checks_size &&
-                        (content.content().kind == Kind::entry || plan_.sizes[content].takes_rest);
+  piece.is_open_ended = plan_.derived[field].is_open_ended;
 
   const Context outer = context_;
   context_.fragment = &piece;
