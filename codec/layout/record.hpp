@@ -63,7 +63,7 @@ struct RecordField {
 ///   u16:3..5     bits 3 to 5 of that word; `u16:7` is one bit. Each bit needs a row
 ///   raw[6]       bytes of unknown meaning, which count as carried
 ///   char[10]     text, less the NULs that fill it
-///   str32 str64  the offset of a string, which the format resolves
+///   str32 str64  the offset of a string, which the format resolves; `str64 in Glyphs`
 class Record {
  public:
   /// Gives the cell for a string offset, and the offset for a string cell.

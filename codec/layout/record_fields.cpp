@@ -54,6 +54,7 @@ RecordField number_field(const Field& row, std::string name, std::size_t offset)
   const NumberType type = row.type.word();
   Column column = number.is_string_offset ? Column::text(std::move(name)).or_null()
                                           : number.column(std::move(name));
+  column.encoding = number.charset;
   if (column.names != nullptr) {
     // SQL has a table for the names of a page that is a format by itself, but not for these.
     const auto names = std::make_shared<Names>(*column.names);
@@ -108,6 +109,13 @@ void add_fields(const Field& row, std::size_t offset, std::size_t size,
 std::vector<RecordField> fields_of(const PageTable& table, const Spec* spec) {
   const std::unique_ptr<const model::Page> page = parse_record(table, spec);
   for (const model::Field& row : page->records.front().fields) require_plain(row, table.page);
+  for (const PageTable* source : page->sources) {
+    if (source->page == table.page) continue;
+    throw PageError(
+        table.file, table.line,
+        fmt::format("expected an alphabet from this page, found \"{}.{}\"; copy that table",
+                    source->page, source->heading));
+  }
   const FieldTree tree = build_tree(*page);
   const Sizes sizes = find_sizes(tree);
   std::vector<RecordField> fields;

@@ -21,7 +21,7 @@ std::vector<TableKind> common_kinds() {
       {{}, "record", {"Offset", "Size", "Type", "Name"}, {"Value", "Rule"}, true},
       {{}, "cases", {"Case", "Type"}, {"Rule"}, true},
       {{}, "names", {"Number", "Name"}, {}, true},
-      {{}, "alphabet", {"Bytes", "Text"}, {"Arguments"}, true},
+      {{}, "alphabet", {"Bytes", "Text"}, {"Arguments", "Role"}, true},
       {{}, "claims", {"Claim", "Confidence"}, {}, false, true, false},
       list("rules", {"Rule"}),
       list("locations", {"Path", "Entries"}, {"Layers", "Required"}),

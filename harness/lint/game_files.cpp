@@ -10,14 +10,35 @@ namespace tor {
 
 GameFiles::GameFiles(const Archive& archive, const GameFiles& beneath)
     : workspace_(beneath.workspace_), beneath_(&beneath), excuses_(beneath.excuses_) {
-  std::vector<Source> members;
+  std::vector<Source>& members = unlisted_.emplace_back().sources;
+  members.reserve(archive.members.size());
   for (std::size_t at = 0; at < archive.members.size(); ++at) {
-    if (listed_as(archive.names[at]).empty()) continue;
     members.push_back({.name = archive.names[at], .make = [member = archive.members[at]] {
                          return MadeBytes{Bytes(member->source)};
                        }});
   }
-  if (!members.empty()) add(members);
+  const auto is_listed = [&](const Source& member) { return !listed_as(member.name).empty(); };
+  if (std::ranges::any_of(members, is_listed)) add_listed(members);
+}
+
+std::vector<Source> GameFiles::Unlisted::matching(std::string_view path) const {
+  std::vector<Source> found;
+  for (const Source& source : sources) {
+    if (Source file = source.with_entry(""); path_ends_with(file.name, path))
+      found.push_back(std::move(file));
+  }
+  const std::optional<fs::path> folder =
+      root.empty() ? std::nullopt : find_any_case(root, path.substr(0, path.rfind('/')));
+  if (!folder) return found;
+  // A folder that cannot be read has no files at hand.
+  std::error_code error;
+  for (fs::directory_iterator item(*folder, error), end; !error && item != end;
+       item.increment(error)) {
+    std::string name = item->path().lexically_relative(root).generic_string();
+    if (std::error_code ignored; path_ends_with(name, path) && item->is_regular_file(ignored))
+      found.push_back({item->path(), std::move(name)});
+  }
+  return found;
 }
 
 std::string GameFiles::listed_as(std::string_view name) const {
@@ -32,6 +53,11 @@ std::string GameFiles::listed_as(std::string_view name) const {
 }
 
 void GameFiles::add(const std::vector<Source>& sources) {
+  add_listed(sources);
+  unlisted_.push_back({.sources = sources});
+}
+
+void GameFiles::add_listed(const std::vector<Source>& sources) {
   std::multimap<std::string, Source>& layer = layers_.emplace_back();
   for (const Source& source : sources) {
     Source file = source.with_entry("");
@@ -52,7 +78,8 @@ void GameFiles::add_folder(const fs::path& root) {
   sources.reserve(paths.size());
   for (const fs::path& path : paths)
     sources.push_back({path, path.lexically_relative(root).generic_string()});
-  add(sources);
+  add_listed(sources);
+  unlisted_.push_back({.root = root});
 }
 
 void GameFiles::add(const Corpus& corpus) {
@@ -78,12 +105,26 @@ void GameFiles::read(const Source& source, const GameQuestion& question,
   });
 }
 
+std::vector<std::multimap<std::string, Source>> GameFiles::layers_for(
+    const GameQuestion& question) const {
+  if (question.path.find('*') == question.path.npos) return layers_;
+  std::vector<std::multimap<std::string, Source>> layers;
+  for (const Unlisted& files : unlisted_) {
+    const std::vector<Source> sources = files.matching(question.path);
+    if (sources.empty()) continue;
+    std::multimap<std::string, Source>& layer = layers.emplace_back();
+    for (const Source& file : sources)
+      layer.emplace(name_key(file.name.substr(folder_of(file.name).size())), file);
+  }
+  return layers;
+}
+
 std::optional<GameFacts> GameFiles::ask(const GameQuestion& question) const {
   if (question.only_excuses && !excuses_) return GameFacts();
   std::optional<GameFacts> found;
   std::set<std::string> hidden;
   for (const GameFiles* files = this; files != nullptr; files = files->beneath_) {
-    for (const auto& layer : files->layers_) {
+    for (const auto& layer : files->layers_for(question)) {
       for (const auto& [key, source] : layer) {
         if (!hidden.contains(key)) read(source, question, found);
       }
@@ -94,10 +135,12 @@ std::optional<GameFacts> GameFiles::ask(const GameQuestion& question) const {
 }
 
 const GameFacts* GameFiles::facts(const GameQuestion& question) const {
-  if (layers_.empty() && beneath_ != nullptr) return beneath_->facts(question);
   const std::scoped_lock lock(mutex_);
   auto found = facts_.find(&question);
-  if (found == facts_.end()) found = facts_.emplace(&question, ask(question)).first;
+  if (found == facts_.end()) {
+    if (beneath_ != nullptr && layers_for(question).empty()) return beneath_->facts(question);
+    found = facts_.emplace(&question, ask(question)).first;
+  }
   return found->second ? &*found->second : nullptr;
 }
 

@@ -32,6 +32,17 @@ class GameFiles final : public Game {
   const GameFacts* facts(const GameQuestion& question) const override;
 
  private:
+  /// Files that no page need list, for a question whose path has a `*`.
+  struct Unlisted {
+    std::vector<Source> sources;
+    fs::path root;  ///< If set, those below it.
+
+    std::vector<Source> matching(std::string_view path) const;
+  };
+
+  void add_listed(const std::vector<Source>& sources);
+  std::vector<std::multimap<std::string, Source>> layers_for(const GameQuestion& question) const;
+
   /// The end of a name that a page lists, as a key. Empty if none does.
   std::string listed_as(std::string_view name) const;
   std::optional<GameFacts> ask(const GameQuestion& question) const;
@@ -42,6 +53,7 @@ class GameFiles final : public Game {
   const GameFiles* beneath_;
   bool excuses_ = true;
   std::vector<std::multimap<std::string, Source>> layers_;
+  std::vector<Unlisted> unlisted_;
   mutable std::mutex mutex_;
   mutable std::map<const GameQuestion*, std::optional<GameFacts>> facts_;
 };

@@ -16,6 +16,16 @@ TEST(MapList, IsKnownByItsPlaceAlone) {
   EXPECT_TRUE(decode_blob(pack, {}, "Data/menu/menu_data.dat").root.children.at(5).carried());
 }
 
+TEST(MapList, ItsLengthCountsThePadding) {
+  // With its header, row and NULs, the first list has 63 bytes and the second 64.
+  for (const auto& [letters, length] : {std::pair(13, 48), {14, 64}}) {
+    const Blob list = fixtures::map_list({{3, Blob(letters, 'x'), ""}});
+    ASSERT_EQ(list.substr(0, 4), le(length, 4));
+    const Tree tree = decode_blob(fixtures::system_data(list), {}, system_file);
+    EXPECT_THAT(tree.root.children.at(5).content.kept, IsEmpty());
+  }
+}
+
 TEST(MapList, AnEditMovesThePoolAndTheLength) {
   const auto pack = [](const std::vector<fixtures::ListedMap>& maps) {
     return fixtures::system_data(fixtures::map_list(maps));

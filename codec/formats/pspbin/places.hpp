@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "codec/core/format.hpp"
 #include "codec/formats/pakd/header.hpp"
 
 /// An archive has no directory, so its files are found by their content.
@@ -15,17 +16,41 @@ inline std::uint64_t round_up(std::uint64_t value, std::uint64_t step) {
   return (value + step - 1) / step * step;
 }
 
-/// One pack with the zeros after it, or all that lies between two packs.
+/// One file with the zeros after it, or all that lies between two files of known formats.
 struct Place {
-  std::size_t offset = 0;
   std::size_t room = 0;
-  bool is_pack = false;
+  const Format* format = nullptr;  ///< Null if it is unknown.
 };
 
 /// The size that a pakd's header gives. Nothing if `bytes` do not start with such a header.
 std::optional<std::uint64_t> stated_pack_size(const pakd::Header& pack, ByteSpan bytes);
 
-/// Places that cover the archive, in order.
-std::vector<Place> find_places(const pakd::Header& pack, ByteSpan archive);
+/// The game's formats whose magic is enough to show that a file starts there.
+std::vector<const Format*> formats_with_magic(const Registry& registry);
+
+/// Finds the files of these formats in an archive, or in its first bytes.
+class FileFinder {
+ public:
+  FileFinder(const pakd::Header& pack, const Registry& registry, std::vector<const Format*> formats,
+             ByteSpan archive)
+      : pack_(pack), registry_(registry), formats_(std::move(formats)), archive_(archive) {}
+
+  /// Only a pack states its size, so the room of any other file reaches to the next known one.
+  Place place_at(std::size_t offset) const;
+
+  /// Where the file after one that ends at `end` starts.
+  std::size_t next_file(std::size_t end) const;
+
+  std::size_t count_known() const;
+
+ private:
+  const Format* format_at(std::size_t offset) const;
+  std::size_t next_known(std::size_t after) const;
+
+  const pakd::Header& pack_;
+  const Registry& registry_;
+  std::vector<const Format*> formats_;
+  ByteSpan archive_;
+};
 
 }  // namespace tor::pspbin

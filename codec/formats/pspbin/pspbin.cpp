@@ -2,7 +2,9 @@
 #include "codec/core/decoder.hpp"
 #include "codec/core/encoder.hpp"
 #include "codec/core/probe.hpp"
+#include "codec/core/registry.hpp"
 #include "codec/formats/pspbin/places.hpp"
+#include "codec/formats/zip/records.hpp"
 
 namespace tor::pspbin {
 
@@ -21,6 +23,19 @@ bool has_archive_name(const Candidate& candidate) {
   return name.size() == 8 && name.ends_with(".bin") &&
          name.find_first_not_of("0123456789abcdef") == 4;
 }
+
+/// Whether its end record counts from its first byte.
+bool is_one_zip(const Candidate& file) {
+  const std::size_t at = as_text(file.suffix).rfind(zip::end_magic);
+  if (at == std::string_view::npos || file.suffix.size() - at < 20) return false;
+  const std::uint64_t directory_end =
+      load_le(&file.suffix[at + 12], 4) + load_le(&file.suffix[at + 16], 4);
+  return directory_end == file.size - file.suffix.size() + at;
+}
+
+/// The formats besides pakd that its files had. The check of a built archive looks for no others,
+/// so that it finds the entries which the rows have.
+constexpr std::string_view holds_setting = "holds";
 
 struct Gaps : NamedFields {
   RecordField padding = field("padding", {"raw[]", "varies", "after each file but the last"});
@@ -44,36 +59,54 @@ class PspBin final : public Format {
     const bool named = has_archive_name(candidate);
     const std::optional<std::uint64_t> first = stated_pack_size(pack_, candidate.prefix);
     if (!named && (!first || *first >= candidate.size)) return Match::no;
-    const auto packs =
-        std::ranges::count(find_places(pack_, candidate.prefix), true, &Place::is_pack);
-    // A pack with a few more bytes is only a pack, and with no pack nothing would be verified.
-    const bool holds_more = !first || candidate.size > round_up(*first, stock_alignment);
-    return packs > 1 || (named && packs == 1 && holds_more) ? Match::by_content : Match::no;
+    const Registry& registry = *candidate.registry;
+    const FileFinder finder(pack_, registry,
+                            named ? formats_with_magic(registry) : packs_only(registry),
+                            candidate.prefix);
+    const std::size_t known = finder.count_known();
+    if (known == 0 || (!first && is_one_zip(candidate))) return Match::no;
+    if (known > 1) return Match::by_content;
+    // A file with a few more bytes is only that file. A ZIP's end may lie past the prefix.
+    const Format* start = finder.place_at(0).format;
+    const bool holds_more = first
+                                ? candidate.size > round_up(*first, stock_alignment)
+                                : start == nullptr || start->name() == "pakd" ||
+                                      (start->name() == "zip" && candidate.size > stock_alignment);
+    return named && holds_more ? Match::by_content : Match::no;
   }
 
   std::size_t decode(Decoder& in) const override {
-    const std::vector<Place> places = find_places(pack_, in.all());
-    if (std::ranges::none_of(places, &Place::is_pack)) {
-      Decoder::refuse(
-          0, "file", rule::no_pack,
-          fmt::format("expected a pakd at a multiple of {:#x}, found none", stock_alignment));
+    const FileFinder finder(pack_, *in.candidate().registry, formats_to_find(in), in.all());
+    if (finder.count_known() == 0) {
+      Decoder::refuse(0, "file", rule::no_pack,
+                      fmt::format("expected a pakd or another known file at a multiple of {:#x}, "
+                                  "found none",
+                                  stock_alignment));
     }
-    in.plan(places.size());
     Table& files = in.add_table(files_);
-    for (std::size_t index = 0; index < places.size(); ++index) {
-      const Place& place = places[index];
+    std::set<std::string> held;
+    for (std::size_t index = 0; in.remaining() > 0; ++index) {
+      const std::size_t start = in.offset();
+      const Place place = finder.place_at(start);
+      in.plan(1);
       const InnerResult inner =
           in.decode_inner({.bytes = in.rest().first(place.room),
                            .index = index,
                            .parent_pads = true,
-                           .format = place.is_pack ? "" : raw_format().name()});
-      files.add_row({static_cast<Cell>(index), static_cast<Cell>(place.offset),
-                     static_cast<Cell>(inner.length)});
+                           .format = place.format != nullptr ? "" : raw_format().name()});
+      files.add_row(
+          {static_cast<Cell>(index), static_cast<Cell>(start), static_cast<Cell>(inner.length)});
       in.inner("file", inner.length);
-      const std::size_t spare = place.room - inner.length;
-      in.padding(gaps_.padding.name, spare, index + 1 < places.size() ? spare : 0, inner.length,
+      std::size_t spare = place.room - inner.length;
+      if (place.format != nullptr && place.format->name() != "pakd") {
+        held.emplace(place.format->name());
+        // Its end is known only now, and a file of unknown format may follow it.
+        spare = std::min(spare, finder.next_file(in.offset()) - in.offset());
+      }
+      in.padding(gaps_.padding.name, spare, spare < in.remaining() ? spare : 0, inner.length,
                  index);
     }
+    if (!held.empty()) in.settle(holds_setting, join({held.begin(), held.end()}, ","));
     return in.offset();
   }
 
@@ -107,6 +140,25 @@ class PspBin final : public Format {
   static constexpr std::size_t number = 0;
   static constexpr std::size_t offset = 1;
   static constexpr std::size_t size = 2;
+
+  static std::vector<const Format*> packs_only(const Registry& registry) {
+    std::vector<const Format*> formats = formats_with_magic(registry);
+    std::erase_if(formats, [](const Format* format) { return format->name() != "pakd"; });
+    return formats;
+  }
+
+  static std::vector<const Format*> formats_to_find(const Decoder& in) {
+    const Candidate& archive = in.candidate();
+    std::vector<const Format*> formats = formats_with_magic(*archive.registry);
+    const std::vector<std::string_view> held = split(archive.setting(holds_setting), ',');
+    const bool is_new_reading =
+        !in.guided() || (held.empty() && archive.setting(as_setting) == "pspbin");
+    std::erase_if(formats, [&](const Format* format) {
+      return !is_new_reading && format->name() != "pakd" &&
+             std::ranges::count(held, format->name()) == 0;
+    });
+    return formats;
+  }
 
   /// Files never move, because the game's file table says where they start.
   static std::size_t spare_after(const Table& files, std::size_t index, ByteSpan bytes) {

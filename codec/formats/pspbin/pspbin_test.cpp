@@ -1,3 +1,4 @@
+#include "fixtures/generator/tactics_ogre/emes.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"
 #include "tests/support/codec.hpp"
 
@@ -34,6 +35,27 @@ TEST(PspBin, FindsEveryPackAndCarriesWhatLiesBetween) {
               ElementsAre("pakd 1114112", "pakd 64"));
   EXPECT_THAT(archive_files(psp_archive({pack_of(64), pack_of(64)}, 0x800), "renamed"),
               ElementsAre("pakd 64", "pakd 64"));
+}
+
+TEST(PspBin, FindsFilesThatAreNotPacks) {
+  const Blob small = fixtures::zip({{"pack", pack_of(64)}});
+  const Blob large = fixtures::zip({{"pack", pack_of(0x110000), -1}});
+  const std::string zip = "zip " + std::to_string(small.size());
+  EXPECT_THAT(archive_files(psp_archive({small, small, small})), ElementsAre(zip, zip, zip));
+  EXPECT_THAT(archive_files(psp_archive({large, small})),
+              ElementsAre("zip " + std::to_string(large.size()), zip));
+  EXPECT_THAT(archive_files(psp_archive({small, "image", fixtures::emes({}), pack_of(64), small})),
+              ElementsAre(zip, "raw 32768", "emes 8", "pakd 64", zip));
+  EXPECT_THAT(archive_files(large), ElementsAre("zip"));
+  EXPECT_THAT(archive_files(psp_archive({small, small}), "a.zip"), ElementsAre("zip"));
+}
+
+TEST(PspBin, RowsThatCarryAZipReadBackAsTheyAre) {
+  const Tree old = decode_blob(psp_archive({pack_of(64), "image", "sound", pack_of(64)}));
+  const Blob zip = fixtures::zip({{"pack", pack_of(64)}});
+  const Tree again = decode_blob(psp_archive({pack_of(64), zip, zip, pack_of(64)}),
+                                 {.guide = &old.root}, "0384.BIN");
+  EXPECT_EQ(rows_text(again.root.content.tables.at(0)), rows_text(old.root.content.tables.at(0)));
 }
 
 TEST(PspBin, APackInsideAnotherFileIsNotAFile) {

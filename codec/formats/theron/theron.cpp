@@ -3,8 +3,28 @@
 #include "codec/core/probe.hpp"
 #include "codec/formats/theron/edition.hpp"
 #include "codec/formats/theron/strings.hpp"
+#include "codec/layout/types/text_encodings.hpp"
+#include "codec/pages/spec.hpp"
 
 namespace tor::theron {
+namespace {
+
+/// In the page's encoding, which goes with its table of groups into an export.
+Column item_name_column(const Spec& spec) {
+  Column column = Column::text("name");
+  const PageTable& groups = spec.table("theron", "groups");
+  const auto given = groups.page_settings.find(setting::encoding);
+  if (given == groups.page_settings.end()) return column;
+  column.encoding = layout::find_text_encoding(given->second.value);
+  if (!column.encoding || column.encoding->nul().size() != 1) {
+    throw PageError(
+        groups.file, given->second.line,
+        fmt::format("Encoding: expected one like shift_jis, found \"{}\"", given->second.value));
+  }
+  return column;
+}
+
+}  // namespace
 
 Bytes pointer_table(const std::vector<MapSize>& maps, std::uint64_t base) {
   Writer table;
@@ -64,7 +84,7 @@ Theron::Theron(const Spec& spec) : Format(theron::info()), layout_(spec) {
   tables_.strings = add("strings", "string", 2, string_columns(dungeon));
   tables_.items = add("items", "item", 2,
                       {dungeon, Column::unsigned_bits("item", 10), Column::unsigned_bits("type", 8),
-                       Column::text("name")});
+                       item_name_column(spec)});
 }
 
 Match Theron::recognise(const Candidate& candidate) const {

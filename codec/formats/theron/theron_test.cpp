@@ -40,6 +40,15 @@ TEST(Theron, PredictsThePublishedPointerTable) {
             "30fd48219520053e4588aecc357bd211a6c3a3f3cb217dfb40c41544426431db");
 }
 
+TEST(Theron, JapaneseNamesReadAsShiftJisUnlessAnOlderPageIsGiven) {
+  Tree tree = decode_disc(fixtures::disc_image(Edition::jp, true).bytes, "jp");
+  EXPECT_THAT(rows_text(disc_table(tree, "items")), HasSubstr(R"("name":"ア0")"));
+  const Registry older({page_with("theron", "Encoding: shift_jis", "")});
+  const std::list<Schema>& schemas = older.find("theron")->schemas();
+  EXPECT_EQ(std::ranges::find(schemas, "theron_items", &Schema::name)->columns.back().encoding,
+            nullptr);
+}
+
 TEST(Theron, ReadsBothEditionsAmongNoiseWithOrWithoutAPregap) {
   for (const Edition edition : {Edition::us, Edition::jp}) {
     const fixtures::DiscImage disc = fixtures::disc_image(edition, true);

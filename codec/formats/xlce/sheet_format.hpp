@@ -14,7 +14,7 @@ struct Header : NamedFields {
 
 /// The codec that xlce and txte share: a header, fixed rows and a heap of strings.
 /// Its rules are in the order of `Rules`.
-class SheetFormat final : public Format {
+class SheetFormat : public Format {
  public:
   SheetFormat(const FormatInfo& info, const Spec& spec);
   Match recognise(const Candidate& candidate) const override;
@@ -23,6 +23,9 @@ class SheetFormat final : public Format {
   bool points_into_carried(const Content& content) const override;
   std::optional<Bytes> probe(Rule broken, const Node& node) const override;
   std::vector<const PageTable*> optional_tables() const override { return outside_; }
+
+ protected:
+  const Header& header() const { return fields_; }
 
  private:
   enum Rules : std::size_t { magic_rule, rows_offset_rule, row_size_rule, truncated_rule };

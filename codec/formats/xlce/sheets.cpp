@@ -36,14 +36,17 @@ Sheet::Place read_place(const PageTable& table, const PageRow& row) {
 
 }  // namespace
 
-bool Sheet::is_placed_at(const Candidate& candidate) const {
-  const std::string entry = candidate.entry();
-  // The id is that of the innermost entry of a pack, which a wrapper may lie in.
+std::optional<std::uint64_t> id_in_pack(const Candidate& candidate) {
   const Candidate* layer = &candidate;
   while (!layer->index && layer->outer != nullptr && layer->outer->name == layer->name) {
     layer = layer->outer;
   }
-  const std::optional<std::uint64_t> id = layer->id;
+  return layer->id;
+}
+
+bool Sheet::is_placed_at(const Candidate& candidate) const {
+  const std::string entry = candidate.entry();
+  const std::optional<std::uint64_t> id = id_in_pack(candidate);
   return std::ranges::any_of(places, [&](const Place& place) {
     return path_ends_with(candidate.name, place.path) &&
            (place.entries.empty() || std::ranges::count(place.entries, entry) > 0) &&
@@ -66,6 +69,7 @@ std::vector<Sheet> read_sheets(const Spec& spec, std::string_view page) {
   for (const PageTable* table : row_records(spec, page)) {
     std::string name = table_name(page, table->heading);
     if (name == table_name(page, "raw") || name == table_name(page, "header") ||
+        name == table_name(page, "unit file") ||
         std::ranges::count(sheets, name, &Sheet::name) > 0) {
       throw PageError(table->file, table->line,
                       fmt::format("the table name {} is taken; use another heading", name));

@@ -25,6 +25,9 @@ struct Sheet {
   std::string first_place() const;
 };
 
+/// That of the innermost entry of a pack, which a wrapper may lie in.
+std::optional<std::uint64_t> id_in_pack(const Candidate& candidate);
+
 TableKind sheets_kind(std::string_view page);
 
 /// The sheets of a page, in its order. Throws PageError.

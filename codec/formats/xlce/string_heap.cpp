@@ -1,10 +1,19 @@
 #include "codec/formats/xlce/string_heap.hpp"
 
+#include "codec/core/text_encoding.hpp"
+
 namespace tor::xlce {
 namespace {
 
 /// A shared string is stored once for each cell, so a small sheet could stand for a vast table.
 constexpr std::size_t most_sharing = 32;
+
+/// The length of the string that starts `bytes`, or npos. A NUL that is an argument does not end
+/// it.
+std::size_t string_length(const Column& column, ByteSpan bytes) {
+  return column.encoding ? column.encoding->find(bytes, column.encoding->nul())
+                         : as_text(bytes).find('\0');
+}
 
 bool follow_each_other(const std::vector<Extent>& strings, std::size_t start, std::size_t filled) {
   for (const Extent& string : strings) {
@@ -75,13 +84,15 @@ Strings find_strings(const Reader& in, const Record& record, std::size_t count) 
       const std::uint64_t offset =
           field.number.load(in.rest().data() + row * record.size() + field.offset);
       if (offset == 0) continue;
-      const std::size_t end = offset < heap ? all.npos : all.find('\0', offset);
-      if (end == all.npos) {
+      const std::size_t length = offset < heap || offset >= all.size()
+                                     ? all.npos
+                                     : string_length(field.column, in.all().subspan(offset));
+      if (length == all.npos) {
         return {.fault = fmt::format("{} of row {} is {}, where no string of the heap lies",
                                      field.column.name, row, offset)};
       }
-      found.extents.push_back({offset, end + 1 - offset});
-      total += end - offset;
+      found.extents.push_back({offset, length + 1});
+      total += length;
       if (total > most_sharing * all.size()) {
         return {.fault =
                     fmt::format("its shared strings come to over {} times its size", most_sharing)};
@@ -159,14 +170,20 @@ void write_with_strings(Encoder& out, const Record& record, const Table& rows) {
         out, rows, row, [&](const RecordField& field, std::optional<Cell> cell) -> std::uint64_t {
           if (!cell) return 0;
           const std::string_view text = rows.text(*cell);
-          if (const std::size_t nul = text.find('\0'); nul != text.npos) {
-            rows.reject(
-                row, field.column.name,
-                fmt::format("expected no NUL, which ends a string, found one at byte {}", nul));
-          }
-          pointers.push_back({&field, start + field.offset, {heap.size(), text.size() + 1}});
+          const std::size_t first = heap.size();
           heap.bytes(text, Use::typed);
           heap.zeros(1);
+          const std::size_t length =
+              string_length(field.column, ByteSpan(heap.buffer()).subspan(first));
+          if (length != text.size()) {
+            rows.reject(
+                row, field.column.name,
+                length == text.npos
+                    ? "expected whole controls, found one that lacks its last bytes"
+                    : fmt::format("expected no NUL, which ends a string, found one at byte {}",
+                                  length));
+          }
+          pointers.push_back({&field, start + field.offset, {first, text.size() + 1}});
           return 0;
         });
   }

@@ -48,6 +48,7 @@ struct Number {
   NumberType type;
   const NameTable* name_table = nullptr;
   bool is_string_offset = false;  ///< `str32` or `str64`, which only a C++ codec can follow.
+  std::shared_ptr<const TextEncoding> charset;  ///< Of that string. Null for UTF-8.
 
   const Names* names() const { return name_table == nullptr ? nullptr : name_table->names.get(); }
   Column column(std::string name) const;

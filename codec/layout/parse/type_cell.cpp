@@ -296,7 +296,8 @@ class TypeParser {
             "a table of cases takes no arguments; give them in its Type cells");
     require(until_.empty() || (!counts_.empty() && counts_.back().empty()),
             "\"until\" goes after empty brackets, as in Step[] until FF FF");
-    require(charset_.empty() || base_.is_text(), "only text can be \"in\" an encoding");
+    require(charset_.empty() || base_.is_text() || (number != nullptr && number->is_string_offset),
+            "only text can be \"in\" an encoding");
     require(filling_.empty() || (is_bytes && !is_cstr_) || base_.as<model::Pad>() != nullptr,
             "\"with\" goes after pad, char or raw");
     const bool is_content =
@@ -364,8 +365,14 @@ class TypeParser {
 
   model::Type build() {
     model::Type type = std::move(base_);
+    require(charset_.empty() || headings_ != nullptr, "this record can name no encoding");
+    if (auto* offset = std::get_if<model::Number>(&type.form);
+        offset != nullptr && !charset_.empty()) {
+      offset->charset = headings_->charset(charset_);
+      require(!offset->charset || offset->charset->nul().size() == 1,
+              "the strings of a sheet end with one NUL, which this encoding's do not");
+    }
     if (auto* text = std::get_if<model::ByteString>(&type.form)) {
-      require(charset_.empty() || headings_ != nullptr, "this record can name no encoding");
       if (type.is_text() && headings_ != nullptr) text->charset = headings_->charset(charset_);
       if (is_cstr_) text->terminator = text->nul();
       if (!filling_.empty()) text->filling = filling();

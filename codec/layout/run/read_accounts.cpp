@@ -29,7 +29,7 @@ void PageReader::count_bytes(const Field& field, Spot start, std::size_t size, U
 
 void PageReader::count_number(const Number& number, Use use) {
   const Field& field = *number.field;
-  const auto& [type, name_table, is_string_offset] = field.as<model::Number>();
+  const auto& [type, name_table, is_string_offset, charset] = field.as<model::Number>();
   // Each bit field has a range, but their word counts once.
   const bool shares_word = field.is_bit_field() && &field != &field.outer->item();
   if (field.is_bit_field()) use = plan_.use_of(field);

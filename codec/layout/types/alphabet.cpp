@@ -6,6 +6,7 @@
 #include <unordered_map>
 
 #include "codec/base/text.hpp"
+#include "codec/layout/types/control_roles.hpp"
 #include "codec/layout/types/standard_encoding.hpp"
 #include "codec/layout/types/text_encodings.hpp"
 
@@ -19,6 +20,9 @@ struct AlphabetRow {
   std::string text;  ///< As it is shown, without arguments: "A", "{{" or "{colour}".
   std::size_t arguments = 0;
   std::size_t line = 0;
+
+  /// So many more arguments follow, for as long as the last group started with an odd one.
+  std::size_t more_arguments = 0;
 };
 
 /// Rows by their bytes, or by their text.
@@ -82,13 +86,28 @@ AlphabetRow parse_alphabet_row(const PageTable& table, const PageRow& row) {
                                 "another name",
                                 text));
   }
-  const std::size_t arguments =
-      table.cell(row, "Arguments").empty() ? 0 : table.number(row, "Arguments", 255);
+  const std::vector<std::string_view> words = split(table.cell(row, "Arguments"), ' ');
+  std::size_t arguments = 0;
+  std::size_t more = 0;
+  if (words.size() > 1) {
+    const bool fits =
+        words.size() == 5 && words[1] == "then" && words[3] == "while" && words[4] == "odd";
+    arguments = parse_number(words[0]).value_or(0);
+    more = fits ? parse_number(words[2]).value_or(0) : 0;
+    if (std::min(arguments, more) == 0 || std::max(arguments, more) > 255) {
+      table.fail(
+          row, fmt::format(
+                   "Arguments: expected a number, or one like \"5 then 6 while odd\", found \"{}\"",
+                   table.cell(row, "Arguments")));
+    }
+  } else if (!words.empty()) {
+    arguments = table.number(row, "Arguments", 255);
+  }
   if (arguments > 0 && !is_control) {
     table.fail(row, fmt::format("Arguments: only a control has them, and \"{}\" is not in braces",
                                 table.cell(row, "Text")));
   }
-  return {std::string(as_text(*bytes)), std::string(text), arguments, row.line};
+  return {std::string(as_text(*bytes)), std::string(text), arguments, row.line, more};
 }
 
 class Alphabet final : public TextEncoding {
@@ -113,7 +132,8 @@ class Alphabet final : public TextEncoding {
                                        show_bytes(as_bytes(row.bytes)), first.line));
       }
       const AlphabetRow& first = by_text_.add(row.text, row);
-      if (first.arguments != row.arguments) {
+      roles_.add(table, source, row.text, row.bytes.size(), row.arguments);
+      if (first.arguments != row.arguments || first.more_arguments != row.more_arguments) {
         table.fail(source, fmt::format("Arguments: {} has {} on line {}; give this control "
                                        "another name",
                                        row.text, first.arguments, first.line));
@@ -121,6 +141,7 @@ class Alphabet final : public TextEncoding {
     }
   }
 
+  const ControlRoles& roles() const { return roles_; }
   std::string_view name() const override { return name_; }
 
   std::string_view nul() const override {
@@ -189,8 +210,14 @@ class Alphabet final : public TextEncoding {
 
   /// Of the character that starts `bytes`, and has this row or none. It may reach past their end.
   std::size_t size_of(const AlphabetRow* row, std::string_view bytes) const {
-    if (row != nullptr) return row->bytes.size() + row->arguments;
-    return otherwise_ ? otherwise_->character_size(as_bytes(bytes)) : 1;
+    if (row == nullptr) return otherwise_ ? otherwise_->character_size(as_bytes(bytes)) : 1;
+    std::size_t size = row->bytes.size() + row->arguments;
+    for (std::size_t group = row->bytes.size();
+         row->more_arguments > 0 && group < bytes.size() && (bytes[group] & 1) != 0;) {
+      group = size;
+      size += row->more_arguments;
+    }
+    return size;
   }
 
   /// Appends the text of the character that starts `bytes`, if it has one, and returns its length
@@ -203,7 +230,7 @@ class Alphabet final : public TextEncoding {
       text += row->text;
       if (row->arguments == 0) return size;
       text.pop_back();
-      for (const std::uint8_t byte : as_bytes(bytes.substr(row->bytes.size(), row->arguments)))
+      for (const std::uint8_t byte : as_bytes(bytes.substr(0, size).substr(row->bytes.size())))
         text += fmt::format(" {}", byte);
       text += '}';
     } else if (otherwise_) {
@@ -256,19 +283,20 @@ class Alphabet final : public TextEncoding {
       row = by_text_.exactly(std::string(open.substr(0, end)) + '}');
     }
     const std::vector<std::string_view> arguments = split(open.substr(end), ' ');
-    if (arguments.size() != row->arguments) {
-      throw Error{fmt::format("{} takes {}, found {}", row->text,
-                              counted(row->arguments, "argument"), control)};
-    }
-    bytes += row->bytes;
+    std::string own = row->bytes;
     for (const std::string_view argument : arguments) {
       const std::optional<std::uint64_t> value = parse_number(argument);
       if (!value || *value > 255) {
         throw Error{
             fmt::format("{}: expected a number from 0 to 255, found \"{}\"", control, argument)};
       }
-      bytes += static_cast<char>(*value);
+      own += static_cast<char>(*value);
     }
+    if (const std::size_t size = size_of(row, own); size != own.size()) {
+      throw Error{fmt::format("{} takes {}, found {}", row->text,
+                              counted(size - row->bytes.size(), "argument"), control)};
+    }
+    bytes += own;
   }
 
   Error unknown_control(std::string_view control) const {
@@ -322,13 +350,15 @@ class Alphabet final : public TextEncoding {
   std::deque<AlphabetRow> rows_;
   AlphabetIndex by_bytes_;
   AlphabetIndex by_text_;
+  ControlRoles roles_;
   std::shared_ptr<const StandardEncoding> otherwise_;
 };
 
 }  // namespace
 
 std::shared_ptr<const TextEncoding> make_alphabet(const PageTable& table) {
-  return std::make_shared<Alphabet>(table);
+  const auto alphabet = std::make_shared<const Alphabet>(table);
+  return with_roles(alphabet, alphabet->roles(), table);
 }
 
 }  // namespace tor::layout

@@ -132,6 +132,8 @@ class IcuEncoding final : public StandardEncoding {
   std::size_t character_size(ByteSpan bytes) const override {
     if (ucnv_getMaxCharSize(model_.get()) == 1 || (extends_ascii_ && bytes[0] < 0x80)) return 1;
     const std::string_view start = as_text(bytes).substr(0, 8);
+    if (ucnv_getType(model_.get()) == UCNV_UTF8 && utf8_length(start) > 0)
+      return utf8_length(start);
     const char* end = start.data();
     UErrorCode error = U_ZERO_ERROR;
     ucnv_getNextUChar(copy().get(), &end, start.data() + start.size(), &error);

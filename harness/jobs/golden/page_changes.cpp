@@ -133,6 +133,10 @@ class TablePair {
  private:
   bool is_record() const { return now_.kind == "record"; }
   bool is_alphabet() const { return now_.kind == "alphabet"; }
+
+  /// Version 1 recorded no origin, and could name no encoding. It meant only the bytes of a text.
+  bool knew_encodings() const { return before_.origin.has_value(); }
+
   bool is_retitled() const { return !equal_any_case(before_.heading, now_.heading); }
   std::string_view old_name(std::size_t row) const { return before_.cell(row, name_column_); }
 
@@ -285,7 +289,7 @@ class TablePair {
         const std::string_view is = value_in(now_.*settings, label);
         if (!changes_meaning({}, was, is) || only_follows(was, is, renames)) continue;
         add(fmt::format("its {}\"{}\"", settings == &TableRecord::settings ? "" : "page's ", label),
-            true);
+            label != setting::encoding || knew_encodings());
         changes.back().detail = show_change(was, is);
       }
     }
@@ -310,7 +314,8 @@ class TablePair {
         continue;
       }
       redefines = redefines || (is_alphabet() && column == "Text") ||
-                  (column != name_column_ && changes_meaning(column, before, now));
+                  (column != name_column_ && changes_meaning(column, before, now) &&
+                   (knew_encodings() || !now.starts_with(fmt::format("{} in ", before))));
       columns.push_back(lower(column));
       details.push_back(
           show_change(before.empty() ? "nothing" : before, now.empty() ? "nothing" : now));

@@ -29,7 +29,8 @@ const Source& only_source(const Corpus& corpus, const std::string& target) {
 
 void add_layers(const Node& node, std::size_t depth, Outcome& outcome, Json::Array& layers) {
   std::size_t rows = 0;
-  for (const Table& table : node.content.tables) rows += table.schema().single ? 0 : table.size();
+  for (const Table& table : node.content.tables)
+    rows += table.schema().single || table.schema().computed ? 0 : table.size();
   std::vector<std::string> facts{counted(node.length, "byte")};
   Json& layer = layers.emplace_back(Json::Object{{"entry", node.entry},
                                                  {"depth", depth},
