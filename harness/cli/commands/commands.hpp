@@ -16,6 +16,7 @@ Command cross_check_command();
 Command report_command();
 Command query_command();
 Command survey_command();
+Command import_command();
 Command show_command();
 Command lint_command();
 Command bench_command();

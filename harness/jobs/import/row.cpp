@@ -1,0 +1,414 @@
+#include "harness/jobs/import/row.hpp"
+
+#include <algorithm>
+
+#include "codec/base/text.hpp"
+#include "harness/jobs/import/extent.hpp"
+
+namespace tor::ksy {
+namespace {
+
+using UseKind = TypeUse::Kind;
+
+bool has_no_rows(const TypeUse& use) {
+  return use.record != nullptr && use.record->fields.empty();
+}
+
+/// The N of `-_io.pos % N` and `(N - _io.pos) % N`, which are how Kaitai aligns.
+std::optional<Int> alignment_of(const Syntax& size) {
+  if (size.kind != Syntax::Kind::binary || size.word != "%") return std::nullopt;
+  const Syntax& left = size.parts[0];
+  const Int alignment = size.parts[1].number;
+  if (alignment == 0 || left.word != "-" || left.parts.empty()) return std::nullopt;
+  const Syntax& last = left.parts.back();
+  const bool aligns = last.word == "pos" && !last.parts.empty() && last.parts[0].is_name("_io") &&
+                      (left.parts.size() == 1 || left.parts[0].number == alignment);
+  return aligns ? std::optional(alignment) : std::nullopt;
+}
+
+class RowMaker {
+ public:
+  RowMaker(const Field& field, const Headings& headings, const PageDefaults& defaults,
+           Vocabulary& vocabulary)
+      : field_(field),
+        headings_(headings),
+        defaults_(defaults),
+        translator_(*field.owner, vocabulary),
+        row_{&field} {}
+
+  Row make() {
+    if (field_.value) {
+      const Term value = translator_.term(*field_.value);
+      if (value.kind == Term::Kind::list) field_.place.fail("a page's expressions have no lists");
+      if (value.kind >= Term::Kind::record)
+        field_.place.fail("it only names a record, an array or a stream");
+      row_.type = "let" + names(field_.names != nullptr ? field_.names : value.names);
+      // A let that is just a field would take on its names, which `.to_i` drops.
+      const bool drops_names =
+          row_.type == "let" && value.field != nullptr && value.field->names != nullptr;
+      row_.value = drops_names ? value.text + " + 0" : value.text;
+    } else if (field_.role == Field::Role::parameter) {
+      row_.type = "let" + names(field_.names);
+      row_.value = parameter_name(field_);
+    } else {
+      if (field_.role == Field::Role::instance) locate();
+      row_.type = layout();
+      row_.value = constraint();
+    }
+    if (field_.condition) {
+      const Term test = translator_.term(*field_.condition);
+      if (test.constant != 1) row_.type += " if " + test.text;
+    }
+    row_.uses = std::move(translator_.uses);
+    return std::move(row_);
+  }
+
+ private:
+  /// Kaitai also uses an instance of no bytes to call a type as a function.
+  void locate() {
+    const bool is_empty = field_.is_delimited()
+                              ? field_.size && translator_.amount(*field_.size).constant == 0
+                              : std::ranges::all_of(field_.types, [](const TypeUse& use) {
+                                  return extent_of(use).is_fixed && extent_of(use).least_bits == 0;
+                                });
+    row_.stream =
+        translator_.term(field_.stream.value_or(Syntax{Syntax::Kind::name, field_.place, "_io"}));
+    if (row_.stream.kind != Term::Kind::stream)
+      field_.stream->place.fail("io must name one stream");
+    if (is_empty && row_.stream.text.empty()) return;
+    // In a page, `end` and `here` would be those of the other stream.
+    for (const Syntax* syntax : field_.expressions()) {
+      if (!row_.stream.text.empty() &&
+          syntax->has([](const Syntax& part) { return part.is_name("_io"); }))
+        syntax->place.fail("a page cannot use _io in an instance that lies in another stream");
+    }
+    if (!is_empty && !field_.position)
+      field_.place.fail("an instance that reads bytes needs a pos");
+    row_.position = field_.position ? translator_.amount(*field_.position) : number_term(0);
+  }
+
+  /// The Type cell but for its `if`. Sets the Size cell too.
+  std::string layout() {
+    const TypeUse& use = field_.types[0];
+    const bool repeats = field_.repeat != Field::Repeat::no;
+    std::string via = transform();
+    const bool is_carried = !row_.loss.empty() || (!field_.selector && use.kind == UseKind::opaque);
+    const bool is_string =
+        is_carried ||
+        (!field_.selector && (use.kind == UseKind::bytes || use.kind == UseKind::text));
+    if (is_string && !repeats && field_.size && use.kind == UseKind::bytes && via.empty()) {
+      if (const std::optional<Int> alignment = alignment_of(*field_.size))
+        return fmt::format("pad {}", *alignment);
+    }
+    if (field_.size) size_ = translator_.amount(*field_.size);
+    row_.size = size_ ? size_->text : field_.takes_rest ? "rest" : "";
+    const bool has_marks = field_.terminator || field_.pad;
+    if (has_marks && (!is_string || !via.empty())) cut_at_mark();
+    std::string cell;
+    if (is_string) {
+      cell = string_type(is_carried && use.kind != UseKind::opaque ? TypeUse{} : use, via.empty());
+    } else {
+      cell = field_.selector ? headings_.of(&field_) : plain_type(use);
+      // Kaitai lets a record leave some of its size unread, and so does a substream.
+      if (field_.is_delimited() && via.empty())
+        cell = !field_.selector && has_no_rows(use) ? "substream" : "substream " + cell;
+    }
+    if (repeats && !row_.size.empty()) row_.size += " each";
+    if (repeats && !cell.ends_with(']') && has_marks) cell += ' ';
+    if (repeats)
+      cell += field_.repeat == Field::Repeat::count
+                  ? '[' + translator_.amount(*field_.repetition).text + ']'
+                  : "[]";
+    if (field_.repeat == Field::Repeat::to_end && row_.size.empty()) row_.size = "rest";
+    if (field_.selector && !is_string) cell += " by " + choose();
+    if (!field_.selector && !is_carried) cell += encoding(use) + names(field_.names);
+    cell += via;
+    if (field_.repeat == Field::Repeat::until)
+      cell += " until " + translator_.test_of(field_, *field_.repetition).text;
+    return cell;
+  }
+
+  /// Only text and raw bytes can end at a mark. So a view of them measures any other type, and the
+  /// mark and the filling get a row of their own.
+  void cut_at_mark() {
+    if (field_.repeat != Field::Repeat::no || field_.condition || row_.position)
+      field_.place.fail("a page cannot repeat, skip or place a type that ends at a terminator");
+    const std::string view = fmt::format("_{}_bytes", field_.id);
+    const std::string whole = row_.size;
+    row_.above = {{"peek", fmt::format("raw[{}]{}", whole, marks({})), view, "",
+                   "Finds the end of the next field"}};
+    row_.size = fmt::format("length({})", view);
+    size_.reset();
+    ExtraRow end{.name = fmt::format("_{}_end", field_.id), .meaning = "What ends the field above"};
+    if (!whole.empty()) {
+      end.type = fmt::format("raw[size({0}) - length({0})]", view);
+    } else if (field_.consumes_terminator && !field_.includes_terminator) {
+      end.type = field_.needs_terminator
+                     ? "raw[1]"
+                     : fmt::format("raw[1] if {} > 0", translator_.word("rest"));
+      end.value = terminator({});
+    }
+    if (!end.type.empty()) row_.below = {end};
+  }
+
+  std::string plain_type(const TypeUse& use) {
+    const Type& owner = *field_.owner;
+    if (use.kind == UseKind::record) {
+      if (has_no_rows(use)) return "nothing";
+      std::vector<std::string> arguments;
+      for (const Syntax& syntax : use.call.parts) {
+        const Term argument = translator_.amount(syntax);
+        if (argument.kind == Term::Kind::list || argument.kind == Term::Kind::stream ||
+            argument.text.empty())
+          syntax.place.fail("a page cannot pass a list, a stream or the record itself");
+        arguments.push_back(argument.text);
+      }
+      return headings_.seen_from(owner, use.record) +
+             (arguments.empty() ? "" : '(' + join(arguments, ", ") + ')');
+    }
+    if (use.kind == UseKind::varint) {
+      if (*use.is_big && use.is_signed) use.call.place.fail("a page has no signed vlq");
+      return *use.is_big ? "vlq" : use.is_signed ? "sleb" : "uleb";
+    }
+    const auto suffix = [](bool is_big) { return is_big ? "be" : "le"; };
+    if (use.kind == UseKind::bits) {
+      const bool is_big = use.is_big.value_or(owner.has_big_bits);
+      return fmt::format("b{}{}", use.bits, is_big == defaults_.has_big_bits ? "" : suffix(is_big));
+    }
+    const std::optional<bool> is_big = use.is_big ? use.is_big : owner.is_big;
+    if (use.bits > 8 && !is_big && !owner.has_chosen_order)
+      use.call.place.fail("{} needs a byte order, and meta has no endian", use.call.word);
+    const bool is_said =
+        use.bits == 8 || !is_big || (is_big == defaults_.is_big && !defaults_.has_chosen_order);
+    return fmt::format("{}{}{}",
+                       use.kind == UseKind::real ? 'f'
+                       : use.is_signed           ? 'i'
+                                                 : 'u',
+                       use.bits, is_said ? "" : suffix(*is_big));
+  }
+
+  /// Bytes or text. Takes the size into its brackets if that says the same, and it `may`.
+  std::string string_type(const TypeUse& use, bool may) {
+    const bool is_text = use.kind == UseKind::text;
+    const std::string ends = row_.above.empty() ? marks(use) : "";
+    const bool ends_at_nul =
+        is_text && ends == " until " + terminator(use) && field_.terminator.value_or(0) == 0;
+    if (use.kind == UseKind::opaque) {
+      row_.loss = fmt::format("the type {} is opaque", use.call.word);
+      if (!field_.is_delimited()) take_rest_for(use);
+    } else if (!field_.is_delimited() && ends.empty()) {
+      field_.place.fail("expected a size, size-eos or a terminator");
+    }
+    if (row_.size.empty() && ends_at_nul) return "cstr";
+    // `char[8]` ends at a NUL, which Kaitai's plain `str` does not.
+    const bool is_fixed_text = is_text && size_ && size_->constant;
+    const bool in_brackets = may && size_ && !(is_fixed_text && ends.empty());
+    const bool fills_size = !in_brackets && !row_.size.empty() && !ends.empty();
+    if (in_brackets || (fills_size && may)) row_.size.clear();
+    return fmt::format("{}[{}]{}", is_text ? "char" : "raw",
+                       in_brackets  ? size_->text
+                       : fills_size ? translator_.word("rest")
+                                    : "",
+                       in_brackets && is_fixed_text && ends_at_nul ? "" : ends);
+  }
+
+  /// Only its own code knows where an opaque type ends, unless nothing can follow it.
+  void take_rest_for(const TypeUse& use) {
+    const Type& owner = *field_.owner;
+    const Field* last = nullptr;
+    for (const Field& field : owner.fields)
+      last = field.role == Field::Role::sequential ? &field : last;
+    if (last != &field_ || field_.selector || field_.repeat != Field::Repeat::no ||
+        !std::ranges::all_of(owner.users, &Field::is_delimited)) {
+      use.call.place.fail("the opaque type {} needs a size", use.call.word);
+    }
+    row_.size = "rest";
+  }
+
+  /// Empty if there is none. In UTF-16 it is as wide as a character.
+  std::string terminator(const TypeUse& use) const {
+    if (!field_.terminator && use.call.word != "strz") return {};
+    const bool is_wide =
+        use.kind == UseKind::text && encoding_word(field_.encoding).starts_with("utf16");
+    return hex_pairs(
+        std::string(is_wide ? 2 : 1, static_cast<char>(field_.terminator.value_or(0))));
+  }
+
+  std::string marks(const TypeUse& use) const {
+    std::string text;
+    const bool is_sized = field_.size || field_.takes_rest;
+    if (!terminator(use).empty()) {
+      if (field_.includes_terminator && !field_.consumes_terminator && !is_sized)
+        field_.place.fail("a page cannot give a terminator to two fields");
+      text = fmt::format(" {} {}{}",
+                         field_.includes_terminator               ? "through"
+                         : field_.consumes_terminator || is_sized ? "until"
+                                                                  : "before",
+                         terminator(use), field_.needs_terminator || is_sized ? "" : " or end");
+    }
+    const bool is_ended_by_pad = field_.pad == field_.terminator && !field_.includes_terminator;
+    if (field_.pad && is_sized && !is_ended_by_pad)
+      text += fmt::format(" with {:02X}", *field_.pad);
+    return text;
+  }
+
+  std::string encoding(const TypeUse& use) const {
+    if (use.kind != UseKind::text) return {};
+    if (field_.encoding.empty()) field_.place.fail("text needs an encoding");
+    const std::string word = encoding_word(field_.encoding);
+    if (!is_identifier(word)) field_.place.fail("there is no encoding \"{}\"", field_.encoding);
+    return word == defaults_.encoding ? "" : " in " + word;
+  }
+
+  std::string names(const Enum* table) {
+    if (table == nullptr || table->members.empty()) return {};
+    row_.names = table;
+    return " as " + headings_.seen_from(*field_.owner, table);
+  }
+
+  std::string transform() {
+    if (!field_.process) return {};
+    const Syntax& call = *field_.process;
+    if (call.word == "zlib") return " via zlib";
+    if (call.word != "xor" && call.word != "rol" && call.word != "ror") {
+      row_.loss = fmt::format("the process {} is not built in", call.word);
+      return {};
+    }
+    if (call.parts.size() != 1) call.place.fail("{} takes one argument", call.word);
+    const Term key = translator_.key_of(field_);
+    if (call.word == "xor") {
+      return fmt::format(" via xor({})", !key.literal               ? key.text
+                                         : key.literal->size() == 1 ? "0x" + hex_pairs(*key.literal)
+                                                                    : hex_pairs(*key.literal));
+    }
+    const Term eight = number_term(8);
+    return fmt::format(
+        " via rotate({})",
+        call.word == "rol" ? key.text : binary_term(binary_term(eight, "-", key), "%", eight).text);
+  }
+
+  /// Fills in the cases, and returns what chooses among them.
+  std::string choose() {
+    const Term selector = translator_.term(*field_.selector);
+    // With no case for it, Kaitai keeps the bytes if it knows how many there are.
+    const std::string unknown = field_.is_delimited() ? "raw[]" : "nothing";
+    CaseRow other{"other", unknown, field_.place};
+    for (const TypeUse& use : field_.types) {
+      CaseRow one{"other", has_no_rows(use) ? unknown : case_type(use), use.call.place};
+      if (!use.label) {
+        other = one;
+        continue;
+      }
+      one.labels = constant_cell(translator_.amount(*use.label), selector);
+      if (one.labels.empty()) use.label->place.fail("a page's cases must be constants");
+      const auto same = std::ranges::find(row_.cases, one.type, &CaseRow::type);
+      if (same == row_.cases.end()) {
+        row_.cases.push_back(one);
+      } else {
+        same->labels += ", " + one.labels;
+      }
+    }
+    row_.cases.push_back(other);
+    // Square brackets at the very end would make an array.
+    return selector.text.ends_with(']') && !selector.text.ends_with("[index]")
+               ? '(' + selector.text + ')'
+               : selector.within(Level::any);
+  }
+
+  std::string case_type(const TypeUse& use) {
+    if (use.kind != UseKind::text && use.kind != UseKind::opaque)
+      return plain_type(use) + (use.is_whole_number() ? names(field_.names) : "");
+    return string_type(use, false) + encoding(use);
+  }
+
+  /// As a Case or a Value spells it. Empty if it is no constant.
+  std::string constant_cell(const Term& constant, const Term& subject) const {
+    if (constant.constant) return translator_.label_for(constant, subject);
+    if (!constant.literal) return {};
+    return constant.kind == Term::Kind::text ? constant.text : bytes_cell(*constant.literal);
+  }
+
+  /// The Value cell: constants or a range where those will do, and otherwise a check.
+  std::string constraint() {
+    if (field_.any_of.empty() && !field_.least && !field_.most && !field_.test &&
+        !field_.must_be_named)
+      return {};
+    if (!row_.loss.empty()) field_.place.fail("its value cannot be checked, as {}", row_.loss);
+    const Term item = translator_.current_item(field_);
+    if (item.kind == Term::Kind::real) field_.place.fail("a page cannot check a fraction");
+    std::vector<Term> allowed;
+    allowed.reserve(field_.any_of.size());
+    for (const Syntax& one : field_.any_of) allowed.push_back(translator_.amount(one));
+    if (field_.must_be_named) {
+      if (field_.names == nullptr) field_.place.fail("in-enum needs an enum");
+      for (const Enum::Member& one : field_.names->members)
+        allowed.push_back(enum_term(*field_.names, one));
+    }
+    std::vector<Term> tests;
+    std::vector<std::string> constants;
+    for (const Term& one : allowed) {
+      const Term equal = translator_.compared(item, "==", one);
+      tests = {tests.empty() ? equal : binary_term(tests[0], "or", equal)};
+      constants.push_back(constant_cell(one, item));
+    }
+    const Term least = field_.least ? translator_.amount(*field_.least) : Term{};
+    const Term most = field_.most ? translator_.amount(*field_.most) : Term{};
+    if (field_.least) tests.push_back(translator_.compared(item, ">=", least));
+    if (field_.most) tests.push_back(translator_.compared(item, "<=", most));
+    if (field_.test) tests.push_back(translator_.test_of(field_, *field_.test));
+    if (!field_.selector && tests.size() == 2 && least.constant && most.constant)
+      return least.text + ".." + most.text;
+    if (!field_.selector && tests.size() == 1 && !allowed.empty() &&
+        std::ranges::count(constants, "") == 0)
+      return join(constants, ", ");
+    for (std::size_t at = 1; at < tests.size(); ++at)
+      tests[0] = binary_term(tests[0], "and", tests[at]);
+    return tests.empty() ? "" : "check " + tests[0].text;
+  }
+
+  const Field& field_;
+  const Headings& headings_;
+  const PageDefaults& defaults_;
+  Translator translator_;
+  Row row_;
+  std::optional<Term> size_;
+};
+
+}  // namespace
+
+std::string Row::offset() const {
+  if (!position) return {};
+  return fmt::format("{}at {}{}{}", is_view ? "peek " : "", position->text,
+                     stream.text.empty() ? "" : " in " + stream.text,
+                     is_view ? "" : ", overlapping");
+}
+
+PageDefaults::PageDefaults(const Description& description)
+    : is_big(description.root().is_big.value_or(false)),
+      has_big_bits(description.root().has_big_bits) {
+  std::map<std::string, std::size_t> counts;
+  for (const Type& type : description.types) {
+    has_chosen_order |= type.has_chosen_order;
+    for (const Field& field : type.fields) {
+      const std::string word = encoding_word(field.encoding);
+      if (std::ranges::count(field.types, UseKind::text, &TypeUse::kind) == 0 ||
+          !is_identifier(word))
+        continue;
+      if (++counts[word] > counts[encoding]) encoding = word;
+    }
+  }
+}
+
+std::string parameter_name(const Field& parameter) {
+  const TypeUse& use = parameter.types[0];
+  const bool has_value = parameter.repeat == Field::Repeat::no && use.kind != UseKind::record &&
+                         use.kind != UseKind::opaque;
+  return has_value ? '_' + parameter.id : parameter.id;
+}
+
+Row row_of(const Field& field, const Headings& headings, const PageDefaults& defaults,
+           Vocabulary& vocabulary) {
+  return RowMaker(field, headings, defaults, vocabulary).make();
+}
+
+}  // namespace tor::ksy
