@@ -78,6 +78,36 @@ TEST(Expressions, ALengthIsDerivedThroughALetAndAParameter) {
               HasSubstr("takes 1 argument: width, found 0"));
 }
 
+TEST(Expressions, AnItemCanPassALetToTheNext) {
+  const std::string page = R"(#Root
+    ~~Item(index > 0 ? items[index - 1].is_wide : 0)[3]~items
+    #Item
+    Takes: skips
+    ~~u8 if not skips~tag
+    ~~let~is_wide~)";
+  const BriefFormat format(page + "skips ? 0 : tag == 5");
+  EXPECT_THAT(format.rows("05 07"), HasSubstr("tag:7"));
+  EXPECT_EQ(format.edited("05 07", "item.jsonl", ":7", ":8"), blob_of("05 08"));
+  EXPECT_THAT(format.refusal("04 07"), HasSubstr("truncated"));
+  EXPECT_THAT(page_error({brief_page(page + "text(tag)")}), HasSubstr("must be a number"));
+}
+
+TEST(Expressions, TextCanBePutTogether) {
+  const BriefFormat format(R"(#Root
+    ~~i8~number
+    ~~let~label~"n" + text(number)
+    ~~let~bytes~raw("AB")
+    ~~let~large~0xFFFFFFFFFFFFFFFF
+    ~~char[3]~name~check name == label)");
+  const Tree tree = format.read("FE 'n-2'");
+  const Table& root = tree.root.content.tables.front();
+  EXPECT_EQ(root.schema().columns[root.schema().find("bytes").value()].type, Type::bytes);
+  EXPECT_EQ(root[0][root.schema().find("large").value()], -1);
+  EXPECT_THAT(format.rows("FE 'n-2'"), HasSubstr("name:n-2"));
+  EXPECT_THAT(format.refusal("FD 'n-2'"), HasSubstr("expected name == label"));
+  EXPECT_THAT(format.edited("FE 'n-2'", "root.json", ":-2", ":-3"), HasSubstr("name == label"));
+}
+
 TEST(Expressions, ARecordRecursWithArgumentsOrUnderACondition) {
   const BriefFormat format(R"(#Root
     ~~Link(2)~first

@@ -72,11 +72,18 @@ BoundExpr bind_node(const Expr& expr, const Resolve& resolve) {
       throw CellError{"expected two numbers or two texts after \"?\""};
     return {make_operation(op, left.expr, right.expr, otherwise.expr), right.is_text};
   }
+  if (op == Op::text) return {left.is_text ? left.expr : make_operation(op, left.expr), true};
+  if (op == Op::raw) {
+    if (!left.is_text) throw CellError{"raw() takes text or raw bytes"};
+    return {.expr = left.expr, .is_text = true, .is_raw = true};
+  }
+  if (op == Op::add && left.is_text && right.is_text)
+    return {make_operation(Op::join, left.expr, right.expr), true};
   const bool is_logical = op == Op::logical_not || op == Op::logical_and || op == Op::logical_or;
   if (op == Op::length || op == Op::number) {
     if (!left.is_text) throw CellError{"length() and number() take text or raw bytes"};
   } else if (!is_logical && (left.is_text || right.is_text)) {
-    throw CellError{"text can only be compared"};
+    throw CellError{"text can only be compared, or added to text"};
   }
   return {make_operation(op, left.expr, right.expr)};
 }

@@ -19,6 +19,7 @@ struct BoundExpr {
   ExprPtr expr;
   bool is_text = false;
   std::optional<Binding> field;  ///< If it is one name and nothing more.
+  bool is_raw = false;           ///< It is text that `raw()` has made bytes of.
 };
 
 /// Checks the types in `expr`, and gives it with an Operand for each Reference. Quoted text or a

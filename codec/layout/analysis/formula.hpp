@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <functional>
 #include <memory>
 #include <vector>
@@ -70,8 +71,10 @@ struct Formula {
 
   /// Its value if every operand were zero: the `b` of `a × count + b`.
   std::optional<Int> at_zero() const {
-    const std::optional<Value> value =
-        evaluate(*expr, [](std::size_t /*index*/) { return Value{}; });
+    std::deque<std::string> texts;
+    const std::optional<Value> value = evaluate(
+        *expr, [](std::size_t /*index*/) { return Value{}; },
+        [&](std::string made) { return as_bytes(texts.emplace_back(std::move(made))); });
     return value ? std::optional(value->number) : std::nullopt;
   }
 

@@ -3,6 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <limits>
+#include <map>
 #include <span>
 
 #include "codec/base/text.hpp"
@@ -35,6 +37,11 @@ class NameResolver {
     for (const Field& field : tree_) {
       for (const Field* argument : result_.recurring_arguments[field])
         require_alike(field, *argument);
+    }
+    for (const auto& [id, parameter] : passed_on_) {
+      const Formula& let = result_.of(tree_[id], Clause::let);
+      if (!let || let.is_text())
+        parameter->source.fail("Type", "a let that one item passes to another must be a number");
     }
     return std::move(result_);
   }
@@ -132,9 +139,12 @@ class NameResolver {
     const BoundExpr bound = bind_names(
         expr, [&](const Reference& reference) { return bind_name(formula, from, reference); });
     formula.expr = bound.expr;
-    formula.result = bound.field     ? bound.field->type
-                     : bound.is_text ? model::Type{model::ByteString{catalog().encoding("char")}}
-                                     : plain_number("i64");
+    const bool is_large = constant_of(bound.expr) > std::numeric_limits<Cell>::max();
+    formula.result =
+        bound.field ? bound.field->type
+        : bound.is_text
+            ? model::Type{model::ByteString{catalog().encoding(bound.is_raw ? "raw" : "char")}}
+            : plain_number(is_large ? "u64" : "i64");
     visit_nodes(formula.expr, [&](const Expr& /*node*/) { ++formula.nodes; });
     if (formula.operands.empty() && !formula.at_zero()) {
       throw CellError{fmt::format("{} overflows or divides by zero", expr.text)};
@@ -242,7 +252,9 @@ class NameResolver {
     if (operand.fold != Fold::no) return plain_number("i64");
     if (!operand.steps.empty() && operand.steps.back().way == Way::byte) return plain_number("u8");
     const Field& field = *operand.field;
-    return field.kind == Kind::let ? result_.of(field, Clause::let).result : field.type;
+    if (field.kind != Kind::let) return field.type;
+    const Formula& let = result_.of(field, Clause::let);
+    return let ? let.result : plain_number("i64");
   }
 
   /// A short let is put in the place of its name, so that a length in it can still be derived. Null
@@ -259,8 +271,8 @@ class NameResolver {
     const Field& row = row_around(*operand.field);
     const bool same_item = !from.is_item() && &row_around(from) == &row;
     let.for_each_operand([&](const Operand& one) {
-      is_movable =
-          is_movable && (one.field != nullptr || (one.aspect == Aspect::index && same_item));
+      is_movable = is_movable && (one.field != nullptr ? !passed_on_.contains(one.field->id)
+                                                       : one.aspect == Aspect::index && same_item);
     });
     return is_movable ? &let : nullptr;
   }
@@ -384,6 +396,11 @@ class NameResolver {
   /// The number or text that a plain name stands for.
   void find_value(const Field& from, Operand& operand) {
     const Field* field = operand.field;
+    if (from.is_parameter() && field->kind == Kind::let && !operand.steps.empty() &&
+        operand.head().holds(from) && operand.steps.back().way != Way::byte) {
+      passed_on_.emplace(field->id, &from);
+      return;
+    }
     resolve_let(*field);
     if (field->kind == Kind::numbers) {
       const Field* array = operand.steps.empty() ? array_around(from, *field) : nullptr;
@@ -453,6 +470,11 @@ class NameResolver {
   PerField<const Field*> partners_;  ///< The pairs, by their first.
   PerField<LetState> lets_;
   std::size_t open_lets_ = 0;
+
+  /// The ids of lets that an item gets from an earlier one, as in `Item(items[index -
+  /// 1].total)[n]`, each with the parameter. Such a let may rest on that parameter, so its type is
+  /// checked last.
+  std::map<std::size_t, const Field*> passed_on_;
 };
 
 }  // namespace

@@ -1,5 +1,7 @@
 #include "codec/layout/model/expr.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <charconv>
 
@@ -96,7 +98,7 @@ std::optional<Int> fold_in(Fold fold, std::optional<Int> so_far, Int next) {
   return so_far ? calculate(op, *so_far, next) : next;
 }
 
-std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of) {
+std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of, const KeepText& keep) {
   if (const auto* operand = expr.as<Expr::Operand>()) return value_of(operand->index);
   if (const auto* number = expr.as<Int>()) return Value{*number};
   if (const auto* text = expr.as<Expr::Text>()) return Value::of(as_bytes(text->bytes));
@@ -104,21 +106,28 @@ std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of) {
   if (operation == nullptr) return std::nullopt;
 
   const Op op = operation->op;
-  const std::optional<Value> left = evaluate(*operation->left, value_of);
+  const std::optional<Value> left = evaluate(*operation->left, value_of, keep);
   if (!left) return std::nullopt;
   const bool holds = left->number != 0;
   if (op == Op::logical_not) return Value{holds ? 0 : 1};
   if (op == Op::bit_not) return Value{~left->number};
   if (op == Op::length) return Value{left->number};
   if (op == Op::number) return decimal_in(trim(left->as_text()));
+  if (op == Op::text) return Value::of(keep(fmt::format("{}", left->number)));
   if (op == Op::choose)
-    return evaluate(holds ? *operation->right : *operation->otherwise, value_of);
+    return evaluate(holds ? *operation->right : *operation->otherwise, value_of, keep);
   if (op == (holds ? Op::logical_or : Op::logical_and)) return Value{holds ? 1 : 0};
 
   std::optional<Int> result;
   if (op == Op::negate) {
     result = calculate(Op::subtract, 0, left->number);
-  } else if (const std::optional<Value> right = evaluate(*operation->right, value_of)) {
+  } else if (const std::optional<Value> right = evaluate(*operation->right, value_of, keep)) {
+    if (op == Op::join) {
+      // Each let could otherwise double the text of the one before.
+      constexpr Int longest_joined = 1024;
+      if (left->number + right->number > longest_joined) return std::nullopt;
+      return Value::of(keep(fmt::format("{}{}", left->as_text(), right->as_text())));
+    }
     result = op == Op::compare_text ? left->as_text().compare(right->as_text())
                                     : calculate(op, left->number, right->number);
   }
@@ -128,9 +137,12 @@ std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of) {
 std::optional<Int> constant_of(const ExprPtr& expr) {
   bool only_numbers = expr != nullptr;
   visit_nodes(expr, [&](const Expr& node) {
-    only_numbers = only_numbers && (node.as<Int>() || node.as<Expr::Operation>());
+    const auto* operation = node.as<Expr::Operation>();
+    const bool gives_number =
+        operation != nullptr && operation->op != Op::text && operation->op != Op::raw;
+    only_numbers = only_numbers && (node.as<Int>() || gives_number);
   });
-  const std::optional<Value> value = only_numbers ? evaluate(*expr, {}) : std::nullopt;
+  const std::optional<Value> value = only_numbers ? evaluate(*expr, {}, {}) : std::nullopt;
   return value ? std::optional(value->number) : std::nullopt;
 }
 

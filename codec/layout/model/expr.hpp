@@ -61,6 +61,9 @@ enum class Op {
   bit_not,
   length,  ///< Of text.
   number,  ///< That text gives in decimal digits.
+  text,    ///< A number in decimal digits. bind() removes it from around raw bytes,
+  raw,     ///< and this from around text.
+  join,    ///< bind() makes it of a `+` between texts.
   logical_or,
   logical_and,
   equal,
@@ -140,11 +143,14 @@ struct Value {
 /// Gives the value of the operand with this index, or nothing if it has none yet.
 using ValueOf = std::function<std::optional<Value>(std::size_t index)>;
 
+/// Keeps the text that an expression has put together for as long as its value is needed.
+using KeepText = std::function<ByteSpan(std::string text)>;
+
 /// One step of a Fold. Nothing if it overflows.
 std::optional<Int> fold_in(Fold fold, std::optional<Int> so_far, Int next);
 
 /// Nothing if an operand that it needs has no value, or if a step overflows or divides by zero.
-std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of);
+std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of, const KeepText& keep);
 
 /// Its value, if it is a number that depends on no field. `expr` may be null.
 std::optional<Int> constant_of(const ExprPtr& expr);

@@ -167,6 +167,8 @@ class ExprParser {
       return make_expr(path(function + "()" + (rest_.starts_with('.') ? take_name() : "")));
     ExprPtr result = function == "length"   ? make_operation(Op::length, choice())
                      : function == "number" ? make_operation(Op::number, choice())
+                     : function == "text"   ? make_operation(Op::text, choice())
+                     : function == "raw"    ? make_operation(Op::raw, choice())
                      : function == "min" || function == "max" || function == "sum"
                          ? fold(function)
                          : make_expr(field_function(function));
@@ -215,8 +217,8 @@ class ExprParser {
     if (function == "crc") return std::make_shared<const Checksum>(crc_parameters());
     if (const Checksum* found = catalog().checksum(function))
       return std::make_shared<const Checksum>(*found);
-    std::vector<std::string> known{"count", "size", "offset", "min",    "max",
-                                   "sum",   "crc",  "end",    "length", "number"};
+    std::vector<std::string> known{"count", "size", "offset", "min",    "max",  "sum",
+                                   "crc",   "end",  "length", "number", "text", "raw"};
     for (const Checksum& checksum : catalog().checksums) known.push_back(checksum.word);
     throw CellError{
         fmt::format("there is no function \"{}\"{}", function, suggestion(function, known))};

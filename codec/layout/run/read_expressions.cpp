@@ -94,8 +94,12 @@ std::optional<Value> PageReader::try_evaluate(const Formula& formula) {
   constexpr std::size_t nodes_per_step = 8;
   spend(formula.nodes / nodes_per_step);
   why_no_value_.clear();
-  return layout::evaluate(*formula.expr,
-                          [&](std::size_t at) { return operand_value(formula.operands[at]); });
+  return layout::evaluate(
+      *formula.expr, [&](std::size_t at) { return operand_value(formula.operands[at]); },
+      [&](const std::string& text) {
+        in_.spend_memory(sizeof(Bytes) + text.size());
+        return in_.own(Bytes(as_bytes(text)));
+      });
 }
 
 Value PageReader::evaluate(const Formula& formula) {

@@ -135,12 +135,14 @@ Solver::Outcome Solver::value_of(const Term& term) {
 
 Solver::Outcome Solver::work_out(const Statement& statement, std::size_t but) {
   bool must_wait = false;
-  const std::optional<Value> value =
-      layout::evaluate(*statement.formula->expr, [&](std::size_t at) {
+  const std::optional<Value> value = layout::evaluate(
+      *statement.formula->expr,
+      [&](std::size_t at) {
         const Outcome operand = at == but ? Outcome{Value{}} : value_of(statement.operands[at]);
         must_wait = !operand.value && !operand.has_failed;
         return operand.value;
-      });
+      },
+      text_keeper());
   return {value, !value && !must_wait};
 }
 

@@ -89,6 +89,10 @@ class Solver {
 
   Outcome value_of(const Term& term);
 
+  KeepText text_keeper() {
+    return [this](std::string text) { return as_bytes(texts_.emplace_back(std::move(text))); };
+  }
+
   /// With zero for the operand `but`.
   Outcome work_out(const Statement& statement, std::size_t but = none);
 
@@ -149,6 +153,7 @@ class Solver {
   Guesses& guesses_;
   std::deque<Unknown> unknowns_;
   std::deque<Statement> statements_;
+  std::deque<std::string> texts_;
   std::size_t open_unknowns_ = 0;
   bool walk_is_over_ = false;
   std::optional<std::pair<FieldOfRow, std::string>> first_failure_;

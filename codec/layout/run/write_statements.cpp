@@ -171,9 +171,10 @@ void PageWriter::write_let(const Field& field) {
 
 /// Of an expression that the plan has found to be known by now.
 Value PageWriter::evaluate(const Formula& formula) {
-  const std::optional<Value> value = layout::evaluate(*formula.expr, [&](std::size_t at) {
-    return solver_.value_of(term_of(formula.operands[at])).value;
-  });
+  const std::optional<Value> value = layout::evaluate(
+      *formula.expr,
+      [&](std::size_t at) { return solver_.value_of(term_of(formula.operands[at])).value; },
+      solver_.text_keeper());
   if (value) return *value;
   place_of(*formula.field)
       .reject(fmt::format("{} overflows, divides by zero or has an index that is out of range",
