@@ -124,10 +124,11 @@ instances:
   chosen: {value: 'n < 0 ? sizes.last : sizes.first'}
   starts: {value: 'words[1].substring(0, 1) == "|"'}
   fixed: {value: sizeof<u4> + n._sizeof}
+  label: {value: 'f"{words[0]}={n}!"'}
 )",
                             "f9 07 01 02 61 7c62");
   EXPECT_EQ(tree, Json::parse(R"({"n":-7,"index":7,"sizes":[1,2],"words":["a","|b"],"quotient":-2,
-                                  "remainder":1,"masked":1,"chosen":2,"starts":1,"fixed":5})"));
+                                  "remainder":1,"masked":1,"chosen":2,"starts":1,"fixed":5,"label":"a=-7!"})"));
 }
 
 TEST_F(Import, ReadsTextMarksAndTransforms) {

@@ -46,7 +46,10 @@ class RowMaker {
       // A let that is just a field would take on its names, which `.to_i` drops.
       const bool drops_names =
           row_.type == "let" && value.field != nullptr && value.field->names != nullptr;
-      row_.value = drops_names ? value.text + " + 0" : value.text;
+      const bool is_made_bytes = value.kind == Term::Kind::bytes && value.field == nullptr;
+      row_.value = drops_names     ? value.text + " + 0"
+                   : is_made_bytes ? call_term("raw", value).text
+                                   : value.text;
     } else if (field_.role == Field::Role::parameter) {
       row_.type = "let" + names(field_.names);
       row_.value = parameter_name(field_);
@@ -157,7 +160,8 @@ class RowMaker {
       if (has_no_rows(use)) return "nothing";
       std::vector<std::string> arguments;
       for (const Syntax& syntax : use.call.parts) {
-        const Term argument = translator_.amount(syntax);
+        Term argument = translator_.amount(syntax);
+        if (syntax.is_name("_root")) argument.text = translator_.word("root");
         if (argument.kind == Term::Kind::list || argument.kind == Term::Kind::stream ||
             argument.text.empty())
           syntax.place.fail("a page cannot pass a list, a stream or the record itself");

@@ -197,10 +197,7 @@ class SyntaxParser {
       return list;
     }
     if (accept("sizeof<")) return leaf(Kind::size_of, type_name());
-    if (rest_.starts_with("f\"")) {
-      take(rest_.rfind('"') + 1);
-      return leaf(Kind::other, "formatted text");
-    }
+    if (accept("f\"")) return formatted();
     if (peek() == '"' || peek() == '\'') return quoted();
     if (is_digit(peek()) || (peek() == '.' && is_digit(at(1)))) return number();
     return leaf(Kind::name, path());
@@ -230,6 +227,27 @@ class SyntaxParser {
     }
     take(1);
     return syntax;
+  }
+
+  /// After the `f"` of `f"a{b}"`, which is `"a" + b.to_s`.
+  Syntax formatted() {
+    Syntax sum = leaf(Kind::text);
+    while (at(0) != '"') {
+      if (rest_.empty()) expected("a closing quote");
+      const char letter = take(1)[0];
+      if (letter == '{') {
+        sum = around(Kind::binary, "+", std::move(sum));
+        sum.parts.push_back(around(Kind::member, "to_s", expression()));
+        require("}");
+        sum = around(Kind::binary, "+", std::move(sum));
+        sum.parts.push_back(leaf(Kind::text));
+      } else {
+        (sum.parts.empty() ? sum : sum.parts.back()).word +=
+            letter == '\\' ? escaped() : std::string(1, letter);
+      }
+    }
+    take(1);
+    return sum;
   }
 
   /// After a backslash.

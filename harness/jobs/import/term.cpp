@@ -80,8 +80,8 @@ Term literal_term(Term::Kind kind, const std::string& bytes) {
   return {.kind = kind, .text = text + '"', .literal = bytes};
 }
 
-Term call_term(std::string_view function, const Term& argument) {
-  Term term{.text = fmt::format("{}({})", function, argument.text)};
+Term call_term(std::string_view function, const Term& argument, Term::Kind kind) {
+  Term term{kind, fmt::format("{}({})", function, argument.text)};
   term.depend_on(argument);
   term.is_linear = false;
   return term;

@@ -50,7 +50,8 @@ struct Term {
 Term number_term(Int value, bool in_hex = false);
 Term enum_term(const Enum& names, const Enum::Member& member);
 Term literal_term(Term::Kind kind, const std::string& bytes);
-Term call_term(std::string_view function, const Term& argument);
+Term call_term(std::string_view function, const Term& argument,
+               Term::Kind kind = Term::Kind::number);
 
 // These take Kaitai's operators. Its division rounds down, where a page's rounds towards zero.
 Term unary_term(std::string_view op, const Term& operand);

@@ -41,7 +41,7 @@ void require_comparable(const Term& left, const Syntax& syntax, const Term& righ
   const bool is_equality = syntax.word == "==" || syntax.word == "!=";
   if (is_equality ? !left.literal && !right.literal && encoding_of(left) != encoding_of(right)
                   : !encoding_of(left).empty() || !encoding_of(right).empty()) {
-    syntax.place.fail("a page cannot compare text in these encodings");
+    syntax.place.fail("a page cannot compare, join or choose text in these encodings");
   }
 }
 
@@ -194,6 +194,7 @@ Term Translator::translate_unbounded(const Syntax& syntax, const Scope& scope) {
       const Term yes = part(1);
       const Term no = part(2);
       if (yes.kind == TermKind::real || no.kind == TermKind::real) break;
+      require_comparable(yes, syntax, no);
       return choice_term(test, yes, no);
     }
     case Syntax::Kind::other:
@@ -277,9 +278,9 @@ Term Translator::binary(const Syntax& syntax, const Scope& scope) {
     return {.text = word("rest"), .uses_cursor = true};
   if (syntax.word == "+" && left.literal && right.literal)
     return literal_term(left.kind, *left.literal + *right.literal);
-  if (level_of(syntax.word) != Level::comparison) return binary_term(left, syntax.word, right);
   require_comparable(left, syntax, right);
-  return compared(left, syntax.word, right);
+  return level_of(syntax.word) == Level::comparison ? compared(left, syntax.word, right)
+                                                    : binary_term(left, syntax.word, right);
 }
 
 Term Translator::member(const Term& object, const Syntax& syntax) {
@@ -290,12 +291,14 @@ Term Translator::member(const Term& object, const Syntax& syntax) {
     return fixed_size(extent_of(*object.field), syntax.place);
   if (object.kind == TermKind::record) return member_of_record(object, syntax);
   if (object.kind == TermKind::stream) return member_of_stream(object, syntax);
+  if (object.kind == TermKind::text && id == "to_s") return object;
   if (object.kind == TermKind::number) {
     const TypeUse* const use = object.field != nullptr ? object.field->types.data() : nullptr;
     const bool is_varint = use != nullptr && use->kind == TypeUse::Kind::varint;
     if (is_varint && id == (use->is_signed ? "value_signed" : "value")) return object;
     if (is_varint && id == "len") return call_term("size", object);
 
+    if (id == "to_s") return call_term("text", object, TermKind::text);
     if (id == "to_i") {
       Term plain = object;
       plain.names = nullptr;
@@ -307,9 +310,8 @@ Term Translator::member(const Term& object, const Syntax& syntax) {
   } else if (id == "to_s" && object.kind == TermKind::bytes && argument) {
     const std::string encoding = encoding_word(argument->word);
     if (encoding == "ascii" || encoding == "utf8") {
-      Term text = object.literal ? literal_term(TermKind::text, *object.literal) : object;
-      text.kind = TermKind::text;
-      return text;
+      return object.literal ? literal_term(TermKind::text, *object.literal)
+                            : call_term("text", object, TermKind::text);
     }
   } else if (object.kind != TermKind::real) {
     return member_of_sequence(object, syntax);
