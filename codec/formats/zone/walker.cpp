@@ -232,13 +232,15 @@ void Walker::load_asset(const Site& site, std::uint64_t pointer, const Scope& sc
 }
 
 std::uint64_t Walker::evaluate(const Site& site, const Count& count) {
-  const auto value =
-      layout::evaluate(*count.expression, [&](std::size_t at) -> std::optional<layout::Value> {
+  const auto value = layout::evaluate(
+      *count.expression,
+      [&](std::size_t at) -> std::optional<layout::Value> {
         const Operand& field = count.operands[at];
         if (field.root != nullptr && field.root != root_.layout) return std::nullopt;
         return layout::Value{
             load_le(body() + (field.root ? root_.at : site.owner.at) + field.at, field.size)};
-      });
+      },
+      {});
   if (!value || value->number < 0 || value->number > ~std::uint64_t{0}) {
     fail(site, rule::count,
          fmt::format("expected a value for {}, found an overflow, a division by zero or a field "

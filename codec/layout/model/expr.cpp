@@ -113,6 +113,7 @@ std::optional<Value> evaluate(const Expr& expr, const ValueOf& value_of, const K
   if (op == Op::bit_not) return Value{~left->number};
   if (op == Op::length) return Value{left->number};
   if (op == Op::number) return decimal_in(trim(left->as_text()));
+  if ((op == Op::text || op == Op::join) && !keep) return std::nullopt;
   if (op == Op::text) return Value::of(keep(fmt::format("{}", left->number)));
   if (op == Op::choose)
     return evaluate(holds ? *operation->right : *operation->otherwise, value_of, keep);
