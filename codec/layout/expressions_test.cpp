@@ -92,6 +92,22 @@ TEST(Expressions, AnItemCanPassALetToTheNext) {
   EXPECT_THAT(page_error({brief_page(page + "text(tag)")}), HasSubstr("must be a number"));
 }
 
+TEST(Expressions, APathCanNameOneCase) {
+  const BriefFormat format(R"(#Root
+    ~~u8~kind
+    ~~Body by kind~body
+    ~~char[body.Counted.value]~text
+    ?Body
+    1~Counted
+    2~Named
+    #Counted
+    ~~u8~value
+    #Named
+    ~~char[1]~value)");
+  EXPECT_THAT(format.rows("01 02 'ab'"), HasSubstr("text:ab"));
+  EXPECT_THAT(format.rows("02 'x'"), HasSubstr("value:x"));
+}
+
 TEST(Expressions, TextCanBePutTogether) {
   const BriefFormat format(R"(#Root
     ~~i8~number

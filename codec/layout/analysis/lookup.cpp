@@ -159,8 +159,7 @@ class PathFinder {
       return;
     if (!goes_on && !to_value_) return routes_.push_back(route);
     if (field.kind == Kind::variant) {
-      for (const Field* choice : field.inner)
-        descend(onward(route, *choice, {{Way::choice, choice}}), path, subscripts);
+      take_cases(route, path, subscripts);
     } else if (field.kind == Kind::substream && (goes_on || !reference_.is_plain)) {
       if (!field.inner.empty()) descend(onward(route, field.item()), path, subscripts);
     } else if (field.wraps_item()) {
@@ -181,6 +180,20 @@ class PathFinder {
         if (equal_any_case(own, name))
           descend(onward(route, inner, step), path.substr(1 + name.size()), subscripts);
       });
+    }
+  }
+
+  /// `body.length` is that field of any case, and `body.Header.length` of the case `Header` alone.
+  void take_cases(const Route& route, std::string_view path, std::span<const ExprPtr> subscripts) {
+    const std::size_t before = routes_.size();
+    for (const Field* choice : route.field->inner)
+      descend(onward(route, *choice, {{Way::choice, choice}}), path, subscripts);
+    if (routes_.size() > before || !path.starts_with('.')) return;
+    const std::string_view name = path.substr(1, path.find('.', 1) - 1);
+    for (const Field* choice : route.field->inner) {
+      if (choice->heading() != nullptr && equal_any_case(choice->heading()->heading, name))
+        descend(onward(route, *choice, {{Way::choice, choice}}), path.substr(1 + name.size()),
+                subscripts);
     }
   }
 

@@ -53,7 +53,7 @@ std::set<const Type*> used_types(const std::vector<const Description*>& descript
 Records make_records(const std::vector<const Description*>& descriptions, const Headings& headings,
                      std::map<const Field*, std::string> values_left_out) {
   Records records{.values_left_out = std::move(values_left_out)};
-  Vocabulary vocabulary;
+  Vocabulary vocabulary{headings};
   for (const auto& [field, why] : records.values_left_out) vocabulary.left_out.insert(field);
   for (const Description* description : descriptions) {
     for (const Type& type : description->types) {
@@ -69,7 +69,7 @@ Records make_records(const std::vector<const Description*>& descriptions, const 
         if (vocabulary.left_out.contains(&field)) continue;
         if (field.role == Field::Role::parameter && parameter_name(field) == field.id) continue;
         try {
-          record.rows.push_back(row_of(field, headings, defaults, vocabulary));
+          record.rows.push_back(row_of(field, defaults, vocabulary));
         } catch (const Error& error) {
           if (!field.value) errors.emplace(&type, error);
           if (field.value) records.values_left_out[&field] = error.message;

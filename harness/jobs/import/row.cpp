@@ -28,10 +28,9 @@ std::optional<Int> alignment_of(const Syntax& size) {
 
 class RowMaker {
  public:
-  RowMaker(const Field& field, const Headings& headings, const PageDefaults& defaults,
-           Vocabulary& vocabulary)
+  RowMaker(const Field& field, const PageDefaults& defaults, Vocabulary& vocabulary)
       : field_(field),
-        headings_(headings),
+        headings_(vocabulary.headings),
         defaults_(defaults),
         translator_(*field.owner, vocabulary),
         row_{&field} {}
@@ -410,9 +409,8 @@ std::string parameter_name(const Field& parameter) {
   return has_value ? '_' + parameter.id : parameter.id;
 }
 
-Row row_of(const Field& field, const Headings& headings, const PageDefaults& defaults,
-           Vocabulary& vocabulary) {
-  return RowMaker(field, headings, defaults, vocabulary).make();
+Row row_of(const Field& field, const PageDefaults& defaults, Vocabulary& vocabulary) {
+  return RowMaker(field, defaults, vocabulary).make();
 }
 
 }  // namespace tor::ksy

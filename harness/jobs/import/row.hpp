@@ -55,7 +55,6 @@ struct PageDefaults {
 std::string parameter_name(const Field& parameter);
 
 /// Throws Error.
-Row row_of(const Field& field, const Headings& headings, const PageDefaults& defaults,
-           Vocabulary& vocabulary);
+Row row_of(const Field& field, const PageDefaults& defaults, Vocabulary& vocabulary);
 
 }  // namespace tor::ksy

@@ -409,9 +409,17 @@ Term Translator::field_of(const Term& record, const Field& field) {
   const bool is_around = record.field == nullptr;
   const bool is_plain =
       record.text.empty() || (is_around && !any_has_field(record.between, field.id));
+  // After a cast, the case is named if another case has a field of that name too.
+  const auto is_rival = [&](const TypeUse& use) {
+    return use.record != nullptr && use.record != field.owner &&
+           use.record->find(field.id) != nullptr;
+  };
+  const bool names_case =
+      !is_around && record.types.size() == 1 && std::ranges::any_of(record.field->types, is_rival);
+  const std::string step = names_case ? vocabulary_.headings.of(field.owner) + '.' : "";
   if (is_around) (record.is_current ? uses.own : uses.outer).insert(&field);
   Term term{.kind = field.repeat == Field::Repeat::no ? kind_of_item(field) : TermKind::array,
-            .text = is_plain ? field.id : record.text + '.' + field.id,
+            .text = is_plain ? field.id : record.text + '.' + step + field.id,
             .field = &field,
             .holder = std::make_shared<Term>(record),
             .names = field.names,

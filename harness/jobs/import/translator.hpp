@@ -3,12 +3,14 @@
 #include <map>
 #include <set>
 
+#include "harness/jobs/import/headings.hpp"
 #include "harness/jobs/import/term.hpp"
 
 namespace tor::ksy {
 
 /// What the translations of all rows share.
 struct Vocabulary {
+  const Headings& headings;
   std::set<std::string, std::less<>>
       ids;                          ///< Of every field, since one can hide a word of the language.
   std::set<const Field*> left_out;  ///< Values that have no row, so are spelt out where used.
