@@ -147,7 +147,11 @@ class PageFormat final : private Compiled, public Format {
                });
       });
     });
-    if (!covers || built_in_ != other.built_in_ || !locations_.empty() || !other.locations_.empty())
+    // A page that starts with the other's root has its constants by design, and --as chooses.
+    const bool is_built_on = std::ranges::count(plan.page->sources, &other.root_table()) > 0 ||
+                             std::ranges::count(other.plan.page->sources, &root_table()) > 0;
+    if (!covers || is_built_on || built_in_ != other.built_in_ || !locations_.empty() ||
+        !other.locations_.empty())
       return;
     marks_.front().field->source.fail(
         "Value",

@@ -26,7 +26,7 @@ class Import : public GuardTest {
   std::string edited(const std::string& file, const std::string& from,
                      const std::string& to) const {
     tor_ok("export a.bin --out rows" + as_demo);
-    edit("rows/a.bin/" + file, from, to);
+    edit("rows/a.bin.demo/" + file, from, to);
     tor_ok("build rows --out built");
     return to_hex(as_bytes(read("built/a.bin")));
   }
@@ -54,7 +54,7 @@ enums:
 )",
                             "444d01 10 0004 6f78");
   EXPECT_EQ(tree,
-            Json::parse(R"({"magic":"444d01","kind":"bow","total":4,"len_name":2,"name":"ox"})"));
+            Json::parse(R"({"magic":"444d01","kind":"bow","total":4,"name":"ox","len_name":2})"));
   EXPECT_EQ(edited("demo.json", "\"ox\"", "\"oxen\""), "444d011000066f78656e");
   EXPECT_TRUE(refuses("444d02 10 0004 6f78"));
 }
@@ -155,6 +155,25 @@ types:
   EXPECT_EQ(tree["ended"], Json::parse(R"({"a":5,"b":6})"));
 }
 
+TEST_F(Import, AValueThatChoosesARecordIsAViewOfIt) {
+  const std::string body = R"(
+seq:
+  - {id: width, type: u1}
+  - {id: plain, type: wrapper, if: width == 1}
+  - {id: masked, size: 2, process: xor(0xFF), type: wrapper, if: width == 2}
+instances:
+  either: {value: 'width == 1 ? plain : masked'}
+types:
+  wrapper:
+    seq: [{id: inner, type: inner, parent: _parent}]
+  inner:
+    seq: [{id: bytes, size: _parent.width}]
+)";
+  EXPECT_EQ(tree_of(body, "01 07")["either"]["inner"]["bytes"].string(), "07");
+  EXPECT_EQ(tree_of(body, "02 07 08")["either"]["inner"]["bytes"].string(), "f8f7");
+  EXPECT_TRUE(tree_of(body, "03")["either"].is_null());
+}
+
 TEST_F(Import, ValidAndAChosenByteOrderRefuseWhatKaitaiRefuses) {
   const Json tree = tree_of(R"(
 seq:
@@ -180,7 +199,8 @@ enums:
 TEST_F(Import, WritesAPageForEachImportAndMakesVarintsNative) {
   write("lib/common/vlq_base128_le.ksy",
         "meta: {id: vlq_base128_le}\nseq: [{id: groups, size: 1}]\ninstances: {value: {value: 0}}");
-  write("src/part.ksy", "meta: {id: part, endian: be}\nseq: [{id: word, type: u2}]");
+  write("src/part.ksy",
+        "meta: {id: part, endian: be}\nseq: [{id: magic, contents: PART}, {id: word, type: u2}]");
   write("src/zip.ksy", R"(
 meta: {id: zip, imports: [part, /common/vlq_base128_le]}
 seq:
@@ -195,12 +215,12 @@ seq:
   EXPECT_EQ(result["format"].string(), "zip_ksy");
   EXPECT_EQ(result["pages"],
             Json::parse(R"(["pages/formats/zip_ksy.md","pages/formats/part.md"])"));
-  write("a.bin", "\x01\x02\x01x");
+  write("a.bin", "PART\x01\x02\x01x");
   tor_ok("export a.bin --out rows --docs pages --as zip_ksy");
-  EXPECT_THAT(read("rows/a.bin/zip.json"), HasSubstr("258"));
-  edit("rows/a.bin/zip.json", "\"x\"", '"' + std::string(300, 'x') + '"');
+  EXPECT_THAT(read("rows/a.bin.zip_ksy/zip.json"), HasSubstr("258"));
+  edit("rows/a.bin.zip_ksy/zip.json", "\"x\"", '"' + std::string(300, 'x') + '"');
   tor_ok("build rows --out built");
-  EXPECT_EQ(read("built/a.bin"), "\x01\x02\xAC\x02" + std::string(300, 'x'));
+  EXPECT_EQ(read("built/a.bin"), "PART\x01\x02\xAC\x02" + std::string(300, 'x'));
 }
 
 TEST_F(Import, CreditsAndDocsStayProse) {

@@ -153,8 +153,10 @@ void read_field(const Yaml& node, Field field, Type& type) {
   field.takes_rest = flag_of(node, "size-eos", false);
   if (field.size && field.takes_rest) field.place.fail("expected size or size-eos, found both");
   if (const Yaml* parent = node.find("parent")) {
-    if (parent->text() != "false") parent->place.fail("a page cannot give a record another parent");
-    field.has_parent = false;
+    field.has_parent = parent->text() != "false";
+    field.skips_parent = parent->text() == "_parent";
+    if (field.has_parent && !field.skips_parent)
+      parent->place.fail("a page cannot give a record this parent");
   }
   if (const Yaml* mark = node.find("terminator")) field.terminator = byte_of(*mark);
   if (const Yaml* pad = node.find("pad-right")) field.pad = byte_of(*pad);

@@ -62,6 +62,7 @@ struct Field {
   std::optional<Syntax> value, condition, position, stream, size, process;
   bool takes_rest = false;
   bool has_parent = true;
+  bool skips_parent = false;  ///< `parent: _parent`
   Repeat repeat = Repeat::no;
   std::optional<Syntax> repetition;  ///< The count, or the test that ends it.
 

@@ -49,7 +49,7 @@ Headings::Headings(const std::list<Description>& descriptions) {
       if (type.order_selector) add(&type.order_cases, "byte_orders", type.name + "_byte_orders");
       for (const Field& field : type.fields) {
         const std::string id = type.name + '_' + field.id;
-        if (field.selector) add(&field, id, id + "_cases");
+        if (field.selector || field.value) add(&field, id, id + "_cases");
       }
     }
   }

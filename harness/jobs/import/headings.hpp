@@ -13,7 +13,7 @@ class Headings {
 
   const std::string& page(const Description& description) const { return pages_.at(&description); }
 
-  /// `table` is a Type, an Enum, a Field with a switch, or the `order_cases` of a Type.
+  /// `table` is a Type, an Enum, a Field that may have cases, or the `order_cases` of a Type.
   const std::string& of(const void* table) const { return tables_.at(table).heading; }
 
   /// The same, with its page in front if that is not the page of `user`.

@@ -61,7 +61,7 @@ class RowSorter {
     }
     placed_.insert(at);
     // An instance that tells the `seq` how to go on looks at bytes that the `seq` will read.
-    sorted_.emplace_back(rows_[at]).is_view = steers_seq && rows_[at].position;
+    sorted_.emplace_back(rows_[at]).is_view |= steers_seq && rows_[at].position;
   }
 
   const std::vector<Row>& rows_;

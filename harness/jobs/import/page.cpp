@@ -122,7 +122,9 @@ class PageWriter {
     const PageDefaults defaults(description_);
     paragraph(defaults.is_big ? "Byte order: big" : "Byte order: little");
     if (!defaults.has_big_bits) paragraph("Bit order: little");
-    if (!defaults.encoding.empty()) paragraph("Encoding: " + defaults.encoding);
+    if (defaults.encoding.empty()) return;
+    origin_ = {defaults.encoding_place};
+    paragraph("Encoding: " + defaults.encoding);
   }
 
   /// Leaves out each column that is empty, but for those that `kept` names.
@@ -166,7 +168,7 @@ class PageWriter {
     if (!record.known_orders.empty())
       write_cases(&type.order_cases, {{record.known_orders, "nothing", type.place}});
     for (const Row& row : record.rows) {
-      if (!row.cases.empty()) write_cases(row.field, row.cases);
+      if (!row.cases.empty()) write_cases(row.field, row.cases, row.field);
     }
   }
 
@@ -196,11 +198,12 @@ class PageWriter {
     write_table({"Offset", "Size", "Type", "Name", "Value", "Meaning"}, std::move(lines), kept);
   }
 
-  void write_cases(const void* table, const std::vector<CaseRow>& cases) {
+  void write_cases(const void* table, const std::vector<CaseRow>& cases,
+                   const Field* field = nullptr) {
     std::vector<Line> lines;
     lines.reserve(cases.size());
     for (const CaseRow& one : cases)
-      lines.push_back({{code_cell(one.labels), code_cell(one.type)}, {one.place}});
+      lines.push_back({{code_cell(one.labels), code_cell(one.type)}, {one.place, field}});
     paragraph("## " + headings_.of(table));
     write_table({"Case", "Type"}, std::move(lines));
   }

@@ -32,6 +32,7 @@ class RowMaker {
       : field_(field),
         headings_(vocabulary.headings),
         defaults_(defaults),
+        vocabulary_(vocabulary),
         translator_(*field.owner, vocabulary),
         row_{&field} {}
 
@@ -39,8 +40,7 @@ class RowMaker {
     if (field_.value) {
       const Term value = translator_.term(*field_.value);
       if (value.kind == Term::Kind::list) field_.place.fail("a page's expressions have no lists");
-      if (value.kind >= Term::Kind::record)
-        field_.place.fail("it only names a record, an array or a stream");
+      if (value.kind >= Term::Kind::record) return view_of(value);
       row_.type = "let" + names(field_.names != nullptr ? field_.names : value.names);
       // A let that is just a field would take on its names, which `.to_i` drops.
       const bool drops_names =
@@ -66,6 +66,37 @@ class RowMaker {
   }
 
  private:
+  /// A let cannot be a record. So a value that names one, or chooses between two, reads it again.
+  Row view_of(const Term& value) {
+    const bool is_choice = value.kind == Term::Kind::choice;
+    const auto type_of = [&](const Term& record) {
+      if (record.kind != Term::Kind::record || record.field == nullptr ||
+          !record.holder->is_current || record.field->role != Field::Role::sequential ||
+          record.field->repeat != Field::Repeat::no || record.field->terminator ||
+          record.field->pad || field_.condition) {
+        field_.place.fail("it only names a record, an array or a stream");
+      }
+      return RowMaker(*record.field, defaults_, vocabulary_).layout();
+    };
+    const auto ask = [&](std::string_view function) {
+      return is_choice ? choice_term(value.parts[0], call_term(function, value.parts[1]),
+                                     call_term(function, value.parts[2]))
+                       : call_term(function, value);
+    };
+    if (is_choice) {
+      row_.cases = {{"0", type_of(value.parts[2]), field_.place},
+                    {"other", type_of(value.parts[1]), field_.place}};
+    }
+    row_.type = is_choice ? fmt::format("{} by ({})", headings_.of(&field_), value.parts[0].text)
+                          : type_of(value);
+    row_.type += " if " + binary_term(ask("size"), ">", number_term(0)).text;
+    row_.size = ask("size").text;
+    row_.position = ask("offset");
+    row_.is_view = true;
+    row_.uses = std::move(translator_.uses);
+    return std::move(row_);
+  }
+
   /// Kaitai also uses an instance of no bytes to call a type as a function.
   void locate() {
     const bool is_empty = field_.is_delimited()
@@ -372,6 +403,7 @@ class RowMaker {
   const Field& field_;
   const Headings& headings_;
   const PageDefaults& defaults_;
+  Vocabulary& vocabulary_;
   Translator translator_;
   Row row_;
   std::optional<Term> size_;
@@ -397,7 +429,9 @@ PageDefaults::PageDefaults(const Description& description)
       if (std::ranges::count(field.types, UseKind::text, &TypeUse::kind) == 0 ||
           !is_identifier(word))
         continue;
-      if (++counts[word] > counts[encoding]) encoding = word;
+      if (++counts[word] <= counts[encoding]) continue;
+      encoding = word;
+      encoding_place = field.place;
     }
   }
 }

@@ -48,6 +48,7 @@ struct PageDefaults {
   bool has_big_bits = true;
   bool has_chosen_order = false;  ///< Somewhere, so a number that has its own order must say so.
   std::string encoding;
+  Place encoding_place;  ///< Of a field that has it.
 };
 
 /// Its name after `Takes:`. A parameter is not shown, so one that has a value gets another name

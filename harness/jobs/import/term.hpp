@@ -33,6 +33,7 @@ struct Term {
   std::string label;  ///< The name of a constant among those.
 
   bool is_current = false;       ///< It is the record of the row.
+  bool has_path = true;          ///< Else only a plain name can find its fields.
   bool is_outer = false;         ///< It is reached by `parent` or `root`.
   bool is_linear = true;         ///< A writer could solve it for a field.
   bool uses_cursor = false;      ///< So it means something else in another row.

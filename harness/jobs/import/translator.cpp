@@ -409,6 +409,8 @@ Term Translator::field_of(const Term& record, const Field& field) {
   const bool is_around = record.field == nullptr;
   const bool is_plain =
       record.text.empty() || (is_around && !any_has_field(record.between, field.id));
+  if (!is_plain && !record.has_path)
+    field.place.fail("\"parent\" leads here past a field of the same name");
   // After a cast, the case is named if another case has a field of that name too.
   const auto is_rival = [&](const TypeUse& use) {
     return use.record != nullptr && use.record != field.owner &&
@@ -464,12 +466,19 @@ Term Translator::parent_of(const Term& record, const Place& place) const {
   Term parent{.kind = TermKind::record,
               .text = (record.text.empty() ? "" : record.text + '.') + word("parent"),
               .between = record.between,
+              .has_path = record.has_path,
               .is_outer = true};
   for (const Type* type : record.types) {
     parent.between.push_back(type);
     for (const Field* user : type->users) {
-      if (user->has_parent && std::ranges::count(parent.types, user->owner) == 0)
-        parent.types.push_back(user->owner);
+      if (user->skips_parent) {
+        parent.between.push_back(user->owner);
+        parent.has_path = false;
+      }
+      for (const Field* holder : user->skips_parent ? user->owner->users : std::vector{user}) {
+        if (holder->has_parent && std::ranges::count(parent.types, holder->owner) == 0)
+          parent.types.push_back(holder->owner);
+      }
     }
   }
   return parent;
@@ -497,6 +506,7 @@ Term Translator::stream_of(const Term& record, const Place& place) {
     scope.record.types = {field->owner};
     return field->stream ? translate(*field->stream, scope) : stream_of(*record.holder, place);
   }
+  if (!record.has_path) place.fail("a page cannot find the stream of this parent");
   Term stream = record;
   stream.kind = TermKind::stream;
   const Type& root = type_.description->root();
