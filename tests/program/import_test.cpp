@@ -141,12 +141,16 @@ seq:
   - {id: hidden, size: 2, process: xor(0xFF), type: pair}
   - {id: turned, size: 1, process: ror(1)}
   - {id: ended, terminator: 0, type: pair}
+  - {id: three, size: 3}
+instances:
+  largest: {value: three.max}
 types:
   pair:
     seq: [{id: a, type: u1}, {id: b, type: u1}]
 )",
-                            "612020 6200 00e90000 410a fefd 03 050600");
+                            "612020 6200 00e90000 410a fefd 03 050600 010902");
   EXPECT_EQ(tree["padded"].string(), "a");
+  EXPECT_EQ(tree["largest"].integer(), 9);
   EXPECT_EQ(tree["exact"].string(), std::string("b\0", 2));
   EXPECT_EQ(tree["wide"].string(), "é");
   EXPECT_EQ(tree["line"].string(), "410a");
@@ -281,6 +285,7 @@ TEST_F(Import, AnythingElseIsAnErrorByLineAndWritesNothing) {
       {"seq:\n  - {id: a, size: 1 +}", ":3: expected a name or a value"},
       {"seq:\n  - {id: a, type: strz, encoding: EBCDIC}", ":3: a page cannot say this"},
       {"seq: [{id: a, size: b}]\ninstances: {b: {value: b}}", ":3: \"b\" depends on itself"},
+      {"seq:\n- {id: a, type: b3}\n- {id: b, type: b5, if: not _io.eof}", ":4: a page cannot ask"},
       {"seq: []\nseq: []", ":3: the key \"seq\" is repeated"},
       {"seq: [\n}", ":3: not YAML"},
       {"seq: " + std::string(5000, '['), ":2: lists and maps lie more than 100 deep"},

@@ -37,6 +37,7 @@ class RowMaker {
         row_{&field} {}
 
   Row make() {
+    refuse_eof_among_bits();
     if (field_.value) {
       const Term value = translator_.term(*field_.value);
       if (value.kind == Term::Kind::list) field_.place.fail("a page's expressions have no lists");
@@ -66,6 +67,27 @@ class RowMaker {
   }
 
  private:
+  /// Kaitai is not at the end while the last byte has unread bits, but `rest` is then 0.
+  void refuse_eof_among_bits() const {
+    const auto is_bits = [](const Field& field) { return field.types[0].kind == UseKind::bits; };
+    Extent run;
+    for (const Field& field : field_.owner->fields) {
+      if (field.role != Field::Role::sequential) continue;
+      if (&field == &field_ && field.repeat != Field::Repeat::until) break;
+      const Extent own = is_bits(field) ? extent_of(field) : Extent{};
+      run = is_bits(field) ? Extent{run.least_bits + own.least_bits, run.is_fixed && own.is_fixed}
+                           : own;
+      if (&field == &field_) break;
+    }
+    if (run.is_fixed && run.least_bits % 8 == 0) return;
+    for (const Syntax* syntax : field_.expressions()) {
+      if (syntax->has([](const Syntax& part) {
+            return part.kind == Syntax::Kind::member && part.word == "eof";
+          }))
+        syntax->place.fail("a page cannot ask for _io.eof in the middle of a byte");
+    }
+  }
+
   /// A let cannot be a record. So a value that names one, or chooses between two, reads it again.
   Row view_of(const Term& value) {
     const bool is_choice = value.kind == Term::Kind::choice;

@@ -26,6 +26,15 @@ bool any_has_field(const std::vector<const Type*>& types, std::string_view id) {
   return std::ranges::any_of(types, [&](const Type* type) { return type->find(id) != nullptr; });
 }
 
+/// 0 unless it is a fixed number of bytes, and no more than are worth naming one by one.
+Int few_bytes_in(const Term& term) {
+  const Field* const field = term.field;
+  const bool is_plain =
+      field != nullptr && field->size && !field->terminator && !field->pad && !field->process;
+  const Int count = term.literal ? Int{term.literal->size()} : is_plain ? field->size->number : 0;
+  return term.kind == TermKind::bytes && count <= 16 ? count : 0;
+}
+
 Term fixed_size(const Extent& extent, const Place& place) {
   if (!extent.is_fixed) place.fail("this has no fixed size");
   return number_term(extent.bytes());
@@ -361,7 +370,14 @@ Term Translator::member_of_sequence(const Term& sequence, const Syntax& syntax) 
     return item_of(sequence,
                    id == "first" ? number_term(0) : binary_term(count, "-", number_term(1)),
                    syntax.place);
-  } else if ((id == "min" || id == "max") && sequence.field != nullptr &&
+  } else if ((id == "min" || id == "max") && few_bytes_in(sequence) > 1) {
+    // A page has these of an array and of some numbers, but not of bytes.
+    Term all = item_of(sequence, number_term(0), syntax.place);
+    for (Int at = 1; at < few_bytes_in(sequence); ++at)
+      all.text += ", " + item_of(sequence, number_term(at), syntax.place).text;
+    return call_term(id, all);
+  } else if ((id == "min" || id == "max") && sequence.kind == TermKind::array &&
+             sequence.field != nullptr &&
              item_of(sequence, count, syntax.place).kind == TermKind::number) {
     return call_term(id, sequence);
   }
@@ -384,7 +400,8 @@ Term Translator::value_of(const Term& record, const Field& field, const Place& p
   if (!cached->second) place.fail("\"{}\" depends on itself", field.id);
   const Term& value = *cached->second;
   const bool has_name = value.kind < TermKind::record && !vocabulary_.left_out.contains(&field);
-  const bool is_better = value.may_look_ahead || (wants_amount_ && value.is_linear);
+  const bool is_better = value.may_look_ahead || (value.literal && value.kind == TermKind::bytes) ||
+                         (wants_amount_ && value.is_linear);
   if (!has_name && value.uses_cursor) place.fail("\"{}\" is needed, but has no row", field.id);
   if (!has_name || (is_better && !value.uses_cursor)) {
     Scope scope{record};
