@@ -150,6 +150,8 @@ TEST(Varints, NeedNoFlagToSayThatTheyAreThere) {
 TEST(Probes, AreFoundWhereNoChangeOfOneByteBreaksTheRule) {
   for (const auto& [page, bytes] : std::vector<std::array<std::string, 2>>{
            {"#Root\n~~uleb~x", "05"},
+           {"#Root\n~1~Box via xor(1)~box\n#Box\n~~u8~start\nat start in entry~~hex[2]~x",
+            "00 '10'"},
            {"#Root\n~~u8~n\n~n~Box~box\n#Box\n~~vlq~x", "01 05"},
            {"#Root\n~~uleb~n\n~n~cstr~x", "02 'a' 00"},
            {"#Root\n~~decimal[2]~n\n~~char[n - 2]~x", "'13abcdefghijk'"},

@@ -188,5 +188,14 @@ TEST(Places, PiecesThatLayInOnePlaceShowNoAlignment) {
             blob_of("04 00 06 00 'y' 00 'x' 00"));
 }
 
+TEST(Places, APieceAtTheStartCountsOnce) {
+  const auto counted = [](std::string_view page, std::string_view bytes) {
+    return BriefFormat(page).read(bytes).root.tally.total();
+  };
+  EXPECT_EQ(counted("#Root\nat end - 1~~u8~length\n~~char[length]~text", "00"), 1U);
+  EXPECT_EQ(counted("#Root\n~~u8~start\nat start~~u8~again", "00"), 1U);
+  EXPECT_EQ(counted("#Root\n~~u8~start\nat start, overlapping~~u16~again", "00 07"), 2U);
+}
+
 }  // namespace
 }  // namespace tor::test

@@ -615,6 +615,47 @@ class Composer {
     });
   }
 
+  /// Arrays of numbers that give the offset and the size of each item of another array.
+  void parallel_arrays() {
+    const Text count = measure();
+    const Text heading = new_name('r');
+    const auto numbers = [&] {
+      const NumberType type = wide_types[random_.below(5)];  // Only words become columns.
+      const Text name = new_name();
+      return add({.type = type.word + '[' + count + ']', .name = name}, [=](Row& row, Out& out) {
+        for (Row& one : out.list(row, heading, 0, 3))
+          out.number(one, name, type, one.derived[name]);
+      });
+    };
+    const Text starts = numbers();
+    const Text sizes = numbers();
+    some_fields();
+    const Text name = new_name();
+    const Content item = record(
+        [&] {
+          const Content inner = any_record();
+          const Step put = sized(inner.write, sizes);
+          add({"at " + starts + "[index]", sizes + "[index]", inner.type, name},
+              [=](Row& row, Out& out) {
+                out.derive(row, starts, out.add_piece(row, name, *out.area, 1, false, put));
+              });
+        },
+        heading);
+    const Content items = counted(item, count);
+    add({.type = items.type}, items.write);
+  }
+
+  /// Fields that give the size and the offset of another, before or after it.
+  void described() {
+    const Text name = new_name();
+    const Text size = derived(pick(wide_types), "size(" + name + ")");
+    const Text start = new_name();
+    const Content inner = any_record();
+    then([=](Row& row, Out& out) { out.derive(row, start, out.here()); });
+    add({.type = inner.type, .name = name}, sized(inner.write, size));
+    derived(pick(wide_types), "offset(" + name + ")", start);
+  }
+
   void checksummed() {
     const Checksum sum = pick(checksums);
     const Text name = new_name();
@@ -737,6 +778,22 @@ class Composer {
     add({.size = size, .type = inner.type}, sized(inner.write, size));
   }
 
+  /// A substream that is read from its end.
+  void footer() {
+    const Text size = measure();
+    const Text name = new_name();
+    const Text length = new_name();
+    const Content inner = record([&] {
+      add({.offset = "at end - 2", .type = "u16", .name = length}, [](Row&, Out&) {});
+      add({.type = "char[" + length + "]", .name = name}, [=](Row& row, Out& out) {
+        out.bytes += text_bytes(row, out, name, charsets.front());
+        out.number(row, length, wide_types.front(), out.size());
+      });
+    });
+    add({.size = size, .type = "substream " + inner.type},
+        sized(in_substream(name, inner.write), size));
+  }
+
   void any_field() {
     using Feature = void (Composer::*)();
     if (one_in(8)) return void(stored(pick(wide_types)));
@@ -746,7 +803,8 @@ class Composer {
       features.insert(features.end(),
                       {&Composer::pool, &Composer::pieces_to_next, &Composer::heads_and_bodies,
                        &Composer::checksummed, &Composer::bit_stream, &Composer::viewed,
-                       &Composer::box_with_slack, &Composer::text_up_to_a_place});
+                       &Composer::box_with_slack, &Composer::parallel_arrays, &Composer::described,
+                       &Composer::footer, &Composer::text_up_to_a_place});
     }
     (this->*pick(features))();
   }

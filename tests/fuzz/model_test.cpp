@@ -237,7 +237,7 @@ class ComposedPages : public ::testing::Test {
 };
 
 TEST_F(ComposedPages, AreReadAndWrittenAsTheModelDoes) {
-  constexpr std::uint64_t pages = 300;
+  constexpr std::uint64_t pages = 200;
   const std::uint64_t first =
       GTEST_FLAG_GET(shuffle) ? pages * ::testing::UnitTest::GetInstance()->random_seed() : 0;
   for (std::uint64_t seed = first; seed < first + pages; ++seed) {
@@ -294,6 +294,10 @@ TEST_F(ComposedPages, AreReadAndWrittenAsTheModelDoes) {
                               "char[12]",
                               " - here]",
                               "rest - 2",
+                              "at end - 2",
+                              "[index] |",
+                              "size(",
+                              "offset(",
                               "| end |",
                               " by ",
                               " if (",

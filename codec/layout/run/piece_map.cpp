@@ -46,6 +46,9 @@ PieceMap::Remainder PieceMap::finish(const ReadArea& area, bool to_the_end, Rule
     const auto [offset, size] = piece.extent;
     const model::Place& place = piece.field->place;
     if (std::exchange(previous, offset) != offset) sizes.clear();
+    // Only now is it known whether a piece at 0 has counted bytes that the content has too.
+    if (offset == 0 && size == content.extent.size)
+      found.correction += {-piece.tally.typed, -piece.tally.derived, -piece.tally.carried};
     if (!sizes.insert(size).second) continue;
     if (offset < last->end()) {
       const bool is_suffix =

@@ -66,7 +66,6 @@ struct ReadArea {
   Spot start;
   const Field* field = nullptr;  ///< Null for the entry.
   std::size_t row = 0;
-  bool has_content = true;  ///< Whether its first bytes belong to no piece.
   std::size_t content_size = 0;
 
   // As Outline::Item has them.

@@ -82,8 +82,7 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
   const std::size_t start = is_inside ? static_cast<std::size_t>(offset) : area_size;
   if (field.place.to_next)
     limit = area.pieces.next_after(start, plan_.sizes[field].least == 0, area_size);
-  const bool is_first =
-      !field.in_view && (start > 0 || !area.has_content) && area.pieces.begin(start);
+  const bool is_first = !field.in_view && area.pieces.begin(start);
   cursor_ = {.source = area.bytes,
              .area = &area,
              .at = start,

@@ -27,7 +27,6 @@ void PageReader::read_substream(const Field& field) {
       .start = start,
       .field = &field,
       .row = context_.row.index,
-      .has_content = plan_.sizes[content].fixed != 0U && !content.is_scattered(),
       .payload = transform != nullptr ? outliner_.add_payload(bytes) : outer.area->payload,
       .offset_in_payload = transform != nullptr ? 0 : outer.area->offset_in_payload + outer.at});
   const std::size_t slot = plan_.slots[field].area;

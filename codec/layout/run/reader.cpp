@@ -50,7 +50,6 @@ PageReader::PageReader(const Plan& plan, const std::vector<const Schema*>& schem
       // More than any sound page takes, unless pieces share their bytes or items have none.
       free_steps_(16 * in.all().size()) {
   areas_.front().bytes = in.all();
-  areas_.front().has_content = plan.sizes[plan.root()].fixed != 0U;
   // What is reserved counts against the limit on rows, of which this must stay a small part.
   constexpr std::size_t largest_forecast = 1 << 20;
   if (cursor_.limit <= largest_forecast)

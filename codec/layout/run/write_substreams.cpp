@@ -158,9 +158,7 @@ bool PageWriter::fill(WriteArea& area) {
     return false;
   }
   join_fragments(area, solver_, guesses_, /*consumes=*/false);
-  if (damaged_.size > 0 && damaged_.fragment->area == &area)
-    area.plain.data()[static_cast<std::size_t>(*damaged_.fragment->position) + damaged_.offset] ^=
-        damage_.bits;
+  flip_damaged(area);
   return true;
 }
 

@@ -71,6 +71,7 @@ void PageWriter::run() {
   if (guesses_.are_right()) join_fragments(entry, solver_, guesses_, /*consumes=*/true);
   if (!guesses_.are_right()) return;
   solver_.throw_if_failed();
+  flip_damaged(entry);
   out_.buffer() = std::move(entry.plain);
   count_bytes();
 }
@@ -188,6 +189,12 @@ void PageWriter::write_sized(const Field& field, const Row& holder) {
     const bool is_last = damage_.fault == Damage::Fault::last_byte || size() == start;
     damaged_ = {&fragment(), is_last ? size() - 1 : start, 1};
   }
+}
+
+void PageWriter::flip_damaged(WriteArea& area) const {
+  if (damaged_.size == 0 || damaged_.fragment->area != &area) return;
+  area.plain.data()[static_cast<std::size_t>(*damaged_.fragment->position) + damaged_.offset] ^=
+      damage_.bits;
 }
 
 void PageWriter::add_damage(const Field& field, Damage::Fault fault, std::size_t count) {

@@ -15,7 +15,7 @@ namespace tor::layout {
 /// any checksum of its stream, come out right.
 struct Damage {
   enum class Fault {
-    first_byte,  ///< `bits` are flipped there, before any transform. Only inside a substream.
+    first_byte,  ///< `bits` are flipped there, before any transform.
     last_byte,
     too_long,   ///< A varint gets more bytes than any number has.
     left_over,  ///< Its Size takes in one more byte, which is `bits`.
@@ -87,6 +87,7 @@ class PageWriter {
   void write_now(const Field& field);
   bool is_present(const Field& field);
   void write_placed(const Field& field, const Row& holder);
+  void flip_damaged(WriteArea& area) const;
   void add_damage(const Field& field, Damage::Fault fault, std::size_t count);
   void write_sized(const Field& field, const Row& holder);
   void write_content(const Field& field, const Row& holder);
