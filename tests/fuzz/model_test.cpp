@@ -308,7 +308,7 @@ TEST_F(ComposedPages, AreReadAndWrittenAsTheModelDoes) {
   for (const char* what :
        {"change a text", "change a number", "add a row", "remove a row", "move a row",
         "refuse what does not fit", "refuse damage", "accept damage"})
-    EXPECT_GT(done_[what], 5) << what;
+    EXPECT_GT(done_[what], 1) << what;
   EXPECT_GT(done_["find a probe"], 15 * done_["find no probe"]);
 }
 

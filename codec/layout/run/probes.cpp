@@ -111,6 +111,17 @@ class ProbeSearch {
     }
   }
 
+  /// Over the bytes that follow a varint, or where those are too few, before it.
+  void offer_too_long(const Field& field, const Range& range) {
+    constexpr std::size_t enough = 17;
+    if (!done_ && is_spelt(field) && range.offset + enough <= node_.length) {
+      Bytes endless(node_.consumed());
+      std::fill_n(endless.data() + range.offset, enough, 0xFF);
+      offer(endless, false);
+    }
+    offer_written({&field, Fault::too_long, 0xFF});
+  }
+
   /// Whether it is a varint or a number in text, whose bytes lie in the entry as they are.
   static bool is_spelt(const Field& field) {
     return field.kind == Kind::number && field.number().form >= NumberForm::varint &&
@@ -163,7 +174,7 @@ class ProbeSearch {
                           (field.kind == Kind::bytes && !field.in_view && !is_transformed(field));
     if (!is_overlap_ && has_value && is_plain && range.size > 0) damage_value(field, range);
     if (!is_overlap_ && field.kind == Kind::number && field.number().form == NumberForm::varint)
-      offer_written({&field, Fault::too_long, 0xFF});
+      offer_too_long(field, range);
     if (!is_overlap_ && !is_plain && (has_value || field.kind == Kind::number))
       offer_changed(field, range);
     if (!is_overlap_ && field.transform() != nullptr && field.transform()->compression()) {
