@@ -110,6 +110,20 @@ types:
   EXPECT_EQ(body(2).string(), "77");
 }
 
+TEST_F(Import, AnEarlierFieldOfTheSameNameDoesNotHideTheParents) {
+  const Json tree = tree_of(R"(
+seq: [{id: start, type: u1}, {id: outer, type: outer}]
+types:
+  outer:
+    seq: [{id: inner, type: inner}, {id: start, type: u1}]
+  inner:
+    instances:
+      found: {pos: _parent.start, type: u1}
+)",
+                            "02 03 0a 0b");
+  EXPECT_EQ(tree["outer"]["inner"]["found"].integer(), 11);
+}
+
 TEST_F(Import, ExpressionsKeepKaitaisMeaning) {
   const Json tree = tree_of(R"(
 seq:

@@ -4,6 +4,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/import/extent.hpp"
+#include "harness/jobs/import/value_cell.hpp"
 
 namespace tor::ksy {
 namespace {
@@ -56,7 +57,9 @@ class RowMaker {
     } else {
       if (field_.role == Field::Role::instance) locate();
       row_.type = layout();
-      row_.value = constraint();
+      row_.value = value_cell(field_, translator_);
+      if (!row_.value.empty() && !row_.loss.empty())
+        field_.place.fail("its value cannot be checked, as {}", row_.loss);
     }
     if (field_.condition) {
       const Term test = translator_.term(*field_.condition);
@@ -355,7 +358,7 @@ class RowMaker {
         other = one;
         continue;
       }
-      one.labels = constant_cell(translator_.amount(*use.label), selector);
+      one.labels = constant_cell(translator_.amount(*use.label), selector, translator_);
       if (one.labels.empty()) use.label->place.fail("a page's cases must be constants");
       const auto same = std::ranges::find(row_.cases, one.type, &CaseRow::type);
       if (same == row_.cases.end()) {
@@ -375,51 +378,6 @@ class RowMaker {
     if (use.kind != UseKind::text && use.kind != UseKind::opaque)
       return plain_type(use) + (use.is_whole_number() ? names(field_.names) : "");
     return string_type(use, false) + encoding(use);
-  }
-
-  /// As a Case or a Value spells it. Empty if it is no constant.
-  std::string constant_cell(const Term& constant, const Term& subject) const {
-    if (constant.constant) return translator_.label_for(constant, subject);
-    if (!constant.literal) return {};
-    return constant.kind == Term::Kind::text ? constant.text : bytes_cell(*constant.literal);
-  }
-
-  /// The Value cell: constants or a range where those will do, and otherwise a check.
-  std::string constraint() {
-    if (field_.any_of.empty() && !field_.least && !field_.most && !field_.test &&
-        !field_.must_be_named)
-      return {};
-    if (!row_.loss.empty()) field_.place.fail("its value cannot be checked, as {}", row_.loss);
-    const Term item = translator_.current_item(field_);
-    if (item.kind == Term::Kind::real) field_.place.fail("a page cannot check a fraction");
-    std::vector<Term> allowed;
-    allowed.reserve(field_.any_of.size());
-    for (const Syntax& one : field_.any_of) allowed.push_back(translator_.amount(one));
-    if (field_.must_be_named) {
-      if (field_.names == nullptr) field_.place.fail("in-enum needs an enum");
-      for (const Enum::Member& one : field_.names->members)
-        allowed.push_back(enum_term(*field_.names, one));
-    }
-    std::vector<Term> tests;
-    std::vector<std::string> constants;
-    for (const Term& one : allowed) {
-      const Term equal = translator_.compared(item, "==", one);
-      tests = {tests.empty() ? equal : binary_term(tests[0], "or", equal)};
-      constants.push_back(constant_cell(one, item));
-    }
-    const Term least = field_.least ? translator_.amount(*field_.least) : Term{};
-    const Term most = field_.most ? translator_.amount(*field_.most) : Term{};
-    if (field_.least) tests.push_back(translator_.compared(item, ">=", least));
-    if (field_.most) tests.push_back(translator_.compared(item, "<=", most));
-    if (field_.test) tests.push_back(translator_.test_of(field_, *field_.test));
-    if (!field_.selector && tests.size() == 2 && least.constant && most.constant)
-      return least.text + ".." + most.text;
-    if (!field_.selector && tests.size() == 1 && !allowed.empty() &&
-        std::ranges::count(constants, "") == 0)
-      return join(constants, ", ");
-    for (std::size_t at = 1; at < tests.size(); ++at)
-      tests[0] = binary_term(tests[0], "and", tests[at]);
-    return tests.empty() ? "" : "check " + tests[0].text;
   }
 
   const Field& field_;

@@ -9,30 +9,13 @@
 namespace tor::ksy {
 namespace {
 
-using TermKind = Term::Kind;
-
-TermKind kind_of_item(const Field& field) {
-  const auto has = [&](TypeUse::Kind kind) {
-    return std::ranges::count(field.types, kind, &TypeUse::kind) > 0;
-  };
-  return has(TypeUse::Kind::record) || has(TypeUse::Kind::opaque) ? TermKind::record
-         : has(TypeUse::Kind::text)                               ? TermKind::text
-         : has(TypeUse::Kind::bytes)                              ? TermKind::bytes
-         : has(TypeUse::Kind::real)                               ? TermKind::real
-                                                                  : TermKind::number;
-}
-
-bool any_has_field(const std::vector<const Type*>& types, std::string_view id) {
-  return std::ranges::any_of(types, [&](const Type* type) { return type->find(id) != nullptr; });
-}
-
 /// 0 unless it is a fixed number of bytes, and no more than are worth naming one by one.
 Int few_bytes_in(const Term& term) {
   const Field* const field = term.field;
   const bool is_plain =
       field != nullptr && field->size && !field->terminator && !field->pad && !field->process;
   const Int count = term.literal ? Int{term.literal->size()} : is_plain ? field->size->number : 0;
-  return term.kind == TermKind::bytes && count <= 16 ? count : 0;
+  return term.kind == Term::Kind::bytes && count <= 16 ? count : 0;
 }
 
 Term fixed_size(const Extent& extent, const Place& place) {
@@ -43,7 +26,8 @@ Term fixed_size(const Extent& extent, const Place& place) {
 /// A page compares the bytes of two texts, and Kaitai their characters.
 void require_comparable(const Term& left, const Syntax& syntax, const Term& right) {
   const auto encoding_of = [](const Term& term) {
-    const bool is_read = term.kind == TermKind::text && term.field != nullptr && !term.field->value;
+    const bool is_read =
+        term.kind == Term::Kind::text && term.field != nullptr && !term.field->value;
     const std::string word = is_read ? encoding_word(term.field->encoding) : "";
     return word == "ascii" || word == "utf8" ? "" : word;
   };
@@ -57,13 +41,14 @@ void require_comparable(const Term& left, const Syntax& syntax, const Term& righ
 /// `(a ? b : c).x` is `a ? b.x : c.x`, which a page can say.
 template <class Apply>
 Term on_each_choice(const Term& term, const Apply& apply) {
-  if (term.kind != TermKind::choice) return apply(term);
+  if (term.kind != Term::Kind::choice) return apply(term);
   return choice_term(term.parts[0], on_each_choice(term.parts[1], apply),
                      on_each_choice(term.parts[2], apply));
 }
 
 Term cast(Term term, const Syntax& syntax, const Type& scope) {
-  const Type* const type = term.kind == TermKind::record ? find_type(scope, syntax.word) : nullptr;
+  const Type* const type =
+      term.kind == Term::Kind::record ? find_type(scope, syntax.word) : nullptr;
   if (type != nullptr) term.types = {type};
   return term;
 }
@@ -85,7 +70,7 @@ std::string encoding_word(std::string_view encoding) {
 Translator::Translator(const Type& type, Vocabulary& vocabulary)
     : type_(type),
       vocabulary_(vocabulary),
-      current_{.kind = TermKind::record, .types = {&type}, .is_current = true} {}
+      current_{.kind = Term::Kind::record, .types = {&type}, .is_current = true} {}
 
 Term Translator::term(const Syntax& syntax) {
   return translate(syntax, {current_});
@@ -109,16 +94,10 @@ Term Translator::key_of(const Field& field) {
   return result;
 }
 
-Term Translator::current_item(const Field& field) {
-  Term item = field_of(current_, field);
-  item.kind = kind_of_item(field);
-  return item;
-}
-
 Term Translator::test_of(const Field& field, const Syntax& syntax) {
   Scope scope{current_, current_item(field)};
   const bool is_until = field.repetition && &syntax == &*field.repetition;
-  if (is_until && scope.item->kind == TermKind::record && !field.selector) {
+  if (is_until && scope.item->kind == Term::Kind::record && !field.selector) {
     // A page works out this test inside the item.
     scope.item->text.clear();
     scope.record.text = word("parent");
@@ -175,7 +154,7 @@ Term Translator::translate_unbounded(const Syntax& syntax, const Scope& scope) {
     case Syntax::Kind::number:
       return number_term(syntax.number, syntax.word.starts_with('0'));
     case Syntax::Kind::text:
-      return literal_term(TermKind::text, syntax.word);
+      return literal_term(Term::Kind::text, syntax.word);
     case Syntax::Kind::list:
       return list(syntax, scope);
     case Syntax::Kind::name:
@@ -202,7 +181,7 @@ Term Translator::translate_unbounded(const Syntax& syntax, const Scope& scope) {
       if (test.constant) return part(*test.constant != 0 ? 1 : 2);
       const Term yes = part(1);
       const Term no = part(2);
-      if (yes.kind == TermKind::real || no.kind == TermKind::real) break;
+      if (yes.kind == Term::Kind::real || no.kind == Term::Kind::real) break;
       require_comparable(yes, syntax, no);
       return choice_term(test, yes, no);
     }
@@ -214,9 +193,9 @@ Term Translator::translate_unbounded(const Syntax& syntax, const Scope& scope) {
 
 Term Translator::scalar(const Syntax& syntax, const Scope& scope) {
   Term result = translate(syntax, scope);
-  if (result.kind == TermKind::real)
+  if (result.kind == Term::Kind::real)
     syntax.place.fail("a page's expressions cannot hold a fraction");
-  if (result.kind >= TermKind::record) syntax.place.fail("expected a number, text or bytes");
+  if (result.kind >= Term::Kind::record) syntax.place.fail("expected a number, text or bytes");
   return result;
 }
 
@@ -243,9 +222,9 @@ Term Translator::list(const Syntax& syntax, const Scope& scope) {
   if (std::ranges::all_of(syntax.parts, is_byte)) {
     std::string bytes;
     for (const Syntax& part : syntax.parts) bytes += static_cast<char>(part.number);
-    return literal_term(TermKind::bytes, bytes);
+    return literal_term(Term::Kind::bytes, bytes);
   }
-  Term result{TermKind::list};
+  Term result{Term::Kind::list};
   for (const Syntax& part : syntax.parts) result.parts.push_back(translate(part, scope));
   return result;
 }
@@ -268,14 +247,14 @@ std::optional<Term> Translator::test_of_text(const Syntax& syntax, const Scope& 
     return std::nullopt;
   }
   const Term text = translate(left.parts[0], scope);
-  if (text.kind != TermKind::text) return std::nullopt;
-  if (asks_if_empty) return binary_term(text, syntax.word, literal_term(TermKind::text, ""));
+  if (text.kind != Term::Kind::text) return std::nullopt;
+  if (asks_if_empty) return binary_term(text, syntax.word, literal_term(Term::Kind::text, ""));
   require_comparable(text, left, {});
   std::string next = right.word;
   ++next.back();
   const Term starts =
-      binary_term(binary_term(text, ">=", literal_term(TermKind::text, right.word)), "and",
-                  binary_term(text, "<", literal_term(TermKind::text, next)));
+      binary_term(binary_term(text, ">=", literal_term(Term::Kind::text, right.word)), "and",
+                  binary_term(text, "<", literal_term(Term::Kind::text, next)));
   return syntax.word == "==" ? starts : unary_term("not", starts);
 }
 
@@ -298,31 +277,31 @@ Term Translator::member(const Term& object, const Syntax& syntax) {
       syntax.parts.size() > 1 ? std::optional(syntax.parts[1]) : std::nullopt;
   if (id == "_sizeof" && object.field != nullptr)
     return fixed_size(extent_of(*object.field), syntax.place);
-  if (object.kind == TermKind::record) return member_of_record(object, syntax);
-  if (object.kind == TermKind::stream) return member_of_stream(object, syntax);
-  if (object.kind == TermKind::text && id == "to_s") return object;
-  if (object.kind == TermKind::number) {
+  if (object.kind == Term::Kind::record) return member_of_record(object, syntax);
+  if (object.kind == Term::Kind::stream) return member_of_stream(object, syntax);
+  if (object.kind == Term::Kind::text && id == "to_s") return object;
+  if (object.kind == Term::Kind::number) {
     const TypeUse* const use = object.field != nullptr ? object.field->types.data() : nullptr;
     const bool is_varint = use != nullptr && use->kind == TypeUse::Kind::varint;
     if (is_varint && id == (use->is_signed ? "value_signed" : "value")) return object;
     if (is_varint && id == "len") return call_term("size", object);
 
-    if (id == "to_s") return call_term("text", object, TermKind::text);
+    if (id == "to_s") return call_term("text", object, Term::Kind::text);
     if (id == "to_i") {
       Term plain = object;
       plain.names = nullptr;
       return plain;
     }
-  } else if (id == "to_i" && object.kind == TermKind::text &&
+  } else if (id == "to_i" && object.kind == Term::Kind::text &&
              (!argument || argument->number == 10)) {
     return call_term("number", object);
-  } else if (id == "to_s" && object.kind == TermKind::bytes && argument) {
+  } else if (id == "to_s" && object.kind == Term::Kind::bytes && argument) {
     const std::string encoding = encoding_word(argument->word);
     if (encoding == "ascii" || encoding == "utf8") {
-      return object.literal ? literal_term(TermKind::text, *object.literal)
-                            : call_term("text", object, TermKind::text);
+      return object.literal ? literal_term(Term::Kind::text, *object.literal)
+                            : call_term("text", object, Term::Kind::text);
     }
-  } else if (object.kind != TermKind::real) {
+  } else if (object.kind != Term::Kind::real) {
     return member_of_sequence(object, syntax);
   }
   syntax.place.fail("a page's expressions have nothing like this .{}", id);
@@ -357,10 +336,10 @@ Term Translator::member_of_sequence(const Term& sequence, const Syntax& syntax) 
   const std::string& id = syntax.word;
   const Term count =
       sequence.literal ? number_term(sequence.literal->size())
-      : sequence.kind == TermKind::list
+      : sequence.kind == Term::Kind::list
           ? number_term(sequence.parts.size())
-          : call_term(sequence.kind == TermKind::array ? "count" : "length", sequence);
-  if (sequence.kind == TermKind::text) {
+          : call_term(sequence.kind == Term::Kind::array ? "count" : "length", sequence);
+  if (sequence.kind == Term::Kind::text) {
     // Kaitai counts characters, and a page bytes.
     const std::string encoding = sequence.field ? encoding_word(sequence.field->encoding) : "";
     if (id == "length" && (encoding == "ascii" || encoding == "latin1")) return count;
@@ -376,165 +355,12 @@ Term Translator::member_of_sequence(const Term& sequence, const Syntax& syntax) 
     for (Int at = 1; at < few_bytes_in(sequence); ++at)
       all.text += ", " + item_of(sequence, number_term(at), syntax.place).text;
     return call_term(id, all);
-  } else if ((id == "min" || id == "max") && sequence.kind == TermKind::array &&
+  } else if ((id == "min" || id == "max") && sequence.kind == Term::Kind::array &&
              sequence.field != nullptr &&
-             item_of(sequence, count, syntax.place).kind == TermKind::number) {
+             item_of(sequence, count, syntax.place).kind == Term::Kind::number) {
     return call_term(id, sequence);
   }
   syntax.place.fail("a page's expressions have nothing like this .{}", id);
-}
-
-/// A value instance: by its name if that will do, and otherwise spelt out.
-Term Translator::value_of(const Term& record, const Field& field, const Place& place) {
-  const auto [cached, added] = vocabulary_.values.try_emplace(&field);
-  if (added) {
-    Translator inner(*field.owner, vocabulary_);
-    inner.depth_ = depth_;
-    try {
-      cached->second = inner.amount(*field.value);
-    } catch (const Error&) {
-      vocabulary_.values.erase(cached);
-      throw;
-    }
-  }
-  if (!cached->second) place.fail("\"{}\" depends on itself", field.id);
-  const Term& value = *cached->second;
-  const bool has_name = value.kind < TermKind::record && !vocabulary_.left_out.contains(&field);
-  const bool is_better = value.may_look_ahead || (value.literal && value.kind == TermKind::bytes) ||
-                         (wants_amount_ && value.is_linear);
-  if (!has_name && value.uses_cursor) place.fail("\"{}\" is needed, but has no row", field.id);
-  if (!has_name || (is_better && !value.uses_cursor)) {
-    Scope scope{record};
-    scope.record.types = {field.owner};
-    const std::size_t depth = depth_;
-    try {
-      return translate(*field.value, scope);
-    } catch (const Error&) {
-      if (!has_name) throw;
-      depth_ = depth;
-    }
-  }
-  Term named = field_of(record, field);
-  named.kind = value.kind;
-  if (named.names == nullptr) named.names = value.names;
-  named.is_signed = value.is_signed;
-  named.may_be_negative = value.may_be_negative;
-  return named;
-}
-
-Term Translator::field_of(const Term& record, const Field& field) {
-  const bool is_around = record.field == nullptr;
-  const bool is_plain =
-      record.text.empty() || (is_around && !any_has_field(record.between, field.id));
-  if (!is_plain && !record.has_path)
-    field.place.fail("\"parent\" leads here past a field of the same name");
-  // After a cast, the case is named if another case has a field of that name too.
-  const auto is_rival = [&](const TypeUse& use) {
-    return use.record != nullptr && use.record != field.owner &&
-           use.record->find(field.id) != nullptr;
-  };
-  const bool names_case =
-      !is_around && record.types.size() == 1 && std::ranges::any_of(record.field->types, is_rival);
-  const std::string step = names_case ? vocabulary_.headings.of(field.owner) + '.' : "";
-  if (is_around) (record.is_current ? uses.own : uses.outer).insert(&field);
-  Term term{.kind = field.repeat == Field::Repeat::no ? kind_of_item(field) : TermKind::array,
-            .text = is_plain ? field.id : record.text + '.' + step + field.id,
-            .field = &field,
-            .holder = std::make_shared<Term>(record),
-            .names = field.names,
-            .is_outer = record.is_outer};
-  term.depend_on(record);
-  term.may_look_ahead |= record.is_outer && field.role == Field::Role::instance;
-  for (const TypeUse& use : field.types) {
-    if (use.record != nullptr) term.types.push_back(use.record);
-    term.is_signed |= use.is_signed;
-  }
-  term.may_be_negative = term.is_signed;
-  return term;
-}
-
-Term Translator::item_of(const Term& sequence, const Term& index, const Place& place) const {
-  const std::size_t count = sequence.literal ? sequence.literal->size() : sequence.parts.size();
-  if (sequence.literal || sequence.kind == TermKind::list) {
-    if (!index.constant || *index.constant < 0 || *index.constant >= count)
-      place.fail("a page's expressions cannot look up an item of a list");
-    const auto at = static_cast<std::size_t>(*index.constant);
-    return sequence.literal ? number_term(static_cast<std::uint8_t>(sequence.literal->at(at)))
-                            : sequence.parts[at];
-  }
-  if (sequence.field == nullptr ||
-      (sequence.kind != TermKind::array && sequence.kind != TermKind::bytes)) {
-    place.fail("expected a field that is an array or bytes");
-  }
-  Term item = sequence.kind == TermKind::array ? sequence : Term{};
-  if (sequence.kind == TermKind::array) item.kind = kind_of_item(*sequence.field);
-  item.text = fmt::format("{}[{}]", sequence.text, index.text);
-  item.uses_cursor |= index.uses_cursor;
-  item.may_look_ahead |= sequence.is_outer || index.may_look_ahead;
-  return item;
-}
-
-Term Translator::parent_of(const Term& record, const Place& place) const {
-  if (record.field != nullptr) {
-    if (record.field->role == Field::Role::parameter)
-      place.fail("a page cannot find the parent of a parameter");
-    return *record.holder;
-  }
-  Term parent{.kind = TermKind::record,
-              .text = (record.text.empty() ? "" : record.text + '.') + word("parent"),
-              .between = record.between,
-              .has_path = record.has_path,
-              .is_outer = true};
-  for (const Type* type : record.types) {
-    parent.between.push_back(type);
-    for (const Field* user : type->users) {
-      if (user->skips_parent) {
-        parent.between.push_back(user->owner);
-        parent.has_path = false;
-      }
-      for (const Field* holder : user->skips_parent ? user->owner->users : std::vector{user}) {
-        if (holder->has_parent && std::ranges::count(parent.types, holder->owner) == 0)
-          parent.types.push_back(holder->owner);
-      }
-    }
-  }
-  return parent;
-}
-
-Term Translator::root_of(const Term& record, const Place& place) const {
-  const Description& description = *type_.description;
-  if (!record.types.empty() && record.types[0]->description != &description) {
-    if (record.types[0]->outer == nullptr) return record;
-    return root_of(parent_of(record, place), place);
-  }
-  const Type& root = description.root();
-  if (record.is_current && &type_ == &root && root.users.empty()) return record;
-  Term term{.kind = TermKind::record, .text = word("root"), .types = {&root}, .is_outer = true};
-  for (const Type& type : description.types) {
-    if (!type.users.empty()) term.between.push_back(&type);
-  }
-  return term;
-}
-
-Term Translator::stream_of(const Term& record, const Place& place) {
-  const Field* const field = record.field;
-  if (field != nullptr && field->role != Field::Role::parameter && !field->is_delimited()) {
-    Scope scope{*record.holder};
-    scope.record.types = {field->owner};
-    return field->stream ? translate(*field->stream, scope) : stream_of(*record.holder, place);
-  }
-  if (!record.has_path) place.fail("a page cannot find the stream of this parent");
-  Term stream = record;
-  stream.kind = TermKind::stream;
-  const Type& root = type_.description->root();
-  const bool is_in_root = root.users.empty() && stream_starters({&type_}) == std::set{&root};
-  const bool is_in_parent = std::ranges::none_of(
-      type_.users, [](const Field* user) { return user->is_delimited() || user->stream; });
-  if (record.is_current || (field == nullptr && is_in_root && record.types == std::vector{&root}) ||
-      (is_in_parent && record.text == word("parent"))) {
-    stream.text.clear();
-  }
-  return stream;
 }
 
 }  // namespace tor::ksy
