@@ -37,7 +37,7 @@ need_build_packages() {
   need_packages g++ cmake ninja-build pkgconf libssl-dev libspdlog-dev libfmt-dev libcli11-dev \
     libsimdjson-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libdeflate-dev zlib1g-dev liblz4-dev \
     libzstd-dev libicu-dev libsqlite3-dev libutfcpp-dev libutf8proc-dev libgtest-dev libgmock-dev \
-    librapidcheck-dev libbenchmark-dev libyaml-dev
+    librapidcheck-dev libbenchmark-dev libyaml-dev libcsv-dev
 }
 
 # Every time, because a build by itself does not notice a changed preset.

@@ -9,6 +9,8 @@ pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 # Its own CMake build, which the Windows program uses, installs no pkg-config file.
 find_path(yaml_headers yaml.h REQUIRED)
 find_library(yaml_library yaml REQUIRED)
+find_path(csv_headers csv.h REQUIRED)
+find_library(csv_library csv REQUIRED)
 
 set(build_info ${CMAKE_CURRENT_BINARY_DIR}/build_info.cpp)
 add_custom_target(build_info BYPRODUCTS ${build_info} VERBATIM
@@ -33,8 +35,8 @@ add_library(torharness STATIC ${sources} ${build_info} ${viewer})
 tor_configure(torharness)
 target_link_libraries(torharness PUBLIC torcodec Threads::Threads
   PRIVATE OpenSSL::Crypto spdlog::spdlog simdjson::simdjson SQLite::SQLite3 CLI11::CLI11
-          PkgConfig::utf8proc ${yaml_library})
-target_include_directories(torharness SYSTEM PRIVATE ${yaml_headers})
+          PkgConfig::utf8proc ${yaml_library} ${csv_library})
+target_include_directories(torharness SYSTEM PRIVATE ${yaml_headers} ${csv_headers})
 # CLI11 takes long to compile and nothing else in its folder needs it.
 set_source_files_properties(cli/arguments.cpp PROPERTIES UNITY_GROUP cli11)
 

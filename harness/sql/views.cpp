@@ -5,6 +5,7 @@
 #include "codec/core/stored_cells.hpp"
 #include "codec/core/text_encoding.hpp"
 #include "harness/sql/catalog.hpp"
+#include "harness/store/csv_rows.hpp"
 #include "harness/store/row_notes.hpp"
 #include "harness/support/failure.hpp"
 
@@ -254,7 +255,13 @@ class ViewWriter {
     const Catalog catalog(registry_);
     for (const NameTable& table : catalog.name_tables) views.text += view_of_names(table);
     for (const Schema* schema : catalog.schemas) {
-      if (!schema->computed) views.text += view_of_rows(*schema, groups_[schema->name]);
+      // A view that lacked some of the rows would give wrong answers.
+      if (in_csv_.contains(schema->name)) {
+        views.text += fmt::format("\n-- {} has rows in CSV files, so only `tor query` reads it.\n",
+                                  schema->name);
+      } else if (!schema->computed) {
+        views.text += view_of_rows(*schema, groups_[schema->name]);
+      }
     }
     return views;
   }
@@ -286,6 +293,7 @@ class ViewWriter {
     for (const Part& part : file.parts) {
       const auto schema = schemas.find(part.table);
       if (schema == schemas.end()) continue;
+      if (part.file.ends_with(csv_suffix)) in_csv_.insert(part.table);
       std::vector<RowFiles>& groups = groups_[part.table];
       const auto found = std::ranges::find(groups, schema->second, &RowFiles::schema);
       RowFiles& group = found != groups.end() ? *found : groups.emplace_back(schema->second);
@@ -311,6 +319,7 @@ class ViewWriter {
   const Registry& registry_;
   const ExportFolder& old_;
   std::set<std::string> current_copies_;
+  std::set<std::string> in_csv_;  ///< Tables.
   std::map<const Registry*, std::map<std::string, const Schema*>> schemas_;
   std::map<std::string, std::vector<RowFiles>> groups_;  ///< By table.
 };

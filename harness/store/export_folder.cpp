@@ -5,6 +5,7 @@
 #include "codec/core/member_path.hpp"
 #include "codec/core/members.hpp"
 #include "harness/corpus/names.hpp"
+#include "harness/store/csv_rows.hpp"
 #include "harness/store/finding_marks.hpp"
 #include "harness/store/guards.hpp"
 #include "harness/store/member_hashes.hpp"
@@ -31,8 +32,17 @@ Problem manifest_problem(std::string entry, const fs::path& file, std::string me
 /// The folder of a layer is named with its format as a suffix.
 bool looks_like_part(const fs::path& relative) {
   const fs::path suffix = relative.extension();
-  return suffix == ".jsonl" ||
-         (relative.parent_path().has_extension() && (suffix == ".json" || suffix == ".bin"));
+  return suffix == ".jsonl" || (relative.parent_path().has_extension() &&
+                                (suffix == ".json" || suffix == csv_suffix || suffix == ".bin"));
+}
+
+std::string with_suffix(std::string_view path, std::string_view suffix) {
+  return std::string(path.substr(0, path.rfind('.'))).append(suffix);
+}
+
+bool is_workbook(std::string_view path) {
+  return path.ends_with(".xlsx") || path.ends_with(".xls") || path.ends_with(".ods") ||
+         path.ends_with(".tsv");
 }
 
 }  // namespace
@@ -111,12 +121,14 @@ void ExportFolder::find_unlisted(std::set<std::string> present) {
   std::set<std::string, std::less<>> file_folders;
   std::set<std::string, std::less<>> part_folders;
   std::set<std::string, std::less<>> live_folders;  // Those that still hold a part, at any depth.
+  std::map<std::string, const Part*> sheets;
   for (const ExportedFile& file : files_) {
     file_folders.insert(file.folder + '/');
     part_folders.insert(file.folder + '/');
     for (const Part& part : file.parts) {
       const std::string path = file.path_of(part.file);
       part_folders.emplace(folder_of(path));
+      if (path.ends_with(csv_suffix)) sheets[path] = &part;
       if (present.erase(path) == 0 && !exists(link_status(path_ / path))) {
         changes_[file.folder].missing.insert(part.file);
         continue;
@@ -147,8 +159,15 @@ void ExportFolder::find_unlisted(std::set<std::string> present) {
     }
     return false;
   };
+  // Spreadsheets offer to save in a form of their own, which leaves the CSV file without the edits.
+  const auto holds_only_edits = [&](const std::string& path) {
+    const auto sheet =
+        is_workbook(path) ? sheets.find(with_suffix(path, csv_suffix)) : sheets.end();
+    return sheet != sheets.end() && is_regular_file(path_ / sheet->first) &&
+           is_unedited(*sheet->second, pieces_inside(path_, sheet->first));
+  };
   std::erase_if(present, [&](const std::string& path) {
-    return !looks_like_part(path) && !is_in_new_folder(path);
+    return !looks_like_part(path) && !is_in_new_folder(path) && !holds_only_edits(path);
   });
   unlisted_ = std::move(present);
 }
@@ -161,7 +180,8 @@ std::vector<Problem> ExportFolder::unlisted(const StagedFolder* staged) const {
                                 workspace_.exclusions->excludes(file, path_.generic_string())) {
       continue;
     }
-    const bool is_rows = file.ends_with(".jsonl") || file.ends_with(".json");
+    const bool is_rows = file.ends_with(".jsonl") || file.ends_with(".json") ||
+                         file.ends_with(csv_suffix) || is_workbook(file);
     guards.push_back(guard::unlisted.raise_in(
         (path_ / file).generic_string(), 0, "",
         fmt::format("no {} lists these {}, so they are in no file that is built", manifest_name,
@@ -274,6 +294,16 @@ Imported ExportFolder::import(const ExportedFile& file) const {
     return Imported{.problems = {manifest_problem(file.name, path_ / file.path_of(manifest_name),
                                                   std::move(message), line)}};
   };
+  for (const Part& part : file.parts) {
+    const std::string other =
+        with_suffix(part.file, part.file.ends_with(csv_suffix) ? ".jsonl" : csv_suffix);
+    if (part.table.empty() || !unlisted_.contains(file.path_of(other))) continue;
+    return {.problems = {manifest_problem(
+                file.name, path_ / file.path_of(other),
+                fmt::format("this table was exported as {}, and can have only one form; remove "
+                            "this file, or export again in its form",
+                            part.file))}};
+  }
   try {
     const Json listed = manifest(file);
     Json layers = listed["layers"];

@@ -103,7 +103,7 @@ class ExportFolder {
 /// Adds sources to a new or existing export. Nothing changes until the folder is committed.
 class ExportWriter {
  public:
-  ExportWriter(const Workspace& workspace, const ExportFolder& old, StagedFolder& staged);
+  ExportWriter(const Workspace& workspace, const ExportFolder& old, StagedFolder& staged, bool csv);
 
   /// Writes one source, in place of what the export held for it. `extra` has the keys of its
   /// manifest that follow "layers". Returns the length of the text of its rows. Throws Failure if
@@ -121,6 +121,7 @@ class ExportWriter {
   const Workspace& workspace_;
   const ExportFolder& old_;
   StagedFolder& staged_;
+  bool csv_;
   CurrentTables tables_;
   std::mutex mutex_;
   std::map<std::string, ExportedFile> files_;

@@ -26,8 +26,12 @@ ExportedFile read_again(const std::string& manifest, const std::string& name,
 }  // namespace
 
 ExportWriter::ExportWriter(const Workspace& workspace, const ExportFolder& old,
-                           StagedFolder& staged)
-    : workspace_(workspace), old_(old), staged_(staged), tables_(workspace.registry->spec()) {
+                           StagedFolder& staged, bool csv)
+    : workspace_(workspace),
+      old_(old),
+      staged_(staged),
+      csv_(csv),
+      tables_(workspace.registry->spec()) {
   for (const ExportedFile& file : old.files()) files_[file.name] = file;
 }
 
@@ -57,14 +61,14 @@ std::uint64_t ExportWriter::add(const Source& source, const Loaded& loaded,
       return piece;
     });
   };
-  Json manifest =
-      Json::Object{{"format_version", export_format_version},
-                   {"source", Json::Object{{"path", Json::exact_text(source.name)},
-                                           {"size", loaded.size},
-                                           {"sha256", loaded.sha256}}},
-                   {"options", options_json(options)},
-                   {"tables", Json::Object(tables.begin(), tables.end())},
-                   {"layers", write_layers(root, {.clock = workspace_.clock()}, write)}};
+  Json manifest = Json::Object{
+      {"format_version", export_format_version},
+      {"source", Json::Object{{"path", Json::exact_text(source.name)},
+                              {"size", loaded.size},
+                              {"sha256", loaded.sha256}}},
+      {"options", options_json(options)},
+      {"tables", Json::Object(tables.begin(), tables.end())},
+      {"layers", write_layers(root, {.csv = csv_, .clock = workspace_.clock()}, write)}};
   for (const auto& [key, value] : extra) manifest.set(key, value);
   const std::string text = manifest.dump(2) + '\n';
   ExportedFile file = read_again(text, source.name, folder);

@@ -17,6 +17,9 @@ inline constexpr Guard drops_bytes{risk::drops_bytes, "an edit that would lose s
 inline constexpr Guard stale_size{"build.stale_size", "a size change with no file table to update"};
 inline constexpr Guard sorted_rows{"rows.sorted", "rows whose numbers show that they were sorted",
                                    "takes them in line order"};
+inline constexpr Guard lost_in_sheet{"rows.lost_in_sheet",
+                                     "a CSV file whose letters or last rows a spreadsheet has lost",
+                                     "builds it as it is"};
 inline constexpr Guard emptied{"rows.emptied", "a file of the export that is now empty"};
 inline constexpr Guard line_ends{
     "export.line_ends", "a carried file whose line ends were converted", "builds it in as it is"};
@@ -24,8 +27,8 @@ inline constexpr Guard unlisted{"export.unlisted", "rows or bytes that no manife
                                 "leaves them out"};
 
 inline std::vector<Guard> of_building() {
-  return {foreign_file, moves_bytes, drops_bytes, stale_size,
-          sorted_rows,  emptied,     line_ends,   unlisted};
+  return {foreign_file,  moves_bytes, drops_bytes, stale_size, sorted_rows,
+          lost_in_sheet, emptied,     line_ends,   unlisted};
 }
 
 }  // namespace tor::guard

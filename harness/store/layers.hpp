@@ -14,6 +14,7 @@ inline constexpr Rule export_rule = "export.invalid";
 struct LayerOptions {
   bool hash_parts = true;  ///< So that an edit can be noticed.
   bool hex_parts = false;  ///< Write carried bytes as text.
+  bool csv = false;        ///< Write CSV in place of JSON Lines. The parts must be hashed.
 
   /// Put notes in their rows and the names of members in their folders, and say which row numbers
   /// are in use.

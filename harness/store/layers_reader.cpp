@@ -4,6 +4,7 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/stored_cells.hpp"
+#include "harness/store/csv_rows.hpp"
 #include "harness/store/guards.hpp"
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
@@ -152,19 +153,29 @@ class LayerReader {
     const Stage stage(options_.clock, "parse rows");
     Table& table = node.content.tables.emplace_back(*schema, budget_);
     const std::string beside = file.substr(0, file.rfind('/') + 1);
+    const auto long_cell = [&](const std::string& cell) {
+      return read_long_cell(node, beside + Json(cell).plain_path());
+    };
+    std::optional<CsvCounts> csv;
+    if (file.ends_with(csv_suffix)) csv = CsvCounts::from_json(listed["csv"]);
+    std::vector<Problem> guards;
     ReadRows read =
-        read_rows(std::move(text), table, options_.limits, [&](const std::string& cell) {
-          return read_long_cell(node, beside + Json(cell).plain_path());
-        });
-    for (Problem& problem : read.problems) {
-      problem.entry = result_.name + node.entry;
-      problem.file = folder_ + '/' + file;
+        csv ? read_csv_rows(std::move(text), table, *csv, options_.limits, long_cell, guards)
+            : read_rows(std::move(text), table, options_.limits, long_cell);
+    for (std::vector<Problem>* list : {&read.problems, &guards}) {
+      for (Problem& problem : *list) {
+        problem.entry = result_.name + node.entry;
+        problem.file = folder_ + '/' + file;
+      }
     }
+    append(result_.guards, std::move(guards));
     const bool read_cleanly = read.problems.empty();
     append(result_.problems, std::move(read.problems));
     // A shell empties a file that is both the input of a filter and its output.
     const Json* hash = listed.find("sha256");
-    const bool had_rows = hash != nullptr ? hash->string() != sha256("") : !table.empty();
+    const bool had_rows = csv               ? csv->rows > 0
+                          : hash != nullptr ? hash->string() != sha256("")
+                                            : !table.empty();
     node.content.had_rows = node.content.had_rows || had_rows;
     if (table.empty() && had_rows && read_cleanly)
       raise(guard::emptied, node, file, "it holds no rows, though it was exported with some");
@@ -291,6 +302,14 @@ Problem Imported::locate(const Node& node, const RowError& error) const {
   if (const auto text = texts.find({node.entry, node.layer, error.table}); text != texts.end()) {
     problem.file = text->second.file;
     if (error.row) problem.line = text->second.lines.of(*error.row).value_or(0);
+  }
+  // An encoder names other tables by their files, and knows only one spelling of those.
+  constexpr std::string_view jsonl = ".jsonl";
+  const auto is_csv = [](const auto& text) { return text.second.file.ends_with(csv_suffix); };
+  std::string& message = problem.message;
+  if (message.find(jsonl) != message.npos && std::ranges::any_of(texts, is_csv)) {
+    for (std::size_t at = message.find(jsonl); at != message.npos; at = message.find(jsonl, at))
+      message.replace(at, jsonl.size(), csv_suffix);
   }
   return problem;
 }

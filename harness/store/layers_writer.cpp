@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "codec/core/stored_cells.hpp"
+#include "harness/store/csv_rows.hpp"
 #include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/line_ends.hpp"
@@ -64,10 +65,9 @@ class LayerWriter {
     for (const Table& table : stored_tables(content)) {
       const Schema& schema = table.schema();
       Json& listed = tables.emplace_back(Json::Object{{"name", schema.name}});
-      Pieces lines = write_rows(table, bytes_suffix());
-      if (options_.for_editing) lines = with_row_notes(std::move(lines), table, content, in_rows);
-      add_part(node, folder + schema.file + (schema.single ? ".json" : ".jsonl"),
-               timed(std::move(lines), options_.clock, "write rows"), listed);
+      std::map<std::size_t, std::string> notes;
+      if (options_.for_editing) notes = notes_by_row(table, content, in_rows);
+      add_rows(node, folder + schema.file, table, std::move(notes), listed);
       if (const auto next = options_.for_editing ? next_row_number(table) : std::nullopt)
         listed.set("next_number", *next);
       add_long_cells(node, folder, table, listed);
@@ -89,6 +89,22 @@ class LayerWriter {
       add_bytes(node, folder + stem, kept.bytes, listed);
     }
     layer.set("kept", std::move(all_kept));
+  }
+
+  void add_rows(const Node& node, const std::string& stem, const Table& table,
+                std::map<std::size_t, std::string> notes, Json& listed) {
+    const auto add_text = [&](std::string_view suffix, Pieces text) {
+      add_part(node, stem + std::string(suffix),
+               timed(std::move(text), options_.clock, "write rows"), listed);
+    };
+    if (options_.csv && !table.schema().single) {
+      CsvCounts counts;
+      add_text(csv_suffix, write_csv_rows(table, bytes_suffix(), std::move(notes), counts));
+      listed.set("csv", counts.json());
+    } else {
+      add_text(table.schema().single ? ".json" : ".jsonl",
+               with_row_notes(write_rows(table, bytes_suffix()), std::move(notes)));
+    }
   }
 
   void add_long_cells(const Node& node, const std::string& folder, const Table& table,
@@ -120,7 +136,9 @@ class LayerWriter {
     listed.set("file", path);
     if (!options_.hash_parts) return sink_(node, path, std::move(pieces));
     Hasher hasher;
+    bool needs_mark = path.ends_with(csv_suffix);
     const auto hashed = [&] {
+      if (std::exchange(needs_mark, false)) return as_bytes(csv_byte_order_mark);
       const ByteSpan piece = pieces();
       const Stage stage(options_.clock, "sha256");
       hasher.add(piece);

@@ -52,7 +52,8 @@ Json relocated(const Json& item, const std::string& from, const std::optional<st
       Json::Array items;
       for (const Json& inner : value.array()) items.push_back(relocated(inner, from, to));
       copy.emplace_back(key, std::move(items));
-    } else if (to || !(key.starts_with("sha256") || key == "entry" || key == "next_number")) {
+    } else if (to || !(key.starts_with("sha256") || key == "entry" || key == "next_number" ||
+                       key == "csv")) {
       copy.emplace_back(key, value);
     }
   }

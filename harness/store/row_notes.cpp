@@ -23,10 +23,10 @@ bool has_row_notes(const Schema& schema) {
   return !schema.single && !schema.notes.empty();
 }
 
-Pieces with_row_notes(Pieces lines, const Table& table, const Content& content,
-                      std::set<KeptName>& written) {
+std::map<std::size_t, std::string> notes_by_row(const Table& table, const Content& content,
+                                                std::set<KeptName>& written) {
   const Schema& schema = table.schema();
-  if (!has_row_notes(schema)) return lines;
+  if (!has_row_notes(schema)) return {};
   // Most tables that could have notes have none.
   std::vector<std::string> names = schema.notes;
   std::erase_if(names, [&](const std::string& name) {
@@ -43,9 +43,12 @@ Pieces with_row_notes(Pieces lines, const Table& table, const Content& content,
       notes.emplace_back(
           name, Json::Object{{"length", note->second.length}, {"hex", to_hex(note->second.bytes)}});
     }
-    if (!notes.empty())
-      by_row[row] = fmt::format("\"{}\":{}", row_notes_key, Json(std::move(notes)).dump());
+    if (!notes.empty()) by_row[row] = Json(std::move(notes)).dump();
   }
+  return by_row;
+}
+
+Pieces with_row_notes(Pieces lines, std::map<std::size_t, std::string> by_row) {
   if (by_row.empty()) return lines;
   // Each piece of rows is whole lines, and each line ends with its closing brace.
   return [lines = std::move(lines), by_row = std::move(by_row), row = std::size_t{0},
@@ -55,7 +58,7 @@ Pieces with_row_notes(Pieces lines, const Table& table, const Content& content,
       const std::string_view line = take_line(rest);
       text += line.substr(0, line.size() - 1);
       if (const auto notes = by_row.find(row); notes != by_row.end())
-        text.append(line == "{}" ? "" : ",").append(notes->second);
+        text += fmt::format("{}\"{}\":{}", line == "{}" ? "" : ",", row_notes_key, notes->second);
       text += "}\n";
     }
     return as_bytes(text);

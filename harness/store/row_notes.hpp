@@ -19,9 +19,12 @@ std::optional<Cell> note_index(const Table& table, std::size_t row);
 /// Whether its rows can have notes. Those of a single row stay in the manifest.
 bool has_row_notes(const Schema& schema);
 
-/// Adds the notes of each row to `lines`, the text of `table`, and adds their names to `written`.
-Pieces with_row_notes(Pieces lines, const Table& table, const Content& content,
-                      std::set<KeptName>& written);
+/// The value of the key above, for each row that has notes. Adds their names to `written`.
+std::map<std::size_t, std::string> notes_by_row(const Table& table, const Content& content,
+                                                std::set<KeptName>& written);
+
+/// Adds those to `lines`, the JSON Lines of the table.
+Pieces with_row_notes(Pieces lines, std::map<std::size_t, std::string> by_row);
 
 /// Gives `node` the notes that `json`, the value of the key above, holds for a row. Throws
 /// Json::Error.

@@ -53,7 +53,7 @@ NotARow recognise_non_row(std::string_view text) {
   const bool part_of_object =
       text.starts_with('{') || text.starts_with('}') || text.find("\":") != std::string_view::npos;
   if (!part_of_object && text.find_first_of(",;\t") != std::string_view::npos) {
-    return {"CSV; convert the file to JSON Lines"};
+    return {"CSV; convert the file to JSON Lines, or export with --csv"};
   }
   return {};
 }

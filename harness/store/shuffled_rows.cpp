@@ -138,6 +138,10 @@ std::optional<Cell> next_row_number(const Table& table) {
   return highest + 1;
 }
 
+bool shows_any_sort(const Schema& schema) {
+  return counting_column(schema) && schema.entry_columns.empty();
+}
+
 void guard_against_sorted_rows(Imported& imported) {
   walk(imported.tree.root, [&](const Node& node, const Node*) {
     for (const Table& table : stored_tables(node.content)) {

@@ -47,7 +47,7 @@ TEST_P(Guide, ItsCommandsPrintWhatItShows) {
 }
 
 INSTANTIATE_TEST_SUITE_P(, Guide,
-                         ::testing::Values("README.md", "docs/modding.md",
+                         ::testing::Values("README.md", "docs/modding.md", "docs/translating.md",
                                            "docs/adding-a-format.md", "docs/survey.md",
                                            "docs/architecture.md", "docs/checking-edits.md",
                                            "docs/show.md"));

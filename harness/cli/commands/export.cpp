@@ -10,17 +10,18 @@ namespace tor::cli {
 
 Command export_command() {
   return {"export",
-          "Write the rows as JSON Lines",
+          "Write the rows as JSON Lines or CSV",
           {paths_argument(),
            {"--out", "DIR", "Where to write (default: data/game)"},
+           {"--csv", "", "Write the tables as CSV, for a spreadsheet"},
            {"--force", "", "Lift every guard, and so overwrite rows that were edited"},
            expect_argument()},
-          {"tor export Data --out data/game"},
+          {"tor export Data --out data/game", "tor export Data --csv --out sheets"},
           [](const Workspace& workspace, const Given& given) {
             const auto doubts = doubt_last_path(given, {"--out", sql::views_name});
-            Outcome outcome = export_rows(
-                workspace, given.paths(),
-                {given.path("--out").value_or("data/game"), expectations(workspace, given)});
+            Outcome outcome = export_rows(workspace, given.paths(),
+                                          {given.path("--out").value_or("data/game"),
+                                           expectations(workspace, given), given.has("--csv")});
             append(outcome.warnings, doubts);
             return outcome;
           },

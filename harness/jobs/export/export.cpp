@@ -137,7 +137,7 @@ Outcome export_rows(const Workspace& workspace, const std::vector<fs::path>& pat
   Corpus corpus = Corpus::scan(workspace, paths,
                                old.files().empty() ? std::nullopt : std::optional(options.out));
   corpus.refuse_output_over_sources(options.out);
-  ExportWriter writer(workspace, old, staged);
+  ExportWriter writer(workspace, old, staged, options.csv);
   const bool overlay = is_overlay(old, corpus);
   // A mod may spell a name otherwise, and still replaces that file.
   const auto lies_over = [](const ExportedFile& file) { return file.over.has_value(); };

@@ -12,6 +12,7 @@ inline constexpr Guard replaces_mod{"export.replaces_mod",
 struct ExportOptions {
   fs::path out;
   Expectations expected;
+  bool csv = false;  ///< In place of JSON Lines.
 };
 
 /// Writes the rows of every source that survives a round trip.
