@@ -293,7 +293,13 @@ TEST_F(DuckDb, GivesTheSameTablesForEveryFormat) {
     write("in/" + name, bytes);
   }
   tor_ok("export in --root in --out rows");
-  expect_same_tables(sql::Catalog(registry()).table_names(), "in --root in");
+  const sql::Catalog catalog(registry());
+  std::vector<std::string> tables = catalog.table_names();
+  // An export holds no computed table.
+  for (const Schema* schema : catalog.schemas) {
+    if (schema->computed) std::erase(tables, schema->name);
+  }
+  expect_same_tables(tables, "in --root in");
 }
 
 TEST_F(DuckDb, CopesWithOddNamesAndEarlierExportsUnderOtherNames) {
