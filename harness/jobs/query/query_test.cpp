@@ -244,11 +244,15 @@ class DuckDb : public Query {
   void expect_same_tables(const std::vector<std::string>& tables, const std::string& paths) const {
     const sql::Catalog catalog(registry());
     std::string script = "SET file_search_path = 'rows';\n.read rows/views.sql\n.mode json\n";
+    std::map<std::string, std::set<std::string>> computed;  // An export holds none of them.
     for (const std::string& table : tables) {
       std::string blobs;
       for (const Schema* schema : catalog.schemas) {
         for (const sql::RowColumn& column : sql::columns_of(*schema)) {
-          if (schema->name != table || schema->columns[column.cell].type != Type::bytes) continue;
+          if (schema->name != table) continue;
+          const Column& own = schema->columns[column.cell];
+          if (own.role == Role::computed) computed[table].insert(column.name);
+          if (own.role == Role::computed || own.type != Type::bytes) continue;
           blobs += fmt::format("lower(hex({0})) AS {0},", sql::quote_name(column.name));
         }
       }
@@ -263,17 +267,20 @@ class DuckDb : public Query {
       const std::string sql = quoted_path("select * from " + sql::quote_name(table));
       const std::string answer = read(table + ".answer");
       const bool empty = answer.find(':') == answer.npos;
-      EXPECT_EQ(sorted_rows(empty ? Json::Array() : Json::parse(answer)),
-                sorted_rows(tor_ok("query --json " + sql + " " + paths).json()["rows"]))
+      EXPECT_EQ(
+          sorted_rows(empty ? Json::Array() : Json::parse(answer)),
+          sorted_rows(tor_ok("query --json " + sql + " " + paths).json()["rows"], computed[table]))
           << table;
     }
   }
 
-  static std::multiset<std::string> sorted_rows(const Json& rows) {
+  static std::multiset<std::string> sorted_rows(const Json& rows,
+                                                const std::set<std::string>& left_out = {}) {
     std::multiset<std::string> lines;
     for (const Json& row : rows.array()) {
       std::string line;
       for (const auto& [column, value] : row.object()) {
+        if (left_out.contains(column)) continue;
         line += column + '=' + (value.is_string() ? value.string() : value.dump()) + ' ';
       }
       lines.insert(line);
