@@ -8,7 +8,7 @@
 namespace tor::report {
 namespace {
 
-/// Of problems, remarks and changes. The JSON has them all.
+/// Of files, entries, problems, remarks and changes. The JSON has them all.
 constexpr std::size_t most_lines = 200;
 
 template <class List, class Item>
@@ -77,7 +77,10 @@ Section basis_section(const Report& report) {
                           verdict_text(source.verdict())});
   }
   files.caption = counted(files.rows.size(), "file");
-  return {"Based on", {std::move(run), std::move(files), std::move(entries)}};
+  Section section{"Based on", {std::move(run)}};
+  add_capped(std::move(files), &Grid::rows, section);
+  add_capped(std::move(entries), &Grid::rows, section);
+  return section;
 }
 
 Section provenance_section(const Results& results) {

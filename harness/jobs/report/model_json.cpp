@@ -207,6 +207,12 @@ bool holds_any(const Value& value) {
   return true;
 }
 
+Json with_name(const std::string& name, const Json& source) {
+  Json::Object fields = source.object();
+  fields.emplace(fields.begin(), "name", name);
+  return fields;
+}
+
 /// A class, so that its overloads can call one another in any order.
 struct JsonForm {
   static Json write(bool truth) { return truth; }
@@ -287,6 +293,17 @@ struct JsonForm {
   template <class Value>
   static void read(const Json& json, NamedList<Value>& list) {
     for (const auto& [name, item] : json.object()) read(item, list.add(name, {}));
+  }
+
+  // A list, because a document may have only so many keys outside its lists.
+  static Json write(const NamedList<SourceResult>& sources) {
+    Json::Array items;
+    items.reserve(sources.size());
+    for (const auto& [name, source] : sources) items.push_back(with_name(name, write(source)));
+    return items;
+  }
+  static void read(const Json& json, NamedList<SourceResult>& sources) {
+    for (const Json& item : json.array()) read(item, sources.add(item["name"].string(), {}));
   }
 
   template <HasKeys Struct>

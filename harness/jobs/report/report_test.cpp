@@ -54,6 +54,42 @@ class Report : public ProgramTest {
   }
 };
 
+/// Those that count towards the limit of a JSON document.
+std::size_t keys_outside_lists(const Json& json) {
+  if (!json.is_object()) return 0;
+  std::size_t count = 0;
+  for (const auto& [key, value] : json.object()) count += 1 + keys_outside_lists(value);
+  return count;
+}
+
+TEST_F(Report, MoreFilesAddNoKeysAndTheReadableFormsListOnlyTheFirst) {
+  write("docs/formats/zz.md", R"(## Root
+| Offset | Size | Type | Name | Value | Confidence | Source |
+|---|---|---|---|---|---|---|
+| 0 | 4 | raw[4] | magic | "ZZZZ" | guess | me |
+| 4 | 4 | u32 | v | | guess | me |
+)");
+  const auto report_on = [&](int files) {
+    for (int at = 0; at < files; ++at)
+      write(fmt::format("in/{:03}.zz", at), fmt::format("ZZZZ{:04}", at));
+    EXPECT_EQ(report("in --docs docs").code, 0);
+    return keys_outside_lists(statement());
+  };
+  const std::size_t keys = report_on(20);
+  EXPECT_EQ(report_on(230), keys);
+  EXPECT_EQ(details()["sources"].array().back()["name"].string(), "229.zz");
+  for (const std::string& form : {markdown(), html()}) {
+    EXPECT_THAT(form, ::testing::AllOf(HasSubstr("199.zz"), Not(HasSubstr("200.zz")),
+                                       HasSubstr("The JSON lists 30 more.")));
+  }
+  tor_ok("report --docs docs --check " + json_file);
+  EXPECT_EQ(verify("in --docs docs").code, 0);
+  write("in/229.zz", "ZZZZelse");
+  const Ran changed = verify("in --docs docs");
+  EXPECT_EQ(changed.code, 1);
+  EXPECT_THAT(changed.out, HasSubstr("229.zz"));
+}
+
 TEST_F(Report, IsNotWrittenForAPageThatGivesAnotherLayoutThanTheCodecReads) {
   write_page("| `0x06` | 2 | raw[2] |", "| `0x06` | 6 | raw[6] |");
   edit("docs/formats/invk.md", "| `0x08` |", "| `0x0C` |");

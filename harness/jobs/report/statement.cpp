@@ -39,6 +39,18 @@ constexpr std::array<std::string_view, 9> keys_beside_results{
     "format_version", "about", "codec_sha256", "results_sha256", "untried_tests",
     "code",           "forms", "byte_maps",    "report_sha256"};
 
+/// So that a change is given by the name of its source, and not by a place in the list.
+Json with_sources_by_name(Json results) {
+  Json::Object sources;
+  for (const Json& source : results["sources"].array()) {
+    Json::Object fields = source.object();
+    std::erase_if(fields, [](const auto& field) { return field.first == "name"; });
+    sources.emplace_back(source["name"].string(), std::move(fields));
+  }
+  results.set("sources", std::move(sources));
+  return results;
+}
+
 bool begins_with_text(const fs::path& path, std::string_view text) {
   try {
     os::InputFile file(path);
@@ -105,7 +117,8 @@ Json statement_around(Json extension, const Report& report, const Report::Tests&
 }
 
 std::vector<Change> StoredReport::changes_to(const Results& run) const {
-  std::vector<Change> found = changes(comparable(results), comparable(json_of(run)));
+  std::vector<Change> found = changes(with_sources_by_name(comparable(results)),
+                                      with_sources_by_name(comparable(json_of(run))));
   std::erase_if(found, [&](const Change& change) {
     const bool one_sided =
         change.before == "absent" || change.after == "absent" || change.after == "null";

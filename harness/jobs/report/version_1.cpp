@@ -19,7 +19,7 @@ Json with_defaults(const Json& object, const Json::Object& defaults) {
   return whole;
 }
 
-/// Adds the keys that the first reports lack.
+/// Adds the keys that the first reports lack, and makes a list of the sources.
 Json with_all_keys(const Json& results) {
   const auto with_reused = [](const Json& owner) {
     return with_defaults(owner["bytes"], {{"reused", 0}});
@@ -28,7 +28,11 @@ Json with_all_keys(const Json& results) {
   for (auto& [name, format] : formats) {
     format = with_defaults(format, {{"no_typed_byte", 0}}).set("bytes", with_reused(format));
   }
+  Json::Array sources;
+  for (const auto& [name, source] : results["sources"].object())
+    sources.push_back(with_defaults(source, {{"name", name}}));
   return with_defaults(results, {{"not_decoded", 0}, {"carried", Json::Array()}})
+      .set("sources", std::move(sources))
       .set("formats", std::move(formats))
       .set("bytes", with_reused(results))
       .set("provenance", with_defaults(results["provenance"], {{"published", Json::Object()}}));
