@@ -210,7 +210,7 @@ TEST_P(Gate, ANewerSetIsNeitherGatedNorReplaced) {
 }
 
 TEST_P(Gate, AcceptSaysWhenItMendsDamagedRows) {
-  fs::remove(dir / "g/files/sub/a.dat/0.invk/rows.jsonl");
+  fs::remove(dir / "g/files/sub/a.dat/0.invk.txt");
   EXPECT_THAT(
       tor_ok("accept in --golden g").out,
       HasSubstr(hashes_only() ? "nothing changed" : "rewrote the damaged goldens of sub/a.dat"));
@@ -263,17 +263,26 @@ INSTANTIATE_TEST_SUITE_P(, Gate, ::testing::Bool(),
                          [](const auto& mode) { return mode.param ? "HashesOnly" : "Full"; });
 
 TEST(CommittedGoldens, HoldTheRowsThatTheGeneratorStartedFrom) {
+  // The gate holds the stored rows to these records.
+  const Records records =
+      parse_records(read_file(source_dir / "golden/entries.jsonl"), "entries.jsonl");
   std::size_t compared = 0;
   for (const auto& [name, bytes] : fixtures::all().files) {
-    // An export adds the format's suffix to a loose entry's folder, and a golden set does not.
     const Tree tree = decode_blob(bytes, fixture_options(name), name);
     const std::string folder = export_folder_name(name, tree.root) + '/';
-    for (const auto& [path, rows] : fixtures::all().rows) {
-      if (!path.starts_with(folder)) continue;
-      const fs::path golden = source_dir / "golden/files" / name / path.substr(folder.size());
-      EXPECT_EQ(as_text(normalise_text(read_file(golden))), rows) << golden;
+    const auto found = records.find(name);
+    if (found == records.end()) continue;
+    const auto golden = found->second.index();
+    const auto compare = [&, &file = name](const Node& node, const std::string& path,
+                                           const Pieces& text) {
+      const auto rows = fixtures::all().rows.find(folder + path);
+      if (rows == fixtures::all().rows.end()) return;
+      EXPECT_EQ(as_text(joined(text)), rows->second) << rows->first;
+      EXPECT_EQ(golden.at({node.entry, node.layer})->rows, RowsHashes::of(node.content))
+          << file << node.entry;
       ++compared;
-    }
+    };
+    write_layers(tree.root, {.hash_parts = false, .for_editing = false}, compare);
   }
   EXPECT_EQ(compared, fixtures::all().rows.size());
 }

@@ -90,7 +90,7 @@ void guard_leftover_content(const StagedFolder& staged, const fs::path& folder, 
   }
 }
 
-GoldenSet read_old_set(const Workspace& workspace, const fs::path& folder) {
+GoldenSet read_old_set(const Workspace& workspace, const fs::path& folder, MergeSide side) {
   if (!GoldenSet::exists_in(folder)) {
     for (const std::string_view name :
          {lock_name, AcceptedTables::file_name, std::string_view("files")}) {
@@ -102,11 +102,35 @@ GoldenSet read_old_set(const Workspace& workspace, const fs::path& folder) {
     return {};
   }
   try {
-    return GoldenSet::read(workspace, folder);
+    return GoldenSet::read(workspace, folder, side);
   } catch (const NewerGoldenSet&) {
     throw;
   } catch (const Failure& failure) {
     throw Failure("{}; restore the golden set, or remove it and accept afresh", failure.what());
+  }
+}
+
+/// No part of what a merge has left open can be kept, since nothing says which side is right.
+void require_all_unsettled(const GoldenSet& old, const Corpus& corpus, const Choice* only,
+                           const std::string& format) {
+  for (const std::string& name : old.unsettled) {
+    const bool whole =
+        only != nullptr ? only->file == name && only->entry.empty() : corpus.covers(name);
+    if (whole && (format.empty() || format == old.records.at(name).only_format())) continue;
+    throw Failure(
+        "a merge has left the goldens of {} open, so it must be accepted whole; give a PATH that "
+        "holds it, and no --only or --format",
+        name);
+  }
+}
+
+/// Adds the guards that only the other side of a merge raises.
+void guard_other_side(const Workspace& workspace, const GoldenSet& theirs, const GoldenSet& set,
+                      std::vector<Problem>& guards) {
+  std::set<std::string> said;
+  for (const Problem& guard : guards) said.insert(guard.text());
+  for (Problem& guard : guard_losses(theirs, set, accepted_page_changes(workspace, theirs, set))) {
+    if (!said.contains(guard.text())) guards.push_back(std::move(guard));
   }
 }
 
@@ -136,15 +160,15 @@ class FileAcceptor {
     decoding.only_format = !choice_.entry.empty() && before != nullptr ? before->only_format()
                            : keeps_others                              ? ""
                                                                        : format_;
-    // First, so that the old rows and the new are never in memory together.
-    const bool damaged = !hashes_only_ && before != nullptr && !before->layers.empty() &&
-                         content_is_damaged(source.name);
     const Loaded loaded = load(workspace_, source, decoding);
     Accepted file{check(workspace_, source, loaded, {.decoding = &decoding}),
                   record_of(loaded, decoding)};
     file.left_alone = keeps_others && !loaded.problem && !file.record.holds_format(format_) &&
                       (before == nullptr || !before->holds_format(format_));
     if (file.left_alone) return file;
+    const bool damaged = !hashes_only_ && loaded.tree && before != nullptr &&
+                         !before->layers.empty() && !old_.unsettled.contains(source.name) &&
+                         content_is_damaged(source.name, {loaded.tree->root, file.record});
     if (loaded.tree) recorder_.stamp(loaded.tree->root, file.record);
     if (before != nullptr) file.before = with_comparable_hashes(*before, loaded, file.record);
     std::vector<KeptLayers> kept;
@@ -170,9 +194,9 @@ class FileAcceptor {
     return !format.empty() && record.only_format() != format;
   }
 
-  bool content_is_damaged(const std::string& name) const {
+  bool content_is_damaged(const std::string& name, const DecodedLayers& decoded) const {
     try {
-      read_golden_content(workspace_, folder_, old_, old_formats_, name);
+      read_golden_content(workspace_, folder_, old_, old_formats_, name, decoded);
       return false;
     } catch (const Failure&) {
       return true;
@@ -239,7 +263,11 @@ class FileAcceptor {
 Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& paths,
                const AcceptOptions& options) {
   StagedFolder staged(options.golden);
-  GoldenSet old = read_old_set(given_workspace, options.golden);
+  GoldenSet old = read_old_set(given_workspace, options.golden, MergeSide::ours);
+  // Neither side of a merge may lose anything.
+  std::optional<GoldenSet> theirs;
+  if (!old.unsettled.empty())
+    theirs = read_old_set(given_workspace, options.golden, MergeSide::theirs);
   GoldenSet set = old;
   set.hashes_only = old.hashes_only || options.hashes_only;
   const ContentFilter filter(given_workspace, set.hashes_only);
@@ -252,6 +280,7 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
     choice = find_choice(*only, corpus, old);
     std::erase_if(corpus.sources, [&](const Source& source) { return source.name != choice.file; });
   }
+  require_all_unsettled(old, corpus, only ? &choice : nullptr, workspace.decoding.only_format);
   FileAcceptor acceptor(workspace, options.golden, old, choice, set, staged);
   std::vector<Accepted> accepted = workspace.workers.map(
       corpus.sources, [&](const Source& source) { return acceptor.run(source); });
@@ -291,6 +320,7 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
   const std::vector<PageChange> page_changes = accepted_page_changes(workspace, old, set);
   // A file that could not be read has no record, which would seem a loss as well.
   if (outcome.ok()) append(outcome.guards, guard_losses(old, set, page_changes));
+  if (outcome.ok() && theirs) guard_other_side(workspace, *theirs, set, outcome.guards);
   if (set.hashes_only) guard_leftover_content(staged, options.golden, outcome);
   if (!only) require_counts(workspace, totals, options.expected, outcome);
   filter.finish(outcome);
@@ -305,6 +335,7 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
   for (const PageChange& change : page_changes) outcome.listing.push_back(change.text());
   append(outcome.listing, describe_changes(old, set));
   append(outcome.listing, std::move(repairs));
+  if (old.half_merged) outcome.listing.emplace_back("mended what a merge had left of the set");
   append(outcome.summary, std::move(set.notes_on_writing));
   if (old.lock.empty() && !set.hashes_only) {
     outcome.summary.push_back(

@@ -1,15 +1,14 @@
 #pragma once
 
+#include <list>
 #include <map>
 #include <string>
 #include <vector>
 
 #include "harness/jobs/golden/renewal.hpp"
 #include "harness/store/golden/golden_set.hpp"
-#include "harness/store/layers.hpp"
 
-/// The rows and bytes of a golden set, under files/. They are laid out as in an export, but all as
-/// text.
+/// The rows of a golden set, under files/. Carried bytes are only pinned there, by their hash.
 namespace tor {
 
 /// Writes each layer anew, but for those that are `kept` as the `old` set has them.
@@ -23,9 +22,10 @@ void drop_golden_content(StagedFolder& staged, const GoldenSet& old, const std::
 void keep_golden_content(StagedFolder& staged, const GoldenSet& old, const std::string& name);
 
 struct GoldenContent {
-  Tree tree;  ///< Each layer's rows.
-  std::map<std::pair<std::string, std::size_t>, Bytes>
-      bytes;  ///< Of each leaf, by entry and layer.
+  std::list<Tree> decoded_again;  ///< What some of its pinned bytes lie in.
+
+  /// Each layer's rows. One whose pinned bytes were not found has none, and counts as refused.
+  Tree tree;
 };
 
 /// A layer as its source decodes now, with its hashes. What proves to be the same in a golden need
@@ -39,22 +39,25 @@ struct DecodedLayer {
 
 class DecodedLayers {
  public:
-  DecodedLayers() = default;
   DecodedLayers(const Node& root, const FileRecord& record)
-      : root_(&root), records_(record.index()) {}
+      : roots_{&root}, records_(record.index()) {}
 
   /// That of the same entry and depth.
   DecodedLayer like(const LayerRecord& golden) const;
 
+  /// Adds another reading of the source, to look for pinned bytes in.
+  void add_reading(const Node& root) { roots_.push_back(&root); }
+  const std::vector<const Node*>& roots() const { return roots_; }
+
  private:
-  const Node* root_ = nullptr;
+  std::vector<const Node*> roots_;
   std::map<std::pair<std::string, std::size_t>, const LayerRecord*> records_;
 };
 
 /// Reads the content of a source, and checks it against its record. Throws Failure if it is
-/// damaged. The decoded tree must outlive the result.
+/// damaged. The decoded trees must outlive the result.
 GoldenContent read_golden_content(const Workspace& workspace, const fs::path& folder,
                                   const GoldenSet& set, const AcceptedFormats& formats,
-                                  const std::string& name, const DecodedLayers& decoded = {});
+                                  const std::string& name, const DecodedLayers& decoded);
 
 }  // namespace tor

@@ -52,9 +52,10 @@ class FileGate {
       return;
     }
     if (golden_.layers.empty()) return;
-    const DecodedLayers decoded(decoded_root(), now_);
+    DecodedLayers decoded(decoded_root(), now_);
     try {
       if (!context_.set.hashes_only) {
+        if (scope_.narrowed()) decoded.add_reading(decode_all_formats());
         content_ = read_golden_content(context_.workspace, context_.folder, context_.set,
                                        context_.formats, name_, decoded);
       }
@@ -73,6 +74,17 @@ class FileGate {
 
  private:
   const Node& decoded_root() const { return (earlier_ ? earlier_->tree : *loaded_.tree).root; }
+
+  /// A container is encoded with all of its entries, so it needs the pinned bytes of those too
+  /// that --format leaves out.
+  const Node& decode_all_formats() {
+    DecodeOptions options = decoding_;
+    options.only_format = golden_.only_format();
+    const Registry& registry = *context_.workspace.registry;
+    all_formats_ = decode(registry, name_, loaded_.bytes, options);
+    all_earlier_ = read_as_earlier(registry, name_, all_formats_.root, golden_, options);
+    return (all_earlier_ ? all_earlier_->tree : all_formats_).root;
+  }
 
   void report_failed_rebuilds() {
     for (const Problem& problem : gated_.result.problems) {
@@ -183,7 +195,7 @@ class FileGate {
                     .same_but_for_names(now.rows)) {
       constexpr std::string_view summary = "the same bytes now decode to other rows";
       std::vector<Problem> explained;
-      if (stored != nullptr)
+      if (stored != nullptr && stored->refusals.empty())
         explained = explain_rows(*context_.workspace.registry, decoding_, name_, *stored, node);
       if (explained.empty())
         explained.push_back({name_ + now.entry, verdict::different, std::string(summary)});
@@ -235,12 +247,15 @@ class FileGate {
         faulty_.insert(node.entry);
       } else if (has_other_bytes(node, encoded)) {
         add(node.entry, verdict::bytes_changed, std::string(summary));
-        const auto golden = content_->bytes.find({node.entry, node.layer});
-        if (context_.hide_content || golden == content_->bytes.end()) return;
-        const std::size_t at =
-            std::ranges::mismatch(golden->second, *encoded.bytes).in1 - golden->second.begin();
+        const LayerRecord& golden = *records.at({node.entry, node.layer});
+        const DecodedLayer now = decoded.like(golden);
+        if (context_.hide_content || node.carried() || node.format->is_container() ||
+            now.node == nullptr || now.record->bytes != golden.bytes)
+          return;
+        const ByteSpan bytes = now.node->consumed();
+        const std::size_t at = std::ranges::mismatch(bytes, *encoded.bytes).in1 - bytes.begin();
         gated_.problems.back().offset = at;
-        gated_.problems.back().details = {hex_excerpt(golden->second, at, 1) + "  |  " +
+        gated_.problems.back().details = {hex_excerpt(bytes, at, 1) + "  |  " +
                                           hex_excerpt(*encoded.bytes, at, 1)};
       }
     };
@@ -257,6 +272,8 @@ class FileGate {
   std::optional<EarlierReading> earlier_;
   FileRecord now_;  ///< Of the earlier reading, if there is one.
   GateScope scope_;
+  Tree all_formats_;
+  std::optional<EarlierReading> all_earlier_;
   std::optional<GoldenContent> content_;
   std::map<const LayerRecord*, std::size_t> places_;  ///< In `gated_.layers`.
   std::set<std::string> faulty_;

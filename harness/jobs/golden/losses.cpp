@@ -190,7 +190,7 @@ std::vector<Problem> guard_losses(const GoldenSet& before, const GoldenSet& afte
   std::vector<Problem> guards;
   if (!before.lock.empty() && !before.hashes_only && after.hashes_only) {
     guards.push_back(accept_guard::drops_content.raise(
-        "", "the set holds rows and bytes, and --hashes-only would remove them for good"));
+        "", "the set holds rows, and --hashes-only would remove them for good"));
   }
   for (const PageChange& change : page_changes) {
     if (change.kind == PageChange::Kind::passed_over)

@@ -35,28 +35,36 @@ std::string checked_key_name(const std::string& key, const Json& value) {
   return name;
 }
 
-AcceptedTables AcceptedTables::read(const fs::path& folder, const Records& records) {
+void AcceptedTables::read(ByteSpan stored, const std::string& file, const Records& records) {
   const UsedKeys used(records);
-  AcceptedTables tables;
   try {
-    const Json stored = Json::parse(as_text(read_inside(folder, file_name)));
-    for (const std::string& key : used.pages) {
-      const Json& page = stored["pages"][key];
-      tables.pages[key] = PageRecord::read(checked_key_name(key, page), page);
+    const Json all = Json::parse(as_text(stored));
+    for (const auto& [key, page] : all["pages"].object()) {
+      if (used.pages.contains(key))
+        pages[key] = PageRecord::read(checked_key_name(key, page), page);
     }
-    for (const std::string& key : used.namings) {
-      const Json& naming = stored["namings"][key];
+    for (const auto& [key, naming] : all["namings"].object()) {
+      if (!used.namings.contains(key)) continue;
       checked_key_name(key, naming);
-      tables.namings[key] = read_naming(naming);
+      namings[key] = read_naming(naming);
     }
   } catch (const Json::Error& error) {
-    throw Failure("{}", error.in(path_text(folder / file_name)));
+    throw Failure("{}", error.in(file));
   }
-  return tables;
+}
+
+std::optional<std::string> AcceptedTables::missing_key(const LayerRecord& layer) const {
+  if (layer.naming && !namings.contains(*layer.naming)) return layer.naming;
+  if (!layer.pages) return std::nullopt;
+  for (const std::string& key : *layer.pages) {
+    if (!pages.contains(key)) return key;
+  }
+  return std::nullopt;
 }
 
 std::string AcceptedTables::text(const Records& records) const {
-  constexpr int line_for_each_row = 6;
+  // Git merges lines, and a mixture of two pages would match the hash of neither.
+  constexpr int line_for_each_key = 2;
   const UsedKeys used(records);
   Json::Object page_list;
   Json::Object naming_list;
@@ -65,7 +73,7 @@ std::string AcceptedTables::text(const Records& records) const {
     naming_list.emplace_back(key, naming_json(namings.at(key)));
   const Json all =
       Json::Object{{"pages", std::move(page_list)}, {"namings", std::move(naming_list)}};
-  return all.dump(line_for_each_row) + '\n';
+  return all.dump(line_for_each_key) + '\n';
 }
 
 std::string AcceptedTables::add(PageRecord page) {

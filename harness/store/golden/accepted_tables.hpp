@@ -21,8 +21,12 @@ struct AcceptedTables {
   std::map<std::string, PageRecord> pages;
   std::map<std::string, Naming> namings;
 
-  /// Throws Failure unless it holds, unaltered, all that `records` refer to.
-  static AcceptedTables read(const fs::path& folder, const Records& records);
+  /// Adds what `records` refer to, as far as `stored` has it. Throws Failure, naming `file`, if
+  /// any of that was altered.
+  void read(ByteSpan stored, const std::string& file, const Records& records);
+
+  /// One that the layer refers to, but that is not here.
+  std::optional<std::string> missing_key(const LayerRecord& layer) const;
 
   /// With only what `records` refer to.
   std::string text(const Records& records) const;

@@ -1,6 +1,7 @@
 #include "harness/store/golden/golden_set.hpp"
 
 #include "codec/core/member_path.hpp"
+#include "harness/store/golden/conflicts.hpp"
 #include "harness/store/version_1/golden_set.hpp"
 
 namespace tor {
@@ -25,6 +26,82 @@ std::int64_t read_golden_header(const fs::path& folder, GoldenSet& set) {
   }
 }
 
+/// Reads the files of a version 2 set. Where one has conflicts, it takes all that either side has.
+class SetReader {
+ public:
+  SetReader(const fs::path& folder, MergeSide side, GoldenSet& set)
+      : folder_(folder), side_(side), set_(set) {}
+
+  void run() {
+    for (Bytes& text : sides_of(lock_name)) add_lock(parse_lock(std::move(text), shown(lock_name)));
+    for (Bytes& text : sides_of(GoldenSet::records_name))
+      add_records(parse_records(std::move(text), shown(GoldenSet::records_name)));
+    for (const Bytes& text : sides_of(AcceptedTables::file_name))
+      set_.tables.read(text, shown(AcceptedTables::file_name), set_.records);
+    for (auto& [name, record] : set_.records) {
+      for (LayerRecord& layer : record.layers) require_tables(name, layer);
+    }
+  }
+
+ private:
+  std::string shown(std::string_view name) const { return path_text(folder_ / name); }
+
+  /// The one that stands comes first.
+  std::vector<Bytes> sides_of(std::string_view name) {
+    std::vector<Bytes> texts;
+    texts.push_back(read_inside(folder_, name));
+    std::optional<ConflictSides> sides = split_conflicts(texts.front());
+    if (!sides) return texts;
+    if (side_ == MergeSide::none) {
+      throw Failure("{}:{}: it has the conflict markers of a merge; tor accept mends them",
+                    shown(name), sides->line);
+    }
+    set_.half_merged = true;
+    if (side_ == MergeSide::theirs) std::swap(sides->ours, sides->theirs);
+    texts.front() = std::move(sides->ours);
+    texts.push_back(std::move(sides->theirs));
+    return texts;
+  }
+
+  void add_lock(Lock lock) {
+    set_.lock.merge(lock);
+    for (const auto& [name, hash] : lock) {
+      if (set_.lock.at(name) != hash) set_.unsettled.insert(name);
+    }
+  }
+
+  void add_records(Records records) {
+    set_.records.merge(records);
+    for (const auto& [name, other] : records) {
+      const FileRecord& record = set_.records.at(name);
+      if (record.options != other.options) {
+        throw Failure("{}: the sides of a merge record other options for {}: {} and {}",
+                      shown(GoldenSet::records_name), name, record.options.dump(),
+                      other.options.dump());
+      }
+      if (record != other) set_.unsettled.insert(name);
+    }
+  }
+
+  /// One branch can replace the tables that another has accepted a new source with.
+  void require_tables(const std::string& name, LayerRecord& layer) {
+    const std::optional<std::string> key = set_.tables.missing_key(layer);
+    if (!key) return;
+    if (side_ == MergeSide::none) {
+      throw Failure("{}: \"{}\" is missing; after a merge, tor accept mends that",
+                    shown(AcceptedTables::file_name), *key);
+    }
+    layer.pages.reset();
+    layer.naming.reset();
+    set_.half_merged = true;
+    set_.unsettled.insert(name);
+  }
+
+  const fs::path& folder_;
+  MergeSide side_;
+  GoldenSet& set_;
+};
+
 }  // namespace
 
 /// Not export_folder_name(): the place must not move when a format is added.
@@ -36,7 +113,7 @@ bool GoldenSet::exists_in(const fs::path& folder) {
   return exists(folder / header_name) || exists(folder / records_name);
 }
 
-GoldenSet GoldenSet::read(const Workspace& workspace, const fs::path& folder) {
+GoldenSet GoldenSet::read(const Workspace& workspace, const fs::path& folder, MergeSide side) {
   if (!exists_in(folder)) {
     throw Failure("{}: expected a golden set, found {}; tor accept makes one", path_text(folder),
                   is_directory(folder) ? "none in the folder" : "no such folder");
@@ -46,13 +123,11 @@ GoldenSet GoldenSet::read(const Workspace& workspace, const fs::path& folder) {
     return Json::parse(as_text(read_inside(folder, golden_content_path(source))));
   };
   const std::int64_t version = read_golden_header(folder, set);
-  set.lock = read_lock(folder);
   if (version == 1) {
+    set.lock = read_lock(folder);
     version_1::read_golden_set(workspace, folder, set);
   } else {
-    set.records =
-        parse_records(read_inside(folder, records_name), path_text(folder / records_name));
-    set.tables = AcceptedTables::read(folder, set.records);
+    SetReader(folder, side, set).run();
   }
   for (const auto& [name, hash] : set.lock) {
     if (!set.records.contains(name))
@@ -67,6 +142,7 @@ GoldenSet GoldenSet::read(const Workspace& workspace, const fs::path& folder) {
   const auto is_of_litter = [](const auto& file) { return is_litter(file.first); };
   std::erase_if(set.lock, is_of_litter);
   std::erase_if(set.records, is_of_litter);
+  std::erase_if(set.unsettled, [](const std::string& name) { return is_litter(name); });
   return set;
 }
 

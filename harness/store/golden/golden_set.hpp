@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,7 +17,10 @@ struct NewerGoldenSet : Failure {
   using Failure::Failure;
 };
 
-/// The path in a set of one of the files that hold a source's rows and bytes.
+/// Whose record stands for a source where git could not merge two. With none, that is damage.
+enum class MergeSide { none, ours, theirs };
+
+/// The path in a set of one of the files that hold a source's rows.
 std::string golden_content_path(const std::string& source, std::string_view part = "layers.json");
 
 /// The part of a golden set that holds no game content.
@@ -38,11 +42,15 @@ struct GoldenSet {
   std::vector<std::string> obsolete_files;
   std::vector<std::string> notes_on_writing;
 
+  bool half_merged = false;  ///< It has conflict markers, or lacks tables that a merge removed.
+  std::set<std::string> unsettled;  ///< The sources whose goldens that leaves in doubt.
+
   /// Whether the folder has any of a set's own files.
   static bool exists_in(const fs::path& folder);
 
   /// Throws Failure if the set is absent or damaged, or NewerGoldenSet.
-  static GoldenSet read(const Workspace& workspace, const fs::path& folder);
+  static GoldenSet read(const Workspace& workspace, const fs::path& folder,
+                        MergeSide side = MergeSide::none);
   void write(StagedFolder& staged) const;
 
   /// The sources under `paths`, named from the root that the set was accepted from, and spelt
