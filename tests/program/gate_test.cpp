@@ -282,7 +282,7 @@ TEST(CommittedGoldens, HoldTheRowsThatTheGeneratorStartedFrom) {
           << file << node.entry;
       ++compared;
     };
-    write_layers(tree.root, {.hash_parts = false, .for_editing = false}, compare);
+    write_layers(tree.root, {.hash_parts = false}, compare);
   }
   EXPECT_EQ(compared, fixtures::all().rows.size());
 }
