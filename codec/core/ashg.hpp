@@ -5,8 +5,6 @@
 /// The compressed blocks of Tactics Ogre, header and all. docs/formats/ashg.md describes them.
 namespace tor::ashg {
 
-inline constexpr auto method = static_cast<Compression>(5);
-
 /// As walk_stream(). If `plain` is given, it gets what the block makes.
 StreamWalk walk(ByteSpan bytes, std::uint64_t most, Bytes* plain = nullptr);
 

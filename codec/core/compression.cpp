@@ -80,7 +80,7 @@ std::optional<std::size_t> decompress_prefix(Compression method, ByteSpan bytes,
   std::uint8_t* const out = payload.empty() ? &nowhere : payload.data();
   if (bytes.empty()) return std::nullopt;
   if (method == Compression::zstd) return frames::decompress_zstd(bytes, {out, payload.size()});
-  if (method == ashg::method) {
+  if (method == Compression::ashg) {
     Bytes plain;
     const StreamWalk walk = ashg::walk(bytes, payload.size(), &plain);
     if (walk.end != StreamWalk::End::reached || plain.size() != payload.size()) return std::nullopt;
@@ -116,7 +116,7 @@ StreamWalk walk_stream(Compression method, ByteSpan bytes, std::uint64_t most) {
   using End = StreamWalk::End;
   if (method == Compression::zstd) return frames::walk_zstd(bytes, most);
   if (method == Compression::lz4_frame) return frames::walk_lz4(bytes, most);
-  if (method == ashg::method) return ashg::walk(bytes, most);
+  if (method == Compression::ashg) return ashg::walk(bytes, most);
   z_stream stream{};
   if (inflateInit2(&stream, window_of(method)) != Z_OK) throw std::bad_alloc();
   const std::unique_ptr<z_stream, decltype(&inflateEnd)> end(&stream, inflateEnd);
@@ -154,7 +154,7 @@ Bytes compress(Compression method, ByteSpan payload, ByteSpan like) {
   }
   if (method == Compression::zstd) return frames::compress_zstd(payload, like);
   if (method == Compression::lz4_frame) return frames::compress_lz4(payload, like);
-  if (method == ashg::method) return ashg::compress(payload, like);
+  if (method == Compression::ashg) return ashg::compress(payload, like);
   Bytes stream;
   if (method == Compression::lz4) {
     const int size = static_cast<int>(payload.size());

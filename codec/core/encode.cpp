@@ -34,7 +34,11 @@ void check_cells(const Table& table) {
 void write_trailer(const Node& node, Encoder& out) {
   const auto trailer = node.content.kept.find({KeptKind::note, std::string(trailer_note)});
   if (trailer == node.content.kept.end()) return;
-  if (node.is_layout_note(trailer->first, trailer->second)) {
+  const Kept& kept = trailer->second;
+  if (node.format->info().padded_to == 0 && all_zero(kept.bytes) && !out.normalizing()) {
+    // Nothing says that such zeros are padding. They may be the NUL of the last string.
+    out.padding(trailer_note, 0, kept.length);
+  } else if (node.is_layout_note(trailer->first, kept)) {
     out.padding(trailer_note, 0, out.size());
   } else {
     out.zeros(node.format->pack_padding(out.size()));

@@ -20,7 +20,7 @@ using Settings = std::map<std::string, std::string, std::less<>>;
 /// reserves them. Empty for most formats.
 using Footprint = std::vector<std::uint64_t>;
 
-enum class Compression { deflate, zlib, lz4, lz4_frame, zstd };
+enum class Compression { deflate, zlib, lz4, lz4_frame, zstd, ashg };
 
 enum class KeptKind {
   carried,  ///< Content whose format is unknown.

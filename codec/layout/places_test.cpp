@@ -13,6 +13,11 @@ TEST(Places, AFooterStaysAtTheEnd) {
   EXPECT_EQ(placed.edited("'ab' EE 02", "root.json", "\"ab\"", "\"abc\""), blob_of("'abc' EE 03"));
 }
 
+TEST(Places, ZerosAfterTheLastFieldFollowAnEdit) {
+  const BriefFormat format("#Root\n~~u8~length\n~~char[length]~text");
+  EXPECT_EQ(format.edited("01 'a' 00", "root.json", "\"a\"", "\"ab\""), blob_of("02 'ab' 00"));
+}
+
 TEST(Places, ALengthCountedFromHereIsDerived) {
   const BriefFormat format("#Root\n~~u8~stop\n~~cstr~name\n~~char[stop - here]~text\n~~u8~last");
   EXPECT_EQ(format.edited("05 'a' 00 'xy' 09", "root.json", "\"a\"", "\"ab\""),

@@ -1,6 +1,6 @@
 // The compressed streams that mark their own end: `via deflate`, `zlib`, `lz4_frame`, `zstd` and
 // `ashg`.
-#include "codec/core/ashg.hpp"
+#include "codec/core/compression.hpp"
 #include "codec/layout/types/catalog.hpp"
 
 namespace tor::layout {
@@ -37,7 +37,7 @@ void add_compressors(Catalog& catalog) {
   add("zlib", Compression::zlib);
   add("lz4_frame", Compression::lz4_frame);
   add("zstd", Compression::zstd);
-  add("ashg", ashg::method);
+  add("ashg", Compression::ashg);
 }
 
 }  // namespace tor::layout

@@ -1,5 +1,7 @@
 #include "harness/jobs/inspect/lint.hpp"
 
+#include <fmt/core.h>
+
 #include "codec/base/text.hpp"
 #include "harness/corpus/names.hpp"
 #include "harness/jobs/inspect/lint_source.hpp"
