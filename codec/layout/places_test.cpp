@@ -59,6 +59,19 @@ TEST(Places, PiecesStayAligned) {
             blob_of("04 03 07 01 'aaab'"));
 }
 
+TEST(Places, WithNoFillerItTakesManyPiecesToShowAnAlignment) {
+  EXPECT_EQ(BriefFormat(fmt::format(fmt::runtime(two_pieces), ""))
+                .edited("04 04 08 01 'aaaab'", "item.jsonl", "aaaa", "a"),
+            blob_of("04 01 05 01 'ab'"));
+  const BriefFormat many("#Root\n~~u8[8]~starts\nat starts~~cstr~names");
+  std::string names;
+  for (const char letter : std::string_view("bcdefgh"))
+    names += fmt::format(" '{0}{0}{0}' 00", letter);
+  const std::string starts = "08 0C 10 14 18 1C 20 24";
+  EXPECT_EQ(many.edited(starts + " 'aaa' 00" + names, "names.jsonl", "aaa", "a"),
+            blob_of(starts + " 'a' 00 00 00" + names));
+}
+
 TEST(Places, APieceThatWasOutOfAlignmentIsAlignedOnceItMoves) {
   const BriefFormat format(fmt::format(fmt::runtime(two_pieces), ", aligned 4"));
   EXPECT_THAT(format.rows("04 01 05 01 'ab'"), HasSubstr("text:b"));

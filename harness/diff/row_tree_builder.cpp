@@ -319,8 +319,11 @@ class RowTree::Builder {
         }
       }
     }
-    ByteSpan rest =
-        tree_.node(version_).content.kept.at({KeptKind::carried, gaps.schema().gaps}).bytes;
+    // Gaps of no bytes only mark places.
+    const auto& kept = tree_.node(version_).content.kept;
+    const auto bytes = kept.find({KeptKind::carried, gaps.schema().gaps});
+    if (bytes == kept.end()) return;
+    ByteSpan rest = bytes->second.bytes;
     for (std::size_t row = 0; row < gaps.size(); ++row) {
       Attachment gap = std::prev(pieces.lower_bound(gaps[row][0]))->second;
       gap.bytes = rest.first(length_without_zeros(rest.first(gaps[row][1])));

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <numeric>
 #include <unordered_map>
 #include <utility>
@@ -68,11 +69,14 @@ class Placer {
     std::uint64_t offsets = 1 << 16;  ///< All of them, or-ed together.
     std::size_t longest_gap = 0;
     std::size_t count = 0;
+    bool has_zeros = false;  ///< Whether some gap is plainly filler.
 
-    /// With no filler at all, it takes so many pieces to show that it is no accident.
-    std::size_t alignment(std::size_t enough) const {
+    std::size_t alignment() const {
       const std::size_t found = offsets & -offsets;
-      return longest_gap < found && (longest_gap > 0 || count >= enough) ? found : 1;
+      // Without filler it may be an accident. Records of two-byte fields alone give even offsets.
+      const std::size_t enough = found == 2 ? 32 : 12;
+      const bool is_evident = has_zeros || count * std::countr_zero(found) >= enough;
+      return longest_gap < found && is_evident && (has_zeros || count > 1) ? found : 1;
     }
   };
 
@@ -88,7 +92,9 @@ class Placer {
       if (std::exchange(last, stretch.found_at) == stretch.found_at) continue;
       for (Evidence* evidence : {&of_all_, &by_field_[stretch.fragment->place.field]}) {
         evidence->offsets |= static_cast<std::uint64_t>(stretch.found_at);
-        evidence->longest_gap = std::max(evidence->longest_gap, stretches[at - 1].gap.size());
+        const ByteSpan gap = stretches[at - 1].gap;
+        evidence->longest_gap = std::max(evidence->longest_gap, gap.size());
+        evidence->has_zeros = evidence->has_zeros || (!gap.empty() && all_zero(gap));
         ++evidence->count;
       }
     }
@@ -126,8 +132,8 @@ class Placer {
     const Field& field = *fragment.place.field;
     std::size_t wanted = field.place.alignment;
     if (wanted == 1 && (before.fragment == nullptr || !before.fragment->is_open_ended)) {
-      wanted = of_all_.alignment(2);
-      if (wanted == 1) wanted = by_field_[&field].alignment(8);
+      wanted = of_all_.alignment();
+      if (wanted == 1) wanted = by_field_[&field].alignment();
     }
     return std::lcm(fragment.alignment, fragment.found_at.value_or(0) % wanted == 0 ? wanted : 1);
   }

@@ -381,6 +381,16 @@ TEST_F(MergeProperties, OneSideGivesThatSidesBytesOnAnyPage) {
   EXPECT_GT(tried, 100U);
 }
 
+TEST_F(MergeProperties, AFileWhoseOnlyGapsAreMarksOfSharedEndsMerges) {
+  const BriefFormat page(
+      "#Root\n~~raw[4]~magic~\"ZZZZ\"\n~~u8~a\n~~u8~b\n~~u8[2]~starts\nat starts~~cstr~names");
+  formats = &page.registry();
+  const auto file = [](const std::string& cells) {
+    return blob_of("'ZZZZ'" + cells + "08 09 'ab' 00");
+  };
+  EXPECT_EQ(merged({file("00 00"), file("01 00"), file("00 02")}), file("01 02"));
+}
+
 TEST_F(MergeProperties, TheOrderOfSidesChangesNothing) {
   std::size_t clean = 0;
   for (int round = 0; round < 200; ++round) {
