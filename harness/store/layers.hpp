@@ -13,7 +13,6 @@ inline constexpr Rule export_rule = "export.invalid";
 
 struct LayerOptions {
   bool hash_parts = true;  ///< So that an edit can be noticed.
-  bool hex_parts = false;  ///< Write carried bytes as text.
   bool csv = false;        ///< Write CSV in place of JSON Lines. The parts must be hashed.
 
   /// Put notes in their rows and the names of members in their folders, and say which row numbers
@@ -84,20 +83,16 @@ class LayerNesting {
   std::uint64_t count_ = 0;
 };
 
-/// Gives the table that a file is known to hold, which is then not parsed; or null.
-using KnownRows = std::function<const Table*(const Schema& schema, const std::string& path)>;
-
 /// The inverse of write_layers(). `folder` is where the parts are, for messages.
 /// Throws Json::Error if the list itself is wrong, and whatever `source` throws.
 Imported read_layers(const Registry& registry, const Json& layers, const std::string& name,
                      const std::string& folder, const DecodeOptions& options,
-                     const PartSource& source, const KnownRows& known = {});
+                     const PartSource& source);
 
 /// The same, for layers that `list` gives to its argument one at a time.
 Imported read_layers(const Registry& registry, const std::function<void(const LayerSink&)>& list,
                      const std::string& name, const std::string& folder,
-                     const DecodeOptions& options, const PartSource& source,
-                     const KnownRows& known = {});
+                     const DecodeOptions& options, const PartSource& source);
 
 struct Part {
   std::string file;
@@ -114,8 +109,5 @@ std::set<std::string> tables_in(const std::vector<Part>& parts);
 
 /// Whether a part still has the content that it was written with. Line ends do not count in text.
 bool is_unedited(const Part& part, Pieces saved);
-
-/// Whether it is unedited, and is also exactly the text of these rows. Reads it once.
-bool is_unedited_text_of(const Table& table, const Part& part, Pieces saved, StageClock* clock);
 
 }  // namespace tor

@@ -35,12 +35,11 @@ KeptKind kept_kind(const Json& name) {
 class LayerReader {
  public:
   LayerReader(Imported& result, const std::string& folder, const DecodeOptions& options,
-              const PartSource& source, const KnownRows& known)
+              const PartSource& source)
       : result_(result),
         folder_(folder),
         options_(options),
         source_(source),
-        known_(known),
         budget_(std::make_shared<std::uint64_t>(options.limits.row_memory)) {}
 
   void add(const Json& layer) {
@@ -143,12 +142,6 @@ class LayerReader {
     }
     const std::string& file = listed["file"].string();
     for (const Json& cell : long_cells_of(listed)) listed_cells_[cell["file"].string()] = cell;
-    if (const Table* known = known_ ? known_(*schema, file) : nullptr) {
-      use_once(file);
-      node.content.tables.push_back(*known);
-      node.content.had_rows = node.content.had_rows || !known->empty();
-      return;
-    }
     Pieces text = read_part(file);
     const Stage stage(options_.clock, "parse rows");
     Table& table = node.content.tables.emplace_back(*schema, budget_);
@@ -218,7 +211,6 @@ class LayerReader {
   const std::string& folder_;
   const DecodeOptions& options_;
   const PartSource& source_;
-  const KnownRows& known_;
   std::shared_ptr<std::uint64_t> budget_;
   /// For kept bytes, which all lay in the file or in what it inflated to.
   std::uint64_t room_ =
@@ -263,20 +255,19 @@ Node& LayerNesting::place(const Registry& registry, const Json& layer) {
 
 Imported read_layers(const Registry& registry, const Json& layers, const std::string& name,
                      const std::string& folder, const DecodeOptions& options,
-                     const PartSource& source, const KnownRows& known) {
+                     const PartSource& source) {
   if (layers.array().empty()) throw Json::Error{"\"layers\" is empty"};
   const auto list = [&](const LayerSink& take) {
     for (Json layer : layers.array()) take(std::move(layer));
   };
-  return read_layers(registry, list, name, folder, options, source, known);
+  return read_layers(registry, list, name, folder, options, source);
 }
 
 Imported read_layers(const Registry& registry, const std::function<void(const LayerSink&)>& list,
                      const std::string& name, const std::string& folder,
-                     const DecodeOptions& options, const PartSource& source,
-                     const KnownRows& known) {
+                     const DecodeOptions& options, const PartSource& source) {
   Imported result{.name = name, .registry = &registry};
-  LayerReader reader(result, folder, options, source, known);
+  LayerReader reader(result, folder, options, source);
   list([&](const Json& layer) {
     try {
       reader.add(layer);
@@ -343,29 +334,6 @@ std::set<std::string> tables_in(const std::vector<Part>& parts) {
 bool is_unedited(const Part& part, Pieces saved) {
   if (!part.file.ends_with(".bin")) saved = normalised(std::move(saved));
   return digest_pieces("sha256", saved) == part.sha256;
-}
-
-bool is_unedited_text_of(const Table& table, const Part& part, Pieces saved, StageClock* clock) {
-  // Their text would only name the files of the long cells.
-  if (std::ranges::any_of(table.schema().columns, &Column::longest_inline)) return false;
-  if (!part.file.ends_with(".bin")) saved = normalised(std::move(saved));
-  saved = timed(std::move(saved), clock, "read");
-  const Pieces written = timed(write_rows(table), clock, "write rows");
-  Hasher hasher;
-  ByteSpan expected = written();
-  for (ByteSpan found = saved(); !found.empty(); found = saved()) {
-    {
-      const Stage stage(clock, "sha256");
-      hasher.add(found);
-    }
-    while (!found.empty()) {
-      const std::size_t size = std::min(found.size(), expected.size());
-      if (size == 0 || !same_bytes(found.first(size), expected.first(size))) return false;
-      found = found.subspan(size);
-      expected = size == expected.size() ? written() : expected.subspan(size);
-    }
-  }
-  return expected.empty() && hasher.finish() == part.sha256;
 }
 
 }  // namespace tor

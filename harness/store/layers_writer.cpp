@@ -2,7 +2,6 @@
 
 #include "codec/core/stored_cells.hpp"
 #include "harness/store/csv_rows.hpp"
-#include "harness/store/hex_file.hpp"
 #include "harness/store/layers.hpp"
 #include "harness/store/line_ends.hpp"
 #include "harness/store/member_folders.hpp"
@@ -99,11 +98,11 @@ class LayerWriter {
     };
     if (options_.csv && !table.schema().single) {
       CsvCounts counts;
-      add_text(csv_suffix, write_csv_rows(table, bytes_suffix(), std::move(notes), counts));
+      add_text(csv_suffix, write_csv_rows(table, ".bin", std::move(notes), counts));
       listed.set("csv", counts.json());
     } else {
       add_text(table.schema().single ? ".json" : ".jsonl",
-               with_row_notes(write_rows(table, bytes_suffix()), std::move(notes)));
+               with_row_notes(write_rows(table, ".bin"), std::move(notes)));
     }
   }
 
@@ -122,12 +121,9 @@ class LayerWriter {
     if (!files.empty()) listed.set("cells", std::move(files));
   }
 
-  const char* bytes_suffix() const { return options_.hex_parts ? ".hex" : ".bin"; }
-
   void add_bytes(const Node& node, const std::string& stem, ByteSpan bytes, Json& listed) {
-    add_part(node, stem + bytes_suffix(),
-             options_.hex_parts ? pieces_of(write_hex_file(bytes)) : pieces_of(bytes), listed);
-    if (options_.hex_parts || !options_.hash_parts) return;
+    add_part(node, stem + ".bin", pieces_of(bytes), listed);
+    if (!options_.hash_parts) return;
     const Stage stage(options_.clock, "sha256");
     if (const auto hash = sha256_with_lf(bytes)) listed.set("sha256_with_lf", *hash);
   }
