@@ -56,8 +56,8 @@ Blob manual_bytes(std::string_view text) {
   const Blob plain = blob_of(text.substr(inside, text.size() - inside - 1));
   uLongf size = compressBound(plain.size());
   Blob stream(size, '\0');
-  EXPECT_EQ(compress(reinterpret_cast<Bytef*>(stream.data()), &size, as_bytes(plain).data(),
-                     plain.size()),
+  EXPECT_EQ(::compress(reinterpret_cast<Bytef*>(stream.data()), &size, as_bytes(plain).data(),
+                       plain.size()),
             Z_OK);
   return blob_of(text.substr(0, start)) + stream.substr(0, size);
 }
