@@ -47,7 +47,7 @@ void warn_at(const PageTable& table, std::size_t line, const std::string& messag
 
 struct NamedBuilds {
   std::map<std::string, std::string, std::less<>> hashes;
-  std::map<std::string, std::set<std::string>> by_page;
+  std::map<std::string, std::set<std::string>> by_file;
 };
 
 NamedBuilds read_builds(const std::list<PageTable>& tables, std::vector<std::string>& warnings) {
@@ -57,7 +57,7 @@ NamedBuilds read_builds(const std::list<PageTable>& tables, std::vector<std::str
     for (const PageRow& row : table.rows) {
       const std::string build(table.cell(row, "Build"));
       const std::string hash = to_hex(from_hex(table.cell(row, "SHA-256")).value_or(Bytes()));
-      builds.by_page[table.page].insert(build);
+      builds.by_file[table.file].insert(build);
       if (builds.hashes.emplace(build, hash).first->second != hash) {
         warn_at(table, row.line, fmt::format("the build \"{}\" already has another hash", build),
                 warnings);
@@ -124,7 +124,7 @@ void check_evidence(const std::list<PageTable>& tables, const std::vector<Claim>
       warn("is on hold, but has no Reason or Note");
     }
     // Once for each table, since one paragraph mends all of its rows.
-    if (claim.build.empty() && builds.by_page[claim.table->page].size() > 1 &&
+    if (claim.build.empty() && builds.by_file[claim.table->file].size() > 1 &&
         std::exchange(last_without_build, claim.table) != claim.table) {
       warn(
           "does not say which of the page's builds it is for; put \"Build: `name`\" above its "

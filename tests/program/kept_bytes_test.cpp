@@ -54,9 +54,10 @@ TEST_F(KeptBytes, WhatFollowsAnEntryOfAPack) {
                    fixtures::pakd({new_entry, new_entry}));
 }
 
-TEST_F(KeptBytes, ZerosArePaddingAndMayGo) {
+TEST_F(KeptBytes, ATrailerOfZerosFollowsTheEditUnasked) {
   export_and_edit(old_entry + Blob(40, '\0'));
-  EXPECT_EQ(built_with(""), new_entry);
+  EXPECT_EQ(built_with(""), new_entry + Blob(40, '\0'));
+  EXPECT_EQ(built_with("--normalize"), new_entry);
 }
 
 TEST_F(KeptBytes, NormalizingKeepsATrailerToo) {

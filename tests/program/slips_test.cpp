@@ -98,7 +98,7 @@ TEST_F(Slips, QuerySaysWhereItsSqlGoes) {
 
 TEST_F(Slips, AnUnknownFlagIsPlacedOrCorrectedButNotGuessedAt) {
   expect_refused({
-      {"accept Data --out x", "--out, which is for export, build, merge, report;"},
+      {"accept Data --out x", "--out, which is for export, build, merge, report, import;"},
       {"export Data --junit=x", "which is for round-trip,"},
       {"export Data --output x", "did you mean \"--out\"?"},
       {"round-trip Data -quiet", "did you mean \"--quiet\"?"},
@@ -106,7 +106,7 @@ TEST_F(Slips, AnUnknownFlagIsPlacedOrCorrectedButNotGuessedAt) {
       {"round-trip Data --dry", "no option --dry; see tor round-trip --help"},
       {"round-trip Data --debug", "no option --debug; see"},
       {"round-trip Data -j2", "options are written in full"},
-      {"import Data", "no command \"import\"; see tor --help"},
+      {"publish Data", "no command \"publish\"; see tor --help"},
       {"version", "did you mean \"--version\"?"},
   });
 }

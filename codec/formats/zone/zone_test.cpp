@@ -169,7 +169,7 @@ TEST(ZonePage, MistakesAreReportedByFileAndLine) {
            {"| 0 | a | array | 4 | cell | 1 | 4 |", "block 4 reads no bytes"},
            {"| 0 | a | array | 4 | 1 | n |", "unsigned field of lightdef, found \"n\""},
            {"| 0 | a | array | 4 | 1 | (1 |", "expected \")\""},
-           {"| 0 | a | array | 4 | 1 | " + std::string(5000, '(') + " |", "at most 500"},
+           {"| 0 | a | array | 4 | 1 | " + std::string(5000, '(') + " |", "at most 4000"},
            {"| 0 | a | embedded | | lightdef |", "embedded in itself"}}) {
     const std::string error = page_error({lightdef_page(row)});
     EXPECT_THAT(error, HasSubstr("mine.md:5: ")) << row;

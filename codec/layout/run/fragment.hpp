@@ -92,6 +92,7 @@ struct WriteArea {
   std::vector<Fragment*> fragments;  ///< Its content, and then its pieces.
   Fragment* end = nullptr;           ///< An empty one, which is placed at its end.
   std::vector<Gap> gaps;
+  bool is_open_ended = false;      ///< An entry in it would take any zeros at its end for its own.
   std::optional<Int> stated_size;  ///< If its Size is known before its content is written.
   Bytes key;                       ///< Of a ByteTransform.
   std::uint64_t stream_index = 0;  ///< Under which a compressed stream is kept.

@@ -122,7 +122,9 @@ class Placer {
     const auto gap = std::find_if(
         order_.stretches.rbegin(), order_.stretches.rend(),
         [](const Stretch& one) { return one.fragment != nullptr || !one.gap.empty(); });
-    if (excess < -longest_fill || excess > gap->gap.size() - length_without_zeros(gap->gap)) return;
+    if (excess < (area_.is_open_ended ? 0 : -longest_fill) ||
+        excess > gap->gap.size() - length_without_zeros(gap->gap))
+      return;
     if (excess > 0) gap->gap = gap->gap.first(gap->gap.size() - static_cast<std::size_t>(excess));
     last.position = std::min(last.position, area_.size -= static_cast<std::size_t>(excess));
   }

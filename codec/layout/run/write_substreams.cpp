@@ -191,6 +191,10 @@ void PageWriter::write_entry(const Field& field) {
     place_of(field).reject(number ? fmt::format("there is no nested entry {}", *number)
                                   : "its nested entry is missing");
   }
+  // A substream inside another may reach to that one's end too.
+  for (const Fragment* around = &fragment(); around != nullptr && !plan_.sizes[field].checks_size;
+       around = around->area->host)
+    around->area->is_open_ended = true;
   fragment().bytes.append(member->bytes);
   fragment().inner_bytes += member->bytes.size();
 }

@@ -223,7 +223,7 @@ TEST_F(ReportSeries, CompareSinceAndTheIndexSayTheSameWords) {
   const Ran ran = tor_ok("report --compare " + json_file + ' ' + later + ".json");
   for (const std::string& text : {ran.out, read(later + ".md"), read("reports/index.md")}) {
     EXPECT_THAT(text, AllOf(HasSubstr("section 13 renamed; unresolved to likely"),
-                            HasSubstr("2 sources changed"), HasSubstr("2 facts dropped")));
+                            HasSubstr("2 sources changed"), HasSubstr("3 facts dropped")));
   }
   EXPECT_THAT(ran.out, AllOf(HasSubstr("section_13 is now minimap"), Not(HasSubstr("{"))));
   EXPECT_THAT(

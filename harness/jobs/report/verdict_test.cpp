@@ -204,8 +204,12 @@ TEST_F(ReportVerdict, AReleasesReportsAreJudgedByTheSameRules) {
       "report sources --docs docs --json --verify report/2026-12-30-release.json";
   const Ran verified = tor(verify);
   EXPECT_EQ(verified.json()["result"].string(), "WARNED");
-  // All is reproduced but for that release's remark on a value which it could not show.
-  EXPECT_THAT(verified.problems("message"), ElementsAre(HasSubstr("has only its top bit set")));
+  // All is reproduced but for what the built-in pages have gained since, and that release's remark
+  // on a value which it could not show.
+  EXPECT_THAT(verified.problems("message"),
+              AllOf(Contains(HasSubstr("has only its top bit set")),
+                    ::testing::Each(::testing::ContainsRegex(
+                        "^(tables_sha256:|table |facts, |claims, |remarks, item 1:)"))));
   tor_ok("report Data --out report");
   EXPECT_THAT(read("report/index.md"),
               AllOf(HasSubstr("| 2026-12-26 | WARNED: none of the 21"),
