@@ -111,7 +111,8 @@ void Out::bits(Number value, int count) {
     }
     --spare_bits;
     const Number bit = value >> (low_bit_first ? done : count - 1 - done) & 1;
-    bytes.back() |= static_cast<char>(bit << (low_bit_first ? 7 - spare_bits : spare_bits));
+    bytes.back() =
+        static_cast<char>(bytes.back() | bit << (low_bit_first ? 7 - spare_bits : spare_bits));
   }
 }
 

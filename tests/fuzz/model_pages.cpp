@@ -620,7 +620,7 @@ class Composer {
     const Text count = measure();
     const Text heading = new_name('r');
     const auto numbers = [&] {
-      const NumberType type = wide_types[random_.below(5)];  // Only words become columns.
+      const NumberType& type = wide_types[random_.below(5)];  // Only words become columns.
       const Text name = new_name();
       return add({.type = type.word + '[' + count + ']', .name = name}, [=](Row& row, Out& out) {
         for (Row& one : out.list(row, heading, 0, 3))

@@ -79,10 +79,10 @@ const Field* CaseMap::find(const Value& value) const {
     const auto found = by_text.find(value.as_text());
     if (found != by_text.end()) return found->second;
     // Of the beginnings that match, the longest is the last in order.
-    for (auto prefix = by_prefix.rbegin(); prefix != by_prefix.rend(); ++prefix) {
-      if (value.as_text().starts_with(prefix->first)) return prefix->second;
-    }
-    return other;
+    const auto prefix = std::find_if(by_prefix.rbegin(), by_prefix.rend(), [&](const auto& one) {
+      return value.as_text().starts_with(one.first);
+    });
+    return prefix != by_prefix.rend() ? prefix->second : other;
   }
   const auto after = by_number.upper_bound(value.number);
   if (after == by_number.begin()) return other;

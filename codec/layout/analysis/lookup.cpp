@@ -160,9 +160,8 @@ class PathFinder {
     if (!goes_on && !to_value_) return routes_.push_back(route);
     if (field.kind == Kind::variant) {
       take_cases(route, path, subscripts);
-    } else if (field.kind == Kind::substream && (goes_on || !reference_.is_plain)) {
-      if (!field.inner.empty()) descend(onward(route, field.item()), path, subscripts);
-    } else if (field.wraps_item()) {
+    } else if (field.wraps_item() ||
+               (field.kind == Kind::substream && (goes_on || !reference_.is_plain))) {
       if (!field.inner.empty()) descend(onward(route, field.item()), path, subscripts);
     } else if (!goes_on) {
       routes_.push_back(route);

@@ -286,7 +286,7 @@ class TableMapper {
     if (field.is_piece())
       add_column(path, {Column::position(field.name + "_found_at")}, where, own.found_at_column);
     if (derived_[field].steered_by_rows &&
-        !(field.kind == Kind::variant && has_distinct_cases(field)))
+        (field.kind != Kind::variant || !has_distinct_cases(field)))
       add_column(path, steering_draft(field), where, own.steering_column);
     if (has_cell(field)) add_column(path, draft_of(field), where, own.column);
     if (field.kind == Kind::entry && !result_.has_lone_entry) {

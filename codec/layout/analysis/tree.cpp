@@ -163,7 +163,7 @@ class TreeBuilder {
   void add_byte_order(Field& record, bool is_last_chance) {
     if (ordered_.empty() ||
         (&record != ordered_.back() &&
-         !(record.kind == Kind::group && is_certain_in(record, *ordered_.back()))))
+         (record.kind != Kind::group || !is_certain_in(record, *ordered_.back()))))
       return;
     const Field& owner = *ordered_.back();
     const model::Record& given = *owner.as<model::RecordUse>().record;

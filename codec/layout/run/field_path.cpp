@@ -11,7 +11,8 @@ std::string FieldPath::build(const Field& field, std::size_t item, bool is_paral
   };
   std::string path = is_named(field) ? field.name : "";
   if (item != none) path += fmt::format("[{}]", item);
-  for (auto step = steps.rbegin(); step != steps.rend(); ++step) {
+  for (std::size_t at = steps.size(); at-- > 0;) {
+    const Step* const step = &steps[at];
     const Field& outer = *step->field;
     if (&outer == &field || outer.is_transparent() || (is_parallel && !outer.holds(field)))
       continue;

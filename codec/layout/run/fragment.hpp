@@ -40,18 +40,20 @@ struct Fragment {
 
   /// Its pads are right wherever it lies a multiple of this from where it was found.
   std::size_t alignment = 1;
-  bool is_open_ended = false;           ///< As Derivation has it.
+
   std::size_t statement = none;         ///< What the solver has been told of its offset.
   std::vector<std::uint32_t> unknowns;  ///< Those that lie in it, by offset.
 
-  /// How many bits of its last byte are free, and which field took the others.
-  std::uint8_t spare_bits = 0;
+  /// Which field took the first bits of its last byte, and how many are free.
   const Field* bits_field = nullptr;
   std::optional<std::uint64_t> bits_key;
+  std::uint8_t spare_bits = 0;
+
+  bool is_open_ended = false;  ///< As Derivation has it.
 
   // Once it is placed.
-  std::optional<Int> position;
   bool is_shared = false;  ///< Its bytes are those of another, so it counts none.
+  std::optional<Int> position;
 
   void add(ByteSpan more, Use use) {
     tally[use] += more.size();

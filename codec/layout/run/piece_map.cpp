@@ -29,7 +29,8 @@ std::size_t PieceMap::next_after(std::size_t offset, bool may_be_empty, std::siz
     if (!piece.field->place.to_next) announce(piece.extent.offset);
   }
   std::size_t& waiting = announced_[offset];
-  if (waiting > 0 && --waiting > 0 && may_be_empty) return offset;
+  if (waiting > 0) --waiting;
+  if (waiting > 0 && may_be_empty) return offset;
   const auto next = announced_.upper_bound(offset);
   return next == announced_.end() ? end : next->first;
 }

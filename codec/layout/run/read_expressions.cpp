@@ -170,7 +170,8 @@ void PageReader::run_tests(const Field& field, Spot start) {
   const auto run_at = [&](Timing when, const std::function<void()>& work) {
     when.is_deferred() ? defer(when, work) : work();
   };
-  if (field.check && !(field.is_element() && plan_.parallels[field].main_array != nullptr))
+  const bool is_joined = field.is_element() && plan_.parallels[field].main_array != nullptr;
+  if (field.check && !is_joined)
     run_at(plan_.timings[field].check, [this, &field, start] { run_check(field, start); });
   const Formula& depends = plan_.formula(field, Clause::depends);
   if (!depends) return;

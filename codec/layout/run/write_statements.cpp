@@ -144,7 +144,7 @@ void PageWriter::state_tests(const Field& field) {
   };
   // A let that is absent has nothing to check, and here that is not known yet. `build` reads it.
   const bool is_joined = field.is_element() && plan_.parallels[field].main_array != nullptr;
-  if (field.check && !is_joined && !(field.kind == Kind::let && field.condition))
+  if (field.check && !is_joined && (field.kind != Kind::let || !field.condition))
     state_at(plan_.timings[field].check, Says::holds, Clause::check);
   if (field.depends) state_at(plan_.timings[field].depends, Says::depends, Clause::depends);
 }

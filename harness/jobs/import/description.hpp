@@ -60,11 +60,11 @@ struct Field {
   std::string encoding;
 
   std::optional<Syntax> value, condition, position, stream, size, process;
+  std::optional<Syntax> repetition;  ///< The count, or the test that ends it.
+  Repeat repeat = Repeat::no;
   bool takes_rest = false;
   bool has_parent = true;
   bool skips_parent = false;  ///< `parent: _parent`
-  Repeat repeat = Repeat::no;
-  std::optional<Syntax> repetition;  ///< The count, or the test that ends it.
 
   std::optional<std::uint8_t> terminator, pad;
   bool includes_terminator = false;

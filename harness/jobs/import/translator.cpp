@@ -334,11 +334,10 @@ Term Translator::member_of_stream(const Term& stream, const Syntax& syntax) cons
 
 Term Translator::member_of_sequence(const Term& sequence, const Syntax& syntax) const {
   const std::string& id = syntax.word;
-  const Term count =
-      sequence.literal ? number_term(sequence.literal->size())
-      : sequence.kind == Term::Kind::list
-          ? number_term(sequence.parts.size())
-          : call_term(sequence.kind == Term::Kind::array ? "count" : "length", sequence);
+  Term count = sequence.literal ? number_term(sequence.literal->size())
+               : sequence.kind == Term::Kind::list
+                   ? number_term(sequence.parts.size())
+                   : call_term(sequence.kind == Term::Kind::array ? "count" : "length", sequence);
   if (sequence.kind == Term::Kind::text) {
     // Kaitai counts characters, and a page bytes.
     const std::string encoding = sequence.field ? encoding_word(sequence.field->encoding) : "";

@@ -95,7 +95,8 @@ class YamlReader {
   /// Aliases of aliases can make a few lines stand for gigabytes.
   void spend(std::size_t bytes, const Place& place) {
     constexpr std::size_t most_megabytes = 64;
-    if ((weight_ += bytes) > most_megabytes << 20)
+    weight_ += bytes;
+    if (weight_ > most_megabytes << 20)
       place.fail("the description takes more than {} MiB of memory", most_megabytes);
   }
 

@@ -83,8 +83,8 @@ TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
         "select coalesce(h, n) % 2 from w_item", "select max(h) from w_item group by n order by 1",
         "select m >> 1 from (select distinct h m from w_item order by n limit 2)",
         "select max(h) over (order by n) + 1 from w_item",
-        "with recursive r(x, k) as (select h, 0 from w_item union all select x, k + 1 from r "
-        "where k < 1) select cast(x as integer) from r"}) {
+        ("with recursive r(x, k) as (select h, 0 from w_item union all select x, k + 1 from r "
+         "where k < 1) select cast(x as integer) from r")}) {
     EXPECT_THAT(tor("query " + quoted_path(sql) + " in --docs pages").err,
                 HasSubstr("h has numbers from 2^63 up"))
         << sql;

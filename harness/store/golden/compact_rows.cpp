@@ -46,7 +46,7 @@ template <class Number, class... Base>
 std::optional<Number> word_as(std::string_view word, Base... base) {
   Number value{};
   const char* const last = word.data() + word.size();
-  const auto [end, error] = std::from_chars(word.data(), last, value, base...);
+  const auto [end, error] = std::from_chars(last - word.size(), last, value, base...);
   if (error != std::errc() || end != last) return std::nullopt;
   return value;
 }
