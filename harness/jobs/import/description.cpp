@@ -220,12 +220,12 @@ void read_type(const Yaml& name, const Yaml& node, const Type* outer, Descriptio
       const Yaml& item = list->values[at];
       const std::string id =
           item.find("id") ? identifier(*item.find("id")) : fmt::format("_unnamed{}", at);
-      read_field(item, {.id = id, .role = role, .place = item.place}, type);
+      read_field(item, {.id = id, .place = item.place, .role = role}, type);
     }
   }
   for_each_under(node, "instances", [&](const Yaml& key, const Yaml& value) {
     const Field::Role role = value.find("value") ? Field::Role::value : Field::Role::instance;
-    read_field(value, {.id = identifier(key), .role = role, .place = key.place}, type);
+    read_field(value, {.id = identifier(key), .place = key.place, .role = role}, type);
   });
   for_each_under(node, "enums", [&](const Yaml& key, const Yaml& value) {
     read_enum(value, description.enums.emplace_back(Enum{identifier(key), &type, key.place}));

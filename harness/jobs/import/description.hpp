@@ -48,7 +48,6 @@ struct Field {
   enum class Repeat { no, count, until, to_end };
 
   std::string id;
-  Role role = Role::sequential;
   const Type* owner = nullptr;
   Place place;
   std::string doc;
@@ -62,6 +61,7 @@ struct Field {
   std::optional<Syntax> value, condition, position, stream, size, process;
   std::optional<Syntax> repetition;  ///< The count, or the test that ends it.
   Repeat repeat = Repeat::no;
+  Role role = Role::sequential;
   bool takes_rest = false;
   bool has_parent = true;
   bool skips_parent = false;  ///< `parent: _parent`
