@@ -118,6 +118,11 @@ TEST(Text, AMarkCanBeKeptLeftOrMissing) {
   EXPECT_THAT(format.edited("'a|b|c'", "root.json", "a|", "a"), HasSubstr("must end in"));
 }
 
+TEST(Text, AConstantKeepsWhatLooksLikeATag) {
+  EXPECT_EQ(BriefFormat("#Root\n~~cstr~magic~\"!<arch>\"\n~~u8~a").rows("'!<arch>' 00 01"),
+            "root {a:1}\n");
+}
+
 TEST(Text, IsInItsEncoding) {
   const BriefFormat format(
       "Encoding: latin1\n#Root\n~~u8~length\n~~char[length]~a\n~~cstr in utf16le~b");

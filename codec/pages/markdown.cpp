@@ -55,7 +55,11 @@ std::string plain_text(cmark_node* block) {
   for_each_node(block, [&](cmark_node* node) {
     const cmark_node_type type = cmark_node_get_type(node);
     if (type == CMARK_NODE_TEXT || type == CMARK_NODE_CODE) text += cmark_node_get_literal(node);
-    if (type == CMARK_NODE_HTML_INLINE) text += shown_for_tag(cmark_node_get_literal(node));
+    if (type == CMARK_NODE_HTML_INLINE) {
+      // Inside quotes it is part of a constant, as in "!<arch>\n", though GitHub hides it.
+      const std::string_view tag = cmark_node_get_literal(node);
+      text += std::ranges::count(text, '"') % 2 == 1 ? tag : shown_for_tag(tag);
+    }
     if (type == CMARK_NODE_SOFTBREAK || type == CMARK_NODE_LINEBREAK) text += '\n';
     return true;
   });
