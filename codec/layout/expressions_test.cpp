@@ -147,6 +147,17 @@ TEST(Expressions, AVariantOfNumbersIsANumber) {
             blob_of("01 02 00 'ab'"));
 }
 
+TEST(Expressions, ALetCanRestOnItselfInTheItemBefore) {
+  const BriefFormat format(R"(#Root
+    ~~Run[]~runs
+    #Run
+    ~~u8~given
+    ~~let~width~given != 0 ? given : runs[index - 1].width
+    ~~char[width]~text)");
+  EXPECT_THAT(format.rows("02 'ab' 00 'cd'"), HasSubstr("given:0,text:cd"));
+  EXPECT_THAT(format.edited("02 'ab' 00 'cd'", "run.jsonl", "cd", "c"), HasSubstr("width is 2"));
+}
+
 TEST(Expressions, AFieldWinsOverAWord) {
   EXPECT_EQ(BriefFormat("#Root\n~~u8~end\n~~char[end]~text\n~~u8~total~end()").rows("01 'a' 03"),
             "root {text:a}\n");

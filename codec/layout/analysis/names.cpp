@@ -396,8 +396,9 @@ class NameResolver {
   /// The number or text that a plain name stands for.
   void find_value(const Field& from, Operand& operand) {
     const Field* field = operand.field;
-    if (from.is_parameter() && field->kind == Kind::let && !operand.steps.empty() &&
-        operand.head().holds(from) && operand.steps.back().way != Way::byte) {
+    if ((from.is_parameter() || lets_[*field] == LetState::busy) && field->kind == Kind::let &&
+        !operand.steps.empty() && operand.head().holds(from) &&
+        operand.steps.back().way != Way::byte) {
       passed_on_.emplace(field->id, &from);
       return;
     }
@@ -471,9 +472,8 @@ class NameResolver {
   PerField<LetState> lets_;
   std::size_t open_lets_ = 0;
 
-  /// The ids of lets that an item gets from an earlier one, as in `Item(items[index -
-  /// 1].total)[n]`, each with the parameter. Such a let may rest on that parameter, so its type is
-  /// checked last.
+  /// The ids of lets that an item gets from an earlier one, each with the let or parameter that
+  /// takes it. Such a let may rest on its taker, so its type is checked last.
   std::map<std::size_t, const Field*> passed_on_;
 };
 
