@@ -171,6 +171,12 @@ TEST(Places, AViewChoosesACaseAndIsReadAgainAfterABuild) {
   EXPECT_THAT(format.edited("05", "root.json", "5", "200").size(), ::testing::Gt(10U));
 }
 
+TEST(Places, AnEntryWhoseSizeIsAViewCannotOutgrowIt) {
+  const BriefFormat format("#Root\npeek~~u8~length\n~~raw[1]~head\n~length~entry~body");
+  EXPECT_EQ(format.edited("02 'ab'", "_1.raw/data.bin", "ab", "xy"), blob_of("02 'xy'"));
+  EXPECT_THAT(format.edited("02 'ab'", "_1.raw/data.bin", "ab", "abc"), HasSubstr("other bytes"));
+}
+
 TEST(Places, SlackGivesWayAndKeepsWhatItCan) {
   const BriefFormat format(R"(#Root
     ~~u8~length

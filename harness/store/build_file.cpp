@@ -27,6 +27,16 @@ std::optional<std::size_t> first_lost_row(const Table& given, const Table* found
   return found_size > given.size() ? std::optional(given.size()) : std::nullopt;
 }
 
+/// Whether a carried entry reads back as anything but its bytes, and perhaps some zeros after them.
+bool has_other_bytes(const Node& entry, const Node& again) {
+  const auto kept = std::ranges::find(entry.content.kept, KeptKind::carried,
+                                      [](const auto& one) { return one.first.kind; });
+  if (!entry.carried() || kept == entry.content.kept.end()) return false;
+  const ByteSpan given = kept->second.bytes;
+  return !starts_with(again.source, as_text(given)) ||
+         !all_zero(again.source.subspan(given.size()));
+}
+
 /// Pairs the layers of the rows with those of the file that was built from them.
 class ReadBack {
  public:
@@ -67,8 +77,17 @@ class ReadBack {
                    "the format cannot hold this: the built file reads back as other rows"}));
       }
     }
+    // Only a page can take an entry's place or size from a view, which its writer cannot check.
+    const bool is_page =
+        !node.content.tables.empty() && node.content.tables.front().schema().nested;
     for (std::size_t at = 0; at < node.children.size(); ++at) {
       if (at < again.children.size()) {
+        if (is_page && has_other_bytes(member_at(node, at), again.children[at])) {
+          built_.problems.push_back(imported_.locate(
+              member_at(node, at),
+              {.message =
+                   "the format cannot hold this: the built file gives this entry other bytes"}));
+        }
         compare(member_at(node, at), again.children[at]);
       } else {
         built_.problems.push_back(imported_.locate(
