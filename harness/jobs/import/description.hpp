@@ -47,33 +47,31 @@ struct Field {
   enum class Role { parameter, sequential, instance, value };
   enum class Repeat { no, count, until, to_end };
 
+  std::optional<Syntax> selector, enum_name;
+  std::optional<Syntax> value, condition, position, stream, size, process;
+  std::optional<Syntax> repetition;         ///< The count, or the test that ends it.
+  std::optional<Syntax> least, most, test;  ///< From `valid`.
+  std::vector<Syntax> any_of;               ///< From `contents` and `valid`.
+
   std::string id;
   const Type* owner = nullptr;
   Place place;
   std::string doc;
-
   std::vector<TypeUse> types;  ///< One, unless it has a selector.
-  std::optional<Syntax> selector;
-  std::optional<Syntax> enum_name;
   const Enum* names = nullptr;
   std::string encoding;
 
-  std::optional<Syntax> value, condition, position, stream, size, process;
-  std::optional<Syntax> repetition;  ///< The count, or the test that ends it.
   Repeat repeat = Repeat::no;
   Role role = Role::sequential;
   bool takes_rest = false;
   bool has_parent = true;
   bool skips_parent = false;  ///< `parent: _parent`
+  bool must_be_named = false;
 
   std::optional<std::uint8_t> terminator, pad;
   bool includes_terminator = false;
   bool consumes_terminator = true;
   bool needs_terminator = true;
-
-  std::vector<Syntax> any_of;  ///< From `contents` and `valid`, as are the next four.
-  std::optional<Syntax> least, most, test;
-  bool must_be_named = false;
 
   /// Whether Kaitai cuts its bytes out first, which gives a record a stream of its own.
   bool is_delimited() const { return size || takes_rest || terminator; }
