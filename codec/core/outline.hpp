@@ -18,7 +18,7 @@ struct Outline {
 
   enum class Form : std::uint8_t {
     record,   ///< Its children are its fields.
-    array,    ///< Its children are its items, whose names mean nothing.
+    array,    ///< Its children are its items, whose names mean nothing, or else see `bytes`.
     wrapper,  ///< A variant or a substream. Its first child, if it has one, is its value.
     value,    ///< A number, text or raw bytes.
     entry,    ///< A nested entry. `cell` is its place among the children of the node.
@@ -34,6 +34,9 @@ struct Outline {
     const PageRow* row = nullptr;
     Column column;       ///< How a value is shown.
     std::size_t id = 0;  ///< The engine's own number for it.
+
+    /// Of an array of plain numbers. `column` is then theirs.
+    BlockType block_type;
   };
 
   struct Item {
@@ -52,8 +55,9 @@ struct Outline {
     std::size_t offset = 0;
     std::size_t size = 0;
 
-    Cell cell = 0;   ///< Of a number.
-    ByteSpan bytes;  ///< Of text or raw bytes.
+    Cell cell = 0;  ///< Of a number.
+    ByteSpan
+        bytes;  ///< Of text or raw bytes, or of a long array of numbers, which has no children.
   };
 
   /// The bytes that fields lie in: first the entry's own, and then what each transform gave.

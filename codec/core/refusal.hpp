@@ -25,6 +25,7 @@ struct RowError {
   std::optional<std::size_t> row;
   std::string field;
   std::string message;
+  bool is_over_limit = false;  ///< Writing them would pass the limit on the memory of rows.
 };
 
 }  // namespace tor

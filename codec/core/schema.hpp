@@ -94,6 +94,15 @@ struct Link {
   std::vector<SharedCount> shared_counts;
 };
 
+/// How the numbers of a NumberBlock are written.
+struct BlockType {
+  std::uint8_t size = 0;  ///< Of one number, in bytes.
+  bool is_signed = false;
+  bool big_endian = false;
+
+  bool operator==(const BlockType&) const = default;
+};
+
 /// One kind of row.
 struct Schema {
   std::string name;  ///< Unique in the registry; also the table's name in SQL.
@@ -120,6 +129,9 @@ struct Schema {
   /// For the table of the gaps between pieces, whose columns are an offset and a size: the name of
   /// the carried bytes that fill them all.
   std::string gaps;
+
+  /// Set if each row is only a parent key and a plain number, so that Table::block() applies.
+  std::optional<BlockType> block_type;
 
   std::optional<std::size_t> find(std::string_view column) const;
   std::optional<std::size_t> step_column() const;

@@ -8,6 +8,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/cell_text.hpp"
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 #include "codec/core/refusal.hpp"
 
 namespace tor {
@@ -64,6 +65,23 @@ ByteSpan Table::bytes(Cell cell) const {
   return ByteSpan(heap_).subspan(cell >> 32, cell & 0xFFFFFFFF);
 }
 
+const NumberBlock* Table::find_block(std::size_t row) const {
+  const auto found = blocks_.find(row);
+  return found == blocks_.end() ? nullptr : found->second.get();
+}
+
+void Table::set_block(std::size_t row, NumberBlock block) {
+  charge(4 * sizeof(NumberBlock));
+  (*this)[row][block_column] = std::nullopt;
+  blocks_[row] = std::make_shared<const NumberBlock>(std::move(block));
+}
+
+std::size_t Table::item_count() const {
+  std::size_t count = size() - blocks_.size();
+  for (const auto& [row, numbers] : blocks_) count += numbers->size();
+  return count;
+}
+
 std::string Table::misfit(std::size_t column, Cell cell) const {
   const Column& rules = schema_->columns[column];
   if (rules.role != Role::data) return {};
@@ -86,6 +104,8 @@ std::string Table::misfit(std::size_t column, Cell cell) const {
 std::string Table::show(std::size_t row, std::size_t column) const {
   const Column& rules = schema_->columns[column];
   const Cell cell = (*this)[row][column];
+  if (const NumberBlock* numbers = block_in(*this, row, column))
+    return counted(numbers->size(), "number");
   if ((*this)[row].is_null(column)) return "null";
   if (std::string buffer; rules.type == Type::text) {
     if (const auto letters = readable_text(rules, bytes(cell), buffer))
@@ -102,6 +122,7 @@ std::uint64_t Table::cell_hash(std::size_t row, std::size_t column) const {
   // A number is its own hash, so this is one that no field is likely to hold.
   constexpr std::uint64_t hash_of_null = 0xC6A4A7935BD1E995U;
   const std::optional<Cell> cell = (*this)[row].get(column);
+  if (const NumberBlock* numbers = block_in(*this, row, column)) return numbers->hash();
   if (!cell) return hash_of_null;
   return schema_->columns[column].in_heap() ? std::hash<std::string_view>()(text(*cell)) : *cell;
 }

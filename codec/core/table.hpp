@@ -6,6 +6,8 @@
 
 namespace tor {
 
+class NumberBlock;
+
 /// Thrown when tables outgrow their budget.
 struct TableFull {};
 
@@ -76,6 +78,20 @@ class Table {
   ByteSpan bytes(Cell cell) const;
   std::string_view text(Cell cell) const { return as_text(bytes(cell)); }
 
+  /// The numbers that a row stands for, if it stands for many. Its own number is then null. Null
+  /// for any other row. See number_block.hpp.
+  const NumberBlock* block(std::size_t row) const {
+    return blocks_.empty() ? nullptr : find_block(row);
+  }
+  bool has_blocks() const { return !blocks_.empty(); }
+  void set_block(std::size_t row, NumberBlock block);
+
+  /// Its rows, with each number of a block counted as one.
+  std::size_t item_count() const;
+
+  /// What is left of the budget, for whatever else grows with the rows.
+  std::uint64_t memory_left() const { return budget_ ? *budget_ : UINT64_MAX; }
+
   /// Why a value does not fit its column; empty if it does.
   std::string misfit(std::size_t column, Cell cell) const;
 
@@ -94,6 +110,7 @@ class Table {
  private:
   void grow(std::size_t rows);
   void charge(std::size_t bytes);
+  const NumberBlock* find_block(std::size_t row) const;
 
   const Schema* schema_;
   std::size_t width_;
@@ -102,7 +119,8 @@ class Table {
   Bytes nulls_;
   Bytes nullable_;  ///< The null bits of a new row.
   Bytes heap_;
-  std::vector<ByteSpan> borrowed_;  ///< Their cells are negative.
+  std::vector<ByteSpan> borrowed_;                                    ///< Their cells are negative.
+  std::map<std::size_t, std::shared_ptr<const NumberBlock>> blocks_;  ///< By row.
   std::shared_ptr<std::uint64_t> budget_;
 };
 
