@@ -50,6 +50,19 @@ class RangeList {
   void add(const Range& range);
   void clear();
 
+  /// For a loop that adds ranges of kinds that the list has: room for `count` more.
+  Item* spare(std::size_t count) {
+    Item* const room = items_.extend(count);
+    items_.truncate(items_.size() - count);
+    return room;
+  }
+
+  /// Adds the first `count` of that room. Throws TableFull past the budget.
+  void take_spare(std::size_t count) {
+    charge(count * sizeof(Item));
+    items_.extend(count);
+  }
+
  private:
   std::uint32_t& slot_of(const Range& range);
   std::uint32_t add_kind(const Range& range);

@@ -83,6 +83,14 @@ class Reader {
     tally_.derived += derived;
   }
 
+  /// The list for a hot loop to add the ranges of what it skips to. Null if there is none, or if
+  /// each field must be read on its own all the same.
+  RangeList* unfiltered_ranges() {
+    if (keep_ != nullptr || !read_.empty()) return nullptr;
+    if (open_) close_range();
+    return ranges_;
+  }
+
   /// The counts so far, for a reader that keeps its own and has to correct them.
   Tally& tally() { return tally_; }
 
