@@ -50,7 +50,8 @@ INSTANTIATE_TEST_SUITE_P(, Guide,
                          ::testing::Values("README.md", "docs/modding.md", "docs/translating.md",
                                            "docs/adding-a-format.md", "docs/survey.md",
                                            "docs/architecture.md", "docs/checking-edits.md",
-                                           "docs/show.md"));
+                                           "docs/show.md", "docs/gate.md", "docs/exports.md",
+                                           "docs/lint.md", "docs/sql.md"));
 
 }  // namespace
 }  // namespace tor::test
