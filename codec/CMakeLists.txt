@@ -17,4 +17,4 @@ tor_configure(torcodec)
 set_target_properties(torcodec PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(torcodec PRIVATE -fno-semantic-interposition)
 target_link_libraries(torcodec PUBLIC fmt::fmt PRIVATE ZLIB::ZLIB PkgConfig::torcodec_c_libraries
-  $<BUILD_INTERFACE:utf8cpp>)
+  $<BUILD_INTERFACE:utf8::cpp>)

@@ -1,6 +1,6 @@
 #include "codec/base/bytes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

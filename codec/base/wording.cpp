@@ -1,6 +1,6 @@
 #include "codec/base/wording.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <numeric>

@@ -1,7 +1,7 @@
 #include "codec/core/compression.hpp"
 
 #define ZLIB_CONST
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <libdeflate.h>
 #include <lz4.h>
 #include <lz4hc.h>

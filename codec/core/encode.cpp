@@ -1,6 +1,6 @@
 #include "codec/core/encode.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/encoder.hpp"
 #include "codec/core/format.hpp"

@@ -1,5 +1,5 @@
 // What becomes of an entry's layout notes when it is written, edited or not.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/core/encoder.hpp"

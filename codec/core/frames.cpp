@@ -1,6 +1,6 @@
 #include "codec/core/frames.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lz4frame.h>
 #include <lz4hc.h>
 #include <zstd.h>

@@ -1,6 +1,6 @@
 #include "codec/core/limits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tor {
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/bytes.hpp"
 #include "codec/core/range_list.hpp"

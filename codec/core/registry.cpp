@@ -1,6 +1,6 @@
 #include "codec/core/registry.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 

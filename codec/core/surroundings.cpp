@@ -1,6 +1,6 @@
 #include "codec/core/surroundings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/finding_log.hpp"
 

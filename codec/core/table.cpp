@@ -1,6 +1,6 @@
 #include "codec/core/table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <stdexcept>

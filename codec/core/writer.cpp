@@ -1,6 +1,6 @@
 #include "codec/core/writer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/refusal.hpp"
 

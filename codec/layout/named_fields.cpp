@@ -1,6 +1,6 @@
 #include "codec/layout/named_fields.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/layout/parse/described_field.hpp"

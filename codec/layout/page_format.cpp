@@ -1,5 +1,5 @@
 // A format that has only a page, and how its entries are recognised.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

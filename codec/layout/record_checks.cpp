@@ -1,5 +1,5 @@
 // Checks of the records on the pages of C++ codecs, whose rows may be prose.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

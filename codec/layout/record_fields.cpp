@@ -1,6 +1,6 @@
 // A Record is a view of the model: the engine parses and checks its table, and this lists the
 // columns.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

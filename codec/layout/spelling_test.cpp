@@ -1,5 +1,5 @@
 // What a page means must not hang on how its cells are spelled, or on the names in another record.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/pages.hpp"
 

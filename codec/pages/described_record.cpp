@@ -1,6 +1,6 @@
 #include "codec/pages/described_record.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "codec/pages/evidence.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <map>

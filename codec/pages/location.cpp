@@ -1,6 +1,6 @@
 #include "codec/pages/location.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 

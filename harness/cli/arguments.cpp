@@ -1,8 +1,6 @@
 #include "harness/cli/arguments.hpp"
 
-#include <CLI/App.hpp>
-#include <CLI/Config.hpp>
-#include <CLI/Formatter.hpp>
+#include <CLI/CLI.hpp>
 
 #include "codec/base/text.hpp"
 #include "harness/cli/help.hpp"

@@ -1,6 +1,6 @@
 #include "harness/cli/ci_output.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

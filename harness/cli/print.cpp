@@ -1,6 +1,6 @@
 #include "harness/cli/print.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/support/escape.hpp"
 #include "harness/support/log.hpp"

@@ -1,5 +1,5 @@
 // Rows are compared as a tree, so that a parent key that only moved is no change.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "harness/diff/compare_trees.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,7 +1,7 @@
 // Reading a RowTree. row_tree_builder.cpp makes one.
 #include "harness/diff/row_tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/lint/findings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/corpus/names.hpp"
 

@@ -1,7 +1,7 @@
 // tor-manual man|bash NAME: prints the man page or the bash completion, for a program installed as
 // NAME.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/cli/help.hpp"

@@ -1,6 +1,6 @@
 #include "harness/sql/comparisons.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include "codec/base/text.hpp"

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fixtures/generator/tactics_ogre/emes.hpp"
 #include "fixtures/generator/tactics_ogre/wrappers.hpp"

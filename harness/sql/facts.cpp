@@ -1,6 +1,6 @@
 #include "harness/sql/facts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/sql/table_shape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/core/floats.hpp"

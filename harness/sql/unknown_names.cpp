@@ -1,6 +1,6 @@
 #include "harness/sql/unknown_names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 #include <charconv>

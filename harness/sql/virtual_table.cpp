@@ -1,6 +1,6 @@
 #include "harness/sql/virtual_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sqlite3.h>
 
 namespace tor::sql {

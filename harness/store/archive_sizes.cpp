@@ -1,6 +1,6 @@
 #include "harness/store/archive_sizes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/corpus/archive.hpp"
 #include "harness/support/hash.hpp"

@@ -1,6 +1,6 @@
 #include "harness/store/build_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

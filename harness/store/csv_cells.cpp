@@ -1,6 +1,6 @@
 #include "harness/store/csv_cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cmath>

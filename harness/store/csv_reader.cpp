@@ -1,5 +1,5 @@
 #include <csv.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

@@ -1,6 +1,6 @@
 #include "harness/store/finding_marks.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <unordered_map>
 

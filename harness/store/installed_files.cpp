@@ -1,6 +1,6 @@
 #include "harness/store/installed_files.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/corpus/names.hpp"
 #include "harness/store/guards.hpp"

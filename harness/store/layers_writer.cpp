@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/stored_cells.hpp"
 #include "harness/store/csv_rows.hpp"

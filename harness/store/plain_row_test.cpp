@@ -1,6 +1,6 @@
 #include "harness/store/plain_row.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/codec.hpp"
 

@@ -1,6 +1,6 @@
 #include "harness/store/row_notes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

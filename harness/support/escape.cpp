@@ -1,6 +1,6 @@
 #include "harness/support/escape.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cctype>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "harness/support/outcome.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 

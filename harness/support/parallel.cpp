@@ -1,6 +1,6 @@
 #include "harness/support/parallel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <atomic>

@@ -1,6 +1,6 @@
 #include "harness/verify/totals.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 #include <set>

@@ -1,6 +1,6 @@
 // No C++ codec ignores a cell of its records: a changed one changes the result, or is a page error.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "tests/support/codec.hpp"

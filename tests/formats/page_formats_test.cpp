@@ -1,6 +1,6 @@
 // The built-in pages that have no C++, and invk's codec against a page of the same layout.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fixtures/generator/tactics_ogre/cond.hpp"
 #include "fixtures/generator/tactics_ogre/emes.hpp"

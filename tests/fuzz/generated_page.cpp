@@ -1,6 +1,6 @@
 #include "tests/fuzz/generated_page.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tor::fuzz {
 namespace {

@@ -1,6 +1,6 @@
 #include "tests/fuzz/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <zlib.h>
 
 #include <algorithm>

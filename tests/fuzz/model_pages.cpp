@@ -1,5 +1,5 @@
 // Each feature of the language, as the rows that it adds to a page and the step that writes it.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

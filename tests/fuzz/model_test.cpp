@@ -1,7 +1,7 @@
 // The engine against the model, on composed pages. --gtest_shuffle gives other pages each time.
 #include "tests/fuzz/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"

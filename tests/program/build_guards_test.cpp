@@ -1,6 +1,6 @@
 // What `build`, `merge` and `export` refuse to do unless the user allows it.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

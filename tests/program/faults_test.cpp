@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 #include "harness/support/folder_lock.hpp"

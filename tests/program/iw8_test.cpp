@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "fixtures/generator/iw8/zones.hpp"
 #include "tests/support/program.hpp"

@@ -1,6 +1,6 @@
 #include "fixtures/generator/theron/theron.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/support/hash.hpp"
 #include "tests/support/program.hpp"

@@ -1,6 +1,6 @@
 #include "tests/support/pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/store/build_file.hpp"

@@ -1,7 +1,7 @@
 // The other program in the tests of tor.exe: a codec to cross-check, and a holder of locks and
 // files.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <thread>

@@ -1,6 +1,6 @@
 #include "codec/formats/cdtrack/cdtrack.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/finding_log.hpp"
 #include "codec/core/probe.hpp"

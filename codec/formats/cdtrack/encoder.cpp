@@ -1,6 +1,6 @@
 #include "codec/core/encoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/formats/cdtrack/cdtrack.hpp"

@@ -1,6 +1,6 @@
 #include "codec/formats/cue/cue.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"

@@ -1,6 +1,6 @@
 #include "codec/core/encoder.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bitset>
 

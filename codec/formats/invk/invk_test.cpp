@@ -1,6 +1,6 @@
 #include "fixtures/generator/tactics_ogre/invk.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <rapidcheck.h>
 
 #include "harness/store/rows_text.hpp"

@@ -1,6 +1,6 @@
 #include "codec/formats/task/flags.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tor::task {
 namespace {

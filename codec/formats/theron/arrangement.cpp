@@ -1,6 +1,6 @@
 #include "codec/formats/theron/arrangement.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/refusal.hpp"
 

@@ -1,6 +1,6 @@
 // Reads the rows of one load-order table.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

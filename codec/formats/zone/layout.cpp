@@ -1,6 +1,6 @@
 #include "codec/formats/zone/layout.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 

@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/constants.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/derived.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

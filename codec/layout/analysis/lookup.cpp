@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/lookup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <functional>
 #include <span>

@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/names.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

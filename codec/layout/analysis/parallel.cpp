@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/parallel.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <tuple>

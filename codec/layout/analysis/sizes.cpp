@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/sizes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

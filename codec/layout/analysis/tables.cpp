@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/tables.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <deque>

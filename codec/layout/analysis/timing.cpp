@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/timing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

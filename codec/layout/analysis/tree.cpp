@@ -1,6 +1,6 @@
 #include "codec/layout/analysis/tree.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <set>

@@ -1,6 +1,6 @@
 #include "codec/layout/model/expr.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "codec/layout/model/model.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

@@ -1,6 +1,6 @@
 #include "codec/layout/parse/cell_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

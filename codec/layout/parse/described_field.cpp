@@ -1,6 +1,6 @@
 #include "codec/layout/parse/described_field.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

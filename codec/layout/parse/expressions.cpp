@@ -1,6 +1,6 @@
 #include "codec/layout/parse/expressions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

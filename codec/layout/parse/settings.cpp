@@ -1,6 +1,6 @@
 #include "codec/layout/parse/settings.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/layout/parse/cell_text.hpp"

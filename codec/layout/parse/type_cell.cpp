@@ -1,6 +1,6 @@
 #include "codec/layout/parse/type_cell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

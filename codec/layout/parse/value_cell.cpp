@@ -1,6 +1,6 @@
 #include "codec/layout/parse/value_cell.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "codec/layout/run/field_path.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tor::layout {
 

@@ -1,6 +1,6 @@
 #include "codec/layout/run/flat_items.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/support/pages.hpp"
 

@@ -1,5 +1,5 @@
 // How the reader counts bytes and steps, and refuses.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

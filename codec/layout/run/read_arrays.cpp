@@ -1,5 +1,5 @@
 // How the reader takes arrays, and the arrays of numbers that are parallel to them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

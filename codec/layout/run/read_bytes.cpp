@@ -1,5 +1,5 @@
 // How the reader takes text, raw bytes, padding and slack.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // How the reader works out expressions, and the fields and tests that are nothing more.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <limits>

@@ -1,5 +1,5 @@
 // How the reader takes numbers, and holds them against their Values.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/layout/run/reader.hpp"

@@ -1,5 +1,5 @@
 // How the reader takes pieces and views, and keeps what lies between the pieces.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,5 +1,5 @@
 // How the reader takes substreams, the transforms that they lie behind, and nested entries.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "codec/layout/run/reader.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

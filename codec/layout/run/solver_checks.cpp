@@ -1,5 +1,5 @@
 // How the solver checks a statement, and says why one is false.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/layout/run/solver.hpp"
 

@@ -1,5 +1,5 @@
 // How the writer makes arrays, and the arrays of numbers that are parallel to them.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/layout/run/flat_items.hpp"
 #include "codec/layout/run/writer.hpp"

@@ -1,5 +1,5 @@
 // What the writer tells the solver of counts, sizes, offsets, values and tests.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/layout/run/writer.hpp"
 

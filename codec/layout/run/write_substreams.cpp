@@ -1,5 +1,5 @@
 // How the writer makes pieces, substreams and nested entries, and counts the bytes of them all.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>

@@ -1,5 +1,5 @@
 // How the writer makes numbers, text, padding and slack.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <numeric>
 

@@ -1,5 +1,5 @@
 // How the writer chooses the case of a variant.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/layout/run/writer.hpp"
 

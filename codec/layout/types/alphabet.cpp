@@ -1,5 +1,5 @@
 // A game's own alphabet, from a page's table `Bytes | Text`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <deque>

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/compression.hpp"
 #include "codec/layout/types/catalog.hpp"

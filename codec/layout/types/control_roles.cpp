@@ -2,7 +2,7 @@
 // edit, and back.
 #include "codec/layout/types/control_roles.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

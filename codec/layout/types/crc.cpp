@@ -1,5 +1,5 @@
 // `crc(32, 0x04C11DB7, 0, 0, 0, a..b)`: any CRC, a byte at a time from a table.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,5 +1,5 @@
 // Whole numbers of a fixed width: `u16`, `i32`.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "tests/formats/counts.hpp"
 #include "tests/support/pages.hpp"

@@ -2,7 +2,7 @@
 #include "codec/layout/types/standard_encoding.hpp"
 
 #define U_SHOW_CPLUSPLUS_API 0
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/ucnv.h>
 #include <utf8.h>
 

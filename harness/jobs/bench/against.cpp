@@ -1,6 +1,6 @@
 #include "harness/jobs/bench/against.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

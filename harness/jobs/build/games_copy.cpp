@@ -1,6 +1,6 @@
 #include "harness/jobs/build/games_copy.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/corpus/archive.hpp"
 #include "harness/corpus/names.hpp"

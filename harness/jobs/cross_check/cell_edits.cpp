@@ -1,6 +1,6 @@
 // The new values that an edit gives a cell. They are as harmless as can be, a letter for a letter
 // and a number for its neighbour, so that a rejection is more likely the writer's fault.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 

@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/check_edits.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"

@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/cross_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/diff/diff.hpp"

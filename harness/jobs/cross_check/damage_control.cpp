@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/damage_control.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/encode.hpp"
 #include "codec/core/probe.hpp"

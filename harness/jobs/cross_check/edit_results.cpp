@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/edit_results.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

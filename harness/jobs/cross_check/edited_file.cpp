@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/edited_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/diff/excerpt.hpp"

@@ -1,6 +1,6 @@
 // Adding, removing and moving a row. The tables are written afresh from their RowTree, so that a
 // row takes along the rows below it, those of parallel lists, its layout notes and its entries.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

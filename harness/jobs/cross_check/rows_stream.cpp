@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/rows_stream.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

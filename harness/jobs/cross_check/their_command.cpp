@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/their_command.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/cross_check/rows_stream.hpp"

@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/their_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/core/stored_cells.hpp"
 #include "harness/diff/diff.hpp"

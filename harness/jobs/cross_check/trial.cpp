@@ -1,6 +1,6 @@
 #include "harness/jobs/cross_check/trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/wording.hpp"
 #include "codec/core/encode.hpp"

@@ -1,6 +1,6 @@
 #include "harness/jobs/golden/causes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <ranges>
 

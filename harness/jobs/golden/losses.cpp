@@ -1,6 +1,6 @@
 #include "harness/jobs/golden/losses.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

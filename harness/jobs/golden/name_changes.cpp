@@ -1,6 +1,6 @@
 #include "harness/jobs/golden/name_changes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "harness/jobs/golden/page_changes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,6 +1,6 @@
 #include "harness/jobs/golden/set_changes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

@@ -1,6 +1,6 @@
 #include "harness/jobs/inspect/lint.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/corpus/names.hpp"

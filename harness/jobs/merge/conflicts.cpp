@@ -1,6 +1,6 @@
 #include "harness/jobs/merge/conflicts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

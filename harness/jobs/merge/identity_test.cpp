@@ -1,6 +1,6 @@
 // Random merges, held against a model that knows which row is which. The model shares no code with
 // the merge, and the files are written by the fixture generator or by hand.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

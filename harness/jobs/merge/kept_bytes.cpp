@@ -1,6 +1,6 @@
 #include "harness/jobs/merge/kept_bytes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <set>

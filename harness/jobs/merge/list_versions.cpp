@@ -1,6 +1,6 @@
 #include "harness/jobs/merge/list_versions.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

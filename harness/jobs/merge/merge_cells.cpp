@@ -1,6 +1,6 @@
 #include "harness/jobs/merge/merge_cells.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

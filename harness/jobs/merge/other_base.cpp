@@ -1,6 +1,6 @@
 #include "harness/jobs/merge/other_base.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/corpus/archive.hpp"
 #include "harness/jobs/merge/guards.hpp"

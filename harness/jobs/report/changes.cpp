@@ -1,6 +1,6 @@
 #include "harness/jobs/report/changes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <map>
 

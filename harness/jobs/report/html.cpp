@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/jobs/report/document.hpp"
 #include "harness/jobs/report/figures.hpp"

@@ -1,6 +1,6 @@
 #include "harness/jobs/report/pages.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "harness/jobs/report/model_json.hpp"
 #include "harness/support/build_info.hpp"

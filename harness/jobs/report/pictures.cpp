@@ -1,6 +1,6 @@
 #include "harness/jobs/report/pictures.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tor::report {
 namespace {

@@ -1,6 +1,6 @@
 #include "harness/jobs/report/probes.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "codec/core/probe.hpp"

@@ -1,6 +1,6 @@
 #include "harness/jobs/report/report.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include "codec/base/text.hpp"

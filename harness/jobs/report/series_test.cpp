@@ -1,7 +1,7 @@
 // Reports as a series: what is checked, signed, compared and cited. Most run on one small file,
 // whose report is WARNED, as the entries that the page requires are absent.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "fixtures/generator/tactics_ogre/invk.hpp"

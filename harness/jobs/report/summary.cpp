@@ -1,6 +1,6 @@
 #include "harness/jobs/report/summary.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/report/verdict.hpp"

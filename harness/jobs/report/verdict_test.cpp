@@ -1,6 +1,6 @@
 // What PASSED promises, and what a report for posting withholds.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string>
 

@@ -1,6 +1,6 @@
 #include "harness/jobs/show/hex_dump.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

@@ -1,6 +1,6 @@
 #include "harness/jobs/show/viewer.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <tuple>

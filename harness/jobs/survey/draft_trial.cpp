@@ -1,6 +1,6 @@
 #include "harness/jobs/survey/draft_trial.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/jobs/survey/draft.hpp"

@@ -1,6 +1,6 @@
 #include "harness/jobs/survey/listing.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "codec/base/text.hpp"
 #include "harness/sql/answer_text.hpp"

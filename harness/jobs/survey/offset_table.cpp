@@ -1,6 +1,6 @@
 #include "harness/jobs/survey/offset_table.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <set>

@@ -1,6 +1,6 @@
 #include "harness/jobs/survey/piece_rule.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace tor::survey {
 namespace {

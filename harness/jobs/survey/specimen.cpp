@@ -1,6 +1,6 @@
 #include "harness/jobs/survey/specimen.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

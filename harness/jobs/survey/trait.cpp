@@ -1,6 +1,6 @@
 #include "harness/jobs/survey/trait.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <set>

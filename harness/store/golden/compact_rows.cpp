@@ -1,6 +1,6 @@
 #include "harness/store/golden/compact_rows.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "harness/store/version_1/spelling.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 
