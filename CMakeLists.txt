@@ -7,6 +7,7 @@ option(TOR_DEVELOP "Build the tests and tools, and make warnings errors" OFF)
 option(TOR_WIDE_UNITY "Compile several layers as one file, for a quick clean build" OFF)
 option(TOR_STATIC "Link the program as one file that needs no library" OFF)
 option(TOR_FUZZ "Link the fuzz targets with libFuzzer" OFF)
+set(TOR_LICENCES ${PROJECT_SOURCE_DIR}/LICENSE CACHE FILEPATH "The text that `tor --licences` prints")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE AND NOT TOR_DEVELOP)
   set(CMAKE_BUILD_TYPE Release)

@@ -2,6 +2,7 @@
 # Sourced by the other scripts. Leaves them at the top of the checkout.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
+top=$PWD
 build_jobs=${TOR_BUILD_JOBS:-$(nproc)}
 
 # Installs whichever of these Debian packages are missing.
@@ -19,9 +20,10 @@ need_packages() {
   ((${#missing[@]} > 0)) || return 0
   ((EUID == 0)) || sudo=(sudo)
   echo "Installing ${missing[*]}" >&2
-  "${sudo[@]}" apt-get update -qq >&2
-  "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive \
-    apt-get install -y -qq --no-install-recommends "${missing[@]}" >&2
+  # Scripts that run side by side take turns, as apt would refuse the second.
+  mkdir -p "$top/build"
+  flock "$top/build/apt.lock" "${sudo[@]}" env DEBIAN_FRONTEND=noninteractive sh -c \
+    'apt-get update -qq && apt-get install -y -qq --no-install-recommends "$@"' - "${missing[@]}" >&2
 }
 
 # need_conda_program PROGRAM PACKAGE: for the two tools that Debian lacks. Fails if the program is
@@ -30,14 +32,15 @@ need_conda_program() {
   export PATH=$PATH:$PWD/build/tools/$2/bin
   command -v "$1" >/dev/null && return
   command -v micromamba >/dev/null &&
-    micromamba create -y -q -p "$PWD/build/tools/$2" -c conda-forge "$2" >&2
+    micromamba create -y -q -p "$PWD/build/tools/$2" --override-channels -c conda-forge "$2" >&2
 }
 
+# What the program is linked with. ci/licences gives the terms of each.
+libraries=(lib{ssl,spdlog,fmt,cli11,simdjson,cmark-gfm,cmark-gfm-extensions,deflate,lz4,zstd,icu}-dev
+  lib{sqlite3,utfcpp,utf8proc,yaml,csv,tomlplusplus}-dev zlib1g-dev)
+
 need_build_packages() {
-  need_packages g++ cmake ninja-build pkgconf libssl-dev libspdlog-dev libfmt-dev libcli11-dev \
-    libsimdjson-dev libcmark-gfm-dev libcmark-gfm-extensions-dev libdeflate-dev zlib1g-dev liblz4-dev \
-    libzstd-dev libicu-dev libsqlite3-dev libutfcpp-dev libutf8proc-dev libgtest-dev libgmock-dev \
-    librapidcheck-dev libbenchmark-dev libyaml-dev libcsv-dev
+  need_packages g++ cmake ninja-build pkgconf "${libraries[@]}" lib{gtest,gmock,rapidcheck,benchmark}-dev
 }
 
 # Every time, because a build by itself does not notice a changed preset.

@@ -29,6 +29,7 @@ write_basic_package_version_file(torcodec-config-version.cmake COMPATIBILITY Any
 install(FILES cmake/torcodec-config.cmake cmake/codec_dependencies.cmake
               ${PROJECT_BINARY_DIR}/torcodec-config-version.cmake DESTINATION ${config_dir})
 install(FILES LICENSE README.md CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/torcodec)
+install(FILES ${TOR_LICENCES} DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/torcodec RENAME copyright)
 install(DIRECTORY docs DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/torcodec)
 
 # Installs the program, its man page and its completion under one name, as a component of that name.

@@ -1,6 +1,7 @@
 include(${PROJECT_SOURCE_DIR}/cmake/codec_dependencies.cmake)
 # Only headers, and only sources include them, so users of the installed library need none.
-find_package(utf8cpp REQUIRED)
+# Its CMake package differs between versions, and conda-forge leaves it out.
+find_path(utf8_headers utf8.h PATH_SUFFIXES utf8cpp REQUIRED)
 
 file(GLOB pages CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/formats/*.md)
 set(embed ${PROJECT_SOURCE_DIR}/cmake/embed_pages.cmake)
@@ -16,5 +17,5 @@ add_library(torcodec::torcodec ALIAS torcodec)
 tor_configure(torcodec)
 set_target_properties(torcodec PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(torcodec PRIVATE -fno-semantic-interposition)
-target_link_libraries(torcodec PUBLIC fmt::fmt PRIVATE ZLIB::ZLIB PkgConfig::torcodec_c_libraries
-  $<BUILD_INTERFACE:utf8::cpp>)
+target_link_libraries(torcodec PUBLIC fmt::fmt PRIVATE ZLIB::ZLIB PkgConfig::torcodec_c_libraries)
+target_include_directories(torcodec SYSTEM PRIVATE ${utf8_headers})

@@ -24,14 +24,28 @@ add_custom_command(OUTPUT ${viewer} VERBATIM
   DEPENDS ${viewer_dir}/viewer.html ${viewer_dir}/viewer.css ${viewer_dir}/viewer.js ${embed}
   COMMAND ${CMAKE_COMMAND} -DVIEWER_DIR=${viewer_dir} -DOUTPUT=${viewer} -P ${embed})
 
+set(licences ${CMAKE_CURRENT_BINARY_DIR}/licences.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${TOR_LICENCES})
+file(READ ${TOR_LICENCES} text)
+file(CONFIGURE OUTPUT ${licences} @ONLY CONTENT [[
+#include "harness/cli/licences.hpp"
+
+const char tor::cli::licences[] = R"tor_text(@text@)tor_text";
+]])
+set_source_files_properties(${licences} PROPERTIES COMPILE_OPTIONS -Wno-overlength-strings)
+
 tor_glob(sources code ${CMAKE_CURRENT_SOURCE_DIR})
 list(FILTER sources EXCLUDE REGEX "/harness/(bench/|manual/|cli/main\\.cpp$)")
+if(TOR_FUZZ)
+  # No fuzz target reaches these, and they take half the time of a build.
+  list(FILTER sources EXCLUDE REGEX "/harness/(jobs|cli)/")
+endif()
 if(WIN32)
   list(FILTER sources EXCLUDE REGEX "/os/posix_[^/]*$")
 else()
   list(FILTER sources EXCLUDE REGEX "/os/windows_[^/]*$")
 endif()
-add_library(torharness STATIC ${sources} ${build_info} ${viewer})
+add_library(torharness STATIC ${sources} ${build_info} ${viewer} ${licences})
 tor_configure(torharness)
 target_link_libraries(torharness PUBLIC torcodec Threads::Threads
   PRIVATE OpenSSL::Crypto spdlog::spdlog simdjson::simdjson SQLite::SQLite3 CLI11::CLI11

@@ -28,15 +28,15 @@ jobs:
           apt-get update -qq
           apt-get install -y -qq git ca-certificates curl bzip2 zstd ccache
           git config --system --add safe.directory '*'
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v7
         with:
           persist-credentials: false
-      - name: Install micromamba, which fetches duckdb and actionlint
-        uses: mamba-org/setup-micromamba@v2
+      - name: Install micromamba, which fetches from conda-forge
+        uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
           micromamba-binary-path: /usr/local/bin/micromamba
-      - uses: actions/cache@v4
+      - uses: actions/cache@v5
         if: inputs.cached
         with:
           path: |
@@ -49,7 +49,7 @@ jobs:
         run: bash -ec "$COMMAND"
         env:
           COMMAND: ${{ inputs.command }}
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         if: always() && inputs.keep != ''
         with:
           name: ${{ inputs.name }}

@@ -15,6 +15,7 @@ jobs:
           - {name: fuzz, command: ci/fuzz, keep: build/fuzz/work}
           - {name: tsan, command: ci/test tsan}
           - {name: coverage, command: ci/coverage}
+          - {name: newest, command: ci/newest}
           - {name: package, command: ci/package}
           # Only a fresh fetch shows that Debian has replaced a pinned library.
           - {name: windows-afresh, command: ci/windows, afresh: true}

@@ -3,6 +3,7 @@
 #include "codec/base/text.hpp"
 #include "harness/cli/arguments.hpp"
 #include "harness/cli/ci_output.hpp"
+#include "harness/cli/licences.hpp"
 #include "harness/cli/print.hpp"
 #include "harness/cli/slips.hpp"
 #include "harness/cli/workspace_setup.hpp"
@@ -23,7 +24,7 @@ bool has_flag(const std::vector<std::string>& words, std::string_view flag) {
 }
 
 Command find_command(const std::string& name) {
-  std::vector<std::string> names{"--help", "--version"};
+  std::vector<std::string> names{"--help", "--version", "--licences"};
   for (Command& command : commands()) {
     if (command.name == name) return std::move(command);
     names.push_back(command.name);
@@ -185,6 +186,8 @@ int dispatch(const std::vector<std::string>& words) {
   const std::string& first = words.front();
   if (first == "--version") {
     fmt::print("tor {} (commit {})\n", build_info.version, build_info.commit);
+  } else if (first == "--licences") {
+    fmt::print("{}", static_cast<const char*>(licences));
   } else if (first == "--help" || first == "-h" || first == "help") {
     fmt::print("{}", words.size() > 1 ? command_help(find_command(words[1])) : program_help());
   } else if (has_flag(words, "--help") || has_flag(words, "-h")) {

@@ -96,7 +96,7 @@ _{0}_complete() {{
   case ${{COMP_WORDS[COMP_CWORD - 1]}} in
 {1}  esac
   if ((COMP_CWORD == 1)); then
-    words='{2} --help --version'
+    words='{2} --help --version --licences'
   elif [[ $current == -* ]]; then
     words='--help {3}'
     case ${{COMP_WORDS[1]}} in

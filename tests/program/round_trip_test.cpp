@@ -133,6 +133,10 @@ TEST_F(Usage, HelpHasExamples) {
   EXPECT_THAT(tor_ok("--version").out, ::testing::MatchesRegex("tor [0-9.]+ \\(commit .*\\)\n"));
 }
 
+TEST_F(Usage, LicencesStartWithTheProgramsOwn) {
+  EXPECT_THAT(tor_ok("--licences").out, ::testing::StartsWith(read(source_dir / "LICENSE")));
+}
+
 TEST_F(Usage, ATerminalGetsProgressAndColourUnlessNoColorIsSet) {
   const std::string on_terminal = "TERM=xterm script -qec 'tor round-trip Data' /dev/null";
   EXPECT_THAT(sh("NO_COLOR= " + on_terminal).out,

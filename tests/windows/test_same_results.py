@@ -4,6 +4,7 @@ import json
 import os
 import re
 import shutil
+import subprocess
 from pathlib import Path
 
 from sandbox import (FOREIGN, LINUX, TOP, WINDOWS, Sandbox, snapshot,
@@ -49,7 +50,7 @@ class SameResults(Sandbox):
         self.in_both(change_an_id)
 
     def test_each_command_has_a_test_here(self):
-        listing = self.same("--help").split("Commands:\n")[1].split("\n\n")[0]
+        listing = self.same("--help").split("\nOptions")[0]
         commands = re.findall(r"^  (\S+)", listing, re.MULTILINE)
         self.assertIn("round-trip", commands)
         for command in commands:
@@ -71,6 +72,40 @@ class SameResults(Sandbox):
         self.copy("/usr/share/sounds/alsa", "sounds")
         self.assertIn("wav", self.same("round-trip", "sounds", "--docs",
                                        FOREIGN))
+
+    def write(self, name, content):
+        def put(top):
+            (top / name).parent.mkdir(parents=True, exist_ok=True)
+            (top / name).write_bytes(content)
+        self.in_both(put)
+
+    def test_import(self):
+        """The page also needs ICU, which tor.exe has its own build of."""
+        self.write("note.ksy", b"meta: {id: note}\nseq:\n"
+                   b"- {id: magic, contents: NOTE}\n"
+                   b"- {id: text, type: strz, encoding: Shift_JIS}\n")
+        self.write("a.note", "NOTE日本\0".encode("shift_jis"))
+        self.same("import", "note.ksy", "--out", FOREIGN)
+        self.assertIn("日本", self.same("show", "a.note", "--docs", FOREIGN))
+
+    def test_a_zstd_stream(self):
+        self.write("pages/formats/box.md", b"## Box\n\n"
+                   b"| Type | Name | Value |\n|---|---|---|\n"
+                   b'| raw[3] | magic | "BOX" |\n'
+                   b"| u8[] via zstd | numbers | |\n")
+        self.write("a.box", b"BOX" + subprocess.check_output(
+            ["zstd"], input=bytes(range(9)) * 9))
+        self.assertIn("1/1 box", self.same("round-trip", "a.box", "--docs",
+                                           "pages"))
+
+    def test_a_project_file(self):
+        self.write("tor.toml", 'paths = ["Data"]\r\ngolden = "é"\r\n'.encode())
+        self.same("accept")
+        self.assertIn("gate passed", self.same("gate"))
+
+    def test_csv(self):
+        self.same("export", "Data", "--csv", "--out", FOREIGN)
+        self.same("read-back", "Data", "--rows", FOREIGN)
 
     def test_export(self):
         for game in ("theron", "iw8", "psp", "wrappers"):
