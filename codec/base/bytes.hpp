@@ -35,7 +35,7 @@ inline void store_le(std::uint8_t* at, std::size_t size, std::uint64_t value) {
 }
 
 inline bool same_bytes(ByteSpan a, ByteSpan b) {
-  return as_text(a) == as_text(b);
+  return (a.data() == b.data() && a.size() == b.size()) || as_text(a) == as_text(b);
 }
 
 inline bool starts_with(ByteSpan bytes, std::string_view magic) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "codec/core/limits.hpp"
+#include "codec/core/reader.hpp"
 #include "codec/core/registry.hpp"
 #include "codec/core/stage_clock.hpp"
 
@@ -26,6 +27,8 @@ struct DecodeOptions {
   /// hash.
   std::function<std::string(std::string_view algorithm, ByteSpan)> digest;
   StageClock* clock = nullptr;
+  Spill spill;  ///< For payloads that are too large for memory.
+  Progress progress;
 
   /// Says, by its path, whether a member of an archive is only to be carried.
   std::function<bool(std::string_view path)> excludes_member;

@@ -12,7 +12,9 @@ Decoder::Decoder(DecodeRun& run, Node& node, const Candidate& candidate, const N
                  std::size_t depth, bool chosen)
     : Reader(node.source, node.format->info().truncated, node.tally,
              run.options.ranges ? &node.ranges : nullptr,
-             run.options.keep_range ? &run.options.keep_range : nullptr),
+             run.options.keep_range ? &run.options.keep_range : nullptr,
+             run.options.progress && node.source.size() > most_in_memory ? &run.options.progress
+                                                                         : nullptr),
       run_(run),
       node_(node),
       candidate_(candidate),
@@ -87,13 +89,13 @@ void Decoder::settle(std::string_view option, std::string_view value) {
   node_.content.settings[std::string(option)] = value;
 }
 
-ByteSpan Decoder::own(Bytes bytes) {
-  return run_.tree.own(std::move(bytes));
+ByteSpan Decoder::own(Rope bytes) {
+  return run_.tree.buffers.join(std::move(bytes), run_.options.spill);
 }
 
-void Decoder::require_within(const Limit& limit, std::uint64_t found) const {
+void Decoder::require_within(const Limit& limit, std::uint64_t found, std::uint64_t times) const {
   const Limits& limits = run_.options.limits;
-  if (found <= limits.*limit.value) return;
+  if (found / times + (found % times != 0 ? 1 : 0) <= limits.*limit.value) return;
   require(false, limit.rule, "{}", limit.refusal(limits, std::to_string(found)).message);
 }
 
@@ -101,12 +103,14 @@ std::span<std::uint8_t> Decoder::allocate(std::uint64_t size) {
   require_within(limit::inflated, size);
   plan(0, size);
   run_.inflated += size;
-  return {run_.tree.buffers.emplace_back().extend(size), size};
+  return run_.tree.buffers.allocate(size, run_.options.spill);
 }
 
 void Decoder::plan(std::uint64_t entries, std::uint64_t inflated) const {
   require_within(limit::entries, run_.entries + entries);
-  require_within(limit::expansion, run_.inflated + inflated);
+  const std::uint64_t shares =
+      (run_.tree.root.source.size() + expansion_share - 1) / expansion_share;
+  require_within(limit::expansion, run_.inflated + inflated, std::max<std::uint64_t>(shares, 1));
 }
 
 const Limits& Decoder::limits() const {

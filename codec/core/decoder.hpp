@@ -84,7 +84,8 @@ class Decoder : public Reader {
   const Footprint& inner_footprint() const { return node_.children.back().footprint; }
 
   /// Keeps bytes alive as long as the tree.
-  ByteSpan own(Bytes bytes);
+  ByteSpan own(Rope bytes);
+  ByteSpan own(Bytes bytes) { return own(Rope(std::move(bytes))); }
 
   /// Room for a payload. Past the limits, refuses the field last read.
   std::span<std::uint8_t> allocate(std::uint64_t size);
@@ -132,7 +133,7 @@ class Decoder : public Reader {
   void restart();
 
  private:
-  void require_within(const Limit& limit, std::uint64_t found) const;
+  void require_within(const Limit& limit, std::uint64_t found, std::uint64_t times = 1) const;
 
   DecodeRun& run_;
   Node& node_;

@@ -9,13 +9,6 @@
 namespace tor {
 namespace {
 
-/// A node's bytes: in `buffer`, or else carried bytes that the tree holds.
-struct Output {
-  Bytes buffer;
-  ByteSpan bytes;
-  Footprint footprint;
-};
-
 void check_cells(const Table& table) {
   const std::vector<std::size_t> columns = stored_columns(table.schema());
   for (std::size_t row = 0; row < table.size(); ++row) {
@@ -35,13 +28,16 @@ void write_trailer(const Node& node, Encoder& out) {
   const auto trailer = node.content.kept.find({KeptKind::note, std::string(trailer_note)});
   if (trailer == node.content.kept.end()) return;
   const Kept& kept = trailer->second;
-  if (node.format->info().padded_to == 0 && all_zero(kept.bytes) && !out.normalizing()) {
-    // Nothing says that such zeros are padding. They may be the NUL of the last string.
-    out.padding(trailer_note, 0, kept.length);
-  } else if (node.is_layout_note(trailer->first, kept)) {
-    out.padding(trailer_note, 0, out.size());
+  // Nothing says that such zeros are padding. They may be the NUL of the last string.
+  const bool follows =
+      node.format->info().padded_to == 0 && all_zero(kept.bytes) && !out.normalizing();
+  const std::uint64_t length = follows ? kept.length : out.size();
+  if (!follows && !node.is_layout_note(trailer->first, kept)) {
+    out.zeros(node.format->pack_padding(length));
+  } else if (const std::optional<ByteSpan> unmoved = out.note(trailer_note, length)) {
+    out.write_carried(*unmoved);
   } else {
-    out.zeros(node.format->pack_padding(out.size()));
+    out.padding(trailer_note, 0, length);
   }
 }
 
@@ -63,7 +59,7 @@ void audit_counts(const Tally& declared, std::uint64_t length, Encoded& result) 
   result.undeclared_bytes = left;
 }
 
-Output run_encoder(const Node& node, Encoder& out, const EncodeOptions& options, Encoded& result) {
+void run_encoder(const Node& node, Encoder& out, const EncodeOptions& options, Encoded& result) {
   const Stage stage(options.clock, "encode", node.format->name());
   for (const Table& table : stored_tables(node.content)) {
     if (table.schema().single && table.size() != 1) {
@@ -77,47 +73,46 @@ Output run_encoder(const Node& node, Encoder& out, const EncodeOptions& options,
     throw RowError{.message = fmt::format("no row names {} of its {} inner entries", unnamed,
                                           node.children.size())};
   }
-  const std::size_t length = out.output().size();
+  const std::size_t length = out.size();
   if (!node.carried()) write_trailer(node, out);
   out.report_dropped_notes(node);
-  const ByteSpan bytes = out.output();
-  audit_counts(out.tally(), bytes.size(), result);
-  result.bytes = bytes.first(length);
-  return {std::move(out.buffer()), bytes, result.footprint};
+  audit_counts(out.tally(), out.size(), result);
+  result.bytes = RopeView(out.rope(), 0, length);
 }
 
-std::optional<Output> encode_node(const Node& node, const EncodeOptions& options) {
+std::optional<EncodedInner> encode_node(const Node& node, const EncodeOptions& options) {
   bool whole = node.refusals.empty();
-  std::vector<Output> outputs;
   std::vector<EncodedInner> inner;
+  inner.reserve(node.children.size());
   for (const Node& child : node.children) {
-    if (std::optional<Output> output = encode_node(child, options)) {
-      inner.push_back({output->bytes, child.carried(), output->footprint, child.index});
-      outputs.push_back(std::move(*output));
+    if (std::optional<EncodedInner> output = encode_node(child, options)) {
+      inner.push_back(std::move(*output));
     } else {
       whole = false;
     }
   }
   Encoded result;
-  std::optional<Output> output;
-  if (whole) {
-    Encoder out(node.content, inner, options, result);
-    try {
-      output = run_encoder(node, out, options, result);
-    } catch (RowError& error) {
-      result.error = std::move(error);
-    }
+  Encoder out(node.content, inner, options, result);
+  try {
+    if (whole) run_encoder(node, out, options, result);
+  } catch (RowError& error) {
+    result.error = std::move(error);
   }
   if (options.observe) options.observe(node, result);
-  return output;
+  if (!result.bytes) return std::nullopt;
+  return EncodedInner{std::move(out.rope()), node.carried(), result.footprint, node.index};
 }
 
 }  // namespace
 
+std::optional<Rope> encode_as_rope(const Node& root, const EncodeOptions& options) {
+  std::optional<EncodedInner> output = encode_node(root, options);
+  return output ? std::optional(std::move(output->bytes)) : std::nullopt;
+}
+
 std::optional<Bytes> encode(const Node& root, const EncodeOptions& options) {
-  std::optional<Output> output = encode_node(root, options);
-  if (!output) return std::nullopt;
-  return root.carried() ? Bytes(output->bytes) : std::move(output->buffer);
+  std::optional<Rope> rope = encode_as_rope(root, options);
+  return rope ? std::optional(std::move(*rope).joined()) : std::nullopt;
 }
 
 }  // namespace tor

@@ -20,7 +20,7 @@ inline constexpr Rule drops_bytes = "build.drops_bytes";
 
 /// What encoding one node gave.
 struct Encoded {
-  std::optional<ByteSpan> bytes;  ///< Nothing if it, or something inside it, failed or was refused.
+  std::optional<RopeView> bytes;  ///< Nothing if it, or something inside it, failed or was refused.
   std::optional<RowError> error;
   std::vector<std::string> warnings;
   std::vector<Risk> risks;
@@ -62,5 +62,8 @@ struct EncodeOptions {
 /// Rebuilds a file from its tree's content alone. Nothing if any entry was refused or has rows
 /// that cannot be written; `observe` says which.
 std::optional<Bytes> encode(const Node& root, const EncodeOptions& options = {});
+
+/// The same without a copy of the long runs of bytes that the tree holds, so it must outlive this.
+std::optional<Rope> encode_as_rope(const Node& root, const EncodeOptions& options = {});
 
 }  // namespace tor

@@ -96,13 +96,12 @@ const EncodedInner& Encoder::member(const Table& table, std::size_t row, std::si
 void Encoder::restart() {
   static_cast<Writer&>(*this) = {};
   result_ = {};
-  fresh_streams_.clear();
   written_notes_.clear();
   asked_for_.clear();
 }
 
-ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t index,
-                         std::string_view name) {
+Rope Encoder::stream(Compression method, ByteSpan payload, std::uint64_t index,
+                     std::string_view name) {
   ByteSpan slack;
   if (const Kept* kept = find(KeptKind::stream, name, index)) {
     std::optional<std::size_t> length;
@@ -119,20 +118,22 @@ ByteSpan Encoder::stream(Compression method, ByteSpan payload, std::uint64_t ind
       ++result_.streams_reused;
       result_.reused_bytes += *length;
       count(Use::carried, kept->bytes.size() - *length);
-      return kept->bytes;
+      Rope reused;
+      reused.borrow(kept->bytes);
+      return reused;
     }
     const Stage stage(options_.clock, "inflate");
     slack = kept->bytes.last(slack_after(method, kept->bytes));
   }
   const Stage stage(options_.clock, "compress");
-  Bytes& fresh =
-      fresh_streams_.emplace_back(compress(method, payload, nearest_stream(content_, name, index)));
+  Bytes fresh = compress(method, payload, nearest_stream(content_, name, index));
   ++result_.streams_compressed;
   result_.compressed_bytes += fresh.size();
-  return slack.empty() ? fresh : with_slack(fresh, slack, index);
+  if (!slack.empty()) add_slack(fresh, slack, index);
+  return Rope(std::move(fresh));
 }
 
-ByteSpan Encoder::with_slack(Bytes& fresh, ByteSpan slack, std::uint64_t index) {
+void Encoder::add_slack(Bytes& fresh, ByteSpan slack, std::uint64_t index) {
   const std::string what =
       fmt::format("the {} after the end of stream {}", counted(slack.size(), "byte"), index);
   if (all_zero(slack)) {
@@ -145,7 +146,6 @@ ByteSpan Encoder::with_slack(Bytes& fresh, ByteSpan slack, std::uint64_t index) 
     fresh.append(slack);
     count(Use::carried, slack.size());
   }
-  return fresh;
 }
 
 }  // namespace tor

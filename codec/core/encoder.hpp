@@ -9,7 +9,7 @@ namespace tor {
 
 /// An inner entry, as its own encoder rebuilt it.
 struct EncodedInner {
-  ByteSpan bytes;
+  Rope bytes;
   bool carried = false;
   Footprint footprint;
   std::optional<std::size_t> index;  ///< As Node::index.
@@ -33,6 +33,9 @@ class Encoder : public Writer {
   const Table& table(const Schema& schema) const;
   ByteSpan carried(std::string_view name, std::uint64_t index = 0) const;
   const std::vector<EncodedInner>& inner(std::size_t expected_count) const;
+
+  /// The bytes of the one inner entry of a wrapper, in one piece.
+  ByteSpan payload() { return RopeView(inner(1).front().bytes).flat(payload_); }
   std::size_t inner_count() const { return inner_.size(); }
 
   /// The inner entry that a row names by its number, or the only one if entries have no numbers.
@@ -76,13 +79,13 @@ class Encoder : public Writer {
                                                 const PieceUse& use_of = {});
 
   /// The kept stream if it inflates to `payload`, and otherwise a fresh one. It is counted here, so
-  /// write it once, with no Use.
-  ByteSpan stream(Compression method, ByteSpan payload, std::uint64_t index = 0,
-                  std::string_view name = "stream");
+  /// append it to rope() once.
+  Rope stream(Compression method, ByteSpan payload, std::uint64_t index = 0,
+              std::string_view name = "stream");
 
   /// Writes bytes of an inner entry, which its own encoder has counted.
-  void embed(ByteSpan inner) {
-    bytes(inner);
+  void embed(const RopeView& inner) {
+    rope().append(inner);
     count_inner(inner.size());
   }
   void count_inner(std::uint64_t size) { result_.inner_bytes += size; }
@@ -107,26 +110,24 @@ class Encoder : public Writer {
 
   void set_footprint(Footprint footprint) { result_.footprint = std::move(footprint); }
 
-  /// Makes carried bytes the whole output, without a copy.
-  void pass_through(ByteSpan bytes) {
-    passed_ = bytes;
+  /// Writes bytes of the content without a copy, which leaves them out of buffer().
+  void write_carried(ByteSpan bytes) {
+    rope().borrow(bytes);
     count(Use::carried, bytes.size());
   }
-  ByteSpan output() { return passed_ ? *passed_ : ByteSpan(buffer()); }
 
  private:
   const Kept* find(KeptKind kind, std::string_view name, std::uint64_t index) const;
   std::string describe_note(std::string_view name, std::uint64_t index) const;
   bool may_move(const Kept& note, std::string_view name);
   void report_move(const Kept& note, std::string_view name, std::uint64_t index);
-  ByteSpan with_slack(Bytes& fresh, ByteSpan slack, std::uint64_t index);
+  void add_slack(Bytes& fresh, ByteSpan slack, std::uint64_t index);
 
   const Content& content_;
   const std::vector<EncodedInner>& inner_;
   const EncodeOptions& options_;
   Encoded& result_;
-  std::list<Bytes> fresh_streams_;
-  std::optional<ByteSpan> passed_;
+  Bytes payload_;
   std::set<const Kept*> written_notes_;
   std::vector<bool> asked_for_;                       ///< For each of `inner_`.
   std::set<std::string, std::less<>> padding_notes_;  ///< Those in which zeros mean nothing.

@@ -18,7 +18,7 @@ class RawFormat final : public Format {
     return in.offset();
   }
 
-  void encode(Encoder& out) const override { out.pass_through(out.carried("data")); }
+  void encode(Encoder& out) const override { out.write_carried(out.carried("data")); }
 };
 
 }  // namespace

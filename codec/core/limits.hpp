@@ -10,7 +10,7 @@ namespace tor {
 struct Limits {
   static constexpr std::uint64_t mebibyte = 1 << 20;
 
-  std::uint64_t file_size = 1024 * mebibyte;
+  std::uint64_t file_size = mebibyte * mebibyte;
   std::uint64_t inflated = 256 * mebibyte;
   std::uint64_t expansion = 512 * mebibyte;
   std::uint64_t row_memory = 768 * mebibyte;
@@ -19,6 +19,9 @@ struct Limits {
   std::uint64_t line_length = 16 * mebibyte;
   std::uint64_t steps = 16 * mebibyte;
 };
+
+/// A file may inflate to Limits::expansion for each so many of its bytes, or part of them.
+inline constexpr std::uint64_t expansion_share = 64 * Limits::mebibyte;
 
 struct Limit {
   Rule rule;
@@ -37,7 +40,8 @@ inline constexpr Limit file_size{"limit.file_size", "--max-file-size",
 inline constexpr Limit inflated{"limit.inflated", "--max-inflated", "bytes in one inflated payload",
                                 &Limits::inflated};
 inline constexpr Limit expansion{"limit.expansion", "--max-expansion",
-                                 "bytes inflated from one file", &Limits::expansion};
+                                 "bytes inflated from one file, for each 64 MiB of it",
+                                 &Limits::expansion};
 inline constexpr Limit row_memory{"limit.row_memory", "--max-row-memory",
                                   "bytes of rows, or of field ranges, from one file",
                                   &Limits::row_memory};

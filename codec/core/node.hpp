@@ -3,6 +3,7 @@
 #include <functional>
 #include <list>
 
+#include "codec/base/shared_bytes.hpp"
 #include "codec/core/outline.hpp"
 #include "codec/core/range_list.hpp"
 #include "codec/core/refusal.hpp"
@@ -144,14 +145,14 @@ void keep_best(Fits& fits, const PageTable& table, Fit fit);
 struct Tree {
   Node root;
   std::vector<Unreached> unreached;
-  std::list<Bytes> buffers;  ///< Inflated payloads, and whatever else spans point to.
+  ByteStore buffers;  ///< Inflated payloads, and whatever else spans point to.
   Fits fits;
 
   Tree() = default;
   Tree(Tree&&) = default;
   Tree& operator=(Tree&&) = default;
 
-  ByteSpan own(Bytes bytes) { return buffers.emplace_back(std::move(bytes)); }
+  ByteSpan own(Bytes bytes) { return buffers.keep(std::move(bytes)); }
 };
 
 }  // namespace tor

@@ -8,6 +8,15 @@ void Reader::seek(std::uint64_t offset) {
   require(offset <= bytes_.size(), truncated_, "expected an offset of at most {}, found {}",
           bytes_.size(), offset);
   offset_ = offset;
+  if (progress_ == nullptr) return;
+  // However far a jump goes, only the memory around its end is touched.
+  constexpr std::size_t longest_step = 2 << 20;
+  constexpr std::size_t between_calls = 8 * longest_step;
+  const auto [from, to] = std::minmax({std::exchange(last_sought_, offset_), offset_});
+  travelled_ += std::min(to - from, longest_step);
+  if (travelled_ < between_calls) return;
+  travelled_ = 0;
+  (*progress_)(offset_, bytes_.size());
 }
 
 void Reader::expect(std::string_view field, std::string_view constant, Rule rule) {

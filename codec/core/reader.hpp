@@ -2,11 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <functional>
+
 #include "codec/base/bytes.hpp"
 #include "codec/core/range_list.hpp"
 #include "codec/core/refusal.hpp"
 
 namespace tor {
+
+/// Told now and then which offset of a large entry, of this size, a decoder has reached.
+using Progress = std::function<void(std::uint64_t offset, std::uint64_t size)>;
 
 /// A cursor over one entry. Each read names its field, checks that it fits and counts its bytes.
 /// Field names must outlive the next read.
@@ -14,12 +19,13 @@ class Reader {
  public:
   /// A read past the end is refused by `truncated`. Ranges are recorded if `ranges` is given.
   Reader(ByteSpan bytes, Rule truncated, Tally& tally, RangeList* ranges,
-         const RangeFilter* keep = nullptr)
+         const RangeFilter* keep = nullptr, const Progress* progress = nullptr)
       : bytes_(bytes),
         truncated_(truncated),
         tally_(tally),
         ranges_(ranges),
         keep_(keep),
+        progress_(progress),
         itemised_(ranges != nullptr) {}
 
   ByteSpan all() const { return bytes_; }
@@ -157,6 +163,9 @@ class Reader {
   Tally& tally_;
   RangeList* ranges_;
   const RangeFilter* keep_;
+  const Progress* progress_;
+  std::size_t last_sought_ = 0;
+  std::size_t travelled_ = 0;  ///< Since `progress_` was last told.
   bool itemised_;
   std::size_t offset_ = 0;
   std::string_view field_;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "codec/base/bytes.hpp"
+#include "codec/base/rope.hpp"
 #include "codec/core/range.hpp"
 
 namespace tor {
@@ -10,13 +10,16 @@ namespace tor {
 class Writer {
  public:
   std::size_t size() const { return bytes_.size(); }
-  Bytes& buffer() { return bytes_; }
+  Rope& rope() { return bytes_; }
+
+  /// All that was written, unless some of it went into rope() without a copy.
+  Bytes& buffer() { return bytes_.own(); }
   const Tally& tally() const { return tally_; }
 
   void number(std::string_view field, std::size_t size, std::uint64_t value,
               std::optional<Use> use = {}) {
     check(field, size, value);
-    store_le(bytes_.extend(size), size, value);
+    store_le(buffer().extend(size), size, value);
     if (use) count(*use, size);
   }
   void u8(std::string_view field, std::uint64_t value, std::optional<Use> use = {}) {
@@ -32,12 +35,12 @@ class Writer {
     number(field, 8, value, use);
   }
   void bytes(ByteSpan bytes, std::optional<Use> use = {}) {
-    bytes_.append(bytes);
+    buffer().append(bytes);
     if (use) count(*use, bytes.size());
   }
   void bytes(std::string_view text, std::optional<Use> use = {}) { bytes(as_bytes(text), use); }
   void zeros(std::size_t size, Use use = Use::derived) {
-    bytes_.append(size, 0);
+    buffer().append(size, 0);
     count(use, size);
   }
 
@@ -61,7 +64,7 @@ class Writer {
   void patch(std::string_view field, std::size_t offset, std::size_t size, std::uint64_t value,
              Use use = Use::derived) {
     check(field, size, value);
-    store_le(bytes_.data() + offset, size, value);
+    store_le(bytes_.at(offset), size, value);
     recount(use, size);
   }
 
@@ -73,7 +76,7 @@ class Writer {
   }
   [[noreturn]] static void overflow(std::string_view field, std::size_t size, std::uint64_t value);
 
-  Bytes bytes_;
+  Rope bytes_;
   Tally tally_;
 };
 

@@ -13,6 +13,7 @@
 #include "harness/support/failure.hpp"
 #include "harness/support/folder_lock.hpp"
 #include "harness/support/log.hpp"
+#include "harness/support/mapped_files.hpp"
 #include "harness/support/os/files.hpp"
 
 namespace tor::cli {
@@ -126,6 +127,7 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
     // A command with no guards of its own only reads, so what would stop a build is a warning.
     if (command.guards.empty()) workspace.allowed.all = true;
     outcome = command.run(workspace, given);
+    require_mapped_files_unchanged();
   }
   append(outcome.guards, of_pages);
   advise_on_unknown_sources(given, outcome);

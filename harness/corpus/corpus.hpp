@@ -7,7 +7,7 @@ namespace tor {
 
 /// The bytes of a source that is no file on disk.
 struct MadeBytes {
-  Bytes bytes;
+  SharedBytes bytes;
   Settings settings;              ///< Those that it needs in order to be decoded.
   std::vector<Problem> problems;  ///< If there are any, it has no bytes.
   std::vector<Problem> guards;

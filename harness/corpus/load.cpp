@@ -5,7 +5,7 @@
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/log.hpp"
-#include "harness/support/os/files.hpp"
+#include "harness/support/mapped_files.hpp"
 
 namespace tor {
 namespace {
@@ -26,6 +26,7 @@ void read_pieces(os::InputFile& file, std::uint64_t size, Hasher& hasher, Bytes*
     const Stage stage(clock, "sha256");
     hasher.add(piece);
     size -= length;
+    show_progress("reading", file.size() - size, file.size());
   }
 }
 
@@ -95,11 +96,16 @@ void read_and_decode(const Workspace& workspace, const Source& source, const Dec
       .digest = [&](std::string_view kind) { return digest_file(source.path, kind); },
       .suffix = ByteSpan(far_end.empty() ? bytes : far_end).last(suffix_size)};
   const bool wanted = is_wanted(workspace, candidate, options, loaded);
-  read_pieces(file, file.size() - bytes.size(), hasher, wanted ? &bytes : nullptr, options.clock);
-  loaded.sha256 = hasher.finish();
-  if (!wanted) return;
-  loaded.bytes = std::move(bytes);
-  decode_bytes(workspace, source, options, loaded);
+  if (wanted && file.size() > most_in_memory) {
+    loaded.bytes = map_file(file);
+    const Stage stage(options.clock, "sha256");
+    loaded.sha256 = sha256(loaded.bytes);
+  } else {
+    read_pieces(file, file.size() - bytes.size(), hasher, wanted ? &bytes : nullptr, options.clock);
+    loaded.sha256 = hasher.finish();
+    if (wanted) loaded.bytes = std::move(bytes);
+  }
+  if (wanted) decode_bytes(workspace, source, options, loaded);
 }
 
 void make_and_decode(const Workspace& workspace, const Source& source, DecodeOptions options,
@@ -151,7 +157,8 @@ void keep_only(const Source& file, const std::string& entry, Loaded& loaded) {
   std::erase_if(tree.unreached,
                 [&](const Unreached& one) { return !is_within_entry(one.entry, entry); });
   for (Unreached& inner : tree.unreached) inner.entry.erase(0, entry.size());
-  tree.own(std::exchange(loaded.bytes, Bytes(node.source)));
+  tree.buffers.keep(std::move(loaded.bytes));
+  loaded.bytes = {node.source, std::make_shared<ByteStore>(tree.buffers)};
   loaded.size = loaded.bytes.size();
   loaded.sha256 = sha256(loaded.bytes);
   tree.root = std::move(node);
@@ -205,15 +212,17 @@ const Node& entry_or_obstacle(const Node& root, const std::string& name, std::st
 }
 
 std::vector<Source> members_of(const Workspace& workspace, const Source& source) {
-  const Loaded loaded = load(workspace, source);
+  Loaded loaded = load(workspace, source);
   std::vector<Source> members;
   if (!loaded.tree || !loaded.tree->root.refusals.empty()) return members;
+  const auto store = std::make_shared<ByteStore>(std::move(loaded.tree->buffers));
+  store->keep(loaded.bytes);
   for (const Archive& archive : archives_in(loaded.tree->root)) {
     for (std::size_t at = 0; archive.node == &loaded.tree->root && at < archive.members.size();
          ++at) {
-      const auto bytes = std::make_shared<const Bytes>(archive.members[at]->source);
-      members.push_back({.name = archive.names[at], .size = bytes->size(), .make = [bytes] {
-                           return MadeBytes{Bytes(ByteSpan(*bytes))};
+      const SharedBytes bytes(archive.members[at]->source, store);
+      members.push_back({.name = archive.names[at], .size = bytes.size(), .make = [bytes] {
+                           return MadeBytes{bytes};
                          }});
     }
   }

@@ -8,7 +8,7 @@ namespace tor {
 struct Loaded {
   std::string sha256;
   std::uint64_t size = 0;
-  Bytes bytes;               ///< Empty for a plain file that has no tree.
+  SharedBytes bytes;         ///< Empty for a plain file that has no tree.
   std::optional<Tree> tree;  ///< Nothing for a file of no known format, which is only streamed.
   std::optional<Problem> problem;  ///< It could not be read, or is past the limit on file size.
   std::string hint;     ///< With no tree: which format it looks like, if an option would read it.

@@ -4,6 +4,7 @@
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/log.hpp"
+#include "harness/support/mapped_files.hpp"
 
 namespace tor {
 namespace {
@@ -108,6 +109,11 @@ Workspace Workspace::open(const std::optional<fs::path>& docs) {
         "--docs gave no table that is recognised, so all are built in");
   }
   workspace.decoding.digest = digest;
+  workspace.decoding.spill = scratch_room;
+  workspace.decoding.progress = [](std::uint64_t offset, std::uint64_t size) {
+    release_mapped_pages();
+    show_progress("decoding", offset, size);
+  };
   return workspace;
 }
 

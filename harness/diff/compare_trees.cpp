@@ -46,7 +46,8 @@ std::vector<std::vector<std::uint64_t>> entry_hashes(const Node& container, cons
   for (const Node& child : container.children) {
     const std::uint64_t label = mix_hash(hash(child.label), child.id.value_or(0));
     hashes[0].push_back(
-        contents.number_of(child.consumed(), hash(as_text(child.consumed())), same_bytes));
+        contents.number_of(child.consumed(), hash(as_text(child.consumed())),
+                           [](ByteSpan a, ByteSpan b) { return same_bytes(a, b); }));
     hashes[1].push_back(mix_hash(label, hash(child.innermost().format->name())));
     const std::uint64_t shared = theirs.contains(child.label) ? hash(child.label) : 0;
     hashes[2].push_back(mix_hash(shared, hash(child.innermost().format->name())));

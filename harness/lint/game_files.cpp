@@ -14,7 +14,7 @@ GameFiles::GameFiles(const Archive& archive, const GameFiles& beneath)
   members.reserve(archive.members.size());
   for (std::size_t at = 0; at < archive.members.size(); ++at) {
     members.push_back({.name = archive.names[at], .make = [member = archive.members[at]] {
-                         return MadeBytes{Bytes(member->source)};
+                         return MadeBytes{{member->source, nullptr}};
                        }});
   }
   const auto is_listed = [&](const Source& member) { return !listed_as(member.name).empty(); };

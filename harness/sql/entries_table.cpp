@@ -96,13 +96,11 @@ EntriesTable::HeldFile EntriesTable::read_again(std::size_t position) const {
     for (const ListedEntry& listed : list_entries(loaded, identities_))
       held.entries.push_back(listed.node->consumed());
     held.buffers = std::move(loaded.tree->buffers);
-    held.buffers.push_back(std::move(loaded.bytes));
+    held.buffers.keep(std::move(loaded.bytes));
   } else {
-    held.entries.emplace_back(
-        held.buffers.emplace_back(read_undecoded(source, loaded, 0, loaded.size)));
+    held.entries.emplace_back(held.buffers.keep(read_undecoded(source, loaded, 0, loaded.size)));
   }
-  held.size = sizeof(HeldFile) + held.entries.size() * sizeof(ByteSpan);
-  for (const Bytes& buffer : held.buffers) held.size += buffer.capacity();
+  held.size = sizeof(HeldFile) + held.entries.size() * sizeof(ByteSpan) + held.buffers.size();
   return held;
 }
 

@@ -32,7 +32,7 @@ class EntriesTable {
   };
   struct HeldFile {
     std::size_t position = 0;
-    std::list<Bytes> buffers;
+    ByteStore buffers;
     std::vector<ByteSpan> entries;
     std::uint64_t size = 0;
   };

@@ -153,14 +153,15 @@ CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool no
     }
   };
   const bool drops = allowed.names(risk::drops_bytes) && !allowed.names(risk::moves_bytes);
-  std::optional<Bytes> bytes = encode(
+  std::optional<Rope> rope = encode_as_rope(
       imported.tree.root, {normalize, /*cells_checked=*/true, observe, options.clock, drops});
-  if (!bytes) return built;
+  if (!rope) return built;
+  SharedBytes bytes = ByteStore().join(std::move(*rope), options.spill);
 
   const bool reshaped = read_back.members_changed();
   const Node guide = reshaped ? read_back.guide(imported.tree.root) : Node();
   options.guide = reshaped ? &guide : &imported.tree.root;
-  Tree decoded = decode(*imported.registry, imported.name, *bytes, options);
+  Tree decoded = decode(*imported.registry, imported.name, bytes, options);
   built.problems = refusals_in(decoded, imported.name);
   for (Problem& problem : built.problems) problem.message += " (in the file built from these rows)";
   if (built.problems.empty()) read_back.compare(imported.tree.root, decoded.root);
@@ -170,7 +171,7 @@ CheckedBuild build_file(const Imported& imported, DecodeOptions options, bool no
     options.drop_content = true;
     options.settings.merge(options_settled_in(decoded.root));
     for (Problem& refusal :
-         refusals_in(decode(*imported.registry, imported.name, *bytes, options), imported.name)) {
+         refusals_in(decode(*imported.registry, imported.name, bytes, options), imported.name)) {
       refusal.message += " (once the members have their new numbers)";
       built.guards.push_back(std::move(refusal));
     }

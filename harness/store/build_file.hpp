@@ -6,7 +6,7 @@
 namespace tor {
 
 struct CheckedBuild {
-  std::optional<Bytes> bytes;
+  std::optional<SharedBytes> bytes;
   std::optional<Tree> decoded;  ///< Of `bytes`. Both are set only if there are no problems.
   std::vector<Problem> problems;
   std::vector<Problem> guards;

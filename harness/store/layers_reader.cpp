@@ -14,6 +14,7 @@
 #include "harness/support/hash.hpp"
 #include "harness/support/lines.hpp"
 #include "harness/support/not_json.hpp"
+#include "harness/support/parallel.hpp"
 
 namespace tor {
 namespace {
@@ -79,6 +80,10 @@ class LayerReader {
     return bytes;
   }
 
+  ByteSpan keep(Bytes bytes) {
+    return result_.tree.buffers.join(Rope(std::move(bytes)), options_.spill);
+  }
+
   /// Nothing else would notice a change to opaque bytes, and git can make one unasked.
   void notice_change(const Node& node, const Json& listed, ByteSpan bytes) {
     const Stage stage(options_.clock, "sha256");
@@ -126,7 +131,7 @@ class LayerReader {
     if (!bytes) throw Json::Error{fmt::format("\"{}\" is not valid hex", file)};
     if (const auto listed = listed_cells_.find(file); listed != listed_cells_.end())
       notice_change(node, listed->second, *bytes);
-    return long_cells_[file] = result_.tree.own(std::move(*bytes));
+    return long_cells_[file] = keep(std::move(*bytes));
   }
 
   void add_table(Node& node, const Json& listed) {
@@ -203,7 +208,7 @@ class LayerReader {
       if (bytes) notice_change(node, listed, *bytes);
     }
     if (!bytes) throw Json::Error{fmt::format("the bytes of \"{}\" are not valid hex", name.name)};
-    kept.bytes = result_.tree.own(std::move(*bytes));
+    kept.bytes = keep(std::move(*bytes));
     node.content.kept[name] = kept;
   }
 
@@ -258,7 +263,11 @@ Imported read_layers(const Registry& registry, const Json& layers, const std::st
                      const PartSource& source) {
   if (layers.array().empty()) throw Json::Error{"\"layers\" is empty"};
   const auto list = [&](const LayerSink& take) {
-    for (Json layer : layers.array()) take(std::move(layer));
+    std::size_t done = 0;
+    for (Json layer : layers.array()) {
+      show_progress("reading rows", done++, layers.array().size());
+      take(std::move(layer));
+    }
   };
   return read_layers(registry, list, name, folder, options, source);
 }

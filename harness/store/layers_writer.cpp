@@ -10,6 +10,7 @@
 #include "harness/store/shuffled_rows.hpp"
 #include "harness/store/staged_folder.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/parallel.hpp"
 
 namespace tor {
 namespace {
@@ -41,6 +42,7 @@ class LayerWriter {
     take_(std::move(layer));
     if (options_.folders != nullptr) options_.folders->push_back(own);
     for (const Node& child : node.children) {
+      if (depth == 0) show_progress("writing", &child - node.children.data(), node.children.size());
       add(child, child.index ? member_folder(child, folder) : folder, depth + 1);
     }
   }

@@ -5,6 +5,7 @@
 #include "harness/support/commit.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/mapped_files.hpp"
 
 namespace tor {
 namespace {
@@ -98,6 +99,7 @@ bool StagedFolder::settles(const std::string& relative) const {
 }
 
 void StagedFolder::commit() {
+  require_mapped_files_unchanged();
   std::erase_if(dropped_, [&](const std::string& path) { return written_.contains(path); });
   if (!dropped_.empty()) {
     // On a disk that ignores case, a file can be dropped by one name and written by another.

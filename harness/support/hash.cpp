@@ -6,6 +6,7 @@
 #include <array>
 
 #include "harness/support/failure.hpp"
+#include "harness/support/parallel.hpp"
 
 namespace tor {
 namespace {
@@ -44,7 +45,11 @@ std::string digest_pieces(std::string_view algorithm, const Pieces& pieces) {
 
 std::string digest(std::string_view algorithm, ByteSpan bytes) {
   Hasher hasher(algorithm);
-  hasher.add(bytes);
+  constexpr std::size_t step = 32 << 20;
+  for (std::size_t done = 0; done < bytes.size(); done += step) {
+    if (done > 0) show_progress("hashing", done, bytes.size());
+    hasher.add(bytes.subspan(done, std::min(step, bytes.size() - done)));
+  }
   return hasher.finish();
 }
 

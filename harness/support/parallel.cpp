@@ -8,6 +8,7 @@
 #include <mutex>
 #include <numeric>
 #include <thread>
+#include <utility>
 
 namespace tor {
 namespace {
@@ -17,7 +18,8 @@ class ProgressBar {
   explicit ProgressBar(const std::vector<std::uint64_t>& sizes)
       : files_(sizes.size()), total_(std::reduce(sizes.begin(), sizes.end(), sizes.size())) {}
   ~ProgressBar() {
-    if (drawn_) std::fputs(("\r" + std::string(width + 30, ' ') + "\r").c_str(), stderr);
+    if (drawn_)
+      std::fputs(("\r" + std::string(width + 30 + pass_width, ' ') + "\r").c_str(), stderr);
   }
   ProgressBar(const ProgressBar&) = delete;
   ProgressBar& operator=(const ProgressBar&) = delete;
@@ -26,16 +28,30 @@ class ProgressBar {
     const std::scoped_lock lock(mutex_);
     done_ += size + 1;
     ++files_done_;
-    const auto now = std::chrono::steady_clock::now();
-    if (drawn_ && now - drawn_at_ < std::chrono::milliseconds(100)) return;
-    drawn_ = true;
-    drawn_at_ = now;
-    fmt::print(stderr, "\r[{:<{}}] {}/{} files", std::string(width * done_ / total_, '#'), width,
-               files_done_, files_);
+    draw({});
+  }
+
+  /// Only for work that has gone on long enough for someone to wonder.
+  void show_pass(std::string_view pass, std::uint64_t done, std::uint64_t total) {
+    const std::scoped_lock lock(mutex_);
+    if (Clock::now() - drawn_at_ < 2 * between_draws) return;
+    draw(fmt::format(", {} {}%", pass, done * 100 / std::max<std::uint64_t>(total, 1)));
   }
 
  private:
+  using Clock = std::chrono::steady_clock;
   static constexpr std::size_t width = 30;
+  static constexpr std::size_t pass_width = 18;
+  static constexpr std::chrono::milliseconds between_draws{100};
+
+  void draw(std::string_view pass) {
+    const auto now = Clock::now();
+    if (drawn_ && now - drawn_at_ < between_draws) return;
+    drawn_ = true;
+    drawn_at_ = now;
+    fmt::print(stderr, "\r[{:<{}}] {}/{} files{:<{}}", std::string(width * done_ / total_, '#'),
+               width, files_done_, files_, pass, std::exchange(last_pass_width_, pass.size()));
+  }
 
   std::mutex mutex_;
   std::size_t files_;
@@ -43,10 +59,17 @@ class ProgressBar {
   std::size_t files_done_ = 0;
   std::uint64_t done_ = 0;
   bool drawn_ = false;
-  std::chrono::steady_clock::time_point drawn_at_;
+  std::size_t last_pass_width_ = 0;
+  Clock::time_point drawn_at_ = Clock::now();
 };
 
+thread_local ProgressBar* bar_of_worker = nullptr;
+
 }  // namespace
+
+void show_progress(std::string_view pass, std::uint64_t done, std::uint64_t total) {
+  if (bar_of_worker != nullptr) bar_of_worker->show_pass(pass, done, total);
+}
 
 void Workers::run(const std::vector<std::uint64_t>& sizes,
                   const std::function<void(std::size_t)>& work) const {
@@ -58,6 +81,7 @@ void Workers::run(const std::vector<std::uint64_t>& sizes,
   std::vector<std::exception_ptr> errors(sizes.size());
   std::atomic<std::size_t> next = 0;
   const auto take_work = [&] {
+    ProgressBar* const outer = std::exchange(bar_of_worker, progress_bar ? &bar : bar_of_worker);
     for (std::size_t turn = next++; turn < order.size(); turn = next++) {
       try {
         work(order[turn]);
@@ -66,6 +90,7 @@ void Workers::run(const std::vector<std::uint64_t>& sizes,
       }
       if (progress_bar) bar.advance(sizes[order[turn]]);
     }
+    bar_of_worker = outer;
   };
   {
     std::vector<std::jthread> threads;

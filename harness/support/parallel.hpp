@@ -2,9 +2,14 @@
 
 #include <cstdint>
 #include <functional>
+#include <string_view>
 #include <vector>
 
 namespace tor {
+
+/// Says how far one pass over the calling worker's file has come, as in "hashing 40%". It does
+/// nothing unless there is a progress bar.
+void show_progress(std::string_view pass, std::uint64_t done, std::uint64_t total);
 
 struct Workers {
   std::size_t jobs = 1;

@@ -19,7 +19,7 @@ class Checker {
       : workspace_(workspace), tree_(tree), options_(options), result_(result) {}
 
   void run() {
-    const std::optional<Bytes> rebuilt = encode(
+    const std::optional<Rope> rebuilt = encode_as_rope(
         options_.rows != nullptr ? *options_.rows : tree_.root,
         {.cells_checked = true,
          .observe = [this](const Node& node, const Encoded& encoded) { compare(node, encoded); },
@@ -28,7 +28,7 @@ class Checker {
     // Each layer was compared up to its own end, which leaves any bytes after the outermost.
     const ByteSpan trailer = tree_.root.source.subspan(tree_.root.length);
     if (result_.verdict == Verdict::identical &&
-        !same_bytes(ByteSpan(*rebuilt).subspan(tree_.root.length), trailer)) {
+        !same_bytes(RopeView(*rebuilt).from(tree_.root.length), trailer)) {
       result_.verdict = Verdict::different;
       explain(tree_.root, *rebuilt);
     }
@@ -42,8 +42,11 @@ class Checker {
   }
 
  private:
-  void explain(const Node& node, ByteSpan rebuilt) {
+  void explain(const Node& node, const RopeView& parts) {
     const DecodeOptions& decoding = options_.decoding ? *options_.decoding : workspace_.decoding;
+    Rope whole;
+    whole.append(parts);
+    const SharedBytes rebuilt = ByteStore().join(std::move(whole), decoding.spill);
     append(result_.problems,
            explain_rebuild(*workspace_.registry, decoding, result_.name, node, rebuilt));
   }
@@ -67,9 +70,7 @@ class Checker {
     // An export made by an older program may carry an entry that is now decoded, padding and all.
     const bool carried_now_known = built.carried() && !node->carried();
     const ByteSpan expected = carried_now_known ? node->source : node->consumed();
-    const bool shared = encoded.bytes->data() == expected.data();
-    const bool same =
-        shared ? encoded.bytes->size() == expected.size() : same_bytes(*encoded.bytes, expected);
+    const bool same = same_bytes(*encoded.bytes, expected);
     rebuilt_[node] = {same, carried_now_known, encoded.tally, encoded.reused_bytes};
     const bool inner_fault = std::ranges::any_of(node->children, [&](const Node& child) {
       return rebuilt_.contains(&child) && !rebuilt_[&child].same;

@@ -68,7 +68,7 @@ void restore_damage(Encoder& out) {
 
 void CdTrack::encode(Encoder& out) const {
   const Table& runs = out.table(runs_);
-  const ByteSpan data = out.inner(1).front().bytes;
+  const ByteSpan data = out.payload();
   check_runs(runs, data.size());
   ByteSpan frames = part_if_kept(out, irregular_part);
   out.buffer().reserve(data.size() / data_size * sector_size);

@@ -40,12 +40,12 @@ void write_chunks(Encoder& out, const Records& records, ByteSpan body, std::size
       plain = noted;
     }
     const ByteSpan payload = body.subspan(done, plain);
-    const ByteSpan stored =
-        codec == plain_codec ? payload : out.stream(method_of(codec), payload, index);
+    const Rope stored =
+        codec == plain_codec ? Rope(Bytes(payload)) : out.stream(method_of(codec), payload, index);
     chunk.stored_length.write(out, stored.size(), Use::derived);
     chunk.plain_length.write(out, plain, note ? Use::carried : Use::derived);
     chunk.cipher_counter.write_constant(out);
-    out.bytes(stored);
+    out.rope().append(stored);
     if (codec == plain_codec) out.count_inner(plain);
     out.padding(chunk.padding.name, chunk_padding(stored.size()), stored.size(), index, /*step=*/0);
     done += plain;
@@ -91,7 +91,7 @@ void Fastfile::encode(Encoder& out) const {
   records_.frame.mode.write(out, chunked ? chunked_mode : stored_mode, Use::derived);
   records_.frame.magic.write_constant(out);
   if (chunked) {
-    write_chunks(out, records_, zone.bytes, row[column::chunk_size], row[column::codec]);
+    write_chunks(out, records_, out.payload(), row[column::chunk_size], row[column::codec]);
   } else {
     out.embed(zone.bytes);
   }

@@ -32,7 +32,7 @@ TEST(Mlz0, AnEditedPayloadIsCompressedAfresh) {
 TEST(Mlz0, AHugeSizeIsRefusedBeforeAnythingIsAllocated) {
   const Tree tree = decode_blob(fixtures::mlz0("tiny").replace(4, 4, le(200 << 20, 4)));
   EXPECT_EQ(first_refusal(tree).rule, "mlz0.truncated");
-  EXPECT_EQ(tree.buffers.size(), 1U) << "only the copy of the input";
+  EXPECT_EQ(tree.buffers.size(), tree.root.source.size()) << "only the copy of the input";
 }
 
 }  // namespace

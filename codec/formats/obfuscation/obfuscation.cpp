@@ -41,7 +41,7 @@ class Obfuscation final : public Format {
   }
 
   void encode(Encoder& out) const override {
-    const ByteSpan plain = out.inner(1).front().bytes;
+    const ByteSpan plain = out.payload();
     if (plain.size() < shortest) {
       throw RowError{.message = fmt::format("{} bytes are too few to obfuscate", plain.size())};
     }

@@ -71,7 +71,7 @@ class Pakd final : public Format {
     std::size_t most = 32;
     for (std::size_t row = 0; row < inner.size(); ++row) {
       inner[row] = &out.member(entries, row, number);
-      most += inner[row]->bytes.size() + 24;
+      most += inner[row]->bytes.own().size() + 24;
     }
     out.buffer().reserve(most);
 

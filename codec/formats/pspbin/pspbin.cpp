@@ -114,7 +114,7 @@ class PspBin final : public Format {
     const Table& files = out.table(files_);
     for (std::size_t index = 0; index < files.size(); ++index) {
       const EncodedInner& file = out.member(files, index, number);
-      const ByteSpan bytes = file.bytes;
+      const RopeView bytes = file.bytes;
       if (index == 0 && files[0][offset] != 0) {
         files.reject(0, "offset", fmt::format("expected 0, found {}", files[0][offset]));
       }
@@ -161,7 +161,7 @@ class PspBin final : public Format {
   }
 
   /// Files never move, because the game's file table says where they start.
-  static std::size_t spare_after(const Table& files, std::size_t index, ByteSpan bytes) {
+  static std::size_t spare_after(const Table& files, std::size_t index, RopeView bytes) {
     const Cell next = files[index + 1][offset];
     const Cell room = next - files[index][offset];
     if (room <= 0 || next % sector_size != 0) {

@@ -246,6 +246,7 @@ class ArchiveReader {
     }
     member.data_offset = in_.offset();
     in_.inner("data", member.checks[1]);
+    in_.seek(in_.offset());  // Which tells of the progress.
     if (!described) return;
 
     in_.under("Data descriptor");

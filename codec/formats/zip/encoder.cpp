@@ -67,7 +67,7 @@ class ArchiveWriter {
   }
 
   void write_prefix(std::string_view name) {
-    if (out_.carries(name)) out_.bytes(out_.carried(name), Use::carried);
+    if (out_.carries(name)) out_.write_carried(out_.carried(name));
   }
 
   void write_cell(const RecordField& field, std::size_t row, std::size_t column) {
@@ -108,19 +108,18 @@ class ArchiveWriter {
   }
 
   Written write_member(std::size_t row, const EncodedInner& member) {
-    const ByteSpan payload = member.bytes;
+    Bytes room;
+    const ByteSpan payload = RopeView(member.bytes).flat(room);
     const std::size_t number = member.index.value_or(0);
     const ConstRow cells = members_[row];
     const bool as_it_is =
         cells[column::method] == stored || out_.note("empty_stream", payload.size(), number);
-    const ByteSpan data = as_it_is ? payload : out_.stream(Compression::deflate, payload, number);
+    const Rope stream = as_it_is ? Rope() : out_.stream(Compression::deflate, payload, number);
+    const Rope& data = as_it_is ? member.bytes : stream;
     const bool described = (cells[column::flags] & has_descriptor) != 0;
     const Cell marked = wide_bits(row, wide_column::local_marked);
     out_.padding("gap", 0, 0, number);
     const Written written{{crc32_of(payload), data.size(), payload.size()}, offset()};
-    // With room for the records that follow, so that a lone large member is never moved.
-    constexpr std::size_t records = 1024;
-    if (members_.size() == 1) out_.buffer().reserve(out_.size() + data.size() + records);
     const LocalHeader& fields = layout_.local;
     fields.magic.write_constant(out_);
     write_cell(fields.version, row, column::version);
@@ -136,7 +135,7 @@ class ArchiveWriter {
     out_.bytes(bytes_of(row, column::name), Use::derived);
     write_extra(row, column::extra, marked != 0 ? both_sizes : 0, {payload.size(), data.size()},
                 described ? wide_bits(row, wide_column::local_blank) : 0);
-    out_.bytes(data);
+    out_.rope().append(data);
     if (as_it_is) out_.count_inner(data.size());
     if (described) write_descriptor(row, written.checks);
     return written;

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "codec/base/rope.hpp"
 #include "codec/core/range.hpp"
 #include "codec/core/refusal.hpp"
 #include "codec/core/table.hpp"
@@ -33,7 +34,7 @@ struct Fragment {
   std::uint32_t id = 0;
   FieldOfRow place;
   WriteArea* area = nullptr;
-  Bytes bytes;
+  Rope bytes;
   Tally tally;
   std::uint64_t inner_bytes = 0;  ///< Those that nested entries have counted.
   std::optional<Int> found_at;
@@ -57,11 +58,16 @@ struct Fragment {
 
   void add(ByteSpan more, Use use) {
     tally[use] += more.size();
-    bytes.append(more);
+    bytes.own().append(more);
+  }
+  /// For bytes of the entry's content, which outlive the output.
+  void borrow(ByteSpan more, Use use) {
+    tally[use] += more.size();
+    bytes.borrow(more);
   }
   void add_zeros(std::size_t count, Use use) {
     tally[use] += count;
-    bytes.append(count, 0);
+    bytes.own().append(count, 0);
   }
 };
 
@@ -71,8 +77,9 @@ struct FragmentSpan {
   std::size_t offset = 0;
   std::size_t size = 0;
 
-  ByteSpan bytes() const {
-    return size == 0 ? ByteSpan() : ByteSpan(fragment->bytes).subspan(offset, size);
+  RopeView bytes() const {
+    static const Rope nothing;
+    return size == 0 ? RopeView(nothing) : RopeView(fragment->bytes, offset, size);
   }
 };
 
@@ -87,6 +94,8 @@ struct WriteArea {
     Fragment* fragment = nullptr;
     ByteSpan gap;
     std::size_t position = 0;
+
+    std::size_t size() const { return fragment == nullptr ? gap.size() : fragment->bytes.size(); }
   };
 
   FieldOfRow place;
@@ -105,7 +114,7 @@ struct WriteArea {
 
   // Once every number in it is known.
   bool is_filled = false;
-  Bytes plain;
+  Rope plain;
   Tally between;  ///< The bytes that lie in none of its fragments.
   std::size_t stream_size = 0;
 };

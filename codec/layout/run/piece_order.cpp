@@ -17,7 +17,7 @@ class PieceSorter {
         leaders_(fragments_.size()),
         previous_(fragments_.size(), none) {
     std::map<std::tuple<Int, std::size_t, std::size_t>, std::size_t> first_there;
-    std::map<std::pair<std::size_t, std::string_view>, std::size_t> parted;
+    std::map<std::pair<std::size_t, std::string>, std::size_t> parted;
     std::unordered_map<const Field*, std::size_t> last_of_field;
     const auto is_complete = [&](const Fragment& one) {
       return solver.fill_in({&one, 0, one.bytes.size()});
@@ -33,8 +33,10 @@ class PieceSorter {
       // Pieces that coincided stay shared while they are equal. Where that cannot be told yet,
       // join_fragments() will.
       if (leader != at && is_complete(fragment) && is_complete(*fragments_[leader]) &&
-          fragment.bytes != fragments_[leader]->bytes) {
-        leader = parted.try_emplace({leader, as_text(fragment.bytes)}, at).first->second;
+          !same_bytes(fragment.bytes, fragments_[leader]->bytes)) {
+        Bytes room;
+        std::string bytes(as_text(RopeView(fragment.bytes).flat(room)));
+        leader = parted.try_emplace({leader, std::move(bytes)}, at).first->second;
       }
       if (at == 0) continue;
       if (const auto last = last_of_field.find(fragment.place.field); last != last_of_field.end())

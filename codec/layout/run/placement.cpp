@@ -43,8 +43,7 @@ class Placer {
         stretch.position = static_cast<std::size_t>(position_of(*fragment, *last, end, spare));
         if (stretch.position < end) last->gap = last->gap.first(stretch.position - last->position);
       }
-      const std::size_t own_end =
-          stretch.position + (fragment == nullptr ? stretch.gap : ByteSpan(fragment->bytes)).size();
+      const std::size_t own_end = stretch.position + stretch.size();
       if (!inside || own_end > end) {
         end = own_end;
         last = &stretch;
@@ -199,8 +198,8 @@ class Placer {
       return distance <= before.fragment->bytes.size() ? std::optional(before.position + distance)
                                                        : std::nullopt;
     }
-    const ByteSpan own = stretch.fragment->bytes;
-    const ByteSpan whole = before.fragment->bytes;
+    const RopeView own = stretch.fragment->bytes;
+    const RopeView whole = before.fragment->bytes;
     const bool can_tell = solver_.fill_in({stretch.fragment, 0, own.size()}) &&
                           solver_.fill_in({before.fragment, 0, whole.size()});
     if (own.size() > whole.size() || guesses_.group_of(stretch.fragment->id) != 0 ||
@@ -225,8 +224,7 @@ class Placer {
       std::optional<Int> position;
       if (next == found.end()) {
         const Stretch& last = *found.back();
-        const std::size_t size =
-            (last.fragment == nullptr ? last.gap : ByteSpan(last.fragment->bytes)).size();
+        const std::size_t size = last.size();
         // With no mark at the end, it had bytes when it was found.
         const bool is_marked = last.fragment == nullptr && size == 0;
         if (!is_marked && (piece->is_open_ended || found_at == last.found_at + size))
@@ -265,42 +263,47 @@ void place_fragments(WriteArea& area, Solver& solver, const Guesses& guesses) {
 }
 
 void join_fragments(WriteArea& area, Solver& solver, Guesses& guesses, bool consumes) {
-  Bytes& plain = area.plain;
+  Rope& plain = area.plain;
   for (const WriteArea::Stretch& stretch : area.order) {
     const std::size_t filler = stretch.position - std::min(stretch.position, plain.size());
-    plain.append(filler, 0);
+    plain.own().append(filler, 0);
     area.between.derived += filler;
     Fragment* const fragment = stretch.fragment;
     if (fragment == nullptr || fragment->is_shared) {
-      const ByteSpan bytes = fragment == nullptr ? stretch.gap : ByteSpan(fragment->bytes);
-      const ByteSpan beyond =
-          bytes.subspan(std::min(bytes.size(), plain.size() - stretch.position));
-      plain.append(beyond);
-      area.between.carried += beyond.size();
+      const std::size_t beyond =
+          stretch.size() - std::min(stretch.size(), plain.size() - stretch.position);
+      fragment == nullptr ? plain.borrow(stretch.gap.last(beyond))
+                          : plain.append(RopeView(fragment->bytes).last(beyond));
+      area.between.carried += beyond;
     } else if (consumes && plain.empty()) {
       plain = std::exchange(fragment->bytes, {});
-      plain.reserve(area.size);
+      std::size_t own = plain.own().size();
+      for (const Fragment* one : area.fragments)
+        own += one->is_shared ? 0 : one->bytes.own().size();
+      plain.own().reserve(own);
     } else {
       plain.append(fragment->bytes);
       if (consumes) fragment->bytes = {};
     }
   }
   area.between.derived += area.size - plain.size();
-  plain.append(area.size - plain.size(), 0);
+  plain.own().append(area.size - plain.size(), 0);
   const bool is_rigid =
       std::any_of(area.fragments.begin() + 1, area.fragments.end(),
                   [](const Fragment* one) { return one->place.field->place.may_overlap; });
   for (const Fragment* piece : area.fragments) {
     if (!piece->is_shared || piece->bytes.empty()) continue;
     const auto position = static_cast<std::size_t>(*piece->position);
-    if (same_bytes(ByteSpan(plain).subspan(position, piece->bytes.size()), piece->bytes)) continue;
+    if (same_bytes(RopeView(plain, position, piece->bytes.size()), piece->bytes)) continue;
     if (is_rigid) {
       solver.fail(
           piece->place,
           fmt::format("it overlaps another piece from offset {}, and the two now differ there",
                       position));
     } else {
-      guesses.part(piece->id, std::hash<std::string_view>()(as_text(piece->bytes)));
+      Bytes room;
+      guesses.part(piece->id,
+                   std::hash<std::string_view>()(as_text(RopeView(piece->bytes).flat(room))));
     }
   }
   area.is_filled = true;

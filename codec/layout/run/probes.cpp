@@ -88,8 +88,8 @@ class ProbeSearch {
     for (const Node& child : node_.children) {
       const bool has_trailer =
           child.content.kept.contains({KeptKind::note, std::string(trailer_note)});
-      inner.push_back(
-          {.bytes = has_trailer ? child.source : child.consumed(), .index = child.index});
+      inner.emplace_back(EncodedInner{.index = child.index})
+          .bytes.borrow(has_trailer ? child.source : child.consumed());
     }
     const EncodeOptions options;
     Encoded result;
@@ -99,7 +99,7 @@ class ProbeSearch {
     } catch (const RowError&) {
       return;  // The damage does not fit where it must.
     }
-    offer(out.buffer(), false);
+    offer(std::move(out.rope()).joined(), false);
   }
 
   /// For a number whose bytes are not simply its value, or for bytes in a view.

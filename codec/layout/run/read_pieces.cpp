@@ -139,10 +139,10 @@ std::size_t PageReader::close_area(ReadArea& area, bool to_the_end) {
     return end;
   }
   Table& table = in_.add_table(*schemas_[plan_.tables.gaps_table]);
-  Bytes bytes;
+  Rope bytes;
   for (const Gap& gap : gaps) {
     table.add_row({static_cast<Cell>(gap.found_at), static_cast<Cell>(gap.bytes.size())});
-    bytes.append(gap.bytes);
+    bytes.borrow(gap.bytes);
   }
   if (!bytes.empty()) in_.keep(note::gaps_file, in_.own(std::move(bytes)));
   return end;

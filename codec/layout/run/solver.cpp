@@ -11,7 +11,7 @@ namespace tor::layout {
 
 void Solver::store(const FieldOfRow& place, const Room& room, Int value) {
   const NumberType& type = room.type;
-  std::uint8_t* const at = room.fragment->bytes.data() + room.offset;
+  std::uint8_t* const at = room.fragment->bytes.at(room.offset);
   if (type.is_word()) return type.store(at, static_cast<Cell>(value));
   if (type.form == NumberForm::bits) return type.store_bits(at, static_cast<Cell>(value));
   const std::size_t width = room.guess != none ? guesses_[room.guess] : type.size;

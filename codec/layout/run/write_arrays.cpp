@@ -25,7 +25,8 @@ void PageWriter::write_array(const Field& array) {
   const std::size_t outer_index = context_.index;
   for (std::size_t index = 0; index < rows.count; ++index) {
     if (flat != nullptr)
-      index = write_flat_items(*flat, links_, rows, index, fragment().bytes, fragment().tally);
+      index =
+          write_flat_items(*flat, links_, rows, index, fragment().bytes.own(), fragment().tally);
     if (index == rows.count) break;
     is_last_ = index + 1 == rows.count;
     item_frames_ = frames;
@@ -48,9 +49,9 @@ void PageWriter::write_item(const Field& array, const Row& row, std::size_t inde
   remember(plan_.slots[array.item()].position, {{index}});
   write_placed(array.item(), row);
   // Numbers that are not known yet are still zeros, so an item that has some cannot be told here.
-  if (!terminator.empty() && starts_with(ByteSpan(fragment().bytes).subspan(start), terminator) &&
-      solver_.fill_in({&fragment(), start, terminator.size()}) &&
-      starts_with(ByteSpan(fragment().bytes).subspan(start), terminator)) {
+  const FragmentSpan head{&fragment(), start, std::min(terminator.size(), size() - start)};
+  const auto is_terminator = [&] { return same_bytes(head.bytes(), as_bytes(terminator)); };
+  if (!terminator.empty() && is_terminator() && solver_.fill_in(head) && is_terminator()) {
     solver_.fail(row.at(array.item()), fmt::format("it would start with {}, which ends the array",
                                                    show_bytes(as_bytes(terminator))));
   }

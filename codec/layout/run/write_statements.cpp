@@ -72,9 +72,12 @@ Term PageWriter::checksum_in(const Found& found) {
                                area, own = own_bytes_]() -> Solver::Outcome {
     const auto is_known = [&](const FragmentSpan& span) { return solver_.fill_in(span, own); };
     if ((area != nullptr && !fill(*area)) || !std::ranges::all_of(covered, is_known)) return {};
-    std::uint64_t state =
-        area != nullptr ? checksum.add(checksum.initial, area->plain) : checksum.initial;
-    for (const FragmentSpan& span : covered) state = checksum.add(state, span.bytes(), own.bytes());
+    std::uint64_t state = checksum.initial;
+    Bytes unused;
+    const ByteSpan zeros = own.bytes().flat(unused);
+    const auto add = [&](ByteSpan part) { state = checksum.add(state, part, zeros); };
+    if (area != nullptr) RopeView(area->plain).for_each(add);
+    for (const FragmentSpan& span : covered) span.bytes().for_each(add);
     return {Value{checksum.finish(state)}};
   });
 }

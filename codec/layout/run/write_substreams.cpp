@@ -137,13 +137,12 @@ void PageWriter::reserve_stream(WriteArea& area) {
     length = guesses_[guess];
   }
   const Solver::Room room{&fragment(), size()};
-  fragment().bytes.append(length, 0);
+  fragment().bytes.append_blank(length);
   const auto compute = [this, &area, guess, length, room]() -> Solver::Outcome {
     if (!fill(area)) return {};
-    const Bytes stream = stream_of(area);
+    const Rope stream = stream_of(area);
     if (guess != none) guesses_.revise(guess, stream.size());
-    if (stream.size() == length)
-      std::ranges::copy(stream, room.fragment->bytes.data() + room.offset);
+    if (stream.size() == length) room.fragment->bytes.fill_blank(room.offset, stream);
     return {Value{}};
   };
   solver_.add_computed(compute, room);
@@ -162,19 +161,23 @@ bool PageWriter::fill(WriteArea& area) {
   return true;
 }
 
-Bytes PageWriter::stream_of(WriteArea& area) {
+Rope PageWriter::stream_of(WriteArea& area) {
   const Field& field = *area.place.field;
-  Bytes stream;
+  Rope stream;
+  Bytes room;
   if (const std::optional<Compression> method = compression_of(area)) {
     const KeptName name{KeptKind::stream, plan_.stream_name(field), area.stream_index};
     const auto old = out_.content().kept.find(name);
     // Compressing is slow, and is of no use in a pass that is known to be wrong.
     const bool is_wasted = !guesses_.are_right() && old != out_.content().kept.end();
-    stream.append(is_wasted ? old->second.bytes
-                            : out_.stream(*method, area.plain, name.index, name.name));
+    if (is_wasted) {
+      stream.borrow(old->second.bytes);
+    } else {
+      stream = out_.stream(*method, RopeView(area.plain).flat(room), name.index, name.name);
+    }
   } else if (field.transform() != nullptr) {
     static_cast<const ByteTransform*>(field.transform())
-        ->write(area.key, area.plain, stream.extend(area.size));
+        ->write(area.key, RopeView(area.plain).flat(room), stream.own().extend(area.size));
   } else {
     stream.append(area.plain);
   }

@@ -75,8 +75,7 @@ void PageWriter::align() {
   const std::optional<ByteSpan> spare =
       out_.note(plan_.note(*own.bits_field, note::spare), count, *own.bits_key);
   if (spare && spare->size() == 1)
-    spare_bits_after(*own.bits_field, count)
-        .store_bits(own.bytes.data() + size() - 1, spare->front());
+    spare_bits_after(*own.bits_field, count).store_bits(own.bytes.at(size() - 1), spare->front());
 }
 
 /// From the count or size that the rows show of a field that uses it.
@@ -133,11 +132,14 @@ void PageWriter::write_bytes(const Field& field) {
   }
   const Use use = is_stored ? type.encoding->use : note ? Use::carried : Use::derived;
   const std::size_t start = size();
-  fragment().add(content, use);
+  // Text that is filled or ended by a mark is looked at again below.
+  const bool is_final = is_stored && !type.is_filled() && type.terminator.empty();
+  is_final ? fragment().borrow(content, use) : fragment().add(content, use);
+  Bytes& own = fragment().bytes.own();
   const std::size_t length =
       content.size() + (type.is_filled() ? write_slack(field, content.size(), total, use) : 0);
   if (type.is_filled() &&
-      type.content_of(ByteSpan(fragment().bytes).subspan(start)).size() != content.size()) {
+      type.content_of(ByteSpan(own).last(size() - start)).size() != content.size()) {
     place.reject(type.inner_end().empty() ? fmt::format("it ends in {}, which is its filling",
                                                         show_bytes(as_bytes(type.filling)))
                                           : fmt::format("it holds {}, which would end it",
@@ -145,15 +147,15 @@ void PageWriter::write_bytes(const Field& field) {
   }
   if (const std::string& mark = type.terminator; !mark.empty()) {
     const bool is_kept = type.mark_use == MarkUse::through;
-    if (!is_kept) fragment().bytes.append(as_bytes(mark));
-    const ByteSpan written = ByteSpan(fragment().bytes).subspan(start);
+    if (!is_kept) own.append(as_bytes(mark));
+    const ByteSpan written = ByteSpan(own).last(size() - start);
     const std::size_t end = type.find(written, mark);
     if (end == none ? !(is_kept && type.may_lack_mark) : end + mark.size() != written.size()) {
       place.reject(fmt::format(
           fmt::runtime(end == none ? "it must end in {}" : "it holds {}, which would end it"),
           show_bytes(as_bytes(mark))));
     }
-    fragment().bytes.truncate(start + length);
+    own.truncate(own.size() - written.size() + length);
     if (type.mark_use == MarkUse::until &&
         (!type.may_lack_mark || !solver_.find_note(place, note::absent)))
       fragment().add(as_bytes(mark), Use::derived);
@@ -204,7 +206,7 @@ void PageWriter::write_pad(const Field& field) {
                                            ? out_.note(plan_.cells(field).note, count, *place.key)
                                            : std::nullopt;
   if (note && note->size() == count) return fragment().add(*note, Use::carried);
-  fragment().bytes.append(count, filler);
+  fragment().bytes.own().append(count, filler);
   fragment().tally.derived += count;
 }
 

@@ -72,7 +72,7 @@ void PageWriter::run() {
   if (!guesses_.are_right()) return;
   solver_.throw_if_failed();
   flip_damaged(entry);
-  out_.buffer() = std::move(entry.plain);
+  out_.rope() = std::move(entry.plain);
   count_bytes();
 }
 
@@ -82,9 +82,10 @@ void PageWriter::write(const Field& field) {
     const NumberType& type = field.number();
     const Cell cell = required_cell(context_.row, field);
     // Eight bytes are stored in one step, and any other number of them by a call.
-    const std::size_t end = size() + type.size;
-    store_le(fragment().bytes.extend(sizeof(Cell)), sizeof(Cell), type.ordered(cell & type.mask()));
-    fragment().bytes.truncate(end);
+    Bytes& own = fragment().bytes.own();
+    const std::size_t end = own.size() + type.size;
+    store_le(own.extend(sizeof(Cell)), sizeof(Cell), type.ordered(cell & type.mask()));
+    own.truncate(end);
     fragment().tally.typed += type.size;
     return remember(plan_.slots[field].value, {{type.value_of(cell)}});
   }
@@ -193,14 +194,15 @@ void PageWriter::write_sized(const Field& field, const Row& holder) {
 
 void PageWriter::flip_damaged(WriteArea& area) const {
   if (damaged_.size == 0 || damaged_.fragment->area != &area) return;
-  area.plain.data()[static_cast<std::size_t>(*damaged_.fragment->position) + damaged_.offset] ^=
+  area.plain = Rope(std::move(area.plain).joined());
+  *area.plain.at(static_cast<std::size_t>(*damaged_.fragment->position) + damaged_.offset) ^=
       damage_.bits;
 }
 
 void PageWriter::add_damage(const Field& field, Damage::Fault fault, std::size_t count) {
   if (&field != damage_.field || fault != damage_.fault || std::exchange(has_grown_, true)) return;
   align();
-  fragment().bytes.append(count, damage_.bits);
+  fragment().bytes.own().append(count, damage_.bits);
 }
 
 void PageWriter::write_content(const Field& field, const Row& holder) {

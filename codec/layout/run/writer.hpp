@@ -113,7 +113,7 @@ class PageWriter {
   void write_substream(const Field& field);
   void reserve_stream(WriteArea& area);
   bool fill(WriteArea& area);
-  Bytes stream_of(WriteArea& area);
+  Rope stream_of(WriteArea& area);
   void write_entry(const Field& field);
   void count_bytes();
 

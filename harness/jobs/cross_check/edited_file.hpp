@@ -7,8 +7,8 @@
 namespace tor::cross {
 
 struct EditedFile {
-  std::string change;          ///< What the edit did.
-  std::optional<Bytes> bytes;  ///< Nothing if `build` would refuse it.
+  std::string change;                ///< What the edit did.
+  std::optional<SharedBytes> bytes;  ///< Nothing if `build` would refuse it.
   std::string refusal;
 };
 

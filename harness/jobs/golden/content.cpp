@@ -129,7 +129,7 @@ class ContentReader {
                                                workspace_.decoding);
       node.format = tree.root.format;
       node.content = std::move(tree.root.content);
-      content_.tree.buffers.splice(content_.tree.buffers.end(), tree.buffers);
+      content_.tree.buffers.keep(std::move(tree.buffers));
     } else {
       node.format = formats_.registry_for(record, {}).find(record.format);
       if (node.format == nullptr) throw mismatch(record);
@@ -299,9 +299,11 @@ void keep_golden_content(StagedFolder& staged, const GoldenSet& old, const std::
   if (!layers.empty()) write_list_of_layers(staged, name, std::move(layers));
 }
 
-bool DecodedLayer::has_hash(ByteSpan bytes, const std::string& hash) const {
-  return (node != nullptr && same_bytes(bytes, node->consumed()) ? record->bytes : sha256(bytes)) ==
-         hash;
+bool DecodedLayer::has_hash(const RopeView& bytes, const std::string& hash) const {
+  if (node != nullptr && same_bytes(bytes, node->consumed())) return record->bytes == hash;
+  Hasher hasher;
+  bytes.for_each([&](ByteSpan part) { hasher.add(part); });
+  return hasher.finish() == hash;
 }
 
 DecodedLayer DecodedLayers::like(const LayerRecord& golden) const {

@@ -34,7 +34,7 @@ struct DecodedLayer {
   const Node* node = nullptr;
   const LayerRecord* record = nullptr;
 
-  bool has_hash(ByteSpan bytes, const std::string& hash) const;
+  bool has_hash(const RopeView& bytes, const std::string& hash) const;
 };
 
 class DecodedLayers {

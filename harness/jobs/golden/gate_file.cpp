@@ -253,14 +253,16 @@ class FileGate {
             now.node == nullptr || now.record->bytes != golden.bytes)
           return;
         const ByteSpan bytes = now.node->consumed();
-        const std::size_t at = std::ranges::mismatch(bytes, *encoded.bytes).in1 - bytes.begin();
+        Bytes room;
+        const ByteSpan rebuilt = encoded.bytes->flat(room);
+        const std::size_t at = std::ranges::mismatch(bytes, rebuilt).in1 - bytes.begin();
         gated_.problems.back().offset = at;
         gated_.problems.back().details = {hex_excerpt(bytes, at, 1) + "  |  " +
-                                          hex_excerpt(*encoded.bytes, at, 1)};
+                                          hex_excerpt(rebuilt, at, 1)};
       }
     };
-    encode(content_->tree.root,
-           {.cells_checked = true, .observe = observe, .clock = decoding_.clock});
+    encode_as_rope(content_->tree.root,
+                   {.cells_checked = true, .observe = observe, .clock = decoding_.clock});
   }
 
   const GateContext& context_;

@@ -107,7 +107,7 @@ class Merger {
       near.add_beneath(base_files(), file.output.name);
       lint(file, before, {near, after, /*archives_whole=*/false});
       const Stage stage(workspace_.clock(), "write");
-      const Bytes made = file.source.make ? file.source.make().bytes : Bytes();
+      const SharedBytes made = file.source.make ? file.source.make().bytes : SharedBytes();
       staged.write(file.output.name, file.output.sha256,
                    file.source.make ? pieces_of(made) : pieces_of_file(file.source.path));
     });

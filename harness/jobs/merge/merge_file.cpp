@@ -17,11 +17,10 @@ struct Version {
   std::string sha256;  ///< Empty if it has no such file.
 };
 
-Version in_memory(const Input* input, const std::string& name, Bytes bytes) {
-  const auto held = std::make_shared<const Bytes>(std::move(bytes));
+Version made_of(const Input* input, const std::string& name, const SharedBytes& bytes) {
   return {input,
-          {.name = name, .size = held->size(), .make = [held] { return MadeBytes{*held}; }},
-          sha256(*held)};
+          {.name = name, .size = bytes.size(), .make = [bytes] { return MadeBytes{bytes}; }},
+          sha256(bytes)};
 }
 
 class FileMerger {
@@ -89,7 +88,7 @@ class FileMerger {
               fmt::format("it was exported --as {}, and another copy --as {}", as->second, other)});
       }
       decoding_.settings.merge(made.settings);
-      versions_.push_back(in_memory(&input, file_.name, std::move(made.bytes)));
+      versions_.push_back(made_of(&input, file_.name, made.bytes));
     } else {
       const Stage stage(workspace_.clock(), "sha256");
       versions_.push_back({&input, *source, digest_file(source->path)});
@@ -124,7 +123,7 @@ class FileMerger {
     CheckedBuild built = build(std::move(loaded.tree->root));
     for (Problem& problem : built.problems) fail(*version.input, std::move(problem));
     append(result_.output.guards, std::move(built.guards));
-    if (built.bytes) version = in_memory(version.input, file_.name, std::move(*built.bytes));
+    if (built.bytes) version = made_of(version.input, file_.name, *built.bytes);
   }
 
   Version merge() {
@@ -175,7 +174,7 @@ class FileMerger {
       notes.require_in(built.decoded->root, resolver);
       append(result_.output.guards, std::move(built.guards));
       append(result_.output.warnings, std::move(built.warnings));
-      return in_memory(nullptr, file_.name, std::move(*built.bytes));
+      return made_of(nullptr, file_.name, *built.bytes);
     }
     result_.log = {};
     const std::string reason = "the merged rows cannot be built: " + built.problems.front().text();

@@ -98,7 +98,12 @@ class Examiner {
       found.claims.add(index_, node);
       found.pictures.add(index_, position, source.name, around, include_content_);
       const Stage stage(workspace_.clock(), "probe");
-      if (!node.holds_refusal()) {
+      if (node.length > workspace_.decoding.limits.inflated) {
+        // Each probe is a damaged copy in memory.
+        file.round_trip.remarks.push_back(
+            fmt::format("{}{}: too large to probe; {} raises the limit", source.name, node.entry,
+                        limit::inflated.flag));
+      } else if (!node.holds_refusal()) {
         found.probes.add(*workspace_.registry, workspace_.decoding, source.name, node);
         try_constants(*workspace_.registry, workspace_.decoding, source.name, node, index_,
                       found.claims);

@@ -12,6 +12,7 @@
 #include "harness/store/rows_text.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/identity.hpp"
+#include "harness/support/mapped_files.hpp"
 
 namespace tor {
 namespace show {
@@ -100,7 +101,10 @@ Loaded load_to_show(const Workspace& workspace, const Source& file, const ShowOp
         file.name, limit::file_size.refusal(decoding.limits, std::to_string(loaded.size)));
     return loaded;
   }
-  if (!file.make) loaded.bytes = read_file(file.path, decoding.limits.file_size);
+  if (!file.make) {
+    loaded.bytes =
+        loaded.size > most_in_memory ? map_file(os::InputFile(file.path)) : read_file(file.path);
+  }
   loaded.tree.emplace().root = {
       .format = &raw_format(), .source = loaded.bytes, .length = loaded.bytes.size()};
   return loaded;

@@ -36,6 +36,8 @@ Trial try_page(const Workspace& workspace, const Group& group, const std::string
   options.guide = &guide;
   Trial trial;
   std::mutex mutex;
+  // A file of no known format is read into memory for this.
+  options.limits.file_size = std::min(options.limits.file_size, 1024 * Limits::mebibyte);
   group.for_each(options.limits.file_size,
                  [&](std::uint64_t order, const std::string& entry, const Specimen& one) {
                    Loaded loaded{.size = one.size};

@@ -9,6 +9,7 @@
 #include "codec/core/writer.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
+#include "harness/support/parallel.hpp"
 
 namespace tor {
 namespace {
@@ -207,6 +208,8 @@ FileRecord record_of(const Node& root, const std::string& file_hash, const Decod
   SchemaHashes known;
   walk(root, [&](const Node& node, const Node* parent) {
     LayerRecord record{node.entry, node.layer, std::string(node.format->name())};
+    if (parent == &root)
+      show_progress("hashing", &node - root.children.data(), root.children.size());
     const bool whole_file = parent == nullptr && node.length == node.source.size();
     record.bytes = whole_file ? file_hash : sha256(node.consumed());
     record.verdict = node.carried()         ? "carried"

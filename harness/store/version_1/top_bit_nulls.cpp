@@ -109,7 +109,7 @@ std::optional<RowError> encoding_error(const Node& node) {
   std::optional<RowError> error;
   // The layer itself is observed last.
   const auto observe = [&](const Node& /*layer*/, const Encoded& made) { error = made.error; };
-  encode(node, {.cells_checked = true, .observe = observe});
+  encode_as_rope(node, {.cells_checked = true, .observe = observe});
   return error;
 }
 

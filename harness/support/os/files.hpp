@@ -27,6 +27,11 @@ class InputFile {
   /// The size when it was opened.
   std::uint64_t size() const { return size_; }
 
+  const fs::path& path() const { return path_; }
+
+  /// All of it, to be given to unmap(). See map_file().
+  ByteSpan map() const;
+
   /// Fills `into` with the next bytes. Fails if the file has changed size.
   void read(std::span<std::uint8_t> into);
 

@@ -1,0 +1,130 @@
+#include "harness/support/mapped_files.hpp"
+
+#include <chrono>
+#include <condition_variable>
+#include <list>
+#include <mutex>
+#include <thread>
+
+#include "harness/support/failure.hpp"
+#include "harness/support/log.hpp"
+#include "harness/support/os/mapping.hpp"
+
+namespace tor {
+namespace {
+
+struct Mapping {
+  ByteSpan bytes;
+  fs::path path;  ///< Empty for a scratch file.
+  fs::file_time_type written;
+
+  bool has_changed() const {
+    std::error_code error;
+    return !path.empty() && (fs::last_write_time(path, error) != written ||
+                             os::size_of(path, error) != bytes.size());
+  }
+};
+
+class Mappings {
+ public:
+  static Mappings& all() {
+    static Mappings mappings;
+    return mappings;
+  }
+
+  /// The file is unmapped when the result and its copies are gone.
+  std::shared_ptr<const void> add(Mapping mapping) {
+    const std::scoped_lock lock(mutex_);
+    if (!releaser_.joinable()) {
+      os::on_mapping_fault([](const void* address) { all().stop_at(address); });
+      releaser_ = std::jthread([this](const std::stop_token& stop) { keep_releasing(stop); });
+    }
+    const auto place = open_.insert(open_.end(), std::move(mapping));
+    opened_.notify_one();
+    return {place->bytes.data(), [this, place](const void*) { remove(place); }};
+  }
+
+  void release() {
+    const std::scoped_lock lock(mutex_);
+    for (const Mapping& mapping : open_) os::release_pages(mapping.bytes);
+  }
+
+  void require_unchanged() {
+    const std::scoped_lock lock(mutex_);
+    if (const auto open = std::ranges::find_if(open_, &Mapping::has_changed); open != open_.end())
+      changed_ = open->path;
+    if (changed_.empty()) return;
+    throw Failure("{}: the file changed while it was being read",
+                  path_text(std::exchange(changed_, {})));
+  }
+
+ private:
+  void remove(std::list<Mapping>::iterator place) {
+    const std::scoped_lock lock(mutex_);
+    if (place->has_changed()) changed_ = place->path;
+    os::unmap(place->bytes);
+    open_.erase(place);
+  }
+
+  void keep_releasing(const std::stop_token& stop) {
+    // In this time the fastest pass over memory covers about 30 MB.
+    constexpr std::chrono::milliseconds pause(2);
+    while (!stop.stop_requested()) {
+      release();
+      std::this_thread::sleep_for(pause);
+      std::unique_lock lock(mutex_);
+      opened_.wait(lock, stop, [this] { return !open_.empty(); });
+    }
+  }
+
+  /// The code that touched the page cannot go on. Output folders are safe from a sudden end.
+  void stop_at(const void* address) {
+    const std::scoped_lock lock(mutex_);
+    for (const Mapping& mapping : open_) {
+      const std::less<const void*> before;
+      if (before(address, mapping.bytes.data()) || before(&mapping.bytes.back(), address)) continue;
+      log::error(fmt::format("{}: the file shrank, or its disk failed, while it was being read",
+                             mapping.path.empty() ? "a scratch file" : path_text(mapping.path)));
+      std::_Exit(2);
+    }
+  }
+
+  std::mutex mutex_;
+  std::condition_variable_any opened_;
+  std::list<Mapping> open_;
+  fs::path changed_;
+  std::jthread releaser_;
+};
+
+}  // namespace
+
+SharedBytes map_file(const os::InputFile& file) {
+  std::error_code gone;
+  const fs::file_time_type written = fs::last_write_time(file.path(), gone);
+  const ByteSpan bytes = file.map();
+  return {bytes, Mappings::all().add({bytes, file.path(), written})};
+}
+
+std::shared_ptr<std::uint8_t> scratch_room(std::size_t size) {
+  // Many small payloads share a file, as a process may have only so many mappings.
+  constexpr std::size_t least_file = 2 * most_in_memory;
+  thread_local std::weak_ptr<const void> current;
+  thread_local std::span<std::uint8_t> unused;
+  std::shared_ptr<const void> file = current.lock();
+  if (!file || size > unused.size()) {
+    const std::span<std::uint8_t> fresh = os::map_scratch_file(std::max(size, least_file));
+    current = file = Mappings::all().add({fresh});
+    unused = fresh;
+  }
+  return {file, std::exchange(unused, unused.subspan(size)).data()};
+}
+
+void release_mapped_pages() {
+  Mappings::all().release();
+}
+
+void require_mapped_files_unchanged() {
+  Mappings::all().require_unchanged();
+}
+
+}  // namespace tor
