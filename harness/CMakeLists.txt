@@ -6,6 +6,7 @@ find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(CLI11 REQUIRED)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
+pkg_check_modules(tomlplusplus REQUIRED IMPORTED_TARGET tomlplusplus)
 # Its own CMake build, which the Windows program uses, installs no pkg-config file.
 find_path(yaml_headers yaml.h REQUIRED)
 find_library(yaml_library yaml REQUIRED)
@@ -49,7 +50,7 @@ add_library(torharness STATIC ${sources} ${build_info} ${viewer} ${licences})
 tor_configure(torharness)
 target_link_libraries(torharness PUBLIC torcodec Threads::Threads
   PRIVATE OpenSSL::Crypto spdlog::spdlog simdjson::simdjson SQLite::SQLite3 CLI11::CLI11
-          PkgConfig::utf8proc ${yaml_library} ${csv_library})
+          PkgConfig::utf8proc PkgConfig::tomlplusplus ${yaml_library} ${csv_library})
 target_include_directories(torharness SYSTEM PRIVATE ${yaml_headers} ${csv_headers})
 # CLI11 takes long to compile and nothing else in its folder needs it.
 set_source_files_properties(cli/arguments.cpp PROPERTIES UNITY_GROUP cli11)

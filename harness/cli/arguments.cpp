@@ -62,7 +62,7 @@ void declare(CLI::App& app, const std::vector<Argument>& arguments, const std::s
     const bool is_switch = !argument.positional() && argument.value.empty();
     CLI::Option* option = is_switch ? app.add_flag(argument.name)->disable_flag_override()
                                     : app.add_option(argument.name)->expected(1);
-    option->description(argument_help(argument))->group(group)->required(argument.required);
+    option->description(argument_help(argument))->group(group);
     option->option_text(argument_form(argument).substr(argument.name.size()));
     if (argument.repeats) option->take_all();
     if (!argument.choices.empty()) option->check(CLI::IsMember(argument.choices));
@@ -93,15 +93,6 @@ Given parse_arguments(const Command& command, const std::vector<std::string>& wo
   const auto end = command.takes_program ? std::ranges::find(words, "--") : words.end();
   try {
     app.parse(std::vector<std::string>(std::make_reverse_iterator(end), words.rend()));
-  } catch (const CLI::RequiredError&) {
-    // A misspelt flag is the likelier mistake, so it is reported first.
-    left_over(app, command);
-    std::vector<std::string> missing;
-    for (const Argument& argument : command.arguments) {
-      if (argument.required && app.count(argument.name) == 0)
-        missing.emplace_back(trim(argument.name + ' ' + argument.value));
-    }
-    throw Failure("tor {} needs {}{}", command.name, join(missing, " and "), as_in(command));
   } catch (const CLI::ParseError& error) {
     for (const Argument& argument : arguments) {
       if (!argument.repeats && !argument.value.empty() && app.count(argument.name) > 1)
@@ -132,13 +123,23 @@ Given parse_arguments(const Command& command, const std::vector<std::string>& wo
 std::string program_help() {
   CLI::App app("", "tor");
   std::vector<std::string> examples;
-  for (const Command& command : commands()) {
-    app.add_subcommand(command.name, command.summary)->group("Commands");
-    examples.push_back(command.examples.front());
+  for (const CommandGroup& group : command_groups()) {
+    for (const Command& command : group.commands)
+      app.add_subcommand(command.name, command.summary)->group(group.job);
+    examples.push_back(group.commands.front().examples.front());
   }
-  declare(app, common_arguments(), "Options of every command, after its name");
+  std::vector<Argument> options = common_arguments();
+  std::vector<std::string> limits;
+  for (const Limit& limit : limit::all) {
+    std::erase_if(options, [&](const Argument& option) { return option.name == limit.flag; });
+    limits.emplace_back(limit.flag.substr(std::string_view("--max-").size()));
+  }
+  options.push_back({"--max-LIMIT", "N", "Change a limit: " + join(limits, ", ")});
+  declare(app, options, "Options of every command, after its name");
   describe(app, fmt::format("tor: {}", program_summary),
-           "tor COMMAND [arguments]\n       tor COMMAND --help\n       tor --version", examples);
+           "tor COMMAND [arguments]\n       tor COMMAND --help\n       tor --version\n       tor "
+           "--licences",
+           examples, fmt::format("{}\n\n", project_file_help));
   return app.help();
 }
 

@@ -4,7 +4,8 @@
 
 namespace tor::cli {
 
-/// Parses the words after a command's name. Throws Failure for bad usage.
+/// Parses the words after a command's name. Throws Failure for bad usage, but not for a
+/// missing argument, which tor.toml may yet give.
 Given parse_arguments(const Command& command, const std::vector<std::string>& words);
 
 std::string program_help();

@@ -31,10 +31,13 @@ std::vector<fs::path> Given::paths(std::string_view name) const {
   return paths;
 }
 
+bool Command::has(std::string_view argument) const {
+  return std::ranges::count(arguments, argument, &Argument::name) > 0;
+}
+
 std::vector<Argument> Command::own_arguments() const {
   std::vector<Argument> own = arguments;
-  if (!guards.empty() && std::ranges::count(own, "--force", &Argument::name) == 0)
-    own.push_back({"--force", "", "Lift every guard"});
+  if (!guards.empty() && !has("--force")) own.push_back({"--force", "", "Lift every guard"});
   return own;
 }
 

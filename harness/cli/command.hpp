@@ -37,8 +37,11 @@ class Given {
   /// What follows "--", for a command that takes a program there.
   std::vector<std::string> program;
 
-  /// The whole command line after the program's name.
+  /// The whole command line after the program's name, with what tor.toml added to it.
   std::vector<std::string> words;
+
+  /// The line of each argument that came from tor.toml.
+  std::map<std::string, std::size_t, std::less<>> project_lines;
 
  private:
   std::map<std::string, std::vector<std::string>, std::less<>> values_;
@@ -54,6 +57,9 @@ struct Command {
   bool takes_program = false;  ///< After "--", which otherwise only ends the flags.
   std::vector<Guard> guards;
 
+  /// Whether it has an argument of this name, besides those that all commands take.
+  bool has(std::string_view argument) const;
+
   /// With --force, if it has guards.
   std::vector<Argument> own_arguments() const;
 
@@ -61,7 +67,13 @@ struct Command {
   std::vector<Argument> all_arguments() const;
 };
 
+struct CommandGroup {
+  std::string job;
+  std::vector<Command> commands;
+};
+
 /// In the order of --help.
+std::vector<CommandGroup> command_groups();
 std::vector<Command> commands();
 
 /// The flags that every command takes, the formats' own among them.
@@ -69,6 +81,7 @@ std::vector<Argument> common_arguments();
 
 // Arguments that several commands take.
 Argument paths_argument();
+Argument whole_files_argument();
 Argument paths_or_exports_argument();
 Argument expect_argument();
 Argument junit_argument();  ///< A command that takes it also reports to GitHub Actions.

@@ -37,6 +37,8 @@ std::vector<Argument> common_arguments() {
        .help = "Lift the guard of this name, which would stop the command",
        .repeats = true},
       {"--strict", "", "Fail if there is any warning"},
+      {"--no-strict", "", "Do not, even if tor.toml says so"},
+      {"--no-config", "", "Do not read tor.toml"},
       {"--quiet", "", "Print only the summary and the problems"},
       {"--verbose", "", "Print every file and entry, and log progress"},
       {"--json", "", "Print one JSON object"},
@@ -64,6 +66,10 @@ std::vector<Argument> common_arguments() {
 
 Argument paths_argument() {
   return {"PATH", "", "Files, folders to search, or FILE#N for one entry", true, true};
+}
+
+Argument whole_files_argument() {
+  return {"PATH", "", "Files, or folders to search; FILE#N stands for its whole file", true, true};
 }
 
 Argument paths_or_exports_argument() {

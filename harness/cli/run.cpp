@@ -5,6 +5,7 @@
 #include "harness/cli/ci_output.hpp"
 #include "harness/cli/licences.hpp"
 #include "harness/cli/print.hpp"
+#include "harness/cli/project_settings.hpp"
 #include "harness/cli/slips.hpp"
 #include "harness/cli/workspace_setup.hpp"
 #include "harness/corpus/wildcards.hpp"
@@ -56,8 +57,8 @@ std::string describe_exception() {
   }
 }
 
-/// Does so for each folder that the command line names, or names something in. A search finds
-/// those further down by itself.
+/// Finishes what a killed run left half-written in each folder that the command line names, or
+/// names something in. A search finds those further down by itself.
 void finish_interrupted_writes(const Command& command, const Given& given) {
   std::set<fs::path> folders;
   for (const Argument& argument : command.all_arguments()) {
@@ -85,7 +86,7 @@ std::string root_flag(const Problem& problem) {
 /// is read.
 void add_show_commands(const Workspace& workspace, const Given& given, Outcome& outcome) {
   const std::set<std::string_view> of_this_run{"--exclude", "--jobs",    "--strict", "--quiet",
-                                               "--verbose", "--timings", "--json"};
+                                               "--verbose", "--timings", "--json",   "--no-strict"};
   std::string flags;
   for (const Argument& argument : common_arguments()) {
     if (!given.has(argument.name) || of_this_run.contains(argument.name)) continue;
@@ -112,7 +113,9 @@ void add_show_commands(const Workspace& workspace, const Given& given, Outcome& 
   }
 }
 
-Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
+Outcome run_job(const Command& command, Given& given, StageClock* clock) {
+  const std::vector<std::string> project_notes = take_project_settings(command, given);
+  refuse_missing_arguments(command, given);
   finish_interrupted_writes(command, given);
   refuse_misquoted_path(given);
   Workspace workspace = [&] {
@@ -129,6 +132,7 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
     outcome = command.run(workspace, given);
     require_mapped_files_unchanged();
   }
+  outcome.notes.insert(outcome.notes.begin(), project_notes.begin(), project_notes.end());
   append(outcome.guards, of_pages);
   advise_on_unknown_sources(given, outcome);
   append(outcome.notes, workspace.notes_of_pages());
@@ -137,17 +141,21 @@ Outcome run_job(const Command& command, const Given& given, StageClock* clock) {
   return outcome;
 }
 
+/// Any other file may be a source, even one that is XML.
+void refuse_junit_over_other_file(const Given& given) {
+  constexpr std::size_t longest_prologue = 1024;
+  const std::optional<fs::path> path = given.path("--junit");
+  if (!path || !is_regular_file(*path) || fs::is_empty(*path)) return;
+  const Bytes old = read_file(*path);
+  if (as_text(old).substr(0, longest_prologue).find("<testsuite") != std::string_view::npos) return;
+  throw Failure("--junit {}: the file exists and holds no JUnit results, so it is not overwritten",
+                path_text(*path));
+}
+
 void report_to_ci(const Command& command, const Given& given, const Outcome& outcome) {
-  if (std::ranges::count(command.arguments, junit_argument().name, &Argument::name) == 0) return;
-  if (const std::optional<fs::path> path = given.path("--junit")) {
-    if (is_regular_file(*path) && !fs::is_empty(*path) &&
-        !equal_any_case(path_text(path->extension()), ".xml") &&
-        !starts_with(read_file(*path), "<?xml")) {
-      throw Failure("--junit {}: the file exists and is not XML, so it is not overwritten",
-                    path_text(*path));
-    }
+  if (!command.has(junit_argument().name)) return;
+  if (const std::optional<fs::path> path = given.path("--junit"))
     write_file(*path, as_bytes(junit_xml(command.name, outcome)));
-  }
   const char* const actions = std::getenv("GITHUB_ACTIONS");
   if (actions == nullptr || std::string_view(actions) != "true") return;
   // The runner reads both streams, and standard output must stay one JSON object.
@@ -159,16 +167,18 @@ void report_to_ci(const Command& command, const Given& given, const Outcome& out
   }
 }
 
-int run_command(const Command& command, const Given& given) {
+int run_command(const Command& command, Given given) {
   log::start(given.has("--verbose"));
+  refuse_junit_over_other_file(given);
   Timings timings;
   Outcome outcome;
   try {
     outcome = run_job(command, given, given.has("--timings") ? &timings : nullptr);
   } catch (...) {
+    const std::string message = with_project_line(describe_exception(), given);
     // A CI server must not go on showing the results of an earlier run.
-    report_to_ci(command, given, {.problems = {{"", verdict::error, describe_exception()}}});
-    throw;
+    report_to_ci(command, given, {.problems = {{"", verdict::error, message}}});
+    throw Failure("{}", message);
   }
   report_to_ci(command, given, outcome);
   if (given.has("--json")) {

@@ -48,8 +48,7 @@ void refuse_unknown_flag(const Command& command, const std::string& word) {
   const std::string start = fmt::format("tor {} has no option {}", command.name, word);
   std::vector<std::string> owners;
   for (const Command& other : commands()) {
-    if (std::ranges::count(other.arguments, flag, &Argument::name) > 0)
-      owners.push_back(other.name);
+    if (other.has(flag)) owners.push_back(other.name);
   }
   if (!owners.empty()) {
     throw Failure("{}, which is for {}; see tor {} --help", start, join(owners, ", "),
@@ -81,6 +80,16 @@ void refuse_flag_without_value(const std::vector<Argument>& arguments,
                     word, flag->value, words[at]);
     }
   }
+}
+
+void refuse_missing_arguments(const Command& command, const Given& given) {
+  std::vector<std::string> missing;
+  for (const Argument& argument : command.arguments) {
+    if (argument.required && !given.has(argument.name))
+      missing.emplace_back(trim(argument.name + ' ' + argument.value));
+  }
+  if (!missing.empty())
+    throw Failure("tor {} needs {}{}", command.name, join(missing, " and "), as_in(command));
 }
 
 void refuse_misquoted_path(const Given& given) {
@@ -159,7 +168,8 @@ void advise_on_unknown_sources(const Given& given, Outcome& outcome) {
 }
 
 std::vector<std::string> doubt_last_path(const Given& given, const FolderFlag& flag) {
-  if (given.has(flag.name) || given.all("PATH").size() < 2) return {};
+  if (given.has(flag.name) || given.all("PATH").size() < 2 || given.project_lines.contains("PATH"))
+    return {};
   const std::vector<fs::path> paths = given.paths();
   if (is_absent(paths.front())) return {};
   const fs::path& last = paths.back();

@@ -14,6 +14,8 @@ std::string as_in(const Command& command);
 void refuse_flag_without_value(const std::vector<Argument>& arguments,
                                const std::vector<std::string>& words);
 
+void refuse_missing_arguments(const Command& command, const Given& given);
+
 /// Throws Failure if the shell has split one PATH at its spaces, or run it on into the next word.
 void refuse_misquoted_path(const Given& given);
 

@@ -64,8 +64,9 @@ std::string man_page(const std::string& name) {
              ".SH OPTIONS\nEvery command takes these, after its name.\n{}.SH EXIT STATUS\n{}\n"
              ".SH ENVIRONMENT\n.TP\n.B NO_COLOR\nTurns colour off.\n.TP\n.B SOURCE_DATE_EPOCH\n"
              "Sets the date of a report.\n.TP\n.B GITHUB_ACTIONS\n"
-             "If true, problems are also printed as annotations, and added to the step summary.\n",
-             roff_arguments(common_arguments()), roff(exit_codes));
+             "If true, problems are also printed as annotations, and added to the step summary.\n"
+             ".SH FILES\n{}\n",
+             roff_arguments(common_arguments()), roff(exit_codes), roff(project_file_help));
 }
 
 std::string flag_names(const std::vector<Argument>& arguments) {

@@ -162,11 +162,12 @@ TEST_F(Edits, ANewExportLeavesNoStaleRows) {
 TEST_F(Edits, SourcesAreNeverOverwritten) {
   edit(rows, "\"value\":0", "\"value\":1");
   create_directory_symlink("in", dir / "alias");
+  write("in/menu.xml", "<?xml version=\"1.0\"?><menu/>");
   const auto before = snapshot("in");
   for (const char* arguments :
-       {"export in --out in", "export in --out . --force", "export in --out in/a.dat",
-        "build rows --out in --force", "build rows --out alias", "accept in --golden in",
-        "round-trip in --junit in/a.dat"}) {
+       {"round-trip in --junit in/menu.xml", "export in --out in", "export in --out . --force",
+        "export in --out in/a.dat", "build rows --out in --force", "build rows --out alias",
+        "accept in --golden in", "round-trip in --junit in/a.dat"}) {
     EXPECT_EQ(tor(arguments).code, 2) << arguments;
     EXPECT_TRUE(snapshot("in") == before) << arguments;
   }

@@ -98,7 +98,7 @@ TEST_F(Slips, QuerySaysWhereItsSqlGoes) {
 
 TEST_F(Slips, AnUnknownFlagIsPlacedOrCorrectedButNotGuessedAt) {
   expect_refused({
-      {"accept Data --out x", "--out, which is for export, build, merge, report, import;"},
+      {"accept Data --out x", "--out, which is for report, import, export, build, merge;"},
       {"export Data --junit=x", "which is for round-trip,"},
       {"export Data --output x", "did you mean \"--out\"?"},
       {"round-trip Data -quiet", "did you mean \"--quiet\"?"},
@@ -114,7 +114,7 @@ TEST_F(Slips, AnUnknownFlagIsPlacedOrCorrectedButNotGuessedAt) {
 TEST_F(Slips, OnlyTheProgramsHelpListsTheCommonOptions) {
   const std::string common = tor_ok("--help").out;
   const std::string own = tor_ok("build --help").out;
-  for (const char* option : {"--docs DIR", "--strict", "--max-depth N", "--tolerant"}) {
+  for (const char* option : {"--docs DIR", "--strict", "--max-LIMIT N", "--tolerant"}) {
     EXPECT_THAT(common, HasSubstr(option));
     EXPECT_THAT(own, Not(HasSubstr(option)));
   }

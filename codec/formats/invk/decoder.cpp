@@ -32,7 +32,7 @@ std::size_t Invk::decode(Decoder& in) const {
   } catch (Refusal& refusal) {
     if (!is_layout_rule(refusal.rule)) throw;
     if (in.candidate().setting("tolerant").empty()) {
-      refusal.message += "; --tolerant reads an entry by its offsets, as the game does";
+      refusal.message += "; --tolerant reads an entry by its offsets";
       throw;
     }
   }

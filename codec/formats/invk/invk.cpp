@@ -73,7 +73,7 @@ const FormatInfo& info() {
       .other_pages = {"task"},
       .tables = {{"invk", "sections", {"Section", "Name"}}, task::InstructionSet::table_kind()},
       .options = {{"tolerant",
-                   "Also read layouts that the game should load but its own tools never wrote",
+                   "Also read an invk by its offsets, with any gaps between its sections",
                    {},
                    /*lenient=*/true}},
       .load = load_format<Invk>,

@@ -33,7 +33,7 @@ Command bench_command() {
   return {
       "bench",
       "Time the round trip and its stages against the floor",
-      {{"PATH", "", "Files, or folders to search", true, true},
+      {whole_files_argument(),
        {"--against", "FILE", "Fail if a ratio is slower than in this run, stored with --json"},
        {.name = "--repeats",
         .value = "N",

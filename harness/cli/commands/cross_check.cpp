@@ -54,23 +54,25 @@ Outcome run_cross_check(const Workspace& workspace, const Given& given) {
 }  // namespace
 
 Command cross_check_command() {
-  return {"cross-check",
-          "Judge another codec of one --format, or have another reader judge edited files",
-          {paths_argument(),
-           {"--rows", "DIR", "Compare these files of rows instead of running CMD"},
-           {.name = "--edit",
-            .value = "TABLE[.COLUMN]",
-            .help = "Edit this, or all, and run CMD on each file that is built",
-            .repeats = true},
-           {"--keep", "DIR", "With --edit: keep the files that CMD did not accept"},
-           {"--timeout", "SECONDS", "How long one run of CMD may take (default: 10)"},
-           expect_argument(),
-           junit_argument()},
-          {"tor cross-check Data --format invk -- python3 mine.py",
-           "tor cross-check Data --format invk --rows my-rows",
-           "tor cross-check mod.zip --format zip --edit zip.name -- unzip -tq"},
-          run_cross_check,
-          /*takes_program=*/true};
+  return {
+      "cross-check",
+      "Judge another codec of one --format, or have another reader judge edited files",
+      {{"PATH", "", "Files, folders to search, or FILE#N (its whole file with --rows or --edit)",
+        true, true},
+       {"--rows", "DIR", "Compare these files of rows instead of running CMD"},
+       {.name = "--edit",
+        .value = "TABLE[.COLUMN]",
+        .help = "Edit this, or all, and run CMD on each file that is built",
+        .repeats = true},
+       {"--keep", "DIR", "With --edit: keep the files that CMD did not accept"},
+       {"--timeout", "SECONDS", "How long one run of CMD may take (default: 10)"},
+       expect_argument(),
+       junit_argument()},
+      {"tor cross-check Data --format invk -- python3 mine.py",
+       "tor cross-check Data --format invk --rows my-rows",
+       "tor cross-check mod.zip --format zip --edit zip.name -- unzip -tq"},
+      run_cross_check,
+      /*takes_program=*/true};
 }
 
 }  // namespace tor::cli

@@ -11,7 +11,7 @@ namespace tor::cli {
 Command export_command() {
   return {"export",
           "Write the rows as JSON Lines or CSV",
-          {paths_argument(),
+          {whole_files_argument(),
            {"--out", "DIR", "Where to write (default: data/game)"},
            {"--csv", "", "Write the tables as CSV, for a spreadsheet"},
            {"--force", "", "Lift every guard, and so overwrite rows that were edited"},

@@ -29,7 +29,7 @@ Command accept_command() {
 Command gate_command() {
   return {"gate",
           "Check sources and codec against goldens",
-          {paths_argument(),
+          {whole_files_argument(),
            {"--golden", "DIR", "The golden set, which is never written to", true},
            {"--hashes-only", "", "Print no game content, even if the set holds some"},
            expect_argument(),

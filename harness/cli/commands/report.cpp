@@ -52,7 +52,7 @@ Outcome run_report(const Workspace& workspace, const Given& given) {
 }  // namespace
 
 Command report_command() {
-  Argument paths = paths_argument();
+  Argument paths = whole_files_argument();
   paths.required = false;
   return {"report",
           "Write a confirmation report, check one, or compare two",

@@ -27,7 +27,7 @@ Command read_back_command() {
   return {"read-back",
           "Rebuild from JSON Lines text and compare with the files",
           {paths_argument(),
-           {"--rows", "DIR", "The export to read (default: text made in memory)"},
+           {"--rows", "DIR", "The export to read, for whole files (default: text made in memory)"},
            expect_argument(),
            junit_argument()},
           {"tor read-back Data --rows data/game", "tor read-back Data"},

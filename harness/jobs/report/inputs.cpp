@@ -71,14 +71,18 @@ std::string report_date() {
 }
 
 std::string public_command(const std::vector<std::string>& words) {
-  const PageSet idle{"--force", "--quiet", "--verbose", "--json", "--timings", "--jobs"};
+  const PageSet without_effect{"--force", "--quiet", "--verbose", "--json", "--timings", "--jobs"};
   std::string line = "tor";
   for (std::size_t at = 0; at < words.size(); ++at) {
     const std::string& word = words[at];
     if (word == "--jobs") ++at;
-    if (idle.contains(word.substr(0, word.find('=')))) continue;
+    if (without_effect.contains(word.substr(0, word.find('=')))) continue;
     const std::size_t value = word.starts_with("--") ? word.find('=') + 1 : 0;
-    line += ' ' + shell_word(word.substr(0, value) + public_path(word.substr(value)));
+    // A pattern that starts with a slash stands for the top of the root, and is no private path.
+    const bool is_pattern =
+        word.starts_with("--exclude=") || (at > 0 && words[at - 1] == "--exclude");
+    line += ' ' +
+            shell_word(is_pattern ? word : word.substr(0, value) + public_path(word.substr(value)));
   }
   return line;
 }
