@@ -9,6 +9,7 @@
 #include "harness/sql/entries_table.hpp"
 #include "harness/sql/unknown_names.hpp"
 #include "harness/sql/virtual_table.hpp"
+#include "harness/sql/wide_numbers.hpp"
 
 namespace tor::sql {
 namespace {
@@ -78,6 +79,24 @@ void fill(StoredRows& rows, const NameTable& names) {
   rows.add(0, "", {{"", &table}});
 }
 
+/// SQLite offers a virtual table each column of `(a, b) IN (SELECT ...)` as a plain `=`, which
+/// sqlite3_vtab_in() does not tell from a join. If the table takes it, SQLite compares without the
+/// IN's collation and affinity, and so loses rows. `... IN (1)` has the same value and precedence,
+/// and is not offered. `tokens` are those of `sql`.
+void hide_row_value_lists(std::string& sql, const Token& tokens) {
+  // From the end, so that the earlier tokens keep their places.
+  for (std::size_t at = tokens.inside.size(); at-- > 0;) {
+    // The list is in parentheses, or is a table, which may have arguments.
+    const bool has_arguments =
+        tokens[at].is_parentheses() && tokens[at - 1].is_name() && tokens[at - 2].is({"in"});
+    const std::size_t in = at - (has_arguments ? 2 : 1);
+    if (tokens[in].is({"in"}) && tokens[in - 1].is_parentheses() &&
+        !tokens[at + 1].is_parentheses())
+      sql.insert(tokens[at].end, " IN (1) ");
+    hide_row_value_lists(sql, tokens[at]);
+  }
+}
+
 }  // namespace
 
 std::string value_text(const Json& value) {
@@ -94,12 +113,7 @@ Database::Database(const Catalog& catalog, std::vector<std::string> identities)
       std::make_unique<EntriesTable>(tables_.emplace_back(EntriesTable::shape()).rows, identities_);
   // Sorting takes this many KiB, and then spills to a temporary file.
   connection_.execute("PRAGMA cache_size = -16384");
-  std::vector<const TableShape*> shapes;
-  for (VirtualTable& table : tables_) {
-    table.create_in(connection_);
-    shapes.push_back(&table.rows.shape());
-  }
-  comparisons_ = std::make_unique<ComparisonFinder>(shapes);
+  for (VirtualTable& table : tables_) table.create_in(connection_);
   sqlite3_set_authorizer(connection_.get(), authorize, &running_);
 }
 
@@ -163,6 +177,13 @@ Query Database::prepare(std::string_view sql) {
   running_ = false;
   for (VirtualTable& table : tables_) table.planned = false;
   Query query{compile(sql)};
+  query.columns.resize(sqlite3_column_count(query.statement.get()));
+  for (int at = 0; at < std::ssize(query.columns); ++at)
+    query.columns[at] = sqlite3_column_name(query.statement.get(), at);
+  const Token tokens = tokens_of(sql);
+  std::string rewritten(sql);
+  hide_row_value_lists(rewritten, tokens);
+  if (rewritten != sql) query.statement = compile(rewritten);
   std::vector<const TableShape*> read;
   for (VirtualTable& table : tables_) {
     if (!table.planned) continue;
@@ -172,9 +193,7 @@ Query Database::prepare(std::string_view sql) {
     query.schemas.push_back(shape.schema);
     wanted_[shape.name] = &table;
   }
-  if (sqlite3_stmt_isexplain(query.statement.get()) == 0) {
-    query.unknown_names = unknown_names(comparisons_->find(sql), read);
-  }
+  query.unknown_names = unknown_names(tokens, read);
   return query;
 }
 
@@ -210,17 +229,12 @@ std::uint64_t Database::rows_in(const Schema& schema) const {
 }
 
 void Database::require_exact_numbers(const Query& query) const {
-  std::set<const TableColumn*> wide;
-  for (const VirtualTable& table : tables_) {
-    for (const TableColumn* column : table.rows.wide_columns()) wide.insert(column);
+  std::set<std::string> wide;
+  for (const Schema* schema : query.schemas) {
+    for (const TableColumn* column : wanted_.at(schema->name)->rows.wide_columns())
+      wide.insert(lower(column->name));
   }
-  if (wide.empty() || sqlite3_stmt_isexplain(query.statement.get()) != 0) return;
-  const std::string column = comparisons_->find_misuse(sqlite3_sql(query.statement.get()), wide);
-  if (column.empty()) return;
-  throw Error{fmt::format(
-      "{0} has numbers from 2^63 up, which SQLite would get wrong here. Put only such numbers in "
-      "quotes, use as_i64({0}) for its bits, or use DuckDB on an export",
-      column)};
+  if (!wide.empty()) require_exact_uses(tokens_of(sqlite3_sql(query.statement.get())), wide);
 }
 
 Answer Database::select(const Query& query, const SelectOptions& options) {
@@ -242,11 +256,8 @@ Answer Database::select(const Query& query, const SelectOptions& options) {
                   static_cast<int>(std::min(largest_answer, (1 << 20) + 8 * longest_row)));
   }
 
-  Answer answer;
+  Answer answer{.columns = query.columns};
   const int width = sqlite3_column_count(statement.get());
-  for (int at = 0; at < width; ++at) {
-    answer.columns.emplace_back(sqlite3_column_name(statement.get(), at));
-  }
   std::size_t size = 0;
   int code = SQLITE_OK;
   running_ = true;

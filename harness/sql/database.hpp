@@ -10,12 +10,12 @@
 namespace tor::sql {
 
 struct VirtualTable;
-class ComparisonFinder;
 class EntriesTable;
 
 /// One read-only statement. It must not outlive its database.
 struct Query {
   Statement statement;
+  std::vector<std::string> columns;
   std::vector<const Schema*> schemas;  ///< Of the tables of rows that it reads.
 
   /// A message for each name, or number of one, that it looks for and that the pages do not list.
@@ -72,7 +72,6 @@ class Database {
   std::map<std::string, VirtualTable*> wanted_;  ///< The tables of rows that are read, by name.
   bool running_ = false;                         ///< Not compiling a statement that the user wrote.
   Connection connection_;
-  std::unique_ptr<ComparisonFinder> comparisons_;
 };
 
 }  // namespace tor::sql

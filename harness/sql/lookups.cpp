@@ -76,7 +76,8 @@ void Lookups::plan(sqlite3_index_info& info) {
       if (on_entry && sqlite3_vtab_rhs_value(&info, at, &constant) != SQLITE_OK) {
         bounds.emplace_back(at, constraint);
       }
-    } else if (sqlite3_vtab_in(&info, at, -1) != 0) {
+    } else if (at >= 32 || sqlite3_vtab_in(&info, at, -1) != 0) {
+      // SQLite says which constraints are an IN only for the first 32.
       // A lookup for each value of the list would take the rows out of file order.
       share_kept /= 2;
     } else {

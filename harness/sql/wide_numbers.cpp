@@ -1,192 +1,205 @@
 #include "harness/sql/wide_numbers.hpp"
 
+#include <fmt/format.h>
+
 #include <cstdlib>
+#include <map>
 
 #include "codec/base/text.hpp"
+#include "harness/sql/connection.hpp"
 
 namespace tor::sql {
 namespace {
 
-/// A decimal literal from 2^63 up has been rounded, and a hex one is negative. A smaller one in
-/// quotes is text, which equals no integer.
-bool loads_wrong_literal(const Instruction& step) {
-  if (step.is({"String8"})) return parse_number(step.p4).value_or(UINT64_MAX) >> 63 == 0;
-  return (step.is({"Real"}) && std::strtod(step.p4.c_str(), nullptr) >= 9.2e18) ||
-         (step.is({"Int64"}) && step.p4.starts_with('-'));
+/// A number from 2^63 up is rounded if it is decimal or a power(), and negative if it is hex. In
+/// quotes, anything but the digits of such a number equals no cell.
+bool has_inexact_constant(const Token& token) {
+  const std::optional<std::uint64_t> number = parse_number(token.text);
+  const bool is_wide = number && *number >> 63 != 0;
+  if (token.kind == Token::Kind::text)
+    return number && (!is_wide || std::to_string(*number) != token.text);
+  if (token.kind == Token::Kind::number)
+    return number ? is_wide : std::strtod(token.text.c_str(), nullptr) >= 0x1p63;
+  return token.is({"pow", "power"}) || std::ranges::any_of(token.inside, has_inexact_constant);
 }
 
-bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::count(names, name) > 0;
-}
+/// The value of an expression, if it may be a number from 2^63 up.
+struct WideValue {
+  std::string column;          ///< Where it comes from. Empty if it is no such value.
+  bool has_collation = true;   ///< max(h) has none, so it would sort by its first digit.
+  bool has_known_name = true;  ///< As the result column of a subquery.
 
-class WideTracer {
+  explicit operator bool() const { return !column.empty(); }
+  bool operator==(const WideValue&) const = default;
+
+  void add(const WideValue& other) {
+    if (!other) return;
+    *this = {other.column, has_collation && other.has_collation,
+             has_known_name && other.has_known_name};
+  }
+
+  void require(bool is_exact) const {
+    if (is_exact) return;
+    throw Error{fmt::format(
+        "{0} has numbers from 2^63 up, which SQLite could get wrong here. Put only such numbers in "
+        "quotes, use as_i64({0}) for its bits, or use DuckDB on an export",
+        column)};
+  }
+};
+
+class UseChecker {
  public:
-  WideTracer(const Program& program, const WideColumns& columns)
-      : program_(program),
-        columns_(columns),
-        has_wrong_literal_(std::ranges::any_of(program, loads_wrong_literal)) {}
-
-  /// A loop can carry a value to an earlier instruction, so the program is read several times.
-  std::string run() {
-    constexpr int passes = 4;
-    for (int pass = 0; pass < passes; ++pass) {
-      for (const Instruction& step : program_) {
-        follow_values(step);
-        follow_records(step);
-      }
-    }
-    return misused_;
+  UseChecker(const Token& statement, const std::set<std::string>& columns)
+      : columns_(columns), has_inexact_constant_(has_inexact_constant(statement)) {
+    // An alias can be used before the place that gives it.
+    std::map<std::size_t, Alias> known;
+    do {
+      known = aliases_;
+      check(statement);
+    } while (aliases_ != known);
   }
 
  private:
-  struct Held {
-    std::string column;
-    bool was_used = false;
+  struct Alias {
+    std::string name;
+    std::size_t end = 0;  ///< Of its expression, in which the name has its earlier meaning.
+    WideValue value;
+
+    bool operator==(const Alias&) const = default;
   };
-  using Fields = std::map<int, std::string>;
 
-  /// The column whose value a register may hold, or an empty string.
-  std::string use(int at) {
-    const auto found = registers_.find(at);
-    if (found == registers_.end()) return {};
-    found->second.was_used = true;
-    return found->second.column;
-  }
-
-  /// A register that is set again before any use is set by another branch, as in a CASE.
-  void set(int at, const std::string& column = {}) {
-    if (!column.empty()) {
-      registers_[at] = {column};
-    } else if (const auto old = registers_.find(at);
-               old != registers_.end() && old->second.was_used) {
-      registers_.erase(old);
+  /// For a name, or for the `*` of a SELECT.
+  WideValue look_up(const Token& name) const {
+    WideValue value;
+    for (const std::string& column : columns_) {
+      if (name.is({"*"}) || name.text == column) value.add({column});
     }
-  }
-
-  void refuse(const std::string& column) {
-    if (misused_.empty()) misused_ = column;
-  }
-
-  void follow_values(const Instruction& step) {
-    if (step.is({"Column"})) {
-      const Fields& fields = cursors_[step.p1];
-      const auto found = fields.find(step.p2);
-      set(step.p3, found != fields.end() ? found->second : "");
-    } else if (step.is({"Copy", "SCopy", "Move"})) {
-      const int count = step.is({"Copy"}) ? step.p3 + 1 : step.is({"Move"}) ? step.p3 : 1;
-      for (int at = 0; at < count; ++at) set(step.p2 + at, use(step.p1 + at));
-    } else if (step.loads_constant() || step.is({"Real", "Blob", "Rowid"})) {
-      set(step.p2);
-    } else if (step.is({"Add", "Subtract", "Multiply", "Divide", "Remainder", "BitAnd", "BitOr",
-                        "ShiftLeft", "ShiftRight"})) {
-      refuse(use(step.p1));
-      refuse(use(step.p2));
-      set(step.p3);
-    } else if (step.is({"Concat"})) {
-      use(step.p1);
-      use(step.p2);
-      set(step.p3);
-    } else if (step.is({"BitNot"}) || (step.is({"Cast"}) && (step.p2 == 'C' || step.p2 == 'D'))) {
-      // Those letters are NUMERIC and INTEGER.
-      refuse(use(step.p1));
-    } else if (step.is({"IsNull"})) {
-      // Unlike NotNull, by which coalesce() tests a value that is also its result.
-      use(step.p1);
-    } else if (step.is({"Eq", "Ne", "Lt", "Le", "Gt", "Ge"})) {
-      follow_comparison(step);
-    } else if (step.is({"Found", "NotFound"})) {
-      if (const std::string column = use(step.p3); has_wrong_literal_) refuse(column);
-    } else if (step.is({"CollSeq"})) {
-      by_digits_ = step.p4.starts_with(digits_collation);
-    } else if (step.is({"Function", "PureFunc", "AggStep"})) {
-      follow_call(step);
-    } else if (step.is({"AggValue"})) {
-      set(step.p3, use(step.p1));
+    for (const auto& [start, alias] : aliases_) {
+      const bool is_in_it = name.start >= start && name.start < alias.end;
+      if (!is_in_it && (name.is({"*"}) || name.text == alias.name)) value.add(alias.value);
     }
+    return value;
   }
 
-  void follow_comparison(const Instruction& step) {
-    const std::string one = use(step.p1);
-    const std::string other = use(step.p3);
-    const int partner = one.empty() ? step.p1 : step.p3;
-    const bool with_text = (!one.empty() && !other.empty()) ||
-                           std::ranges::any_of(program_, [&](const Instruction& load) {
-                             return load.is({"String8"}) && load.p2 == partner;
-                           });
-    const bool by_letters =
-        with_text && !step.is({"Eq", "Ne"}) && !step.p4.starts_with(digits_collation);
-    if (has_wrong_literal_ || by_letters) refuse(one.empty() ? other : one);
-  }
-
-  /// p4 is as "max(1)", or "max(-1)" if the number of arguments is open.
-  void follow_call(const Instruction& step) {
-    constexpr int most_arguments = 8;
-    const std::string_view name = std::string_view(step.p4).substr(0, step.p4.find('('));
-    const auto count =
-        static_cast<int>(std::strtol(step.p4.c_str() + name.size() + 1, nullptr, 10));
-    std::string column;
-    for (int at = step.p2; at < step.p2 + (count < 0 ? most_arguments : count); ++at) {
-      const auto held = registers_.find(at);
-      if (held != registers_.end() && (count >= 0 || !held->second.was_used)) column = use(at);
+  /// What the parentheses at `at` give, with their function. Moves `first` back to its name.
+  WideValue check_parentheses(const Token& tokens, std::size_t& first, bool in_from) {
+    const Token& inner = tokens[first];
+    const Token& before = tokens[first - 1];
+    WideValue value = check(inner);
+    if (!value || before.is({"exists", "using", "as_i64", "count", "typeof", "length", "substr",
+                             "instr", "group_concat"}))
+      return {};
+    if (before.is({"from", "join", "as"}) || (in_from && before.is({","}))) {
+      // A table's values are followed by their names, which WITH t(a, b) AS would change.
+      value.require(value.has_known_name &&
+                    !(before.is({"as"}) && tokens[first - 2].is_parentheses()));
+      return {};
     }
-    const bool passes_on =
-        (is_one_of(name, {"min", "max"}) && by_digits_) ||
-        is_one_of(name, {"nullif", "first_value", "last_value", "nth_value", "lag", "lead"});
-    const bool reads_digits = is_one_of(name, {"as_i64", "count", "typeof", "length", "like",
-                                               "glob", "substr", "instr", "group_concat"});
-    if (!passes_on && !reads_digits) refuse(column);
-    set(step.p3, passes_on ? column : "");
+    if (before.is({"min", "max"})) {
+      const auto is_comma = [](const Token& token) { return token.is({","}); };
+      value.require(value.has_collation && std::ranges::none_of(inner.inside, is_comma));
+    }
+    const bool is_call = before.is({"min", "max", "coalesce", "ifnull"});
+    if (is_call) --first;
+    if (is_call || !result_columns(inner).empty()) value.has_collation = false;
+    return value;
   }
 
-  void follow_records(const Instruction& step) {
-    const auto add = [](Fields& to, const Fields& from) { to.insert(from.begin(), from.end()); };
-    if (step.is({"OpenRead"})) {
-      if (const auto table = columns_.find(step.p2); table != columns_.end())
-        cursors_[step.p1] = table->second;
-    } else if (step.is({"SorterOpen", "OpenEphemeral"})) {
-      opened_[step.p1] = &step;
-    } else if (step.is({"MakeRecord"})) {
-      Fields& record = records_[step.p3] = {};
-      for (int at = 0; at < step.p2; ++at) {
-        if (std::string column = use(step.p1 + at); !column.empty()) record[at] = std::move(column);
+  /// Whether the tokens from `first` to `last` are a side of a comparison, which must be exact.
+  bool check_comparison(const WideValue& value, const Token& tokens, std::size_t first,
+                        std::size_t last) const {
+    const Token& before = tokens[first - 1];
+    const Token& after = tokens[last + 1];
+    const bool is_right_side = before.is({"=", "<", "in", "between"});
+    if (!is_right_side && !after.is({"=", "<", "in", "between"}))
+      return after.is({"like", "glob", "isnull", "notnull"});
+    const Token& other = is_right_side ? tokens[first - 2] : tokens[last + 2];
+    value.require(!has_inexact_constant_ || other.is({"null"}));
+    const Token& test = is_right_side ? before : after;
+    value.require(value.has_collation || test.is({"=", "in"}) ||
+                  (test.is({"<"}) && other.kind == Token::Kind::number));
+    return true;
+  }
+
+  /// `results` are those of the SELECT so far, by position.
+  void add_result(WideValue value, const Token& tokens, const ResultColumn& column,
+                  std::map<std::size_t, WideValue>& results) {
+    if (column.is_after_union) {
+      // It takes the name and collation of the first SELECT's column.
+      const bool fits = column.position > 0 && results.contains(column.position);
+      value = {value.column, value.has_collation && fits, value.has_collation && fits};
+    } else if (!column.alias.empty()) {
+      value.has_known_name = true;
+      aliases_[tokens[column.first].start] = {column.alias, tokens[column.last].end, value};
+    } else {
+      value.has_known_name = !tokens[column.last].is_parentheses();
+    }
+    results[column.position].add(value);
+  }
+
+  /// Returns what the parentheses pass on.
+  WideValue check(const Token& tokens) {
+    const std::vector<ResultColumn> selected = result_columns(tokens);
+    std::map<std::size_t, WideValue> results;
+    std::string clause;
+    for (std::size_t at = 0; at < tokens.inside.size(); ++at) {
+      const Token& token = tokens[at];
+      const Token& after = tokens[at + 1];
+      if (token.is({"select", "from", "where", "by", "having", "limit"})) clause = token.text;
+      if (clause == "by" && tokens[at - 1].is({"by", ","}))
+        check_sort_key(token, selected, results);
+      const auto column = std::ranges::lower_bound(selected, at, {}, &ResultColumn::last);
+      const bool is_selected = column != selected.end() && column->first <= at;
+      const bool is_alias = column != selected.begin() && !std::prev(column)->alias.empty() &&
+                            std::prev(column)->last + 1 == at;
+      std::size_t first = at;
+      WideValue value;
+      if (token.is_parentheses()) {
+        value = check_parentheses(tokens, first, clause == "from");
+      } else if (token.is({"*"}) ? is_selected && column->first == at
+                                 : token.is_name() && !is_alias && !after.is_parentheses() &&
+                                       !tokens[at - 1].is({"as", "from", "join", "with"})) {
+        value = look_up(token);
       }
-    } else if (step.is({"Insert", "IdxInsert", "SorterInsert"})) {
-      add(cursors_[step.p1], records_[step.p2]);
-    } else if (step.is({"RowData", "SorterData"})) {
-      records_[step.p2] = cursors_[step.p1];
-      if (step.is({"SorterData"})) add(cursors_[step.p3], cursors_[step.p1]);
-    } else if (step.is({"OpenPseudo"})) {
-      pseudo_[step.p2] = step.p1;
-    } else if (step.is({"OpenDup"})) {
-      // A row that is added through either cursor is read through both.
-      add(cursors_[step.p1], cursors_[step.p2]);
-      add(cursors_[step.p2], cursors_[step.p1]);
-    } else if (step.is({"Sort", "SorterSort"}) && opened_.contains(step.p1)) {
-      const std::vector<std::string_view> keys = opened_[step.p1]->collations();
-      for (const auto& [at, column] : cursors_[step.p1]) {
-        if (at < std::ssize(keys) && !keys[at].ends_with(digits_collation)) refuse(column);
+      if (!value) continue;
+      const Token& before = tokens[first - 1];
+      value.require(before.can_precede_operand() && after.can_follow_operand());
+      if (check_comparison(value, tokens, first, at)) continue;
+      if (is_selected && column->first == first && column->last == at) {
+        add_result(value, tokens, *column, results);
+      } else if (clause == "by") {
+        value.require(value.has_collation && before.is({"by", ","}));
+      } else {
+        // What is left is an argument, or an item of a list.
+        value.require(clause.empty() && (first == 0 || before.is({",", "distinct"})));
+        if (!after.is({"as"}) || !tokens[at + 2].is({"text"})) results[0].add(value);
       }
     }
-    if (step.is({"RowData"}) && pseudo_.contains(step.p2))
-      add(cursors_[pseudo_[step.p2]], records_[step.p2]);
+    WideValue passed_on;
+    for (const auto& [position, value] : results) passed_on.add(value);
+    return passed_on;
   }
 
-  const Program& program_;
-  const WideColumns& columns_;
-  bool has_wrong_literal_;
-  bool by_digits_ = false;  ///< The collation of the next call.
-  std::map<int, Held> registers_;
-  std::map<int, Fields> records_;  ///< By register.
-  std::map<int, Fields> cursors_;
-  std::map<int, int> pseudo_;  ///< The cursor that reads the record in each register.
-  std::map<int, const Instruction*> opened_;
-  std::string misused_;
+  /// ORDER BY can name a result column by its position, or by the first SELECT's name for it.
+  static void check_sort_key(const Token& key, const std::vector<ResultColumn>& selected,
+                             const std::map<std::size_t, WideValue>& results) {
+    for (const auto& [position, value] : results) {
+      const bool may_be_it = key.kind == Token::Kind::number
+                                 ? position == 0 || parse_number(key.text) == position
+                                 : !selected.empty() && selected.back().is_after_union;
+      value.require(value.has_collation || !may_be_it);
+    }
+  }
+
+  const std::set<std::string>& columns_;
+  bool has_inexact_constant_;
+  std::map<std::size_t, Alias> aliases_;  ///< By where the expression of each starts.
 };
 
 }  // namespace
 
-std::string misused_column(const Program& program, const WideColumns& columns) {
-  return WideTracer(program, columns).run();
+void require_exact_uses(const Token& statement, const std::set<std::string>& columns) {
+  const UseChecker checked(statement, columns);
 }
 
 }  // namespace tor::sql

@@ -1,8 +1,8 @@
 #pragma once
 
-#include <map>
+#include <set>
 
-#include "harness/sql/program.hpp"
+#include "harness/sql/tokens.hpp"
 
 /// SQLite's integers end at 2^63 - 1, so a u64 beyond that is given as its digits. Those sort and
 /// compare rightly under the collation below, but SQLite would round or clip them in a calculation.
@@ -10,11 +10,8 @@ namespace tor::sql {
 
 inline constexpr std::string_view digits_collation = "digits";
 
-/// The names of the columns that hold such a number, by their table's root page and their place.
-using WideColumns = std::map<int, std::map<int, std::string>>;
-
-/// Follows their values through a program. Returns the name of one that would give a wrong answer,
-/// or else an empty string. In doubt it names the column.
-std::string misused_column(const Program& program, const WideColumns& columns);
+/// `columns` are the names, in lower case, of those that hold such a number. Throws Error unless
+/// each use that the statement makes of them is one that is known to be exact.
+void require_exact_uses(const Token& statement, const std::set<std::string>& columns);
 
 }  // namespace tor::sql

@@ -72,16 +72,35 @@ TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
       {"select as_i64(h) & 3 a from w_item", "3\n0\n2"},
       {"select n a from w_item where as_i64(h) = 0x8000000000000000", "2"},
       {"select sum(n) * 2 a from w_item group by h order by h", "6\n4\n2"},
+      {"select h a from (select max(h) as h from w_item)", most},
+      {"select n a from w_item where h = (select max(h) from w_item)", "1"},
+      {"select k a from (select *, h k from w_item) where k > 6 order by k limit 1",
+       "9223372036854775808"},
+      {"select h a from w_item where n = 1 union select h from w_item order by 1 limit 1", "6"},
+      {"select count(*) a from w_item where (h, n) in (select h, 2 from w_item)", "1"},
       {"select count(distinct x.h) + 1 a from w_item x join w_item y using (h)", "4"}};
   for (const auto& [sql, answer] : answers)
     EXPECT_EQ(csv(sql, "in --docs pages"), "a\n" + answer + '\n') << sql;
   for (const char* sql :
-       {"select h & 1 from w_item", "select sum(h) from w_item",
-        "select n from w_item where h > '5'", "select printf('%x', h) from w_item",
+       {"select h & 1 from w_item",
+        "select sum(h) from w_item",
+        "select n from w_item where h > '5'",
+        "select printf('%x', h) from w_item",
         "select n from w_item where h = 18446744073709551615",
         "select n from w_item where h in (1, 2, 0xFFFFFFFFFFFFFFFF)",
-        "select coalesce(h, n) % 2 from w_item", "select max(h) from w_item group by n order by 1",
+        "select coalesce(h, n) % 2 from w_item",
+        "select max(h) from w_item group by n order by 1",
         "select m >> 1 from (select distinct h m from w_item order by n limit 2)",
+        "select n from w_item where h = '0xFFFFFFFFFFFFFFFF'",
+        "select -w_item.\"H\" from w_item",
+        "select (select h from w_item) + 1",
+        "select n from w_item where h < power(2, 64)",
+        "select h k from w_item where k & 1",
+        "with t(a, b, c, d, e) as (select *, 1 from (select h, 1, 2, 3 from w_item)) select a + 1 "
+        "from t",
+        "select x + 1 from (select n x from w_item union all select h from w_item)",
+        "select max(m) from (select min(h) m from w_item group by n)",
+        "select n from w_item union select h from w_item order by n",
         "select max(h) over (order by n) + 1 from w_item",
         ("with recursive r(x, k) as (select h, 0 from w_item union all select x, k + 1 from r "
          "where k < 1) select cast(x as integer) from r")}) {
@@ -89,6 +108,39 @@ TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
                 HasSubstr("h has numbers from 2^63 up"))
         << sql;
   }
+}
+
+TEST_F(Query, AnInFindsWhatItDoesInAnOrdinaryTable) {
+  write("pages/formats/t.md",
+        "## Root\n\n| Type | Name | Value |\n|-|-|-|\n| raw[4] | magic | \"TTTT\" |\n"
+        "| Item[] | items | |\n\n## Item\n\n| Type | Name |\n|-|-|\n| u8 | n |\n| char[2] | s |\n");
+  write("in/a.bin",
+        "TTTT\x09zz\x01xy\x07"
+        "07\x01XY");
+  const sql::Connection ordinary;
+  ordinary.execute(
+      "create table t_item (n integer, s text);"
+      "insert into t_item values (9, 'zz'), (1, 'xy'), (7, '07'), (1, 'XY')");
+  std::string many;
+  for (int count = 0; count < 40; ++count) many += fmt::format("n > -{} and ", count);
+  for (const std::string& test : std::vector<std::string>{
+           "(s, n) in (select upper(s) collate nocase, n from t_item)",
+           "(s, n) in (select n, s from t_item)", "(s, n) in swapped", "(s, n) not in swapped",
+           "(s, n) in (values ('ZZ' collate nocase, 9), ('xy', 1))",
+           "((s, n) in (values (null, 1))) is null", "(s, n) in swapped + 1 = 2",
+           "(s, n) in (select s, n from t_item where (s, n) in swapped) and n > 0",
+           many + "s in (select upper(s) collate nocase from t_item)"}) {
+    const std::string sql =
+        "with swapped as (select n, s from t_item) "
+        "select group_concat(s, '+') a from t_item where " +
+        test;
+    const sql::Statement expected = ordinary.prepare(sql);
+    ASSERT_EQ(sqlite3_step(expected.get()), SQLITE_ROW);
+    const auto* const rows = reinterpret_cast<const char*>(sqlite3_column_text(expected.get(), 0));
+    ASSERT_NE(rows, nullptr) << test;
+    EXPECT_EQ(csv(sql, "in --docs pages"), fmt::format("a\n{}\n", rows)) << test;
+  }
+  EXPECT_EQ(csv("select (1) in (1)"), "(1) in (1)\n1\n");
 }
 
 TEST_F(Query, NoPaddingEndsALineOfATable) {
@@ -174,14 +226,18 @@ TEST(QueryNames, AreCheckedInEachKindOfComparison) {
   for (const char* wrong :
        {"section = 'nope'", "'nope' <> i.section", "i.\"op\" not in ('all_of', 'nope')",
         "section_index = 16", "opcode is not 0x2A", "section_index between 3 and 99",
-        "op like 'nope%'", "case op when 'nope' then 1 end",
+        "op like 'nope%'", "(id, op) = (1, 'nope')", "(op, id) in (values ('nope', 1))",
+        "opcode = -1", "exists (select op o from invk where o == 'nope')",
+        "(select sum([op] /**/ != 'nope') from invk)", "case op when 'nope' then 1 end",
         "opcode in (select opcode from opcodes where name = 'nope')"}) {
     EXPECT_EQ(unknown(wrong), 1U) << wrong;
   }
   for (const char* right :
        {"section = 'warren_report'", "section_index = 15 and opcode = 0x01", "section_index < 99",
         "cmp = '7'", "op like 'all%'", "id = 99 -- op = 'nope'", "section_index + 1 = 16",
-        "section_index = 16 - 1", "entry = 'op = ''nope'''"}) {
+        "section_index = 16 - 1", "op = 'ALL_OF' collate nocase", "upper(op) = 'ALL_OF'",
+        "exists (select 1 from (select upper(op) op from invk) where op = 'ALL_OF')",
+        "entry = 'op = ''nope'''"}) {
     EXPECT_EQ(unknown(right), 0U) << right;
   }
 }
