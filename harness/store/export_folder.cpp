@@ -190,12 +190,6 @@ std::vector<Problem> ExportFolder::unlisted(const StagedFolder* staged) const {
   return guards;
 }
 
-std::vector<std::string> ExportFolder::warnings(const StagedFolder* staged) const {
-  std::vector<std::string> lines;
-  for (const Problem& guard : unlisted(staged)) lines.push_back(guard.text());
-  return lines;
-}
-
 bool ExportFolder::came_from(const fs::path& path) const {
   return locations_.contains(location_of(path)) ||
          locations_.contains(version_1::location_as_typed(path));

@@ -63,9 +63,6 @@ class ExportFolder {
   /// be new members are left to import(), which has the rows.
   std::vector<Problem> unlisted(const StagedFolder* staged = nullptr) const;
 
-  /// The same, for a command that need not stop.
-  std::vector<std::string> warnings(const StagedFolder* staged = nullptr) const;
-
   /// Whether one of the files was exported from this path, however it is spelt.
   bool came_from(const fs::path& path) const;
 

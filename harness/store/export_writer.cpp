@@ -90,7 +90,8 @@ std::vector<ExportedFile> ExportWriter::finish(std::vector<std::string>& warning
     for (const auto& [page, copy] : file.tables) copies.insert(copy);
     files.push_back(std::move(file));
   }
-  std::vector<std::string> strays = old_.warnings(&staged_);
+  std::vector<std::string> strays;
+  for (const Problem& guard : old_.unlisted(&staged_)) strays.push_back(guard.text());
   for (const Problem& problem : old_.problems()) {
     if (!staged_.settles(fs::path(problem.file).lexically_relative(old_.path()).generic_string())) {
       strays.push_back(problem.text());

@@ -280,15 +280,15 @@ class MemberCheck {
   /// or gone, nothing says which it was.
   bool check_numbers_are_given(const Node& node, std::size_t at) {
     const std::vector<MemberRow> rows = member_rows(node.content);
-    const auto bare = std::ranges::find_if(
+    const auto unnumbered = std::ranges::find_if(
         rows, [](const MemberRow& row) { return (*row.table)[row.row].is_null(row.column); });
-    if (bare == rows.end() ||
+    if (unnumbered == rows.end() ||
         (rows.size() == node.children.size() && layers_.array()[at].find(changed_key) == nullptr)) {
       return true;
     }
-    const Schema& schema = bare->table->schema();
+    const Schema& schema = unnumbered->table->schema();
     imported_.problems.push_back(imported_.locate(
-        node, {schema.name, bare->row, schema.columns[bare->column].name,
+        node, {schema.name, unnumbered->row, schema.columns[unnumbered->column].name,
                "expected the number of the member's folder, found none; each row needs one if "
                "members are added or removed"}));
     return false;

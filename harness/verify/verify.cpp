@@ -119,7 +119,7 @@ FileResult read_back_in_memory(const Workspace& workspace, const Source& source,
   return check_imported(workspace, source, loaded, imported, workspace.decoding);
 }
 
-std::vector<FileResult> read_back(const Workspace& workspace, const Corpus& corpus,
+std::vector<FileResult> read_back(const Workspace& workspace, Corpus& corpus,
                                   const std::optional<fs::path>& rows) {
   if (!rows) {
     return workspace.workers.map(corpus.sources, [&](const Source& source) {
@@ -129,14 +129,11 @@ std::vector<FileResult> read_back(const Workspace& workspace, const Corpus& corp
   const ExportFolder folder(workspace, *rows);
   folder.require_usable();
   Corpus as_exported = corpus;
-  std::vector<std::string> names;
-  for (const ExportedFile& file : folder.files()) names.push_back(file.name);
-  as_exported.adopt_spellings(names);
-  std::vector<FileResult> results = workspace.workers.map(
-      as_exported.sources,
-      [&](const Source& source) { return read_back_from(workspace, source, folder); });
-  if (!results.empty()) append(results.front().warnings, folder.warnings());
-  return results;
+  as_exported.adopt_spellings(folder.names());
+  append(corpus.guards, folder.unlisted());
+  return workspace.workers.map(as_exported.sources, [&](const Source& source) {
+    return read_back_from(workspace, source, folder);
+  });
 }
 
 }  // namespace tor

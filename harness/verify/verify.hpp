@@ -10,7 +10,7 @@ std::vector<FileResult> round_trip(const Workspace& workspace, const Corpus& cor
 
 /// The same, but rebuilding from JSON Lines text: that of the export in `rows`, or else text made
 /// in memory, a file at a time.
-std::vector<FileResult> read_back(const Workspace& workspace, const Corpus& corpus,
+std::vector<FileResult> read_back(const Workspace& workspace, Corpus& corpus,
                                   const std::optional<fs::path>& rows = {});
 
 /// The in-memory read-back of one source.

@@ -34,8 +34,8 @@ Command read_back_command() {
           [](const Workspace& workspace, const Given& given) {
             const Expectations expected = expectations(workspace, given);
             const std::optional<fs::path> rows = given.path("--rows");
-            const Corpus corpus = rows ? Corpus::scan(workspace, given.paths(), rows)
-                                       : Corpus::scan_entries(workspace, given.paths());
+            Corpus corpus = rows ? Corpus::scan(workspace, given.paths(), rows)
+                                 : Corpus::scan_entries(workspace, given.paths());
             Outcome outcome =
                 summarise(workspace, corpus, read_back(workspace, corpus, rows), expected);
             append(outcome.warnings,

@@ -30,32 +30,25 @@ class Builder {
     std::vector<Source> sources;
     for (const ExportedFile& file : folder.files()) {
       if (is_excluded(file.name)) continue;
+      const bool lists_sizes = is_size_table(*workspace.registry, file.formats.back(), file.name);
+      (lists_sizes ? size_tables_ : files_).push_back(file);
       sources.push_back(
           {.name = file.name, .make = [&] { return build_in_memory(workspace, folder, file); }});
     }
+    if (sources.empty())
+      throw Failure("--exclude leaves out every file of {}", path_text(folder.path()));
     story_.add(sources);
     if (options.game) story_.add_folder(*options.game);
   }
 
   std::vector<OutputFile> run() {
-    std::vector<ExportedFile> files;
-    std::vector<ExportedFile> size_tables;
-    for (const ExportedFile& file : folder_.files()) {
-      if (is_excluded(file.name)) continue;
-      const bool lists_sizes = is_size_table(*workspace_.registry, file.formats.back(), file.name);
-      (lists_sizes ? size_tables : files).push_back(file);
-    }
-
-    if (files.empty() && size_tables.empty())
-      throw Failure("--exclude leaves out every file of {}", path_text(folder_.path()));
-
-    results_ = workspace_.workers.map(files, [&](const ExportedFile& file) {
+    results_ = workspace_.workers.map(files_, [&](const ExportedFile& file) {
       Imported imported = folder_.import(file);
       return finish(file, imported, Neighbours());
     });
-    for (const ExportedFile& file : size_tables) add_exported_table(file);
+    for (const ExportedFile& file : size_tables_) add_exported_table(file);
     for (const auto& format : workspace_.registry->formats()) {
-      const bool exported = std::ranges::any_of(size_tables, [&](const ExportedFile& file) {
+      const bool exported = std::ranges::any_of(size_tables_, [&](const ExportedFile& file) {
         return file.formats.back() == format->name();
       });
       if (!format->info().lists_sizes_of.empty()) account_for_sizes(*format, exported);
@@ -267,6 +260,8 @@ class Builder {
   FolderFiles earlier_{options_.out};
   FolderFiles game_{options_.game.value_or("")};
   GameFiles story_{workspace_};
+  std::vector<ExportedFile> files_;
+  std::vector<ExportedFile> size_tables_;  ///< Built last, as they list the sizes of the others.
   std::vector<OutputFile> results_;
   std::set<std::string> listed_;
 };

@@ -50,6 +50,7 @@ Outcome lint_paths(const Workspace& workspace, const std::vector<fs::path>& path
     files += linted.known_format && at < corpus.sources.size() ? 1 : 0;
     unread += linted.problems.empty() ? 0 : 1;
     append(outcome.problems, std::move(linted.problems));
+    append(outcome.guards, std::move(linted.guards));
     append(outcome.warnings, std::move(linted.warnings));
     const std::string file = sources[at].with_entry("").name;
     for (auto& [entry, finding, stands_for] : linted.findings) {

@@ -44,7 +44,7 @@ class SourceLinter {
       file.make = [this] {
         MadeBytes made = file_.make();
         result_.warnings = made.warnings;
-        for (const Problem& guard : made.guards) result_.warnings.push_back(guard.text());
+        result_.guards = made.guards;
         if (!made.problems.empty())
           result_.problems.assign(made.problems.begin() + 1, made.problems.end());
         return made;

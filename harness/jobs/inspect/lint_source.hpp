@@ -18,6 +18,7 @@ struct Linted {
   std::vector<EntryFinding> findings;
   std::uint64_t in_baseline = 0;
   std::vector<Problem> problems;
+  std::vector<Problem> guards;
   std::vector<std::string> warnings;
 };
 

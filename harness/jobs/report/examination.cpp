@@ -184,13 +184,13 @@ NamedList<std::uint64_t> tallied(const std::map<std::string, std::size_t>& count
 
 ReportedProblem reported(const Problem& problem, bool include_content) {
   // What is said about an entry quotes its bytes or rows. What is said about the run does not.
-  ReportedProblem bare{problem.entry, std::string(problem.verdict),
-                       problem.rule,  problem.offset,
-                       problem.field, problem.entry.empty() ? problem.message : ""};
-  if (!include_content) return bare;
-  bare.content = problem.details;
-  if (!problem.entry.empty()) bare.content->insert(bare.content->begin(), problem.text());
-  return bare;
+  ReportedProblem reported{problem.entry, std::string(problem.verdict),
+                           problem.rule,  problem.offset,
+                           problem.field, problem.entry.empty() ? problem.message : ""};
+  if (!include_content) return reported;
+  reported.content = problem.details;
+  if (!problem.entry.empty()) reported.content->insert(reported.content->begin(), problem.text());
+  return reported;
 }
 
 /// A read-back meets each refusal again, and most differences.
