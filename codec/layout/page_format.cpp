@@ -71,7 +71,7 @@ class PageFormat final : private Compiled, public Format {
       return certain ? Match::by_content : Match::no;
     }
     if (marks_.empty()) return is_placed(candidate) ? Match::by_content : Match::no;
-    if (!locations_.empty() && has_weak_magic() && !is_placed(candidate)) return Match::no;
+    if (is_out_of_place(candidate)) return Match::no;
     const std::size_t matched = marks_matched(candidate.prefix);
     // A magic that is a word must not claim every text that starts with it, unless someone asks.
     if (matched == 0 || (built_in_ && !has_magic(candidate.prefix, ""))) return Match::no;
@@ -109,7 +109,7 @@ class PageFormat final : private Compiled, public Format {
     const std::size_t matched = marks_matched(candidate.prefix);
     const std::string where = fmt::format("{}{}", candidate.name, candidate.entry());
     Fit fit{1 + 2 * matched + (lower(candidate.name).ends_with('.' + plan.page->name) ? 1 : 0)};
-    if (marks_.empty() || (!locations_.empty() && has_weak_magic() && !is_placed(candidate))) {
+    if (marks_.empty() || is_out_of_place(candidate)) {
       fit.reason = locations_.empty()
                        ? fmt::format(
                              "its first record has no constant at a fixed offset, and it has no "
@@ -213,6 +213,11 @@ class PageFormat final : private Compiled, public Format {
     std::size_t bytes = 0;
     for (const Mark& mark : marks_) bytes += mark.forms.empty() ? 0 : mark.forms.front().size();
     return bytes < 4;
+  }
+
+  /// A weak magic counts only where the page's Path table says, if it has one.
+  bool is_out_of_place(const Candidate& candidate) const {
+    return !locations_.empty() && has_weak_magic() && !is_placed(candidate);
   }
 
   void refuse_if_claimed_twice(const Candidate& candidate) const {

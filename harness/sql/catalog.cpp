@@ -68,14 +68,6 @@ Catalog::Catalog(const Registry& registry) {
   }
 }
 
-std::vector<std::string> Catalog::table_names() const {
-  std::vector<std::string> names;
-  names.reserve(schemas.size() + name_tables.size());
-  for (const Schema* schema : schemas) names.push_back(schema->name);
-  for (const NameTable& table : name_tables) names.push_back(table.names->sql_table);
-  return names;
-}
-
 std::string quote_name(std::string_view name) {
   return quoted_with('"', name);
 }

@@ -26,8 +26,6 @@ struct Catalog {
 
   std::vector<const Schema*> schemas;
   std::vector<NameTable> name_tables;
-
-  std::vector<std::string> table_names() const;
 };
 
 std::string quote_name(std::string_view name);

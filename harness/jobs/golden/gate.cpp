@@ -190,9 +190,9 @@ Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& path
                                 set.lock.size() - outside, set.lock.size()));
   }
   outcome.summary = notes;
-  outcome.summary.push_back(fmt::format("gate {}: {}/{} files match their goldens ({} layers{})",
+  outcome.summary.push_back(fmt::format("gate {}: {}/{} files match their goldens ({}{})",
                                         given_workspace.passes(outcome) ? "passed" : "failed",
-                                        passed, total, layers,
+                                        passed, total, counted(layers, "layer"),
                                         set.hashes_only ? ", hashes only" : ""));
   if (refusals > 0) {
     outcome.summary.back() +=

@@ -357,11 +357,12 @@ TEST_F(DuckDb, GivesTheSameTablesForEveryFormat) {
   }
   tor_ok("export in --root in --out rows");
   const sql::Catalog catalog(registry());
-  std::vector<std::string> tables = catalog.table_names();
+  std::vector<std::string> tables;
   // An export holds no computed table.
   for (const Schema* schema : catalog.schemas) {
-    if (schema->computed) std::erase(tables, schema->name);
+    if (!schema->computed) tables.push_back(schema->name);
   }
+  for (const sql::NameTable& table : catalog.name_tables) tables.push_back(table.names->sql_table);
   expect_same_tables(tables, "in --root in");
 }
 
