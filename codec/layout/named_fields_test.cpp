@@ -41,7 +41,8 @@ TEST(NamedFields, WhatACodecAssumesIsCheckedByLine) {
       {"invk", "| u16 | `child_count`", "| u16be | `child_count`", "expects u16, found u16be"},
       {"invk", "`terminator` | `FF FF`", "`terminator` | `FF FE`", "Value: the invk codec expects"},
       {"invk", "`\"INVK\"`", "`\"INV\"`", "Value: expected 4 bytes"},
-      {"pgrs", "| `0x06` | 2 | u16 | `count`", "| 7 | 2 | u16 | `count`", "ends at 0x6"},
+      {"pgrs", "| `0x06` | 2 | u16 | `count`", "| 7 | 2 | u16 | `count`",
+       "expects 6 (0x6), found 7"},
       {"xlce", "\n\n## Messages", "\n| 16 | 4 | u32 | more |\n\n## Messages", "no further row"}};
   for (const auto& [name, from, to, message] : cases) {
     const std::string text = page_with(name, from, "\x01").text;

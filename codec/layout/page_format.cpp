@@ -6,7 +6,6 @@
 #include "codec/base/text.hpp"
 #include "codec/core/registry.hpp"
 #include "codec/layout/parse/page.hpp"
-#include "codec/layout/record.hpp"
 #include "codec/layout/run/probes.hpp"
 #include "codec/layout/run/reader.hpp"
 #include "codec/layout/run/writer.hpp"
@@ -263,10 +262,6 @@ std::vector<std::unique_ptr<tor::Format>> tor::load_page_formats(Spec& spec) {
       });
       if (!lent) spec.pass_over(*table, "no Type cell leads to it");
     }
-  }
-  for (const PageTable* table : spec.tables({}, "record")) {
-    if (spec.is_built_in(table->page) && std::ranges::count(spec.format_pages(), table->page) == 0)
-      check_record(*table);
   }
   return formats;
 }

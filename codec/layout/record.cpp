@@ -1,6 +1,7 @@
 #include "codec/layout/record.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include "codec/core/probe.hpp"
 
@@ -36,11 +37,28 @@ void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
   for (const Cell cell : leading) cells[column++] = cell;
   for (const RecordField& field : fields_) {
     const std::string_view name = field.column.name;
+    const auto describe_range = [&](std::optional<Cell> value) {
+      Range* range = in.last_range();
+      if (range == nullptr) return;
+      range->claim = field.name;
+      if (field.column.type == Type::integer || field.column.type == Type::name)
+        range->value = value;
+      in.held_in(table.schema(), row, column);
+    };
     Cell cell = 0;
     if (field.bits == 0) {
       const ByteSpan bytes = in.bytes(name, field.size, field.use);
       const bool text = field.column.type == Type::text;
       cell = table.store(text ? bytes.first(length_without_zeros(bytes)) : bytes);
+      describe_range({});
+    } else if (field.stride > 1) {
+      std::array<std::uint8_t, sizeof(Cell)> word{};
+      for (std::size_t plane = 0; plane < field.size; ++plane) {
+        in.seek(start + field.offset + plane * field.stride);
+        word[plane] = in.bytes(name, 1, field.use).front();
+        describe_range({});
+      }
+      cell = field.number.load(word.data());
     } else {
       if (field.first_bit == 0) {
         in.bytes(name, field.size, field.use);
@@ -48,12 +66,7 @@ void Record::read(Reader& in, Table& table, std::initializer_list<Cell> leading,
         in.share_last_range(name);
       }
       cell = field.number.load(in.all().data() + start + field.offset);
-    }
-    if (Range* range = in.last_range()) {
-      range->claim = field.name;
-      if (field.column.type == Type::integer || field.column.type == Type::name)
-        range->value = cell;
-      in.held_in(table.schema(), row, column);
+      describe_range(cell);
     }
     if (field.is_string) {
       const auto offset = static_cast<std::uint64_t>(cell);
@@ -84,6 +97,11 @@ void Record::write(Writer& out, const Table& table, std::size_t row,
     std::uint8_t* const at = out.buffer().data() + start + field.offset;
     if (field.bits == 0) {
       std::ranges::copy(table.bytes(cells[column++]), at);
+    } else if (field.stride > 1) {
+      std::array<std::uint8_t, sizeof(Cell)> word{};
+      field.number.store(word.data(), cells[column++]);
+      for (std::size_t plane = 0; plane < field.size; ++plane)
+        at[plane * field.stride] = word[plane];
     } else {
       field.number.store(at, cells[column++]);
     }

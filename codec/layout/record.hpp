@@ -22,6 +22,7 @@ struct RecordField {
   std::string name;  ///< Its name on the page. The items of an array share one.
   std::size_t offset = 0;
   std::size_t size = 0;
+  std::size_t stride = 1;  ///< From each of its bytes to the next. More than 1 in byte planes.
   std::size_t first_bit = 0;
   std::size_t bits = 0;    ///< Zero for bytes and characters.
   bool is_string = false;  ///< The offset of a string that lies outside the record.
@@ -76,6 +77,9 @@ class Record {
   /// The same, and `as` can name a table of `spec`.
   Record(const PageTable& table, const Spec& spec);
 
+  /// Lays out each array as the first byte of every item, then the second of every item, and so on.
+  void put_arrays_in_byte_planes();
+
   const PageTable& table() const { return *table_; }
   const std::string& heading() const { return heading_; }
   std::size_t size() const { return size_; }
@@ -100,16 +104,5 @@ class Record {
   std::size_t size_ = 0;
   std::vector<RecordField> fields_;
 };
-
-/// Throws PageError for a gap, an overlap, a repeated name, or a size that does not fit its type.
-/// A row of variable size only documents, and so do the offsets after it.
-void check_record(const PageTable& table);
-
-/// The record tables of a page that can describe rows, added ones last: all but headers,
-/// which start with a `magic`, and tables that have a row of variable size.
-std::vector<const PageTable*> row_records(const Spec& spec, std::string_view page);
-
-/// Why row_records() leaves this table out; empty if it does not.
-std::string why_no_row_record(const PageTable& table);
 
 }  // namespace tor

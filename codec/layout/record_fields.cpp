@@ -61,15 +61,15 @@ RecordField number_field(const Field& row, std::string name, std::size_t offset)
     names->sql_table = names->sql_column = "";
     column.names = names;
   }
-  return {std::move(column),
-          row.name,
-          offset,
-          type.size,
-          type.first_bit,
-          type.bits,
-          number.is_string_offset,
-          number.is_string_offset ? Use::derived : Use::typed,
-          type};
+  return {.column = std::move(column),
+          .name = row.name,
+          .offset = offset,
+          .size = type.size,
+          .first_bit = type.first_bit,
+          .bits = type.bits,
+          .is_string = number.is_string_offset,
+          .use = number.is_string_offset ? Use::derived : Use::typed,
+          .number = type};
 }
 
 void add_fields(const Field& row, std::size_t offset, std::size_t size,
@@ -156,6 +156,16 @@ Record::Record(const PageTable& table, std::vector<RecordField> fields)
       heading_(table.heading),
       size_(fields.back().offset + fields.back().size),
       fields_(std::move(fields)) {}
+
+void Record::put_arrays_in_byte_planes() {
+  for (auto first = fields_.begin(), end = first; first != fields_.end(); first = end) {
+    while (end != fields_.end() && end->name == first->name) ++end;
+    for (auto item = first; item != end; ++item) {
+      item->offset = first->offset + static_cast<std::size_t>(item - first);
+      item->stride = static_cast<std::size_t>(end - first);
+    }
+  }
+}
 
 std::vector<Column> Record::columns(std::vector<Column> leading) const {
   const std::size_t own = leading.size();

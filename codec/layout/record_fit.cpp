@@ -1,9 +1,34 @@
 #include "codec/layout/record_fit.hpp"
 
 #include "codec/base/text.hpp"
-#include "codec/layout/record.hpp"
+#include "codec/layout/parse/described_field.hpp"
 
 namespace tor {
+namespace {
+
+/// Empty if it can describe rows.
+std::string why_no_row_record(const PageTable& table) {
+  if (table.rows.empty()) return "it has no rows";
+  for (const PageRow& row : table.rows) {
+    const layout::DescribedField field = layout::parse_described(table, row);
+    if (&row == table.rows.data() && equal_any_case(field.name, "magic")) {
+      return "it starts with a magic, and only the table under \"Header\" is read as a header";
+    }
+    if (!field.offset_varies() && !field.size_varies()) continue;
+    return fmt::format("rows are of one size, but the {} at line {} is \"{}\"",
+                       field.offset_varies() ? "Offset" : "Size", row.line,
+                       (field.offset_varies() ? field.offset_cell : field.size_cell).text);
+  }
+  return {};
+}
+
+}  // namespace
+
+std::vector<const PageTable*> row_records(const Spec& spec, std::string_view page) {
+  std::vector<const PageTable*> tables = spec.tables(page, "record");
+  std::erase_if(tables, [](const PageTable* table) { return !why_no_row_record(*table).empty(); });
+  return tables;
+}
 
 std::vector<const PageTable*> outside_records(const Spec& spec, std::string_view page) {
   const auto is_news = [](const PageTable* table) { return table->outside && !table->restated; };

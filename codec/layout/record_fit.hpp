@@ -6,6 +6,10 @@
 /// For a format that chooses among the records of its page by the size of an entry's rows.
 namespace tor {
 
+/// The record tables of a page that can describe rows, added ones last: all but headers,
+/// which start with a `magic`, and tables that have a row of variable size.
+std::vector<const PageTable*> row_records(const Spec& spec, std::string_view page);
+
 /// Those that an outside page adds, changes or places elsewhere, but for the header.
 std::vector<const PageTable*> outside_records(const Spec& spec, std::string_view page);
 

@@ -6,11 +6,10 @@ namespace {
 
 const std::string record_head = "## Thing\n\n| Offset | Size | Type | Name |\n|-|-|-|-|\n";
 
-std::string record_error(const std::string& rows, bool fixed = false) {
+std::string record_error(const std::string& rows) {
   try {
     const Spec spec({{"page", "page.md", record_head + rows}}, {}, {});
-    check_record(spec.table("page", "record"));
-    if (fixed) Record(spec.table("page", "record")).columns({Column::position("row")});
+    Record(spec.table("page", "record")).columns({Column::position("row")});
     return {};
   } catch (const PageError& error) {
     return error.what();
@@ -34,13 +33,12 @@ TEST(RecordTable, ErrorsNameTheFileAndLine) {
               HasSubstr("overlaps the word"));
 }
 
-TEST(RecordTable, OnlyOneThatDrivesTheCodecMustBeFixedAndKnown) {
+TEST(RecordTable, ItsRowsMustBeFixedAndKnown) {
   for (const char* rows :
        {"| 0 | 4 × n | u32[] | a |\n| next | 2 | u16 | b |", "| 0 | 2 | word | a |",
         "| 0 | 2 | u16:0..3 | a |", "| 0 | 2 | u16:9..3 | a |", "| 0 | 2 | u8[x] | a |",
         "| 0 | 2 | u16 | two words |", "| 0 | 2 | u16 | row |"}) {
-    EXPECT_EQ(record_error(rows), "") << rows;
-    EXPECT_THAT(record_error(rows, true), HasSubstr("page.md:")) << rows;
+    EXPECT_THAT(record_error(rows), HasSubstr("page.md:")) << rows;
   }
 }
 
@@ -70,6 +68,32 @@ TEST(RecordTable, ReadsAndWritesEveryType) {
   Writer out;
   record.write(out, table, 0);
   EXPECT_EQ(as_text(out.buffer()), bytes);
+}
+
+TEST(RecordTable, ArraysInBytePlanesAreGatheredAndScattered) {
+  const Spec spec({{"page", "page.md", record_head + R"(| 0 | 2 | u16 | before |
+| 2 | 6 | u16[3] | low |
+| 8 | 6 | u24be[2] | high |
+| 14 | 1 | u8:0..3 | a |
+| 14 | 1 | u8:4..7 | b |
+)"}},
+                  {}, {});
+  Record record(spec.table("page", "record", "thing"));
+  record.put_arrays_in_byte_planes();
+  const Schema schema{"thing", "rows", record.columns()};
+  const Bytes bytes = *from_hex("0102 010203 000100 0100 0001 0203 21");
+  Table table(schema);
+  Tally tally;
+  Reader in(bytes, "test.truncated", tally, nullptr);
+  record.read(in, table);
+  EXPECT_EQ(rows_text(table), R"({"before":513,"low_0":1,"low_1":258,"low_2":3,)"
+                              R"("high_0":65538,"high_1":259,"a":1,"b":2})"
+                              "\n");
+  EXPECT_EQ(in.offset(), 15U);
+  EXPECT_EQ(tally.typed, 15U);
+  Writer out;
+  record.write(out, table, 0);
+  EXPECT_EQ(as_text(out.buffer()), as_text(bytes));
 }
 
 TEST(OutsidePage, ReplacesOnlyTheTablesThatItHas) {

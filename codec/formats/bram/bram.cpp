@@ -34,10 +34,14 @@ Bram::Bram(const Spec& spec)
                            .unit = "entry"})),
       slots_(add_schema({.name = "bram_slots",
                          .file = "slots",
-                         .columns = slot_.record().columns(
+                         .columns = slot_.columns(
                              {Column::unsigned_bits("save", 16), Column::unsigned_bits("slot", 8)}),
                          .key = {slot_column::save, slot_column::slot},
                          .unit = "slot"})) {
+  if (std::ranges::any_of(slot_.fields(), &RecordField::is_string))
+    throw PageError(slot_.table().file, slot_.table().line,
+                    "this record cannot hold string offsets");
+  slot_.put_arrays_in_byte_planes();
   const PageTable& table = spec.table("bram", "save");
   if (table.rows.size() != 1) {
     throw PageError(table.file, table.line,

@@ -1,7 +1,6 @@
 #pragma once
 
 #include "codec/core/format.hpp"
-#include "codec/formats/bram/slot.hpp"
 #include "codec/layout/named_fields.hpp"
 
 namespace tor::bram {
@@ -73,7 +72,7 @@ class Bram final : public Format {
 
   Header header_fields_;
   Entry entry_;
-  PlanarRecord slot_;
+  Record slot_;
   const Schema& header_;
   const Schema& entries_;
   const Schema& slots_;

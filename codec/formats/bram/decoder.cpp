@@ -60,7 +60,7 @@ void Bram::read_entry(Decoder& in, std::size_t end, Table& entries, Table& slots
   entries.add_row(
       {static_cast<Cell>(row), id, entries.store(as_bytes(name)), std::nullopt, std::nullopt});
 
-  if (!is_save(id, name) || size != entry_.size() + slot_count_ * slot_.record().size() + 1) {
+  if (!is_save(id, name) || size != entry_.size() + slot_count_ * slot_.size() + 1) {
     entries[row][entry_column::data] =
         entries.store(in.bytes(entry_.data.name, size - entry_.size(), Use::carried));
     in.held_in(entries_, row, entry_column::data);

@@ -1,6 +1,7 @@
 #include "codec/formats/xlce/sheets.hpp"
 
 #include "codec/base/text.hpp"
+#include "codec/layout/record_fit.hpp"
 
 namespace tor::xlce {
 namespace {
