@@ -91,6 +91,13 @@ bool lists_members(const Format& format) {
          });
 }
 
+std::optional<std::uint64_t> size_if_still_compressed(const Node& archive, const Node& member) {
+  const auto kept = archive.content.kept.find(
+      {KeptKind::carried, std::string(still_compressed), member.index.value_or(0)});
+  if (kept == archive.content.kept.end() || kept->second.bytes.size() < 8) return std::nullopt;
+  return load_le(kept->second.bytes.data(), 8);
+}
+
 void name_members(Node& node) {
   if (node.children.empty()) return;
   if (!node.content.tables.empty() && node.content.tables.front().schema().nested) {

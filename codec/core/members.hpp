@@ -23,6 +23,13 @@ std::vector<MemberRow> member_rows(const Content& content);
 /// Whether its rows say which entries it holds, so that an edit can add, remove and move them.
 bool lists_members(const Format& format);
 
+/// Carried bytes that an archive keeps for a member whose compression it cannot undo, so that the
+/// member's own bytes are not its content. They start with the content's size, as a u64.
+inline constexpr std::string_view still_compressed = "still_compressed";
+
+/// That size, if it is such a member.
+std::optional<std::uint64_t> size_if_still_compressed(const Node& archive, const Node& member);
+
 /// Gives each entry of a decoded layer the name that its row has for it, if it has none yet, and
 /// adds that name to the entry's refusals.
 void name_members(Node& node);

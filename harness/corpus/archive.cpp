@@ -1,6 +1,7 @@
 #include "harness/corpus/archive.hpp"
 
 #include "codec/base/text.hpp"
+#include "codec/core/members.hpp"
 #include "harness/corpus/names.hpp"
 
 namespace tor {
@@ -12,7 +13,7 @@ std::vector<Archive> archives_in(const Node& root, bool whole) {
     for (const Node& child : node.children) {
       if (child.path.empty() || child.path.ends_with('/')) continue;
       std::string name = plain_path(child.path);
-      archive.files.add(name, child.source.size());
+      archive.files.add(name, size_if_still_compressed(node, child).value_or(child.source.size()));
       if (child.passed_over) continue;
       archive.members.push_back(&child);
       archive.names.push_back(std::move(name));

@@ -1,6 +1,7 @@
 #include "harness/corpus/load.hpp"
 
 #include "codec/core/finding_log.hpp"
+#include "codec/core/members.hpp"
 #include "harness/corpus/archive.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
@@ -220,6 +221,16 @@ std::vector<Source> members_of(const Workspace& workspace, const Source& source)
   for (const Archive& archive : archives_in(loaded.tree->root)) {
     for (std::size_t at = 0; archive.node == &loaded.tree->root && at < archive.members.size();
          ++at) {
+      if (const auto size = size_if_still_compressed(*archive.node, *archive.members[at])) {
+        const Problem unread{archive.names[at], verdict::refused,
+                             fmt::format("{} holds it compressed by a method that is not read; "
+                                         "unpack the archive, or leave it out with --exclude",
+                                         source.name)};
+        members.push_back({.name = archive.names[at], .size = *size, .make = [unread] {
+                             return MadeBytes{.problems = {unread}};
+                           }});
+        continue;
+      }
       const SharedBytes bytes(archive.members[at]->source, store);
       members.push_back({.name = archive.names[at], .size = bytes.size(), .make = [bytes] {
                            return MadeBytes{bytes};

@@ -48,6 +48,12 @@ TEST_F(Action, ALaterPassDoesNotHideAFailure) {
   const std::string report = "TOR_REPORT='my reports/1970-01-01-A.json' ";
   EXPECT_EQ(run(report).code, 0);
   EXPECT_EQ(run(report + "TOR_OPTIONS='--expect invk=22'").code, 1);
+  for (const std::string options : {"--junit a.xml --allow report.warned",
+                                    "--hashes-only --junit=b.xml --allow gate.failed_fact"}) {
+    const Ran both = run(report + "TOR_GATE=Data TOR_OPTIONS='" + options + "'");
+    EXPECT_EQ(both.code, 0) << both;
+  }
+  EXPECT_TRUE(has("a.xml") && has("b.xml"));
   write("Data/FileTable.bin", "changed");
   EXPECT_EQ(run(report + "TOR_GATE=Data").code, 1);
 }

@@ -109,6 +109,7 @@ TEST_F(CrossCheck, NoCrashFloodOrRubbishCountsAsARefusal) {
       {"kill -KILL $$", "crashed with signal 9"},
       {"exit 3", "exited with 3"},
       {R"(echo 'Exception in thread "main" java.lang.Error' >&2; exit 1)", "did not catch"},
+      {R"(exec python3 -c 'raise ExceptionGroup("tasks", [IndexError()])')", "did not catch"},
       {"echo 'Node.js v20.20.2' >&2; exit 1", "did not catch"},
       {"echo 'Unhandled Exception:' >&2; exit 1", "did not catch"},
       {"head -c 20000000 /dev/zero; exit 1", "flooded its standard output"},

@@ -65,8 +65,77 @@ INSTANTIATE_TEST_SUITE_P(
                                 python_zip("zipfile.ZIP64_LIMIT = 1") + " > in/x.zip"},
                       ZipRecipe{"SpanningMarker", "zip -s 1m in/x.zip entry other"},
                       ZipRecipe{"Stub", with_stub, 1},
+                      ZipRecipe{"Joined", "zip stub.zip other && cp stub.zip stub && " + with_stub,
+                                1},
                       ZipRecipe{"AdjustedStub", with_stub + " && zip -A in/x.zip"}),
     [](const auto& recipe) { return recipe.param.name; });
+
+class ZipMembers : public ProgramTest {
+ protected:
+  /// Python writes mod.zip: a changed file of the game, then a readme with these arguments.
+  void zip_with_readme(const std::string& arguments) {
+    tor_ok("export Data/" + chapter + " --root Data --out stock");
+    edit("stock/" + chapter + "/0.pgrs/rows.jsonl", R"("map_id":70)", R"("map_id":71)");
+    tor_ok("build stock --out mod --allow build.stale_size");
+    const Ran made = sh(R"(python3 -c 'import zipfile
+def padded(name, extra):
+  info = zipfile.ZipInfo(name)
+  info.extra = extra
+  return info
+with zipfile.ZipFile("mod.zip", "w") as archive:
+  archive.writestr("a.txt", "first")
+  archive.write("mod/)" +
+                        chapter + "\", \"" + chapter + R"(", zipfile.ZIP_DEFLATED)
+  archive.writestr()" + arguments +
+                        ")'");
+    ASSERT_EQ(made.code, 0) << made;
+    tor_ok("export mod.zip --out rows");
+    write("rows/mod.zip/0.a.txt.raw/data.bin", "longer");
+  }
+
+  const std::string chapter = "event/chapter/chapter_1.dat";
+};
+
+TEST_F(ZipMembers, OneOfAnotherMethodIsCarriedAndNeverTakenForItsContent) {
+  zip_with_readme(R"("readme.txt", "Read me. " * 9, zipfile.ZIP_BZIP2)");
+  const Ran checked = tor_ok("round-trip mod.zip");
+  EXPECT_THAT(checked.out + checked.err,
+              HasSubstr(R"("readme.txt" is compressed by method bzip2)"));
+  EXPECT_THAT(checked.out, HasSubstr("1/1 pgrs"));
+
+  tor_ok("build rows --out built");
+  EXPECT_EQ(sh("python3 -m zipfile -e built/mod.zip unpacked").code, 0);
+  EXPECT_EQ(read("unpacked/a.txt"), "longer");
+  EXPECT_EQ(read("unpacked/readme.txt").size(), 81U);
+
+  const std::string members = "rows/mod.zip/_0.zip/members.jsonl";
+  edit(members, "bzip2", "stored");
+  EXPECT_THAT(tor("build rows --out built").out, HasSubstr("still compressed by method 12"));
+  write("rows/mod.zip/2.readme.txt.raw/data.bin", "Plain.");
+  tor_ok("build rows --out built");
+  EXPECT_EQ(sh("unzip -p built/mod.zip readme.txt").out, "Plain.");
+  edit(members, R"("readme.txt","method":"stored")", R"("readme.txt","method":"bzip2")");
+  EXPECT_THAT(tor("build rows --out built").out, HasSubstr("only stored and deflated members"));
+
+  EXPECT_THAT(tor("merge mod.zip --base Data --out merged").out,
+              HasSubstr("method that is not read"));
+  EXPECT_FALSE(has("merged/readme.txt"));
+  tor_ok("merge mod.zip --base Data --out merged --exclude readme.txt");
+  EXPECT_TRUE(read("merged/" + chapter) == read("mod/" + chapter));
+}
+
+TEST_F(ZipMembers, BuildKeepsAStatedAlignment) {
+  zip_with_readme(R"(padded("b.so", bytes.fromhex("35d9 0300 0010 00")), "ALIGNED")");
+  tor_ok("build rows --out built");
+  EXPECT_EQ(read("built/mod.zip").find("ALIGNED") % 4096, 0U);
+  EXPECT_EQ(sh("unzip -t built/mod.zip").code, 0);
+}
+
+TEST_F(ZipMembers, BuildWarnsOfAnAlignmentThatIsNotStated) {
+  zip_with_readme(R"(padded("b.so", bytes(3)), "text")");
+  const Ran built = tor_ok("build rows --out built");
+  EXPECT_THAT(built.out + built.err, HasSubstr("run zipalign"));
+}
 
 }  // namespace
 }  // namespace tor::test

@@ -93,6 +93,8 @@ TEST(Cue, LintChecksTracksAgainstTheirFiles) {
   EXPECT_THAT(sheet_findings(faulty, files),
               ElementsAre("cue.missing_file file \"gone.bin\"", "cue.track_number track 4",
                           "cue.mode track 4", "cue.no_start track 4"));
+  EXPECT_THAT(sheet_findings(sound + "FILE \xC8\xE3\xF0\xE0.bin BINARY", files),
+              ElementsAre(::testing::StartsWith("cue.code_page")));
   EXPECT_THAT(sheet_findings(faulty, Neighbours()), Not(Contains(HasSubstr("missing_file"))));
 }
 

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "codec/base/encoding.hpp"
 #include "codec/base/text.hpp"
 #include "codec/core/finding_log.hpp"
 #include "codec/formats/cue/cue.hpp"
@@ -38,11 +39,18 @@ class SheetChecker {
     offset_ = 0;
     indexed_size_.reset();
     if (!files_.visible()) return;
-    const auto size = files_.size_of(lines_.text(lines_[row][column::text]));
-    if (!size) {
-      findings_.breaks_game(
-          "cue.missing_file", [&] { return "file " + lines_.show(row, column::text); },
-          [] { return "there is no such file beside the sheet, in any letter case"; });
+    const std::string_view name = lines_.text(lines_[row][column::text]);
+    const auto size = files_.size_of(name);
+    const auto place = [&] { return "file " + lines_.show(row, column::text); };
+    if (!size && !is_utf8(name)) {
+      findings_.warn("cue.code_page", place, [] {
+        return "its name is in a legacy code page, which the sheet does not state, so the file "
+               "cannot be looked for; save the sheet as UTF-8";
+      });
+    } else if (!size) {
+      findings_.breaks_game("cue.missing_file", place, [] {
+        return "there is no such file beside the sheet, in any letter case";
+      });
     }
     // Other types have headers or are compressed, so their sizes say nothing.
     if (equal_any_case(lines_.text(lines_[row][column::mode]), "binary")) file_size_ = size;

@@ -3,8 +3,9 @@
 #include <numeric>
 
 #include "codec/core/compression.hpp"
+#include "codec/core/members.hpp"
+#include "codec/formats/zip/alignment.hpp"
 #include "codec/formats/zip/end_records.hpp"
-#include "codec/formats/zip/zip64.hpp"
 
 namespace tor::zip {
 namespace {
@@ -15,6 +16,7 @@ constexpr Cell encryption_flags = 1 | 1 << 6 | 1 << 13;
 
 struct Member {
   Checks checks{};
+  std::size_t method_offset = 0;
   std::size_t checks_offset = 0;
   std::size_t local_offset = 0;
   std::size_t data_offset = 0;
@@ -132,9 +134,8 @@ class ArchiveReader {
     number(column::made_by, fields.made_by);
     number(column::central_version, fields.version);
     flags(column::central_flags, fields.flags);
-    const Cell method = number(column::method, fields.method);
-    in_.require(method == stored || method == deflated, rule::method,
-                "expected 0 (stored) or 8 (deflated), found {}", method);
+    member.method_offset = in_.offset();
+    number(column::method, fields.method);
     number(column::central_time, fields.time);
     number(column::central_date, fields.date);
     member.checks_offset = in_.offset();
@@ -183,7 +184,13 @@ class ArchiveReader {
       row_ = order[rank];
       rows_[row_][column::file_order] = static_cast<Cell>(rank);
       read_gap("gap", members_[row_].local_offset, row_);
-      in_member([&] { read_local_record(members_[row_]); });
+      in_member([&] {
+        read_local_record(members_[row_]);
+        if ((rows_[row_][column::flags] & has_descriptor) == 0) return;
+        const bool is_last = rank + 1 == order.size();
+        read_descriptor(members_[row_],
+                        is_last ? directory_.start : members_[order[rank + 1]].local_offset);
+      });
       if (rows_[row_][column::method] == deflated) inflated += members_[row_].checks[2];
     }
     read_gap("directory_gap", directory_.start, 0);
@@ -193,7 +200,12 @@ class ArchiveReader {
 
   void read_prefix(std::size_t first_record) {
     in_.seek(0);
-    if (starts_with_record(in_.all())) return;
+    if (starts_with_record(in_.all())) {
+      if (directory_.origin == 0) return;
+      in_.remark("joined", fmt::format("another archive comes before the one at offset {}, and is "
+                                       "carried, not verified",
+                                       directory_.origin));
+    }
     if (first_record == 0) refuse_magic(in_);
     in_.under({});
     if (directory_.origin > 0) in_.carry(uncounted_prefix, directory_.origin);
@@ -218,8 +230,11 @@ class ArchiveReader {
     number(column::version, fields.version);
     flags(column::flags, fields.flags);
     const auto method = static_cast<Cell>(fields.method.read(in_, Use::derived));
-    in_.require(method == row[column::method], rule::local_header,
-                "expected {} as in the directory, found {}", row[column::method], method);
+    if (method != row[column::method]) {
+      Decoder::refuse(
+          member.method_offset, "method", rule::method,
+          fmt::format("expected {} as in the local header, found {}", method, row[column::method]));
+    }
     number(column::time, fields.time);
     number(column::date, fields.date);
     const bool described = (row[column::flags] & has_descriptor) != 0;
@@ -245,10 +260,27 @@ class ArchiveReader {
       }
     }
     member.data_offset = in_.offset();
+    take_out_alignment(extra_offset);
     in_.inner("data", member.checks[1]);
     in_.seek(in_.offset());  // Which tells of the progress.
-    if (!described) return;
+  }
 
+  /// The padding of an alignment field depends on where the member lies, so its row has none.
+  void take_out_alignment(std::size_t extra_offset) {
+    const ByteSpan extra = rows_.bytes(rows_[row_][column::extra]);
+    const std::optional<AlignmentField> field = find_alignment_field(extra);
+    if (!field) return;
+    const ByteSpan padding = in_.all().subspan(extra_offset + field->start, field->padding);
+    const std::size_t unpadded = in_.offset() - padding.size();
+    if (padding.size() != field->stock_padding(unpadded) || !all_zero(padding))
+      in_.keep_note(alignment_padding, padding, unpadded, row_);
+    const Cell cell = rows_.store(field->with_padding(extra, {}));
+    rows_[row_][column::extra] = cell;
+  }
+
+  /// The next record starts at `end`.
+  void read_descriptor(const Member& member, std::size_t end) {
+    const MutableRow row = rows_[row_];
     in_.under("Data descriptor");
     // The magic is optional, and a CRC can equal it.
     const std::string_view next = as_text(in_.rest());
@@ -258,7 +290,15 @@ class ArchiveReader {
       in_.expect("magic", descriptor_magic, rule::local_header);
       row[column::descriptor_signed] = 1;
     }
-    const std::size_t width = descriptor_width(rows_.bytes(row[column::extra]));
+    const auto [crc, compressed_size, size] = member.checks;
+    std::size_t width =
+        descriptor_width(rows_.bytes(row[column::extra]), std::max(compressed_size, size));
+    constexpr std::size_t wide_size = 20;
+    if (width == 4 && in_.offset() + wide_size <= end &&
+        load_le(&in_.rest()[4], 8) == compressed_size && load_le(&in_.rest()[12], 8) == size) {
+      width = 8;
+      in_.note(wide_descriptor, 0, 0, row_);
+    }
     for (std::size_t at = 0; at < member.checks.size(); ++at) {
       require_check(member, at, in_.number(check_names[at], at == 0 ? 4 : width, Use::derived));
     }
@@ -288,7 +328,22 @@ class ArchiveReader {
     in_.seek(member.checks_offset + 8);
     in_.inner("size", 4);
     ByteSpan payload = in_.all().subspan(member.data_offset, compressed_size);
-    if (rows_[row_][column::method] == stored) {
+    const Cell method = rows_[row_][column::method];
+    const std::string member_name(name());
+    Inner inner{.bytes = payload,
+                .index = members_.size() > 1 ? std::optional(row_) : std::nullopt,
+                .name = member_name};
+    if (method != stored && method != deflated) {
+      const UnreadMember unread{size, crc, static_cast<std::uint64_t>(method), crc32_of(payload)};
+      in_.keep(still_compressed, in_.own(unread.bytes()), row_);
+      in_.remark("method", fmt::format("\"{:.255}\" is compressed by method {}, which is not read, "
+                                       "so it is carried as it is, and not verified",
+                                       member_name, rows_.show(row_, column::method)));
+      inner.format = raw_format().name();
+      in_.decode_inner(inner);
+      return;
+    }
+    if (method == stored) {
       in_.require(size == compressed_size, rule::stream,
                   "expected {} for a stored member, found {}", compressed_size, size);
     } else if (size == 0 && compressed_size == 0) {
@@ -304,10 +359,8 @@ class ArchiveReader {
                       fmt::format("expected {:#010x}, the CRC of member {}, found {:#010x}", actual,
                                   row_, crc));
     }
-    const std::string member_name(name());
-    in_.decode_inner({.bytes = payload,
-                      .index = members_.size() > 1 ? std::optional(row_) : std::nullopt,
-                      .name = member_name});
+    inner.bytes = payload;
+    in_.decode_inner(inner);
   }
 
   Decoder& in_;

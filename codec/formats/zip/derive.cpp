@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "codec/core/members.hpp"
+#include "codec/formats/zip/alignment.hpp"
 #include "codec/formats/zip/zip.hpp"
 
 namespace tor::zip {
@@ -71,6 +72,15 @@ std::vector<std::string> Zip::derive(Content& content, const HadFinding& /*had*/
   Table* const members = content.find(layout_.members.name);
   if (members == nullptr) return {};
   rank_in_file(*members);
+  for (std::size_t row = 0; row < members->size(); ++row) {
+    // The encoder works out the padding of an alignment field, whatever the row has.
+    const ByteSpan extra = members->bytes((*members)[row][column::extra]);
+    const std::optional<AlignmentField> field = find_alignment_field(extra);
+    if (!field || field->padding == 0 || !all_zero(extra.subspan(field->start, field->padding)))
+      continue;
+    const Cell cell = members->store(field->with_padding(extra, {}));
+    (*members)[row][column::extra] = cell;
+  }
   if (Table* const wide = content.find(layout_.wide.name)) {
     *wide = wide_rows_of(*members, *wide);
     std::erase_if(content.tables, [&](const Table& table) {

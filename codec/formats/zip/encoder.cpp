@@ -6,8 +6,8 @@
 
 #include "codec/core/compression.hpp"
 #include "codec/core/members.hpp"
+#include "codec/formats/zip/alignment.hpp"
 #include "codec/formats/zip/zip.hpp"
-#include "codec/formats/zip/zip64.hpp"
 
 namespace tor::zip {
 namespace {
@@ -15,6 +15,7 @@ namespace {
 struct Written {
   Checks checks{};
   std::size_t offset = 0;
+  std::size_t data_start = 0;  ///< From the start of the file, prefix and all.
 };
 
 class ArchiveWriter {
@@ -41,6 +42,7 @@ class ArchiveWriter {
       if (member_number(*wide_, row, wide_column::member) != number)
         wide_->reject(row, "member", fmt::format("expected {}, as in the members' rows", number));
     }
+    out_.describes_layout(alignment_padding, 0);
     write_prefix(uncounted_prefix);
     origin_ = out_.size();
     write_prefix(counted_prefix);
@@ -50,6 +52,7 @@ class ArchiveWriter {
                              [&](std::size_t row) { return members_[row][column::file_order]; });
     std::vector<Written> written(members_.size());
     for (const std::size_t row : order) written[row] = write_member(row, *payloads[row]);
+    warn_of_lost_alignment(written);
 
     out_.padding("directory_gap", 0, 0);
     const std::size_t directory = offset();
@@ -87,9 +90,8 @@ class ArchiveWriter {
   }
 
   /// Writes a header's extra bytes, with the `wanted` values in their ZIP64 field.
-  void write_extra(std::size_t row, std::size_t column, Cell wanted, const Wide& values,
-                   Cell blank = 0) {
-    ByteSpan extra = bytes_of(row, column);
+  void write_extra(std::size_t row, std::size_t column, ByteSpan extra, Cell wanted,
+                   const Wide& values, Cell blank = 0) {
     if (wanted != 0) {
       const std::optional<std::size_t> first = find_wide_field(extra, wanted);
       if (!first) {
@@ -107,19 +109,69 @@ class ArchiveWriter {
     out_.bytes(extra, Use::carried);
   }
 
+  /// The extra bytes of a local header that will start them at `start`, with any alignment met.
+  Bytes aligned_extra(std::size_t row, std::size_t number, std::size_t start) {
+    const ByteSpan extra = bytes_of(row, column::extra);
+    const std::optional<AlignmentField> field = find_alignment_field(extra);
+    if (!field) return Bytes(extra);
+    const std::size_t unpadded = start + extra.size() - field->padding;
+    Bytes stock;
+    stock.append(field->stock_padding(unpadded), 0);
+    return field->with_padding(extra,
+                               out_.note(alignment_padding, unpadded, number).value_or(stock));
+  }
+
+  void warn_of_lost_alignment(const std::vector<Written>& written) {
+    bool was_aligned = false;
+    bool is_aligned = true;
+    for (std::size_t row = 0; row < written.size(); ++row) {
+      if (members_[row][column::method] != stored) continue;
+      was_aligned = was_aligned || has_bare_padding(bytes_of(row, column::extra));
+      is_aligned = is_aligned && (written[row].data_start % 4 == 0 || written[row].checks[2] == 0);
+    }
+    if (was_aligned && !is_aligned) {
+      out_.warn(
+          "its stored members are padded to an alignment that it does not state, and not all "
+          "are aligned now; run zipalign on it");
+    }
+  }
+
+  /// What the source said of a member that is not decompressed. Nothing for any other.
+  std::optional<UnreadMember> unread_member(std::size_t row, std::size_t number, ByteSpan data) {
+    const Cell method = members_[row][column::method];
+    const bool is_read = method == stored || method == deflated;
+    std::optional<UnreadMember> unread;
+    if (out_.carries(still_compressed, number))
+      unread = UnreadMember::from(out_.carried(still_compressed, number));
+    if (unread && unread->data_crc != crc32_of(data)) unread.reset();
+    if (!is_read && !unread) {
+      members_.reject(row, "method",
+                      "only stored and deflated members can be changed or added; give it one of "
+                      "those methods, and its whole content");
+    }
+    if (unread && unread->method != static_cast<std::uint64_t>(method)) {
+      members_.reject(row, "method",
+                      fmt::format("its bytes are still compressed by method {}", unread->method));
+    }
+    return unread;
+  }
+
   Written write_member(std::size_t row, const EncodedInner& member) {
     Bytes room;
     const ByteSpan payload = RopeView(member.bytes).flat(room);
     const std::size_t number = member.index.value_or(0);
     const ConstRow cells = members_[row];
+    const std::optional<UnreadMember> unread = unread_member(row, number, payload);
     const bool as_it_is =
-        cells[column::method] == stored || out_.note("empty_stream", payload.size(), number);
+        cells[column::method] != deflated || out_.note("empty_stream", payload.size(), number);
     const Rope stream = as_it_is ? Rope() : out_.stream(Compression::deflate, payload, number);
     const Rope& data = as_it_is ? member.bytes : stream;
     const bool described = (cells[column::flags] & has_descriptor) != 0;
     const Cell marked = wide_bits(row, wide_column::local_marked);
     out_.padding("gap", 0, 0, number);
-    const Written written{{crc32_of(payload), data.size(), payload.size()}, offset()};
+    Written written{unread ? Checks{unread->crc, data.size(), unread->size}
+                           : Checks{crc32_of(payload), data.size(), payload.size()},
+                    offset()};
     const LocalHeader& fields = layout_.local;
     fields.magic.write_constant(out_);
     write_cell(fields.version, row, column::version);
@@ -131,19 +183,26 @@ class ArchiveWriter {
     write_checks(fields.checks, written.checks, marked,
                  described ? cells[column::blank_fields] : 0);
     write_length(fields.name_length, row, column::name);
-    write_length(fields.extra_length, row, column::extra);
+    const Bytes extra = aligned_extra(
+        row, number, out_.size() + fields.extra_length.size + bytes_of(row, column::name).size());
+    fields.extra_length.write(out_, extra.size(), Use::derived);
     out_.bytes(bytes_of(row, column::name), Use::derived);
-    write_extra(row, column::extra, marked != 0 ? both_sizes : 0, {payload.size(), data.size()},
+    write_extra(row, column::extra, extra, marked != 0 ? both_sizes : 0,
+                {written.checks[2], data.size()},
                 described ? wide_bits(row, wide_column::local_blank) : 0);
+    written.data_start = out_.size();
     out_.rope().append(data);
     if (as_it_is) out_.count_inner(data.size());
-    if (described) write_descriptor(row, written.checks);
+    if (described) write_descriptor(row, number, written.checks);
     return written;
   }
 
-  void write_descriptor(std::size_t row, const Checks& checks) {
+  void write_descriptor(std::size_t row, std::size_t number, const Checks& checks) {
     if (members_[row][column::descriptor_signed] != 0) out_.bytes(descriptor_magic, Use::derived);
-    const std::size_t width = descriptor_width(bytes_of(row, column::extra));
+    const std::size_t width =
+        out_.note(wide_descriptor, 0, number)
+            ? 8
+            : descriptor_width(bytes_of(row, column::extra), std::max(checks[1], checks[2]));
     for (std::size_t at = 0; at < checks.size(); ++at) {
       out_.number(check_names[at], at == 0 ? 4 : width, checks[at], Use::derived);
     }
@@ -169,7 +228,7 @@ class ArchiveWriter {
     fields.local_offset.write(out_, has_bit(marked, 2) ? marker_of(4) : written.offset,
                               Use::derived);
     out_.bytes(bytes_of(row, column::name), Use::typed);
-    write_extra(row, column::central_extra, marked,
+    write_extra(row, column::central_extra, bytes_of(row, column::central_extra), marked,
                 {written.checks[2], written.checks[1], written.offset});
     out_.bytes(bytes_of(row, column::comment), Use::carried);
   }

@@ -16,6 +16,9 @@ enum : std::size_t { end_disk, directory_disk, disk_count, member_count, size_fi
 struct EndPlace {
   std::size_t plain = 0;
   std::optional<std::size_t> wide;
+  std::optional<std::size_t>
+      origin;           ///< Set if a directory ends at it: where its offsets count from.
+  std::size_t end = 0;  ///< That of its comment.
 };
 
 bool follows_locator(ByteSpan file, std::size_t plain) {
@@ -35,8 +38,31 @@ std::optional<std::size_t> find_end64(ByteSpan file, std::size_t locator) {
   return std::nullopt;
 }
 
-/// The last end record whose directory ends where it starts. A comment, or a stored archive, can
-/// hold the same magic. Failing that, the last that a directory precedes, or just the last.
+EndPlace end_place(ByteSpan file, std::size_t at) {
+  EndPlace place{at};
+  if (file.size() - at < end_record_size) return place;
+  place.end = at + end_record_size + load_le(&file[at + 20], 2);
+  std::uint64_t size = load_le(&file[at + 12], 4);
+  std::uint64_t offset = load_le(&file[at + 16], 4);
+  if (size + offset != at && follows_locator(file, at))
+    place.wide = find_end64(file, at - locator_size);
+  const std::size_t end = place.wide.value_or(at);
+  if (place.wide) {
+    size = load_le(&file[end + 40], 8);
+    offset = load_le(&file[end + 48], 8);
+  }
+  if (size > end || offset > end - size) return place;
+  if (size + offset == end || starts_with(file.subspan(end - size), central_magic))
+    place.origin = end - size - offset;
+  return place;
+}
+
+/// The last end record that a directory precedes, unless it lies in the comment of another. Failing
+/// that, just the last.
+///
+/// In a file that starts with a record, one whose offsets count from later on must follow a whole
+/// archive, and is the last of several that were joined. Without that, it belongs to a stored
+/// member of an archive that is cut short.
 EndPlace find_end_records(const Decoder& in) {
   const ByteSpan file = in.all();
   const std::string_view text = as_text(file);
@@ -45,29 +71,28 @@ EndPlace find_end_records(const Decoder& in) {
   std::optional<EndPlace> shifted;
   for (std::size_t at = text.rfind(end_magic); at != text.npos;
        at = at == 0 ? text.npos : text.rfind(end_magic, at - 1)) {
-    EndPlace place{at};
-    if (file.size() - at >= end_record_size) {
-      std::uint64_t size = load_le(&file[at + 12], 4);
-      if (size + load_le(&file[at + 16], 4) == at) return place;
-      if (follows_locator(file, at)) place.wide = find_end64(file, at - locator_size);
-      const std::size_t end = place.wide.value_or(at);
-      if (place.wide) size = load_le(&file[end + 40], 8);
-      if (place.wide && size + load_le(&file[end + 48], 8) == end) return place;
-      if (prefixed && !shifted && size <= end &&
-          starts_with(file.subspan(end - size), central_magic))
-        shifted = place;
-    }
+    const EndPlace place = end_place(file, at);
     if (!last) last = place;
+    if (!place.origin) continue;
+    if (place.origin == 0U) {
+      // In a container that gives no sizes, what follows an archive is the next entry.
+      const bool is_joined = shifted && place.end <= shifted->origin && in.candidate().is_file();
+      return is_joined ? *shifted : place;
+    }
+    if (!shifted || (place.end > shifted->plain && place.end <= file.size())) shifted = place;
   }
-  if (last) return shifted.value_or(*last);
+  if (prefixed && shifted) return *shifted;
+  if (last) return {last->plain, last->wide};
   if (prefixed && !starts_with_marker(file)) refuse_magic(in);
   Decoder::refuse(file.size(), "magic", rule::end_record,
                   "expected an end record, found none; the archive may be cut short");
 }
 
-/// Reads and checks the fields that both end records have. The directory must end at `end`.
-Directory read_directory_fields(Decoder& in, const EndRecord& record, std::size_t end, bool wide,
+/// Reads and checks the fields that both end records have.
+Directory read_directory_fields(Decoder& in, const EndRecord& record, const EndPlace& place,
                                 EndValues& values) {
+  const bool wide = place.wide.has_value();
+  const std::size_t end = place.wide.value_or(place.plain);
   const auto read = [&](std::size_t at) {
     const RecordField& field = record.shared.at(at);
     values.at(at) = wide ? in.number(field.name, end64_sizes.at(at), Use::derived)
@@ -89,14 +114,15 @@ Directory read_directory_fields(Decoder& in, const EndRecord& record, std::size_
              "expected room for {} records, found {} bytes", count, size);
   const std::uint64_t offset = read(offset_field);
   const bool fits = size <= end && offset <= end - size;
-  in.require(fits && (offset + size == end || !starts_with_record(in.all())), rule::end_record,
+  in.require(fits && (offset + size == end || place.origin || !starts_with_record(in.all())),
+             rule::end_record,
              "expected a directory that ends at offset {}, found one that ends at {}", end,
              offset + size);
   return {count, end - size, end, end - size - offset};
 }
 
 /// Reads the ZIP64 end record, its locator, and the fields that the plain record repeats.
-Directory read_end64(Decoder& in, const EndRecord& plain, Table& table) {
+Directory read_end64(Decoder& in, const EndRecord& plain, const EndPlace& place, Table& table) {
   const std::size_t start = in.offset();
   const MutableRow row = table.add_row();
   const auto read_cell = [&](std::size_t column, std::size_t size) {
@@ -109,7 +135,7 @@ Directory read_end64(Decoder& in, const EndRecord& plain, Table& table) {
   read_cell(end64_column::made_by, 2);
   read_cell(end64_column::version, 2);
   EndValues values{};
-  const Directory directory = read_directory_fields(in, plain, start, /*wide=*/true, values);
+  const Directory directory = read_directory_fields(in, plain, place, values);
   row[end64_column::extensible] =
       table.store(in.bytes("extensible", size - end64_fixed_size, Use::carried));
   in.held_in(table.schema(), 0, end64_column::extensible);
@@ -162,12 +188,28 @@ bool ends_with_end_record(ByteSpan suffix) {
   return false;
 }
 
+bool holds_directory_end(ByteSpan suffix, std::uint64_t size) {
+  const std::string_view text = as_text(suffix);
+  for (std::size_t at = text.find(end_magic);
+       at != text.npos && text.size() - at >= end_record_size; at = text.find(end_magic, at + 1)) {
+    if (load_le(&suffix[at + 20], 2) > text.size() - at - end_record_size) continue;
+    if (follows_locator(suffix, at)) return true;
+    const std::uint64_t count = load_le(&suffix[at + 10], 2);
+    const std::uint64_t directory = load_le(&suffix[at + 12], 4);
+    const bool agrees = load_le(&suffix[at + 4], 4) == 0 && load_le(&suffix[at + 8], 2) == count &&
+                        directory + load_le(&suffix[at + 16], 4) <= size - suffix.size() + at;
+    if (agrees && (directory > at || starts_with(suffix.subspan(at - directory), central_magic)))
+      return true;
+  }
+  return false;
+}
+
 Directory read_end_records(Decoder& in, const Layout& layout, Table& archive) {
   const EndPlace place = find_end_records(in);
   in.seek(place.wide.value_or(place.plain));
   Directory directory;
   if (place.wide) {
-    directory = read_end64(in, layout.end, in.add_table(layout.end64));
+    directory = read_end64(in, layout.end, place, in.add_table(layout.end64));
   } else {
     const bool whole = in.remaining() >= end_record_size;
     if (whole && follows_locator(in.all(), place.plain) &&
@@ -178,7 +220,7 @@ Directory read_end_records(Decoder& in, const Layout& layout, Table& archive) {
     in.under("End record");
     layout.end.magic.expect(in, rule::end_record);
     EndValues values{};
-    directory = read_directory_fields(in, layout.end, place.plain, /*wide=*/false, values);
+    directory = read_directory_fields(in, layout.end, place, values);
   }
   const std::size_t comment = layout.end.comment_length.read(in, Use::derived);
   archive.add_row({archive.store(in.bytes("comment", comment, Use::carried))});

@@ -22,6 +22,9 @@ bool starts_with_marker(ByteSpan bytes);
 /// Whether the last bytes of a file are the end record of a whole archive, with its comment.
 bool ends_with_end_record(ByteSpan suffix);
 
+/// Whether the last bytes of a file of this size hold an end record that follows a directory.
+bool holds_directory_end(ByteSpan suffix, std::uint64_t size);
+
 /// Finds and reads the end record, and ZIP64's if there is one. Stops at the archive's end.
 Directory read_end_records(Decoder& in, const Layout& layout, Table& archive);
 

@@ -1,6 +1,9 @@
 #include "codec/formats/zip/zip.hpp"
 
+#include "codec/core/members.hpp"
 #include "codec/core/probe.hpp"
+#include "codec/core/registry.hpp"
+#include "codec/core/writer.hpp"
 #include "codec/formats/pakd/padding.hpp"
 #include "codec/formats/zip/end_records.hpp"
 
@@ -13,11 +16,22 @@ Schema member_schema() {
   const auto methods = std::make_shared<Names>();
   methods->add(stored, "stored");
   methods->add(deflated, "deflated");
+  for (const auto& [number, name] : {std::pair{9, "deflate64"},
+                                     {12, "bzip2"},
+                                     {14, "lzma"},
+                                     {93, "zstd"},
+                                     {95, "xz"},
+                                     {98, "ppmd"}}) {
+    methods->add(number, name);
+  }
+  methods->open = true;
+  Column method = Column::named("method", methods);
+  method.max = longest_field;
   const auto u16 = [](const char* name) { return Column::unsigned_bits(name, 16); };
   return {.name = "zip",
           .file = "members",
           .columns = {Column::text("name", longest_field),
-                      Column::named("method", methods),
+                      method,
                       Column::unsigned_bits("file_order", 32),
                       u16("version"),
                       u16("flags"),
@@ -86,6 +100,18 @@ Bytes with_other_check(const Node& node, std::string_view field) {
 
 }  // namespace
 
+Bytes UnreadMember::bytes() const {
+  Writer out;
+  for (const std::uint64_t value : {size, crc, method, data_crc}) out.u64("value", value);
+  return std::move(out.buffer());
+}
+
+std::optional<UnreadMember> UnreadMember::from(ByteSpan bytes) {
+  if (bytes.size() != sizeof(UnreadMember)) return std::nullopt;
+  const auto word = [&](std::size_t at) { return load_le(&bytes[8 * at], 8); };
+  return UnreadMember{word(0), word(1), word(2), word(3)};
+}
+
 Zip::Zip(const Spec& spec)
     : Format(zip::info()),
       layout_{named_fields<LocalHeader>(spec, "zip", "Local header"),
@@ -103,7 +129,13 @@ Match Zip::recognise(const Candidate& candidate) const {
   if (starts_with_record(candidate.prefix) || starts_with_marker(candidate.prefix))
     return Match::by_content;
   // Another format's last entry can be an archive too, so a format that knows the start wins.
-  return ends_with_end_record(candidate.suffix) ? Match::by_name : Match::no;
+  if (ends_with_end_record(candidate.suffix)) return Match::by_name;
+  // With bytes on both sides the sign is weaker still, so a page's Path wins too.
+  const bool lies_inside =
+      candidate.is_file() && holds_directory_end(candidate.suffix, candidate.size) &&
+      std::ranges::none_of(candidate.registry->spec().locations(),
+                           [&](const Location& location) { return candidate.is_at(location); });
+  return lies_inside ? Match::by_name : Match::no;
 }
 
 std::optional<Bytes> Zip::probe(Rule broken, const Node& node) const {
@@ -125,13 +157,19 @@ std::optional<Bytes> Zip::probe(Rule broken, const Node& node) const {
   if (broken == rule::truncated) return set("End record", "comment_length", longest_field);
   if (node.children.empty()) return std::nullopt;
   if (broken == rule::directory) return set("Central record", "magic", 0);
-  if (broken == rule::local_header) return set("Local header", "method", 99);
-  if (broken == rule::method) return set("Central record", "method", 99);
+  if (broken == rule::local_header)
+    return set("Local header", "name_length",
+               *range_under(node, "Local header", "name_length")->value ^ 1);
+  if (broken == rule::method)
+    return set("Central record", "method",
+               *range_under(node, "Central record", "method")->value ^ 1);
   if (broken == rule::encrypted) return set("Central record", "central_flags", 1);
   // The rest change 32-bit fields, which are then not the ones that count.
   if (node.content.find(layout_.wide.name) != nullptr) return std::nullopt;
   if (broken == rule::zip64) return set("Central record", "size", 0xFFFFFFFF);
   if (broken == rule::overlap) return set("Central record", "local_offset", node.length);
+  // Nothing checks the CRC and size of a member that is not decompressed.
+  if (size_if_still_compressed(node, node.children.front())) return std::nullopt;
   return with_other_check(node, broken == rule::crc ? "crc" : "size");
 }
 

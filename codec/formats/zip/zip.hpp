@@ -30,6 +30,11 @@ inline constexpr std::string_view locator_magic = "PK\6\7";
 inline constexpr std::string_view uncounted_prefix = "prefix";
 inline constexpr std::string_view counted_prefix = "counted_prefix";
 
+/// Layout notes: a descriptor has 8-byte sizes that nothing in its local header announces, and the
+/// padding of an alignment field is not the fewest zeros that align the data.
+inline constexpr std::string_view wide_descriptor = "wide_descriptor";
+inline constexpr std::string_view alignment_padding = "alignment_padding";
+
 inline constexpr Cell stored = 0;
 inline constexpr Cell deflated = 8;
 inline constexpr Cell has_descriptor = 1 << 3;
@@ -99,6 +104,18 @@ struct Layout {
 /// A member's CRC, compressed size and size, which up to three records repeat.
 using Checks = std::array<std::uint64_t, 3>;
 inline constexpr std::array<std::string_view, 3> check_names{"crc", "compressed_size", "size"};
+
+/// What is kept as `still_compressed` for a member of another method than stored or deflated.
+/// The method and the CRC of its data tell whether an edit has left the rest true.
+struct UnreadMember {
+  std::uint64_t size = 0;
+  std::uint64_t crc = 0;
+  std::uint64_t method = 0;
+  std::uint64_t data_crc = 0;
+
+  Bytes bytes() const;
+  static std::optional<UnreadMember> from(ByteSpan bytes);
+};
 
 const FormatInfo& info();
 

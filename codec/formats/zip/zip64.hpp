@@ -46,9 +46,9 @@ inline std::optional<std::size_t> find_wide_field(ByteSpan extra, std::int64_t v
   return std::nullopt;
 }
 
-/// A descriptor's sizes take 8 bytes if the local header has a ZIP64 field.
-inline std::size_t descriptor_width(ByteSpan local_extra) {
-  return find_wide_field(local_extra, 0) ? 8 : 4;
+/// A descriptor's sizes take 8 bytes if the local header has a ZIP64 field, or if one needs them.
+inline std::size_t descriptor_width(ByteSpan local_extra, std::uint64_t larger_size) {
+  return find_wide_field(local_extra, 0) || larger_size > marker_of(4) ? 8 : 4;
 }
 
 }  // namespace tor::zip

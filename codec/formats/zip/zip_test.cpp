@@ -123,9 +123,73 @@ TEST(Zip, AnArchiveAtTheEndOfAnotherFormatDoesNotClaimIt) {
   const Blob archive = zip({{"a", "text"}});
   const Tree pack = decode_blob(fixtures::pakd({archive}, {}, fixtures::Padding::none));
   EXPECT_EQ(pack.root.format->name(), "pakd");
-  EXPECT_TRUE(decode_blob("text" + archive + "text").root.carried());
+  const Blob inside = "text" + archive + "text";
+  EXPECT_TRUE(decode_blob(fixtures::pakd({inside})).root.children.at(0).carried());
+  EXPECT_TRUE(decode_blob("text" + archive.substr(archive.size() - 22) + "text").root.carried());
   EXPECT_EQ(zip_rule("Q" + archive.substr(1)), "zip.magic");
-  EXPECT_EQ(decode_blob(archive + zip({{"b", "other"}})).root.length, archive.size());
+}
+
+TEST(Zip, ReadsTheLastOfJoinedArchives) {
+  const Blob first = zip({{"a", "text"}}, "comment");
+  const Blob second = zip({{"b", "other"}}, first);
+  for (const Blob& bytes : {first + second, first + first + second + "trailer",
+                            "stub" + first + second, zip({}) + second}) {
+    const Tree tree = decode_blob(bytes);
+    EXPECT_EQ(tree.root.children.at(0).label, "b");
+    EXPECT_EQ(encode_blob(tree), bytes);
+  }
+  EXPECT_EQ(decode_blob(first + second).root.remarks.at(0).name, "joined");
+  // A stored archive is not the second of two.
+  const Blob outer = zip({{"in.zip", first, -1}});
+  EXPECT_EQ(zip_rule(outer.substr(0, outer.rfind("PK\1\2"))), "zip.end_record");
+}
+
+TEST(Zip, ReadsAnArchiveBetweenAPrefixAndATrailer) {
+  for (const Blob& archive : {zip({{"a", "text"}}, "comment"), zip64_of("text")}) {
+    const Tree tree = decode_blob("stub" + archive + "signature");
+    EXPECT_EQ(as_text(tree.root.children.at(0).source), "text");
+    EXPECT_EQ(encode_blob(tree), "stub" + archive + "signature");
+  }
+}
+
+/// One stored member whose descriptor has 8-byte sizes, and whose local header has no ZIP64 field.
+Blob with_wide_descriptor(const Blob& text) {
+  Blob bytes =
+      zip({{.name = "a", .data = text, .level = -1, .descriptor = Descriptor::with_magic}});
+  const std::size_t directory = bytes.find("PK\1\2");
+  bytes.replace(bytes.size() - 6, 4, le(directory + 8, 4));
+  return bytes.replace(directory - 8, 8, le(text.size(), 8) + le(text.size(), 8));
+}
+
+TEST(Zip, ADescriptorKeepsItsEightByteSizes) {
+  for (const Blob& text : {Blob("text"), Blob()}) {
+    Tree tree = decode_blob(with_wide_descriptor(text));
+    EXPECT_EQ(encode_blob(tree), with_wide_descriptor(text));
+    tree.root.children.at(0).content.kept.begin()->second.bytes = as_bytes("longer");
+    EXPECT_EQ(encode_blob(tree), with_wide_descriptor("longer"));
+  }
+  Blob wrong = with_wide_descriptor("text");
+  EXPECT_EQ(zip_rule(wrong.replace(wrong.find("PK\1\2") - 1, 1, "x")), "zip.local_header");
+}
+
+TEST(Zip, ADeclaredAlignmentSurvivesAnEdit) {
+  // The multiple is 16 in each: the top bit of the second is a flag.
+  for (const auto& [id, multiple] : {std::pair{0xD935, 16}, {0xA11E, 0x8010}}) {
+    // The first is the fewest that align the data; the others are too many, and too few.
+    for (const std::size_t padding : {8, 24, 1}) {
+      const Blob extra = le(id, 2) + le(2 + padding, 2) + le(multiple, 2) + Blob(padding, '\0');
+      const Blob bytes = zip({{"a", "text", -1}, {"b", "DATA", -1, extra}});
+      ASSERT_EQ(bytes.find("DATA"), 72 + padding);
+      Tree tree = decode_blob(bytes, {.ranges = true});
+      EXPECT_EQ(tree.root.content.kept.empty(), padding == 8);
+      EXPECT_EQ(encode_blob(tree), bytes);
+      expect_honest_counts(tree.root);
+      tree.root.children.at(0).content.kept.begin()->second.bytes = as_bytes("a longer text");
+      const Blob edited = encode_blob(tree);
+      EXPECT_EQ(edited.find("DATA"), 96U);
+      EXPECT_EQ(zip_rule(edited), "");
+    }
+  }
 }
 
 TEST(Zip, RefusesMembersThatShareBytes) {

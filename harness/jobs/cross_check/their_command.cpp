@@ -10,12 +10,14 @@ namespace {
 
 /// Python, Mono, Java and Node exit with 1 on an exception that nothing caught, as a refusal does.
 bool shows_uncaught_exception(std::string_view errors) {
-  constexpr std::array<std::string_view, 6> marks{"Traceback (most recent call last):",
-                                                  "  File \"",
-                                                  "Unhandled exception",
-                                                  "Unhandled Exception",
-                                                  "Exception in thread \"",
-                                                  "Node.js v"};
+  constexpr std::array<std::string_view, 7> marks{
+      "Traceback (most recent call last):",
+      "  + Exception Group Traceback (most recent call last):",
+      "  File \"",
+      "Unhandled exception",
+      "Unhandled Exception",
+      "Exception in thread \"",
+      "Node.js v"};
   while (!errors.empty()) {
     const std::string_view line = take_line(errors);
     if (std::ranges::any_of(marks, [&](std::string_view mark) { return line.starts_with(mark); }))

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "codec/core/members.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "harness/diff/compare_trees.hpp"
 #include "harness/jobs/merge/kept_bytes.hpp"
@@ -18,6 +19,14 @@ Node merge_entry(const Layers& versions, const Resolver& outer);
 const Refusal* refusal_of(const Node& entry) {
   if (!entry.refusals.empty()) return &entry.refusals.front();
   return &entry == &entry.innermost() ? nullptr : refusal_of(entry.children.front());
+}
+
+/// Whether a layer that shares an entry's name has a member that only its own packing can hold.
+bool holds_still_compressed(const Node& entry) {
+  return std::ranges::any_of(entry.children, [&](const Node& child) {
+    return size_if_still_compressed(entry, child) ||
+           (!child.index && holds_still_compressed(child));
+  });
 }
 
 /// For layers of one format, inside wrappers of the same formats.
@@ -93,6 +102,8 @@ Node merge_entry(const Layers& versions, const Resolver& outer) {
       return whole(fmt::format("that of {} is refused by {}, so it has no rows ({})",
                                resolver.name_of(version), refusal->rule, refusal->message));
     }
+    if (holds_still_compressed(layer))
+      return whole("a member is compressed by a method that is not read");
     if (layer.innermost().format != layers[0]->innermost().format)
       return whole("a side gives it another format");
     rewrapped = rewrapped || wrapping_of(layer) != wrapping_of(*layers[0]);

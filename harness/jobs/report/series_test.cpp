@@ -136,6 +136,8 @@ TEST_F(ReportSeries, TheManualsCommandsRequireAKnownSigner) {
   sh(new_key);
   sign();
   EXPECT_TRUE(ci_passes());
+  edit("allowed_signers", "ann@example.org", "ann@example.org,ann@work.example");
+  EXPECT_TRUE(ci_passes()) << "a key with two principals";
   EXPECT_TRUE(report::is_report_file(dir / (json_file + ".sig")));
 
   review("R36 Data --force --reviewer Eve");

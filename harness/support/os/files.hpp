@@ -72,6 +72,7 @@ std::string fault_in_name(std::string_view name);
 struct FileId {
   std::uint64_t device = 0;
   std::uint64_t number = 0;
+  std::uint64_t number_high = 0;  ///< The numbers of ReFS take 128 bits.
 
   auto operator<=>(const FileId&) const = default;
 };

@@ -122,17 +122,29 @@ std::uint64_t size_of(const fs::path& path, std::error_code& error) {
 
 std::optional<FileId> id_of(const fs::path& path) {
   const Handle file = open_shared(path, 0);
-  BY_HANDLE_FILE_INFORMATION info{};
-  if (!file || !::GetFileInformationByHandle(file.get(), &info)) return std::nullopt;
-  std::uint64_t number = std::uint64_t{info.nFileIndexHigh} << 32 | info.nFileIndexLow;
+  if (!file) return std::nullopt;
+  FileId id;
+  FILE_ID_INFO wide{};
+  BY_HANDLE_FILE_INFORMATION narrow{};
+  // Only the wide id is unique on ReFS, and FAT has only the narrow one.
+  if (::GetFileInformationByHandleEx(file.get(), FileIdInfo, &wide, sizeof wide)) {
+    id = {wide.VolumeSerialNumber, load_le(wide.FileId.Identifier, 8),
+          load_le(wide.FileId.Identifier + 8, 8)};
+  } else if (::GetFileInformationByHandle(file.get(), &narrow)) {
+    id = {narrow.dwVolumeSerialNumber,
+          std::uint64_t{narrow.nFileIndexHigh} << 32 | narrow.nFileIndexLow};
+  } else {
+    return std::nullopt;
+  }
   // WebDAV and some virtual drives give every file the same number.
-  if (number == 0 || number == UINT64_MAX) {
+  const auto is_blank = [](std::uint64_t half) { return half == 0 || half == UINT64_MAX; };
+  if (is_blank(id.number) && is_blank(id.number_high)) {
     std::error_code ignored;
     std::wstring name = real_path(path, ignored).native();
     ::CharUpperW(name.data());
-    number = std::hash<std::wstring>()(name);
+    id.number = std::hash<std::wstring>()(name);
   }
-  return FileId{info.dwVolumeSerialNumber, number};
+  return id;
 }
 
 std::int64_t change_time(const fs::path& path) {

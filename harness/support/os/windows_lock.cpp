@@ -8,7 +8,8 @@ namespace tor::os {
 namespace {
 
 std::wstring mark_name(FileId folder, Access access) {
-  return to_wide(fmt::format(R"(Global\torcodec-{:x}-{:x}-{})", folder.device, folder.number,
+  return to_wide(fmt::format(R"(Global\torcodec-{:x}-{:x}-{:x}-{})", folder.device,
+                             folder.number_high, folder.number,
                              access == Access::write ? "writer" : "readers"));
 }
 
