@@ -4,6 +4,7 @@
 
 #include "codec/core/encoder.hpp"
 #include "codec/core/format.hpp"
+#include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 
 namespace tor {
@@ -13,6 +14,7 @@ void check_cells(const Table& table) {
   const std::vector<std::size_t> columns = stored_columns(table.schema());
   for (std::size_t row = 0; row < table.size(); ++row) {
     for (const std::size_t column : columns) {
+      if (block_in(table, row, column) != nullptr) continue;
       if (table[row].is_null(column) && table.schema().columns[column].nullable) continue;
       if (table[row].is_null(column))
         table.reject(row, table.schema().columns[column].name, "expected a value, found null");

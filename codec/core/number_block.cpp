@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstring>
+#include <stdexcept>
+#include <utility>
 
 #include "codec/core/floats.hpp"
 
@@ -34,6 +36,11 @@ void NumberBlock::append(const NumberBlock& other, std::size_t first, std::size_
     append(rest.first(taken * type_.size));
     first += taken;
   }
+}
+
+ByteSpan NumberBlock::bytes() const {
+  if (pieces_.size() > 1) throw std::logic_error("a block of numbers lies in several pieces");
+  return pieces_.empty() ? ByteSpan() : pieces_.front();
 }
 
 ByteSpan NumberBlock::rest_of_piece(std::size_t at) const {
@@ -71,28 +78,22 @@ std::size_t NumberBlock::equal_from(std::size_t at, const NumberBlock& other,
   return equal;
 }
 
-std::size_t NumberBlock::equal_at_end(const NumberBlock& other, std::size_t most) const {
-  std::size_t equal = 0;
-  for (std::size_t step = compared_at_once; step > 0 && equal < most;) {
-    step = std::min(step, most - equal);
-    NumberBlock part(type_);
-    part.append(*this, size() - equal - step, step);
-    if (part.equal_from(0, other, other.size() - equal - step) == step) {
-      equal += step;
-    } else {
-      step /= 2;
+std::uint64_t NumberBlock::hash() const {
+  constexpr std::size_t word_bytes = sizeof(std::uint64_t);
+  std::uint64_t hash = size();
+  std::uint64_t word = 0;
+  std::size_t filled = 0;
+  for (ByteSpan piece : pieces_) {
+    while (!piece.empty()) {
+      const std::size_t taken = std::min(word_bytes - filled, piece.size());
+      word |= taken == word_bytes ? load_le(piece.data(), word_bytes)
+                                  : load_le(piece.data(), taken) << 8 * filled;
+      piece = piece.subspan(taken);
+      filled = (filled + taken) % word_bytes;
+      if (filled == 0) hash = mix_hash(hash, std::exchange(word, 0));
     }
   }
-  return equal;
-}
-
-std::uint64_t NumberBlock::hash() const {
-  // A sample is enough, as equal hashes only say which blocks to compare.
-  constexpr std::size_t sampled = 4096;
-  std::uint64_t hash = size();
-  for (std::size_t at = 0; at < size(); at += size() / sampled + 1)
-    hash = mix_hash(hash, static_cast<std::uint64_t>((*this)[at]));
-  return hash;
+  return mix_hash(hash, word);
 }
 
 std::string block_type_name(const Schema& schema) {
@@ -106,8 +107,8 @@ std::string block_type_name(const Schema& schema) {
                                        : "le");
 }
 
-Table without_blocks(const Table& table) {
-  Table rows(table.schema(), std::make_shared<std::uint64_t>(table.memory_left()));
+Table without_blocks(const Table& table, std::shared_ptr<std::uint64_t> budget) {
+  Table rows(table.schema(), std::move(budget));
   for_each_number(table,
                   [&](std::size_t row, Cell number) { rows.add_row({table[row].get(0), number}); });
   return rows;

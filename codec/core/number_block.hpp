@@ -27,19 +27,19 @@ class NumberBlock {
   BlockType type() const { return type_; }
   std::size_t size() const { return ends_.empty() ? 0 : ends_.back(); }
   const std::vector<ByteSpan>& pieces() const { return pieces_; }
+
+  /// Of a block in one piece, as a decoder's and an export's are.
+  ByteSpan bytes() const;
   Cell operator[](std::size_t at) const;
 
   /// How many numbers are equal to those of `other`, going on from `at` here and `other_at` there.
   std::size_t equal_from(std::size_t at, const NumberBlock& other, std::size_t other_at) const;
 
-  /// How many of the last numbers are, up to `most`.
-  std::size_t equal_at_end(const NumberBlock& other, std::size_t most) const;
-
   bool operator==(const NumberBlock& other) const {
     return size() == other.size() && equal_from(0, other, 0) == size();
   }
 
-  /// Equal for equal numbers, whatever the pieces. For matching rows, not for proof.
+  /// Equal for equal numbers of one type, whatever the pieces. For matching rows, not for proof.
   std::uint64_t hash() const;
 
  private:
@@ -63,7 +63,7 @@ inline const NumberBlock* block_in(const Table& table, std::size_t row, std::siz
 std::string block_type_name(const Schema& schema);
 
 /// A copy with a row for each number, for a job that must work row by row. Throws TableFull.
-Table without_blocks(const Table& table);
+Table without_blocks(const Table& table, std::shared_ptr<std::uint64_t> budget);
 
 /// Calls `visit(row, number)` for each number of a table that can have blocks.
 template <class Visit>

@@ -3,12 +3,17 @@
 #include <fmt/format.h>
 
 #include "codec/base/text.hpp"
+#include "codec/core/number_block.hpp"
 #include "harness/diff/excerpt.hpp"
 
 namespace tor {
 
 bool same_cell(const Table& a, std::size_t a_row, const Table& b, std::size_t b_row,
                std::size_t column) {
+  const NumberBlock* const a_block = block_in(a, a_row, column);
+  const NumberBlock* const b_block = block_in(b, b_row, column);
+  if (a_block != nullptr || b_block != nullptr)
+    return a_block != nullptr && b_block != nullptr && *a_block == *b_block;
   const std::optional<Cell> one = a[a_row].get(column);
   const std::optional<Cell> other = b[b_row].get(column);
   if (!one || !other) return one == other;
@@ -25,7 +30,7 @@ std::string show_cells(const Table& table, std::size_t row,
   std::size_t left_out = 0;
   for (const std::size_t column : columns) {
     const Column& rules = table.schema().columns[column];
-    if (table[row].is_null(column)) continue;
+    if (table[row].is_null(column) && block_in(table, row, column) == nullptr) continue;
     if (length >= most) {
       ++left_out;
     } else {

@@ -13,6 +13,7 @@ struct ChangeSite {
   std::size_t row = 0;
   std::optional<std::size_t> column;
   std::optional<std::size_t> offset;
+  std::optional<std::size_t> number;  ///< In the cell's block.
 };
 
 struct Change {

@@ -8,6 +8,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "harness/diff/align.hpp"
+#include "harness/diff/block_differences.hpp"
 #include "harness/diff/cells.hpp"
 #include "harness/diff/changes.hpp"
 #include "harness/diff/excerpt.hpp"
@@ -46,11 +47,64 @@ class RowComparison {
  private:
   using Hashes = std::vector<std::vector<std::uint64_t>>;
 
-  ChangeSite site(ItemRef ref, std::optional<std::size_t> column = {}) const {
-    return {&tree_.node(ref.version), &tree_.table(ref), tree_.row(ref), column};
+  ChangeSite site(ItemRef ref, std::optional<std::size_t> column = {},
+                  std::size_t number = 0) const {
+    ChangeSite found{&tree_.node(ref.version), &tree_.table(ref), tree_.row(ref), column};
+    const auto& joined = tree_.tables()[tree_.kind(ref).table].joined;
+    if (joined.empty()) return found;
+    // The joined table goes with the tree, and the site outlasts that.
+    found.table = found.node->content.find(found.table->schema().name);
+    const JoinedArrays::Origin origin = joined[ref.version]->origin(found.row, number);
+    found.row = origin.row;
+    found.number = origin.number;
+    return found;
+  }
+
+  /// Names each number as if it had a row of its own.
+  void compare_blocks(const ItemPlace& a, const ItemPlace& b) {
+    const auto name = [&](ItemPlace place, std::size_t number) {
+      place.number = number;
+      place.alone = false;
+      return tree_.name(place);
+    };
+    const auto show = [&](ItemRef ref, std::size_t first, std::size_t count) {
+      return show_numbers(tree_.table(ref), tree_.row(ref), first, count);
+    };
+    const NumberBlock& before = *tree_.table(a.ref).block(tree_.row(a.ref));
+    const NumberBlock& after = *tree_.table(b.ref).block(tree_.row(b.ref));
+    for_each_difference(before, after, [&](const BlockDifference& found) {
+      const std::size_t shared = std::min(found.a_count, found.b_count);
+      for (std::size_t from = found.a, to = found.b; from < found.a + shared; ++from, ++to) {
+        if (before[from] == after[to]) continue;
+        changes_.add([&] {
+          return Change{tree_.node(0).entry,
+                        name(a, from),
+                        tree_.table(b.ref).schema().columns[block_column].name,
+                        show_change(show(a.ref, from, 1), show(b.ref, to, 1)),
+                        {site(a.ref, block_column, from), site(b.ref, block_column, to)}};
+        });
+      }
+      if (found.a_count == found.b_count) return;
+      const bool removes = found.a_count > shared;
+      const ItemPlace& own = removes ? a : b;
+      const std::size_t first = (removes ? found.a : found.b) + shared;
+      const std::size_t count = std::max(found.a_count, found.b_count) - shared;
+      turnover.any = true;
+      (removes ? turnover.removed : turnover.inserted) += count;
+      changes_.add([&] {
+        Change change{
+            .entry = tree_.node(0).entry,
+            .place = name(own, first),
+            .message = fmt::format("{} {} ({})", removes ? "removed" : "inserted",
+                                   counted(count, "number"), show(own.ref, first, count))};
+        change.sites[removes ? 0 : 1] = site(own.ref, block_column, first);
+        return change;
+      });
+    });
   }
 
   void compare_cells(const ItemPlace& a, const ItemPlace& b) {
+    if (tree_.table(a.ref).has_blocks()) return compare_blocks(a, b);
     const Table& before = tree_.table(a.ref);
     const Table& after = tree_.table(b.ref);
     for (const std::size_t column : tree_.kind(a.ref).columns) {

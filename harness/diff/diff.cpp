@@ -73,6 +73,12 @@ class Traced {
     const RangeList& ranges = traced != ranges_.end() ? traced->second : site.node->ranges;
     std::optional<Range> found =
         ranges.first([&](const Range& range) { return lies_at(range, site); });
+    if (found && site.number) {
+      const std::size_t size = found->schema->block_type->size;
+      // Inside a transform there is only the place of the stream.
+      if (found->size > 0)
+        found = Range{.offset = found->offset + *site.number * size, .size = size};
+    }
     if (!site.offset) return found;
     return Range{.offset = *site.offset, .size = 1, .field = found ? found->field : ""};
   }

@@ -1,12 +1,14 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "codec/core/node.hpp"
+#include "harness/store/joined_arrays.hpp"
 
 namespace tor {
 
@@ -23,6 +25,10 @@ struct TableVersions {
   std::vector<std::size_t> data;     ///< The columns of data.
   bool comparable = true;      ///< Its versions have as many columns. If not, it has no items.
   bool holds_entries = false;  ///< Row N holds entry #N, as in a pack.
+
+  /// Empty unless some version has a block of numbers. `tables` are then these, so that each array
+  /// is one item in all versions.
+  std::vector<std::shared_ptr<const JoinedArrays>> joined;
 };
 
 /// What the items of a list are. A parent has at most one list of each kind.

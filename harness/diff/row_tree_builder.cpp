@@ -84,11 +84,22 @@ class RowTree::Builder {
       }
     }
     for (auto& named : paired) tree_.tables_.push_back(std::move(named.second));
+    for (TableVersions& table : tree_.tables_) join_arrays(table);
     if (holding_ == Holding::everything && !nested_) find_table_of_entries();
     return !nested_ || std::ranges::all_of(tree_.tables_, [](const TableVersions& one) {
       return !one.schema->nested ||
              (one.comparable && std::ranges::count(one.tables, nullptr) == 0);
     });
+  }
+
+  static void join_arrays(TableVersions& versions) {
+    const auto has_blocks = [](const Table* one) { return one != nullptr && one->has_blocks(); };
+    if (!versions.comparable || std::ranges::none_of(versions.tables, has_blocks)) return;
+    for (const Table*& table : versions.tables) {
+      versions.joined.push_back(table != nullptr ? std::make_shared<JoinedArrays>(*table)
+                                                 : nullptr);
+      if (table != nullptr) table = &versions.joined.back()->rows();
+    }
   }
 
   void find_table_of_entries() {
@@ -142,7 +153,8 @@ class RowTree::Builder {
       for (const SharedCount& count : link.shared_counts) {
         auto& names = kinds[links.back().first_kind + 2 * count.field].shared_counts;
         if (std::ranges::count(names, count.name) == 0) names.push_back(count.name);
-        parallel_.try_emplace(count.name, true).first->second &= count.parallel;
+        parallel_.try_emplace(count.name, true).first->second &=
+            count.parallel && versions.joined.empty();
       }
     }
   }

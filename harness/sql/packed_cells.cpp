@@ -13,16 +13,22 @@ PackedCells::PackedCells(std::span<const Cell> cells, std::vector<bool> nulls)
     least = std::min(least, cells[at]);
     most = std::max(most, cells[at]);
   }
-  if (least > most) return;
+  std::uint8_t* out = make_room(least, most, cells.size());
+  for (const Cell cell : cells) out = put(cell, out);
+}
+
+std::uint8_t* PackedCells::make_room(Cell least, Cell most, std::size_t count) {
+  if (least > most) return nullptr;
   least_ = static_cast<std::uint64_t>(least);
   width_ = (std::bit_width(static_cast<std::uint64_t>(most) - least_) + 7) / 8;
-  std::uint8_t* out = bytes_.extend(cells.size() * width_);
-  for (const Cell cell : cells) {
-    const std::uint64_t code = static_cast<std::uint64_t>(cell) - least_;
-    for (std::size_t byte = 0; byte < width_; ++byte) {
-      *out++ = static_cast<std::uint8_t>(code >> 8 * byte);
-    }
-  }
+  return bytes_.extend(count * width_);
+}
+
+std::uint8_t* PackedCells::put(Cell cell, std::uint8_t* out) const {
+  const std::uint64_t code = static_cast<std::uint64_t>(cell) - least_;
+  for (std::size_t byte = 0; byte < width_; ++byte)
+    *out++ = static_cast<std::uint8_t>(code >> 8 * byte);
+  return out;
 }
 
 Cell PackedCells::operator[](std::size_t at) const {

@@ -6,6 +6,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/cell_text.hpp"
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 
 namespace tor::sql {
 namespace {
@@ -43,6 +44,17 @@ void StoredRows::keep(std::size_t column) {
 
 StoredRows::StoredColumn StoredRows::copy(const TableColumn& column,
                                           const std::vector<EntryRows>& entries) {
+  if (std::ranges::any_of(entries, [](const EntryRows& one) { return one.table->has_blocks(); })) {
+    PackedCells packed = PackedCells::of([&](const auto& visit) {
+      for (const EntryRows& entry : entries) {
+        for_each_number(*entry.table, [&](std::size_t row, Cell number) {
+          visit(column.cell == block_column ? number : (*entry.table)[row][column.cell]);
+        });
+      }
+    });
+    const bool has_wide = column.type() == Type::u64 && packed.has_negative();
+    return {std::move(packed), {}, has_wide};
+  }
   Buffer<Cell> cells;
   std::vector<bool> nulls;
   std::string heap;
@@ -87,8 +99,8 @@ void StoredRows::add(std::size_t position, const std::string& file,
   std::size_t longest = 0;
   added.entries.reserve(entries.size());
   for (EntryRows& entry : entries) {
-    added.entries.emplace_back(std::move(entry.entry), entry.table->size());
-    rows += entry.table->size();
+    added.entries.emplace_back(std::move(entry.entry), entry.table->item_count());
+    rows += entry.table->item_count();
     longest = std::max(longest, longest_row_of(*entry.table));
   }
   const std::scoped_lock lock(mutex_);

@@ -2,6 +2,7 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "codec/core/text_encoding.hpp"
 #include "harness/sql/catalog.hpp"
@@ -141,9 +142,52 @@ std::string text_or_bytes(const RowFiles& files, std::size_t at) {
       cell, in_row, in_file);
 }
 
+/// The text that a row would have for a number of a block, from its bytes in hex as `digits`.
+std::string number_from_hex(const Schema& schema) {
+  const BlockType type = *schema.block_type;
+  std::string bits = "('0x'";
+  for (std::size_t byte = 0; byte < type.size; ++byte) {
+    const std::size_t first = 2 * (type.big_endian ? byte : type.size - 1 - byte) + 1;
+    bits += fmt::format(" || digits[{}:{}]", first, first + 1);
+  }
+  bits += ")::UBIGINT";
+  switch (schema.columns[block_column].type) {
+    case Type::f16:
+      return "error(names.entry || ': DuckDB cannot read a file of f16; use tor query')";
+    case Type::f32:
+      return bits + "::UINTEGER::BIT::FLOAT::VARCHAR";
+    case Type::f64:
+      return bits + "::BIT::DOUBLE::VARCHAR";
+    default:
+      const std::uint64_t sign = type.is_signed ? std::uint64_t{1} << (8 * type.size - 1) : 0;
+      return fmt::format("(xor({0}::HUGEINT, {1}) - {1})::VARCHAR", bits, sign);
+  }
+}
+
+/// A row for each number, whether it stands in a line or in the file that a line names.
+std::string numbers_of_block(const RowFiles& files) {
+  const Column& column = files.schema->columns[block_column];
+  const std::string cell = "r." + quote_name(column.name);
+  const std::string value = is_float(column.type)
+                                ? "CASE WHEN number NOT LIKE '%nan%' THEN number::DOUBLE + 0 END"
+                                : fmt::format("number::{}", duckdb_type(column));
+  return fmt::format(
+      "unnest([{0} FOR number IN CASE WHEN ({1} ->> '$.file') IS NULL THEN [{1} ->> '$']\n"
+      "    WHEN long_{2}.filename IS NOT NULL THEN [{3}\n"
+      "      FOR digits IN regexp_extract_all(hex(long_{2}.content), '.{{{4}}}')]\n"
+      "    ELSE error(names.entry || ': the views find no ' || ({1} ->> '$.file')) END])",
+      value, cell, block_column, number_from_hex(*files.schema),
+      2 * files.schema->block_type->size);
+}
+
+bool has_files_of_numbers(const RowFiles& files, std::size_t column) {
+  return files.schema->block_type && column == block_column && files.long_cells.contains(column);
+}
+
 std::string expression_for(const RowColumn& shown, const RowFiles& files, const Schema& current) {
   const Column& column = files.schema->columns[shown.cell];
   std::string cell = "r." + quote_name(column.name);
+  if (has_files_of_numbers(files, shown.cell)) return numbers_of_block(files);
   if (shown.is_number) return number_behind(cell, *column.names);
   if (column.in_heap()) return text_or_bytes(files, shown.cell);
   if (is_float(column.type)) {
@@ -187,6 +231,7 @@ std::string select_rows(const RowFiles& files, const Schema& current) {
   for (const Column& column : schema.columns) {
     if (is_stored(column)) shape.emplace_back(column.name, written_type(column));
   }
+  if (has_files_of_numbers(files, block_column)) shape.back().second = "JSON";
   // DuckDB has no empty struct.
   const Json structure = shape.empty() ? Json("JSON") : Json(std::move(shape));
   return fmt::format(

@@ -7,6 +7,7 @@
 #include "codec/core/encode.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/store/guards.hpp"
+#include "harness/store/joined_arrays.hpp"
 
 namespace tor {
 namespace {
@@ -25,6 +26,17 @@ std::optional<std::size_t> first_lost_row(const Table& given, const Table* found
     if (rest[given.row_hash(row)]-- == 0) return row;
   }
   return found_size > given.size() ? std::optional(given.size()) : std::nullopt;
+}
+
+/// The same where either may have blocks, so that only whole arrays can be compared.
+std::optional<std::size_t> first_lost_item(const Table& given, const Table* found) {
+  if (found == nullptr || (!given.has_blocks() && !found->has_blocks()))
+    return first_lost_row(given, found);
+  const JoinedArrays arrays(given);
+  const std::optional<std::size_t> lost =
+      first_lost_row(arrays.rows(), &JoinedArrays(*found).rows());
+  if (!lost) return lost;
+  return *lost < arrays.rows().size() ? arrays.origin(*lost, 0).row : given.size();
 }
 
 /// Whether a carried entry reads back as anything but its bytes, and perhaps some zeros after them.
@@ -71,7 +83,7 @@ class ReadBack {
     for (const Table& table : node.content.tables) {
       if (table.schema().only_positions() || table.schema().computed) continue;
       const std::string& name = table.schema().name;
-      if (const auto row = first_lost_row(table, again.content.find(name))) {
+      if (const auto row = first_lost_item(table, again.content.find(name))) {
         built_.problems.push_back(imported_.locate(
             node, {name, row, "",
                    "the format cannot hold this: the built file reads back as other rows"}));

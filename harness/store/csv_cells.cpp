@@ -239,9 +239,9 @@ std::string csv_cell(const Table& table, std::size_t row, std::size_t column,
                      std::string_view suffix) {
   const Column& rules = table.schema().columns[column];
   const std::optional<Cell> cell = table[row].get(column);
-  if (!cell) return rules.in_heap() ? "null" : "";
   if (const std::string file = long_cell_file(table, row, column); !file.empty())
     return Json(Json::Object{{"file", file + std::string(suffix)}}).dump();
+  if (!cell) return rules.in_heap() ? "null" : "";
   if (rules.type == Type::bytes) return csv_text_cell(to_hex(table.bytes(*cell)));
   std::string json;
   if (rules.type == Type::text) {

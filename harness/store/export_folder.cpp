@@ -272,6 +272,7 @@ void ExportFolder::guard_unnamed_members(const ExportedFile& file, const FolderC
     const fs::path path = path_ / file.path_of(item);
     const bool is_meant = std::ranges::any_of(files, [&](const std::string& one) {
       return (archives.contains(path.parent_path()) || unlisted_.contains(file.path_of(one))) &&
+             !imported.named_files.contains(one) &&
              !workspace_.exclusions->excludes(file.path_of(one), path_.generic_string());
     });
     if (!is_meant) continue;

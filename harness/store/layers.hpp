@@ -53,6 +53,8 @@ struct Imported {
   std::vector<std::string> updates;  ///< From Format::derive(), and of members added or removed.
   bool members_changed = false;      ///< Some archive has gained or lost one.
 
+  std::set<std::string> named_files;  ///< Those that cells name, from the manifest's folder.
+
   /// By entry and layer: the entry that the manifest calls it, where that is another.
   std::map<std::pair<std::string, std::size_t>, std::string> renamed;
   const std::string& exported_entry(const Node& node) const;

@@ -85,7 +85,8 @@ class LayerReader {
   }
 
   /// Nothing else would notice a change to opaque bytes, and git can make one unasked.
-  void notice_change(const Node& node, const Json& listed, ByteSpan bytes) {
+  void notice_change(const Node& node, const Json& listed, ByteSpan bytes,
+                     bool is_numbers = false) {
     const Stage stage(options_.clock, "sha256");
     const std::string file = listed["file"].exact_text();
     const Json* hash = listed.find("sha256");
@@ -108,7 +109,7 @@ class LayerReader {
       raise(guard::line_ends, node, file,
             "only its line ends differ from those that were exported, as when git converts them; "
             "restore the file, or export again");
-    } else {
+    } else if (!is_numbers) {
       result_.warnings.push_back(fmt::format(
           "{}/{}: these carried bytes are not those that were exported", folder_, file));
     }
@@ -120,7 +121,7 @@ class LayerReader {
   }
 
   /// A line that was copied names the same file as its twin, and takes as much room again.
-  ByteSpan read_long_cell(const Node& node, const std::string& file) {
+  ByteSpan read_long_cell(const Node& node, const std::string& file, bool is_numbers) {
     if (const auto known = long_cells_.find(file); known != long_cells_.end()) {
       if (known->second.size() > room_)
         throw Json::Error{limit::expansion.refusal(options_.limits, "more").message};
@@ -130,7 +131,8 @@ class LayerReader {
     std::optional<Bytes> bytes = read_kept(file);
     if (!bytes) throw Json::Error{fmt::format("\"{}\" is not valid hex", file)};
     if (const auto listed = listed_cells_.find(file); listed != listed_cells_.end())
-      notice_change(node, listed->second, *bytes);
+      notice_change(node, listed->second, *bytes, is_numbers);
+    result_.named_files.insert(file);
     return long_cells_[file] = keep(std::move(*bytes));
   }
 
@@ -152,7 +154,7 @@ class LayerReader {
     Table& table = node.content.tables.emplace_back(*schema, budget_);
     const std::string beside = file.substr(0, file.rfind('/') + 1);
     const auto long_cell = [&](const std::string& cell) {
-      return read_long_cell(node, beside + Json(cell).plain_path());
+      return read_long_cell(node, beside + Json(cell).plain_path(), schema->block_type.has_value());
     };
     std::optional<CsvCounts> csv;
     if (file.ends_with(csv_suffix)) csv = CsvCounts::from_json(listed["csv"]);

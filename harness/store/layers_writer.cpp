@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "harness/store/csv_rows.hpp"
 #include "harness/store/layers.hpp"
@@ -112,12 +113,14 @@ class LayerWriter {
                       Json& listed) {
     Json::Array files;
     for (std::size_t column = 0; column < table.schema().columns.size(); ++column) {
-      const std::size_t rows = table.schema().columns[column].longest_inline > 0 ? table.size() : 0;
-      for (std::size_t row = 0; row < rows; ++row) {
+      const bool has_any = table.schema().columns[column].longest_inline > 0 || table.has_blocks();
+      for (std::size_t row = 0, end = has_any ? table.size() : 0; row < end; ++row) {
         const std::string file = long_cell_file(table, row, column);
-        if (!file.empty())
-          add_bytes(node, folder + file, table.bytes(table[row][column]),
-                    files.emplace_back(Json::Object()));
+        if (file.empty()) continue;
+        const NumberBlock* const block = table.block(row);
+        add_bytes(node, folder + file,
+                  block != nullptr ? block->bytes() : table.bytes(table[row][column]),
+                  files.emplace_back(Json::Object()));
       }
     }
     if (!files.empty()) listed.set("cells", std::move(files));

@@ -7,6 +7,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/cell_text.hpp"
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "harness/store/plain_row.hpp"
 #include "harness/store/row_notes.hpp"
@@ -113,7 +114,7 @@ class RowReader {
       }
       if (seen_[at] != 0) throw BadCell{columns_[at].name, "the key is repeated"};
       seen_[at] = value.is_null() ? 1 : 2;
-      row[at] = value.is_null() ? std::nullopt : cell(at, value);
+      if (!read_block(at, value)) row[at] = value.is_null() ? std::nullopt : cell(at, value);
       ++at;
     }
     for (at = 0; at < columns_.size(); ++at) {
@@ -155,6 +156,34 @@ class RowReader {
     keys.reserve(columns_.size());
     for (const std::size_t at : stored_columns(table_.schema())) keys.push_back(columns_[at].name);
     throw BadCell{fmt::format("{:.60}", key), "unknown key" + suggestion(key, keys)};
+  }
+
+  /// The bytes of the file that `{"file":...}` names. Nothing for any other value.
+  std::optional<ByteSpan> named_file(const Column& column, element value) const {
+    std::string_view name;
+    if (!long_cell_ || value["file"].get(name) != simdjson::SUCCESS ||
+        value.get_object().value_unsafe().size() != 1)
+      return std::nullopt;
+    try {
+      return long_cell_(std::string(name));
+    } catch (const Json::Error& error) {
+      throw BadCell{column.name, error.message};
+    }
+  }
+
+  /// False unless the value names a file of numbers, and the column takes one.
+  bool read_block(std::size_t at, element value) {
+    const std::optional<BlockType>& type = table_.schema().block_type;
+    const auto bytes = type && at == block_column ? named_file(columns_[at], value) : std::nullopt;
+    if (!bytes) return false;
+    if (bytes->size() % type->size != 0) {
+      throw BadCell{columns_[at].name,
+                    fmt::format("expected a file of whole {} numbers, found {} with {} left over",
+                                block_type_name(table_.schema()), counted(bytes->size(), "byte"),
+                                bytes->size() % type->size)};
+    }
+    table_.set_block(table_.size() - 1, NumberBlock(*type, *bytes));
+    return true;
   }
 
   std::optional<Cell> cell(std::size_t at, element value) {
@@ -231,14 +260,9 @@ class RowReader {
     std::string_view text;
     if (value.get(text) == simdjson::SUCCESS) {
       if (column.type == Type::text) return text_cell(column, text);
-    } else if (column.longest_inline > 0 && long_cell_ &&
-               value["file"].get(text) == simdjson::SUCCESS &&
-               value.get_object().value_unsafe().size() == 1) {
-      try {
-        return table_.borrow(long_cell_(std::string(text)));
-      } catch (const Json::Error& error) {
-        throw BadCell{column.name, error.message};
-      }
+    } else if (const auto named =
+                   column.longest_inline > 0 ? named_file(column, value) : std::nullopt) {
+      return table_.borrow(*named);
     } else if (value["hex"].get(text) != simdjson::SUCCESS ||
                value.get_object().value_unsafe().size() != 1) {
       return std::nullopt;

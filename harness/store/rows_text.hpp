@@ -19,11 +19,12 @@ enum class RowKeys {
 };
 
 /// A table as JSON Lines: one object a row. It must outlive the result.
-/// Given a `suffix`, a stored cell too long for its column is written as the name of its file.
+/// Given a `suffix`, a block of numbers or a stored cell too long for its column is written as the
+/// name of its file. With none, a block is a line for each number.
 Pieces write_rows(const Table& table, std::string_view suffix = {}, RowKeys keys = RowKeys::stored);
 
-/// The file for a cell that is too long for its column, from the folder of its rows and without a
-/// suffix. Empty for any other cell.
+/// The file for a block, or for a cell that is too long for its column, from the folder of its rows
+/// and without a suffix. Empty for any other cell.
 std::string long_cell_file(const Table& table, std::size_t row, std::size_t column);
 
 /// Appends one cell as JSON, just as exports have it.

@@ -4,6 +4,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/cell_text.hpp"
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "harness/store/rows_text.hpp"
 #include "harness/support/escape.hpp"
@@ -76,8 +77,16 @@ class RowWriter {
     if (keys_.empty()) prepare_keys();
     text_.truncate(0);
     const ShortText* const texts = short_texts();
-    for (const std::size_t end = table_->size(); row_ < end && text_.size() < piece_size; ++row_) {
-      append_row((*table_)[row_], texts);
+    for (const std::size_t end = table_->size(); row_ < end && text_.size() < piece_size;) {
+      const NumberBlock* const block = suffix_.empty() ? table_->block(row_) : nullptr;
+      if (block == nullptr) {
+        append_row((*table_)[row_], texts);
+      } else if (number_ < block->size()) {
+        append_number((*block)[number_++]);
+        continue;
+      }
+      number_ = 0;
+      ++row_;
     }
     return text_;
   }
@@ -99,6 +108,7 @@ class RowWriter {
       if (wanted_ == RowKeys::stored && !is_stored(column)) continue;
       KeyText& text = keys_.emplace_back(KeyText{at, key_text(column, keys_.empty())});
       if (column.type == Type::integer) text.before_number = KeySnippet(text.key);
+      if (at == block_column && table_->has_blocks()) text.before_number = {};
       if (!text.before_number.empty()) text.ready = ready_numbers;
       if (column.type == Type::name)
         text.with_name.resize(std::min<std::size_t>(table_->size() / 4, 1024));
@@ -111,6 +121,13 @@ class RowWriter {
   }
 
   void keep_up_to(const char* end) { text_.truncate(end - as_text(text_).data()); }
+
+  void append_number(Cell number) {
+    append_cell(slow_ = keys_[0].key, *table_, row_, 0);
+    append_cell(slow_ += keys_[block_column].key, table_->schema().columns[block_column], number,
+                {});
+    text_.append(as_bytes(slow_ += "}\n"));
+  }
 
   void append_row(ConstRow row, const ShortText* texts) {
     char* out = make_room();
@@ -163,6 +180,7 @@ class RowWriter {
   std::string suffix_;
   RowKeys wanted_;
   std::size_t row_ = 0;
+  std::size_t number_ = 0;  ///< In the block of that row.
   std::vector<KeyText> keys_;
   Bytes text_;
   std::string slow_;
@@ -213,10 +231,13 @@ Pieces write_rows(const Table& table, std::string_view suffix, RowKeys keys) {
 
 std::string long_cell_file(const Table& table, std::size_t row, std::size_t column) {
   const Column& rules = table.schema().columns[column];
-  if (rules.longest_inline == 0 || table.bytes(table[row][column]).size() <= rules.longest_inline)
+  const bool is_block = block_in(table, row, column) != nullptr;
+  if (!is_block &&
+      (rules.longest_inline == 0 || table.bytes(table[row][column]).size() <= rules.longest_inline))
     return {};
   if (!is_stored(rules) || table.schema().computed) return {};
-  return table.schema().file + '.' + rules.name + '/' + std::to_string(row);
+  return table.schema().file + '.' + rules.name + '/' + std::to_string(row) +
+         (is_block ? '.' + block_type_name(table.schema()) : "");
 }
 
 }  // namespace tor

@@ -9,7 +9,7 @@
 #include "codec/layout/analysis/tables.hpp"
 
 /// Finds what the reader and the writer can do in less than their general walk. This pass changes
-/// only how long they take.
+/// only how long they take, and which arrays can be blocks.
 namespace tor::layout {
 
 /// The loops for flat items load and store this many bytes at a time.

@@ -29,13 +29,14 @@ struct Plan {
   const Derivations derived =
       find_derived(tree, {sizes, formulas, timings, visibilities, constants, parallels});
   const Tables tables = lay_out_tables(*page, tree, formulas, parallels, derived);
-  const std::vector<Schema> schemas = complete_schemas(tree, formulas, parallels, derived, tables);
   const std::vector<Mark> marks = find_marks(tree, sizes, constants);
   const Rules rules = list_rules(*page, tree, sizes, formulas, constants, parallels, marks);
   const Slots slots = assign_slots(tree, formulas, parallels);
   const FastPaths fast_paths = find_fast_paths(
       tree, {sizes, formulas, timings, constants, parallels, derived, tables, slots});
-  const PerField<Outline::Field> outline_fields = describe_fields(tree, formulas);
+  const std::vector<Schema> schemas =
+      complete_schemas(tree, formulas, parallels, derived, tables, fast_paths);
+  const PerField<Outline::Field> outline_fields = describe_fields(tree, formulas, tables, schemas);
 
   /// Whether anything asks where the size around it ends, which the writer must then track.
   const bool needs_limits = std::ranges::any_of(tree, [this](const Field& field) {

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include "codec/core/number_block.hpp"
+
 namespace tor::layout {
 namespace {
 
@@ -84,17 +86,45 @@ Sharing sharing_of(const Field& count, const std::vector<const Field*>& arrays,
   return found;
 }
 
+/// Nothing unless the item is a whole number that nothing checks or names, and that no expression
+/// asks about.
+std::optional<BlockType> block_type_of(const Field& item, const Schema& schema,
+                                       const FastPaths& fast_paths) {
+  if (!item.is_item() || item.outer->kind != Kind::numbers ||
+      fast_paths[*item.outer].flat_items == nullptr || !item.outer->terminator().empty() ||
+      item.item().kind != Kind::number || !item.item().number().fills_word() ||
+      schema.columns.size() != block_column + 1 || schema.columns.back().names)
+    return std::nullopt;
+  const NumberType& type = item.item().number();
+  return BlockType{static_cast<std::uint8_t>(type.size), type.sign() != 0, type.big_endian};
+}
+
+/// All the uses of a record share its tables, so they must agree.
+void declare_blocks(const FieldTree& tree, const Tables& tables, const FastPaths& fast_paths,
+                    std::vector<Schema>& schemas) {
+  std::vector<bool> is_met(schemas.size());
+  for (const Field& field : tree) {
+    const std::size_t table = tables.cells[field].table;
+    if (field.kind != Kind::row || table == none) continue;
+    const std::optional<BlockType> type = block_type_of(field, schemas[table], fast_paths);
+    const bool agrees = !is_met[table] || schemas[table].block_type == type;
+    schemas[table].block_type = agrees ? type : std::nullopt;
+    is_met[table] = true;
+  }
+}
+
 }  // namespace
 
 std::vector<Schema> complete_schemas(const FieldTree& tree, const Formulas& formulas,
                                      const Parallels& parallels, const Derivations& derived,
-                                     const Tables& tables) {
+                                     const Tables& tables, const FastPaths& fast_paths) {
   std::vector<Schema> schemas;
   schemas.reserve(tables.layouts.size());
   for (const TableLayout& table : tables.layouts) {
     schemas.push_back(table.schema);
     if (table.field_column != none) schemas.back().field_column = table.field_column;
   }
+  declare_blocks(tree, tables, fast_paths, schemas);
   if (tables.gaps_table != none) schemas[tables.gaps_table].gaps = note::gaps_file;
   for (const Field& field : tree) {
     if (field.outer != nullptr && !field.in_view && !field.is_parameter())

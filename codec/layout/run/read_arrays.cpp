@@ -3,6 +3,7 @@
 
 #include <algorithm>
 
+#include "codec/core/number_block.hpp"
 #include "codec/layout/run/flat_items.hpp"
 #include "codec/layout/run/reader.hpp"
 
@@ -52,6 +53,25 @@ void PageReader::begin_item(const Field& item, std::size_t index) {
     slots_[slot] = {{index}, table == none ? 0 : row_counts_[table]};
 }
 
+/// Takes a long array of plain numbers as one row, and returns how many. Takes none of any other.
+std::size_t PageReader::read_block(const Field& array, std::size_t count) {
+  const std::size_t table = plan_.cells(array.item()).table;
+  if (table == none || !plan_.schemas[table].block_type) return 0;
+  const BlockType type = *plan_.schemas[table].block_type;
+  count = std::min(count, cursor_.left() / type.size);
+  if (count <= most_numbers_in_rows) return 0;
+  const ByteSpan bytes = cursor_.rest().first(count * type.size);
+  spend(bytes.size());
+  const Row row = add_row(array.item());
+  row.table->set_block(row.index, NumberBlock(type, bytes));
+  count_bytes(array.element(), spot(cursor_.at), bytes.size(), Use::typed);
+  if (itemised_ && cursor_.counts && in_.last_range() != nullptr)
+    in_.held_in(row.table->schema(), row.index, block_column);
+  outliner_.item().bytes = bytes;
+  cursor_.at += bytes.size();
+  return count;
+}
+
 void PageReader::read_array(const Field& array) {
   const Field& item = array.item();
   const std::size_t count = count_of(array);
@@ -63,7 +83,7 @@ void PageReader::read_array(const Field& array) {
   List* const frames = slots_.begin_list(array, *item.record);
   if (frames != nullptr) in_.spend_memory(sizeof(List));
   path_.steps.push_back({&array});
-  std::size_t index = 0;
+  std::size_t index = read_block(array, count);
   for (;; ++index) {
     if (flat != nullptr) {
       const std::size_t before = cursor_.at;

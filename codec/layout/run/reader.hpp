@@ -100,6 +100,7 @@ class PageReader {
 
   // read_arrays.cpp
   void read_array(const Field& array);
+  std::size_t read_block(const Field& array, std::size_t count);
   std::size_t count_of(const Field& array);
   bool has_more_items(const Field& array, std::size_t item, std::size_t count);
   bool take_terminator(const Field& field);

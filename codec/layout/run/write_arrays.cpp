@@ -1,10 +1,21 @@
 // How the writer makes arrays, and the arrays of numbers that are parallel to them.
 #include <fmt/format.h>
 
+#include "codec/core/number_block.hpp"
 #include "codec/layout/run/flat_items.hpp"
 #include "codec/layout/run/writer.hpp"
 
 namespace tor::layout {
+
+std::size_t PageWriter::count_items(const Children& rows) const {
+  std::size_t count = rows.count;
+  if (count == 0 || !tables_[rows.table]->has_blocks()) return count;
+  for (std::size_t index = 0; index < rows.count; ++index) {
+    if (const NumberBlock* block = tables_[rows.table]->block(links_.row(rows, index)))
+      count += block->size() - 1;
+  }
+  return count;
+}
 
 void PageWriter::write_array(const Field& array) {
   const Field& item = array.item();
@@ -13,12 +24,14 @@ void PageWriter::write_array(const Field& array) {
   const Field& holder = main_array != nullptr ? main_array->item() : item;
   const Children& rows = children_of(array, holder);
   if (main_array == nullptr) links_.take(plan_.cells(array).relation, context_.row.index);
-  state_measure(array, Clause::count, rows.count);
+  const std::size_t count = count_items(rows);
+  state_measure(array, Clause::count, count);
   if (const ExprPtr& until = array.as<model::Array>().until; until && rows.count == 0) {
     place_of(array).reject(fmt::format("expected at least a last item, which has {}", until->text));
   }
+  const bool has_blocks = rows.count > 0 && tables_[rows.table]->has_blocks();
   const FlatItem* flat =
-      context_.depth + flat_depth > model::deepest_record || damage_.field != nullptr
+      has_blocks || context_.depth + flat_depth > model::deepest_record || damage_.field != nullptr
           ? nullptr
           : plan_.fast_paths[array].flat_items.get();
   List* const frames = slots_.begin_list(array, *item.record);
@@ -28,6 +41,10 @@ void PageWriter::write_array(const Field& array) {
       index =
           write_flat_items(*flat, links_, rows, index, fragment().bytes.own(), fragment().tally);
     if (index == rows.count) break;
+    if (const NumberBlock* block = tables_[rows.table]->block(links_.row(rows, index))) {
+      for (const ByteSpan piece : block->pieces()) fragment().add(piece, Use::typed);
+      continue;
+    }
     is_last_ = index + 1 == rows.count;
     item_frames_ = frames;
     write_item(array, row_of(holder, links_.row(rows, index)), index);
@@ -38,7 +55,7 @@ void PageWriter::write_array(const Field& array) {
   context_.index = outer_index;
   if (!array.terminator().empty()) align();
   fragment().add(as_bytes(array.terminator()), Use::derived);
-  remember(plan_.slots[array].count, {{rows.count}});
+  remember(plan_.slots[array].count, {{count}});
 }
 
 void PageWriter::write_item(const Field& array, const Row& row, std::size_t index) {

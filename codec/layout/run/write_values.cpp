@@ -88,7 +88,7 @@ Int PageWriter::early_value(const Field& number) {
   if (const auto* bytes = user.type.as<model::ByteString>()) {
     measure += bytes->length.value_or(row.table->bytes(required_cell(row, user)).size());
   } else {
-    const Int count = links_.children(plan_.cells(user).relation, row.index).count;
+    const Int count = count_items(links_.children(plan_.cells(user).relation, row.index));
     measure += is_size ? count * *plan_.sizes[user.item()].fixed : count;
   }
   if (is_size && &user == damage_.field && damage_.fault == Damage::Fault::left_over && !has_grown_)

@@ -119,6 +119,7 @@ class PageWriter {
 
   // write_arrays.cpp
   void write_array(const Field& array);
+  std::size_t count_items(const Children& rows) const;
   void write_item(const Field& array, const Row& row, std::size_t index);
   void join_parallel(const Field& numbers);
 

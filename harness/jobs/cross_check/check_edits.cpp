@@ -4,6 +4,7 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
+#include "harness/corpus/load_as_rows.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/cross_check/damage_control.hpp"
 #include "harness/jobs/cross_check/edit_results.hpp"
@@ -113,7 +114,7 @@ class EditChecker {
   }
 
   Original read_original(const Source& source) const {
-    const Loaded loaded = load(workspace_, source);
+    const Loaded loaded = load_as_rows(workspace_, source);
     Original original{check(workspace_, source, loaded)};
     if (std::ranges::count(original.own.layers, &format_, &LayerResult::format) == 0)
       return original;
@@ -225,7 +226,7 @@ class EditChecker {
   std::vector<EditResult> run_batch(const EditBatch& batch) const {
     const Source& source = *batch.source;
     const EditTarget& target = targets_[batch.target];
-    const Loaded loaded = load(workspace_, source);
+    const Loaded loaded = load_as_rows(workspace_, source);
     if (!loaded.tree || loaded.sha256 != original_of(&source).own.sha256)
       throw Failure("{}: it changed while it was being checked", source.name);
     const Node& root = loaded.tree->root;

@@ -5,6 +5,7 @@
 #include "codec/core/stored_cells.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/diff/excerpt.hpp"
+#include "harness/store/joined_arrays.hpp"
 
 namespace tor::cross {
 namespace {
@@ -20,6 +21,7 @@ bool chooses_parent(const Content& content, const Schema& schema, std::size_t co
 bool same_cell(const Content& content, const Table& ours, const Table& theirs, std::size_t row,
                std::size_t at) {
   const Column& column = ours.schema().columns[at];
+  if (const NumberBlock* block = block_in(ours, row, at)) return *block == *theirs.block(row);
   const std::optional<Cell> own = ours[row].get(at);
   const std::optional<Cell> other = theirs[row].get(at);
   if (column.role == Role::position && !other)
@@ -29,8 +31,8 @@ bool same_cell(const Content& content, const Table& ours, const Table& theirs, s
 }
 
 /// Cell by cell, since a diff passes over the numbering of rows.
-std::optional<Problem> first_mismatch(const Content& content, const Table& ours,
-                                      const Table& theirs) {
+std::optional<Problem> first_other_cell(const Content& content, const Table& ours,
+                                        const Table& theirs) {
   const Schema& schema = ours.schema();
   if (theirs.empty() && may_be_left_out(schema)) return std::nullopt;
   if (ours.size() != theirs.size()) {
@@ -47,6 +49,12 @@ std::optional<Problem> first_mismatch(const Content& content, const Table& ours,
     }
   }
   return std::nullopt;
+}
+
+std::optional<Problem> first_mismatch(const Content& content, const Table& ours,
+                                      const Table& theirs) {
+  if (!ours.has_blocks() && !theirs.has_blocks()) return first_other_cell(content, ours, theirs);
+  return first_other_cell(content, JoinedArrays(ours).rows(), JoinedArrays(theirs).rows());
 }
 
 }  // namespace

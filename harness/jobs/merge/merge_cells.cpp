@@ -6,6 +6,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/diff/cells.hpp"
+#include "harness/jobs/merge/merge_blocks.hpp"
 
 namespace tor::merging {
 namespace {
@@ -89,6 +90,7 @@ void copy_cell(const Table& from, std::size_t from_row, Table& out, std::size_t 
   std::optional<Cell> cell = from[from_row].get(column);
   if (cell && out.schema().columns[column].in_heap()) cell = out.borrow(from.bytes(*cell));
   out[row][column] = cell;
+  if (const NumberBlock* block = block_in(from, from_row, column)) out.set_block(row, *block);
 }
 
 void merge_cells(const RowTree& tree, const std::vector<ItemRef>& rows, const ListRules& rules,
@@ -110,6 +112,8 @@ void merge_cells(const RowTree& tree, const std::vector<ItemRef>& rows, const Li
   versions.reserve(rows.size());
   for (const ItemRef row : rows) versions.push_back(row.version);
   const Resolver among_rows = resolver.among(versions);
+  if (out.block(added) != nullptr)
+    return out.set_block(added, merge_blocks(tree, rows, place, among_rows));
   CellMerger merger(tree, rows, place, among_rows, out);
   for (std::vector<std::size_t> columns : rules.cells) {
     std::erase_if(columns, [&](std::size_t column) {

@@ -7,6 +7,7 @@
 #include "harness/jobs/merge/kept_bytes.hpp"
 #include "harness/jobs/merge/layout_choice.hpp"
 #include "harness/jobs/merge/list_plan.hpp"
+#include "harness/jobs/merge/merge_blocks.hpp"
 #include "harness/jobs/merge/merge_cells.hpp"
 
 namespace tor::merging {
@@ -171,11 +172,23 @@ class RowMerger {
       }
       for (std::size_t side = 1; side < lists.version_count(); ++side) {
         if (!lists.has(side) || !lists.may_depend_on_places(side, 0)) continue;
+        if (reshapes_block(lists, side)) tied.reshapers.insert(side);
         for (std::size_t other = 1; other < lists.version_count(); ++other) {
           if (lists.may_depend_on_places(side, other)) tied.dependent.emplace(other, side);
         }
       }
     }
+  }
+
+  /// The plan of a list does not look into a block, which is one item of it.
+  bool reshapes_block(const ListVersions& lists, std::size_t side) const {
+    const auto block_of = [&](std::size_t version) -> const NumberBlock* {
+      if (lists.size(version) == 0) return nullptr;
+      const ItemRef ref = lists.ref(version, 0);
+      return tree_.table(ref).block(tree_.row(ref));
+    };
+    return block_of(0) != nullptr && block_of(side) != nullptr &&
+           may_reshape(*block_of(0), *block_of(side));
   }
 
   /// Among tied lists, a row that has another key, such as a path, has as good as moved.

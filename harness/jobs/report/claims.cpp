@@ -4,6 +4,7 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 #include "harness/store/rows_text.hpp"
 
 namespace tor::report {
@@ -19,9 +20,21 @@ class ValueBounds {
     type_ = column.type;
     // The number of the claim itself, such as an opcode's own, says nothing.
     if (type_ == Type::name) own_number_ = column.names->number_of(claim.name);
+    if (kind.schema->block_type) blocks_ = node.content.find(kind.schema->name);
     if (type_ == Type::integer || type_ == Type::name) return;
     has_number_ = false;
     if (!column.in_heap()) table_ = node.content.find(kind.schema->name);
+  }
+
+  /// Returns how many numbers the range holds, or 0 if it is not that of a block.
+  std::size_t add_block(const RangeList::Item& item) {
+    const NumberBlock* const block = blocks_ != nullptr ? blocks_->block(item.row) : nullptr;
+    if (block == nullptr) return 0;
+    for (std::size_t at = 0; at < block->size(); ++at) {
+      const Cell number = (*block)[at];
+      type_ == Type::integer ? add_number(number) : add_cell(number);
+    }
+    return block->size();
   }
 
   void add(const RangeList::Item& item) {
@@ -30,9 +43,7 @@ class ValueBounds {
         met_own_number = true;
         return;
       }
-      ++count;
-      least_ = std::min(least_, item.value);
-      most_ = std::max(most_, item.value);
+      add_number(item.value);
     } else if (table_ != nullptr && item.row < table_->size()) {
       add_cell((*table_)[item.row][column_]);
     }
@@ -47,6 +58,12 @@ class ValueBounds {
   bool met_own_number = false;
 
  private:
+  void add_number(Cell number) {
+    ++count;
+    least_ = std::min(least_, number);
+    most_ = std::max(most_, number);
+  }
+
   void add_cell(Cell cell) {
     long double value = static_cast<std::uint64_t>(cell);
     if (is_float(type_)) value = float_value(type_, cell);
@@ -61,6 +78,7 @@ class ValueBounds {
   Type type_ = Type::integer;
   std::optional<Cell> own_number_;
   const Table* table_ = nullptr;  ///< Where a value is only right as its cell has it.
+  const Table* blocks_ = nullptr;
   Cell least_ = std::numeric_limits<Cell>::max();
   Cell most_ = std::numeric_limits<Cell>::min();
   std::optional<std::pair<long double, long double>> of_cells_;
@@ -115,6 +133,11 @@ class Occurrences {
       (*rows)[item.row] = true;
     }
     if (!ends_text) ++count_;
+  }
+
+  void add_numbers(std::size_t numbers) {
+    count_ += numbers;
+    text_end_ = no_text;
   }
 
   std::uint64_t count() const { return count_; }
@@ -179,6 +202,10 @@ void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
       *one.bytes += fresh;
     }
     if (one.field == nullptr) continue;
+    if (const std::size_t numbers = one.values->add_block(item); numbers > 0) {
+      one.occurrences->add_numbers(numbers);
+      continue;
+    }
     one.values->add(item);
     one.occurrences->add(kind, item, one.rows);
   }

@@ -105,7 +105,7 @@ std::string hex_and_letters(ByteSpan bytes) {
 std::vector<std::string> hex_dump(const Parts& parts, PartId id, bool whole) {
   HexDump dump(parts, whole);
   const Part& part = parts[id];
-  if (part.status == Status::view) {
+  if (part.status == Status::view || (part.parent != none && block_of(parts[part.parent].item))) {
     dump.add_leaf(id, 0, part.size);
     return std::move(dump.lines);
   }

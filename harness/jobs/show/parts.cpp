@@ -60,6 +60,11 @@ std::string_view name_of(Status status) {
   return names.at(static_cast<std::size_t>(status));
 }
 
+std::optional<NumberBlock> block_of(const Outline::Item* item) {
+  if (item == nullptr || item->form != Form::array || item->bytes.empty()) return std::nullopt;
+  return NumberBlock(item->field->block_type, item->bytes);
+}
+
 Parts::Parts(const Node& top, std::size_t most) : most_(most) {
   parts_.push_back({.form = Form::entry, .region = 0, .size = own_bytes(top).size()});
   open_entry(root, top);
@@ -99,6 +104,21 @@ PartId Parts::follow(PartId from, std::string_view& steps) const {
     if (parts_[child].name.empty() && parts_[child].index == none) return follow(child, steps);
   }
   return from;
+}
+
+PartId Parts::add_number(PartId array, std::size_t index) {
+  const Part& whole = parts_[array];
+  const NumberBlock block = *block_of(whole.item);
+  const Outline::Item& item = numbers_.emplace_back(Outline::Item{
+      .field = whole.item->field, .form = Form::value, .is_whole = true, .cell = block[index]});
+  return add(array, {.index = static_cast<std::uint32_t>(index),
+                     .form = Form::value,
+                     .status = whole.status,
+                     .region = whole.region,
+                     .offset = whole.offset + index * block.type().size,
+                     .size = block.type().size,
+                     .field = whole.field,
+                     .item = &item});
 }
 
 PartId Parts::owner_of(std::uint32_t region, std::size_t offset) const {
@@ -245,7 +265,7 @@ void Parts::add_item(PartId parent, const Node& node, const Outline::Item& outer
     item = value;
     is_view = is_view || value->is_view;
   }
-  const bool has_bytes = item->form == Form::value || item->form == Form::filler;
+  const bool has_bytes = item->form == Form::value || item->form == Form::filler || block_of(item);
   const bool is_content = parts_[parent].form == Form::wrapper && parts_[parent].children.empty();
   // A substream also spans the pieces that its record places.
   const Outline::Item& span =
@@ -276,7 +296,7 @@ void Parts::add_item(PartId parent, const Node& node, const Outline::Item& outer
   }
   if (is_view || parts_[id].size == 0) return;
   if (has_bytes || parts_[id].inner != none) regions_[region].leaves.push_back(id);
-  if (item->form == Form::array && !is_cut_) add_end_mark(id);
+  if (item->form == Form::array && !has_bytes && !is_cut_) add_end_mark(id);
 }
 
 /// The outline has no item for the bytes that end an array.

@@ -1,8 +1,10 @@
 #pragma once
 
+#include <deque>
 #include <map>
 
 #include "codec/core/node.hpp"
+#include "codec/core/number_block.hpp"
 
 /// `tor show`. docs/show.md describes it.
 namespace tor::show {
@@ -61,6 +63,9 @@ struct Region {
   std::vector<PartId> leaves;
 };
 
+/// The numbers of a long array, which has no item for each. Nothing for anything else.
+std::optional<NumberBlock> block_of(const Outline::Item* item);
+
 struct PlacedRefusal {
   PartId entry = none;
   const Refusal* refusal = nullptr;
@@ -96,6 +101,9 @@ class Parts {
   /// Follows as much of a path as exists, and leaves the rest in `steps`.
   PartId follow(PartId from, std::string_view& steps) const;
 
+  /// Gives a long array a part for one of its numbers, and returns that.
+  PartId add_number(PartId array, std::size_t index);
+
   /// The innermost part that owns a byte of a region, or `none`.
   PartId owner_of(std::uint32_t region, std::size_t offset) const;
 
@@ -127,6 +135,7 @@ class Parts {
   std::size_t most_;
   bool is_cut_ = false;
   std::vector<Part> parts_;
+  std::deque<Outline::Item> numbers_;  ///< For the parts of add_number().
   std::vector<Region> regions_;
   std::map<const Node*, PartId> entries_;
   std::multimap<PartId, PlacedRefusal> refusals_;

@@ -31,7 +31,7 @@ const Source& only_source(const Corpus& corpus, const std::string& target) {
 void add_layers(const Node& node, std::size_t depth, Outcome& outcome, Json::Array& layers) {
   std::size_t rows = 0;
   for (const Table& table : node.content.tables)
-    rows += table.schema().single || table.schema().computed ? 0 : table.size();
+    rows += table.schema().single || table.schema().computed ? 0 : table.item_count();
   std::vector<std::string> facts{counted(node.length, "byte")};
   Json& layer = layers.emplace_back(Json::Object{{"entry", node.entry},
                                                  {"depth", depth},
@@ -117,7 +117,7 @@ struct Place {
   std::uint32_t region = 0;
 };
 
-Place place_at_offset(const Parts& parts, const Node& top, std::uint64_t offset) {
+Place place_at_offset(Parts& parts, const Node& top, std::uint64_t offset) {
   // Several layers can share the entry's name. The offset of a refusal counts in the refused one.
   for (const auto& [id, placed] : parts.refusals()) {
     const std::uint32_t region = parts[placed.entry].inner;
@@ -129,18 +129,28 @@ Place place_at_offset(const Parts& parts, const Node& top, std::uint64_t offset)
     throw Failure("--at {0:#x}: expected an offset below {1} ({1:#x}), the size of the entry",
                   offset, parts[Parts::root].size);
   }
-  return {owner, offset - parts.region_of(owner).base, parts[owner].region};
+  Place place{owner, offset - parts.region_of(owner).base, parts[owner].region};
+  if (const std::optional<NumberBlock> block = block_of(parts[owner].item)) {
+    const std::size_t index = (*place.offset - parts[owner].offset) / block->type().size;
+    if (index < block->size()) place.part = parts.add_number(owner, index);
+  }
+  return place;
 }
 
-Place find_place(const Parts& parts, const Node& top, const std::string& at) {
+Place find_place(Parts& parts, const Node& top, const std::string& at) {
   if (const std::optional<std::uint64_t> offset = parse_number(at))
     return place_at_offset(parts, top, *offset);
   std::string_view rest = at == "." ? "" : std::string_view(at);
   const PartId found = parts.follow(Parts::root, rest);
   if (rest.empty()) return {found};
 
+  const std::optional<NumberBlock> block = block_of(parts[found].item);
+  std::size_t items = block ? block->size() : 0;
+  if (rest.starts_with('[') && rest.ends_with(']')) {
+    const std::optional<std::uint64_t> index = parse_number(rest.substr(1, rest.size() - 2));
+    if (index && *index < items) return {parts.add_number(found, *index)};
+  }
   std::vector<std::string> names;
-  std::size_t items = 0;
   for (const PartId child : parts[found].children) {
     const Part& part = parts[child];
     if (part.index != none) {
@@ -161,11 +171,13 @@ Place find_place(const Parts& parts, const Node& top, const std::string& at) {
 }
 
 /// A path gives its part in full. An offset gives its field among those around it.
-std::vector<std::string> lines_at(const Parts& parts, const Place& place, bool hex) {
+std::vector<std::string> lines_at(const Parts& parts, const Place& place, bool hex,
+                                  NumberAllowance& allowance) {
   const Part& part = parts[place.part];
   if (!place.offset) {
     if (hex) return hex_dump(parts, place.part, /*whole=*/true);
-    return tree_lines(parts, {.top = place.part, .full = place.part, .opens_entries = true});
+    return tree_lines(parts, {.top = place.part, .full = place.part, .opens_entries = true},
+                      allowance);
   }
   if (hex || part.item == nullptr) {
     const std::vector<PartId>& leaves = parts.regions()[place.region].leaves;
@@ -181,13 +193,14 @@ std::vector<std::string> lines_at(const Parts& parts, const Place& place, bool h
     record = parts[record].parent;
   const bool is_small = part.children.empty() && part.size <= 4096;
   return tree_lines(parts,
-                    {.top = record, .full = is_small ? place.part : none, .marked = place.part});
+                    {.top = record, .full = is_small ? place.part : none, .marked = place.part},
+                    allowance);
 }
 
 /// Adds what the top entry holds, and what each layer that is alone inside it holds.
 void add_contents(const Workspace& workspace, const std::string& file, const Node& root,
                   const Neighbours& near, const Parts& parts, const ShowOptions& options,
-                  Outcome& outcome) {
+                  NumberAllowance& allowance, Outcome& outcome) {
   const Node* next = parts.regions().front().node;
   Json::Array contents;
   walk_surroundings(root, near, [&](const auto& around) {
@@ -205,7 +218,8 @@ void add_contents(const Workspace& workspace, const std::string& file, const Nod
     } else {
       lines = node.format->view(around);
       if (lines.empty() && has_tree && entry != none) {
-        lines = tree_lines(parts, {.top = entry, .full = workspace.verbose ? entry : none});
+        lines =
+            tree_lines(parts, {.top = entry, .full = workspace.verbose ? entry : none}, allowance);
       } else if (lines.empty() && !has_tree && !node.format->is_container()) {
         lines = rows_as_lines(node);
       }
@@ -273,7 +287,7 @@ Outcome run(const Workspace& workspace, const std::string& target, const ShowOpt
   append(outcome.problems, refusals_in(node, source));
 
   const Stage stage(workspace.clock(), "describe");
-  const Parts parts(node, options.html ? most_viewer_parts : most_fields(workspace));
+  Parts parts(node, options.html ? most_viewer_parts : most_fields(workspace));
   Place place;
   if (options.at) {
     place = find_place(parts, node, *options.at);
@@ -284,26 +298,29 @@ Outcome run(const Workspace& workspace, const std::string& target, const ShowOpt
   } else if (!parts.refusals().empty() && options.html) {
     place.part = parts.refusals().begin()->first;
   }
+  NumberAllowance in_lines{most_fields(workspace)};
+  NumberAllowance in_json = in_lines;
   if (options.html) {
     write_viewer(workspace, name, parts, place.part, *options.html, outcome);
   } else if (options.at) {
-    append(outcome.body, lines_at(parts, place, options.hex));
+    append(outcome.body, lines_at(parts, place, options.hex, in_lines));
   } else {
     add_contents(workspace, source.name, root, FilesNear(*corpus.disk, source.name), parts, options,
-                 outcome);
+                 in_lines, outcome);
   }
 
-  const bool is_cut = has_cut_outline(node) || (parts.is_cut() && (options.hex || options.at));
+  if (options.json && !options.html) {
+    outcome.json.set("tree", Json::Verbatim{options.at ? value_json(parts, place.part, in_json)
+                                                       : value_json(node, in_json)});
+  }
+  const bool is_cut = in_lines.is_passed || in_json.is_passed || has_cut_outline(node) ||
+                      (parts.is_cut() && (options.hex || options.at));
   if (is_cut && !options.html) {
     // A script must not take some of the fields for all of them.
     Problem& problem = outcome.problems.emplace_back(
         Problem::from(name, limit::row_memory.refusal(workspace.decoding.limits, "more")));
     problem.message = fmt::format("only the first {} of the file are shown: {}",
                                   counted(most_fields(workspace), "field"), problem.message);
-  }
-  if (options.json && !options.html) {
-    outcome.json.set("tree",
-                     Json::Verbatim{options.at ? value_json(parts, place.part) : value_json(node)});
   }
   return outcome;
 }

@@ -18,7 +18,8 @@ constexpr std::size_t values_per_line = 16;
 
 class TreeText {
  public:
-  TreeText(const Parts& parts, const TreeView& view) : parts_(parts), view_(view) {
+  TreeText(const Parts& parts, const TreeView& view, NumberAllowance& allowance)
+      : parts_(parts), view_(view), allowance_(allowance) {
     const Part& top = parts[view.top];
     origin_ =
         &parts.regions()[top.form == Form::entry && top.inner != none ? top.inner : top.region];
@@ -65,8 +66,8 @@ class TreeText {
   /// Whether it is an array of numbers, which go several to a line.
   bool is_number_list(PartId id) const {
     const Part& part = parts_[id];
-    return part.form == Form::array && !part.children.empty() && !kept_.contains(id) &&
-           std::ranges::all_of(part.children, [&](PartId child) {
+    return part.form == Form::array && !part.children.empty() && !block_of(part.item) &&
+           !kept_.contains(id) && std::ranges::all_of(part.children, [&](PartId child) {
              const Part& item = parts_[child];
              return item.index == none ||
                     (item.form == Form::value && !item.item->field->column.in_heap());
@@ -97,6 +98,9 @@ class TreeText {
                                   : value_text(parts_, id, level.is_full ? SIZE_MAX : 100);
     if (is_list && !(is_long_list && level.is_full))
       value += fmt::format(": {}{}", numbers_from(part, 0), is_long_list ? ", ..." : "");
+    const std::optional<NumberBlock> block = block_of(part.item);
+    if (block && !level.is_full)
+      value += fmt::format(": {}, ...", numbers_text(*part.item, 0, values_per_line));
     std::string text = part.index != none  ? fmt::format("[{}]", part.index)
                        : part.name.empty() ? "(content)"
                                            : std::string(part.name);
@@ -122,6 +126,11 @@ class TreeText {
         add_line(offset_text(part.children[at]), "", level.depth,
                  fmt::format("[{}]: {}", at, numbers_from(part, at)));
       }
+    }
+    const std::size_t listed = block && level.is_full ? allowance_.take(block->size()) : 0;
+    for (std::size_t at = 0; at < listed; at += values_per_line) {
+      add_line(offset_text(id, at * block->type().size), "", level.depth,
+               fmt::format("[{}]: {}", at, numbers_text(*part.item, at, values_per_line)));
     }
     const bool is_closed =
         part.form == Form::entry && !(view_.opens_entries && (level.is_full || kept_.contains(id)));
@@ -157,6 +166,7 @@ class TreeText {
 
   const Parts& parts_;
   const TreeView& view_;
+  NumberAllowance& allowance_;
   const Region* origin_;
   std::set<PartId> kept_;
   std::vector<std::string> lines_;
@@ -164,8 +174,9 @@ class TreeText {
 
 }  // namespace
 
-std::vector<std::string> tree_lines(const Parts& parts, const TreeView& view) {
-  return TreeText(parts, view).run();
+std::vector<std::string> tree_lines(const Parts& parts, const TreeView& view,
+                                    NumberAllowance& allowance) {
+  return TreeText(parts, view, allowance).run();
 }
 
 }  // namespace tor::show

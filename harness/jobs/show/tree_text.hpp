@@ -13,6 +13,7 @@ struct TreeView {
 
 /// A line for each part: its offset, its size, and indented, its name and value. Long arrays and
 /// values are cut, but never on the way to a refusal.
-std::vector<std::string> tree_lines(const Parts& parts, const TreeView& view);
+std::vector<std::string> tree_lines(const Parts& parts, const TreeView& view,
+                                    NumberAllowance& allowance);
 
 }  // namespace tor::show

@@ -55,28 +55,30 @@ std::string describe_entry(const Node& node) {
 }
 
 /// Appends nothing, and returns false, for an item that has no value or was not read.
-bool append_item(std::string& out, const Node& node, const Outline::Item& item);
+bool append_item(std::string& out, const Node& node, const Outline::Item& item,
+                 NumberAllowance& allowance);
 
-void append_node(std::string& out, const Node& node) {
+void append_node(std::string& out, const Node& node, NumberAllowance& allowance) {
   if (node.carried()) {
     out += json_of_bytes(node.consumed());
   } else if (!node.outline.items.empty()) {
-    if (!append_item(out, node, node.outline.items.front())) out += "null";
+    if (!append_item(out, node, node.outline.items.front(), allowance)) out += "null";
   } else if (!node.format->is_container()) {
     append_tables(out, node);
   } else if (node.children.size() == 1 && !node.children.front().index) {
-    append_node(out, node.children.front());
+    append_node(out, node.children.front(), allowance);
   } else {
     out += '[';
     for (const Node& child : node.children) {
       if (out.back() != '[') out += ',';
-      append_node(out, child);
+      append_node(out, child, allowance);
     }
     out += ']';
   }
 }
 
-bool append_item(std::string& out, const Node& node, const Outline::Item& item) {
+bool append_item(std::string& out, const Node& node, const Outline::Item& item,
+                 NumberAllowance& allowance) {
   const std::vector<Outline::Item>& items = node.outline.items;
   switch (item.form) {
     case Form::record:
@@ -84,6 +86,9 @@ bool append_item(std::string& out, const Node& node, const Outline::Item& item) 
       const bool is_record = item.form == Form::record;
       out += is_record ? '{' : '[';
       const std::size_t start = out.size();
+      const std::optional<NumberBlock> block = block_of(&item);
+      for (std::size_t at = 0, end = block ? allowance.take(block->size()) : 0; at < end; ++at)
+        append_cell(out += at > 0 ? "," : "", item.field->column, (*block)[at], {});
       for (std::uint32_t at = item.first_child; at != Outline::no_item;
            at = items[at].next_sibling) {
         const std::size_t before = out.size();
@@ -92,20 +97,20 @@ bool append_item(std::string& out, const Node& node, const Outline::Item& item) 
           append_json_string(out, items[at].field->name);
           out += ':';
         }
-        if (!append_item(out, node, items[at])) out.resize(before);
+        if (!append_item(out, node, items[at], allowance)) out.resize(before);
       }
       out += is_record ? '}' : ']';
       return true;
     }
     case Form::wrapper:
       return item.first_child != Outline::no_item &&
-             append_item(out, node, items[item.first_child]);
+             append_item(out, node, items[item.first_child], allowance);
     case Form::value:
       if (item.is_whole) append_cell(out, item.field->column, item.cell, item.bytes);
       return item.is_whole;
     case Form::entry:
       if (static_cast<std::size_t>(item.cell) >= node.children.size()) return false;
-      append_node(out, node.children[item.cell]);
+      append_node(out, node.children[item.cell], allowance);
       return true;
     case Form::absent:
       if (item.is_whole) out += "null";
@@ -129,22 +134,22 @@ bool is_raw(const Parts& parts, PartId id) {
   return range.schema->columns[range.column].type == Type::bytes;
 }
 
-std::string value_json(const Node& node) {
+std::string value_json(const Node& node, NumberAllowance& allowance) {
   std::string out;
-  append_node(out, node);
+  append_node(out, node, allowance);
   return out;
 }
 
-std::string value_json(const Parts& parts, PartId id) {
+std::string value_json(const Parts& parts, PartId id, NumberAllowance& allowance) {
   const Part& part = parts[id];
   if (part.form == Form::entry && part.inner != none)
-    return value_json(*parts.regions()[part.inner].node);
+    return value_json(*parts.regions()[part.inner].node, allowance);
   if (part.is_whole && is_raw(parts, id) && (part.form == Form::filler || part.item == nullptr))
     return json_of_bytes(parts.bytes_of(id));
   const Node& node = *parts.region_of(id).node;
   std::string out;
   if (part.item != nullptr) {
-    append_item(out, node, *part.item);
+    append_item(out, node, *part.item, allowance);
   } else if (part.range != none) {
     const Range range = node.ranges[part.range];
     const Table* table = table_of(node, range);
@@ -154,13 +159,24 @@ std::string value_json(const Parts& parts, PartId id) {
   return out.empty() ? "null" : out;
 }
 
+std::string numbers_text(const Outline::Item& array, std::size_t first, std::size_t count) {
+  const NumberBlock block = *block_of(&array);
+  std::string text;
+  for (std::size_t at = first; at < std::min(first + count, block.size()); ++at)
+    text.append(at > first ? ", " : "").append(cell_text(array.field->column, block[at], {}, 0));
+  return text;
+}
+
 std::string value_text(const Parts& parts, PartId id, std::size_t most) {
   const Part& part = parts[id];
   if (part.form == Form::entry && part.inner != none)
     return describe_entry(*parts.regions()[part.inner].node);
   if (part.form == Form::array) {
-    const auto count = std::ranges::count_if(
-        part.children, [&](PartId child) { return parts[child].index != none; });
+    const std::optional<NumberBlock> block = block_of(part.item);
+    const std::size_t count =
+        block ? block->size() : std::ranges::count_if(part.children, [&](PartId child) {
+          return parts[child].index != none;
+        });
     return counted(count, "item") + (part.is_whole ? "" : " so far");
   }
   if (part.inner != none) return counted(parts.regions()[part.inner].bytes.size(), "plain byte");

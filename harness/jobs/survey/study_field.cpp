@@ -2,6 +2,7 @@
 
 #include "codec/base/text.hpp"
 #include "harness/corpus/load.hpp"
+#include "harness/corpus/load_as_rows.hpp"
 #include "harness/diff/excerpt.hpp"
 #include "harness/jobs/survey/content_sample.hpp"
 #include "harness/jobs/survey/listing.hpp"
@@ -200,7 +201,7 @@ Outcome study_field(const Workspace& workspace, const Corpus& corpus, const std:
   const ChosenField chosen = find_field(*workspace.registry, field);
   FieldStudy study(chosen);
   auto problems = workspace.workers.map(corpus.sources, [&](const Source& source) {
-    const Loaded loaded = load(workspace, source);
+    const Loaded loaded = load_as_rows(workspace, source);
     if (loaded.problem) return std::vector{*loaded.problem};
     if (!loaded.tree) return std::vector<Problem>();
     walk(loaded.tree->root, [&](const Node& node, const Node* /*parent*/) {

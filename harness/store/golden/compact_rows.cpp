@@ -8,6 +8,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/cell_text.hpp"
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "harness/support/escape.hpp"
 #include "harness/support/hash.hpp"
@@ -34,6 +35,11 @@ bool is_pinned(const KeptName& name, const Kept& kept) {
 /// Text that says where a row was found is made of names, and no encoder reads it.
 bool is_place_text(const Column& column) {
   return column.in_heap() && column.role == Role::position;
+}
+
+/// What stands before the pin of a block.
+std::string block_mark(const Schema& schema) {
+  return block_type_name(schema) + ':';
 }
 
 std::string table_heading(const Schema& schema) {
@@ -85,7 +91,8 @@ class CompactWriter {
       const std::size_t end = table.size();
       // At least one row, so that the heading is not written again.
       while (row_ < end) {
-        append_row(table, table[row_++]);
+        table.block(row_) != nullptr ? append_block(table, row_) : append_row(table, table[row_]);
+        ++row_;
         if (text_.size() >= piece_size) return text_;
       }
       ++table_;
@@ -103,6 +110,11 @@ class CompactWriter {
   }
 
   void keep_up_to(const char* end) { text_.truncate(end - as_text(text_).data()); }
+
+  void append_block(const Table& table, std::size_t row) {
+    text_.append(as_bytes(fmt::format("{} {}{}\n", table[row][0], block_mark(table.schema()),
+                                      pin_of(table.block(row)->bytes()))));
+  }
 
   void append_row(const Table& table, ConstRow row) {
     const Column* const columns = table.schema().columns.data();
@@ -183,6 +195,13 @@ void read_compact_row(std::string_view line, Table& table, const PinSource& pins
     const std::string_view word = take_cell_word(line);
     if (word == "-" && column.nullable) continue;
     if (is_place_text(column)) throw unexpected_word(word);
+    if (const Schema& schema = table.schema();
+        schema.block_type && at == block_column && word.starts_with(block_mark(schema))) {
+      const ByteSpan bytes = pins(word.substr(block_mark(schema).size()));
+      if (bytes.size() % schema.block_type->size != 0) throw unexpected_word(word);
+      table.set_block(table.size() - 1, NumberBlock(*schema.block_type, bytes));
+      continue;
+    }
     const Cell cell = cell_of_word(table, column, word, pins);
     row[at] = cell;
     const bool plainly_fits =
@@ -214,6 +233,9 @@ void for_pinned_bytes(const Content& content, const std::function<void(ByteSpan)
     if (is_pinned(name, kept)) visit(kept.bytes);
   }
   for (const Table& table : stored_tables(content)) {
+    for (std::size_t row = 0, end = table.has_blocks() ? table.size() : 0; row < end; ++row) {
+      if (const NumberBlock* block = table.block(row)) visit(block->bytes());
+    }
     for (const std::size_t at : stored_columns(table.schema())) {
       const Column& column = table.schema().columns[at];
       for (std::size_t row = 0, end = column.in_heap() ? table.size() : 0; row < end; ++row) {

@@ -5,6 +5,7 @@
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "codec/core/writer.hpp"
 #include "harness/support/failure.hpp"
@@ -104,7 +105,7 @@ std::string cells_hash(const Table& table) {
   out.u64("columns", stored.size());
   for (const std::size_t at : stored) out.u8("float", is_float(columns[at].type));
   Bytes& pending = out.buffer();
-  if (!table.empty() &&
+  if (!table.empty() && !table.has_blocks() &&
       std::ranges::none_of(stored, [&](std::size_t at) { return columns[at].in_heap(); })) {
     hasher.add(pending);
     add_numbers(table, stored, hasher);
@@ -123,6 +124,9 @@ std::string cells_hash(const Table& table) {
       } else {
         store_le(pending.extend(sizeof(Cell)), sizeof(Cell), cells[at]);
       }
+    }
+    if (const NumberBlock* block = table.block(row)) {
+      out.bytes(as_bytes(block_type_name(table.schema()) + ':' + sha256(block->bytes())));
     }
     if (pending.size() < 1 << 16) continue;
     hasher.add(pending);

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "codec/core/floats.hpp"
+#include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "codec/core/writer.hpp"
 #include "harness/store/version_1/top_bit_nulls.hpp"
@@ -44,10 +45,18 @@ class ContentHasher {
 
  private:
   void add_table(const Table& table) {
-    out_.u64("rows", table.size());
+    out_.u64("rows", table.item_count());
     const std::vector<Column>& columns = table.schema().columns;
     const std::vector<std::size_t> stored = hashed_columns(table.schema());
     for (const std::size_t at : stored) out_.u8("float", is_float(columns[at].type));
+    if (table.has_blocks()) {
+      // Version 1 had a row for each number.
+      return for_each_number(table, [&](std::size_t row, Cell number) {
+        add_cell(table, columns[0], table[row].get(0));
+        add_cell(table, columns[block_column], number);
+        if (out_.size() >= 1 << 16) flush();
+      });
+    }
     for (std::size_t row = 0, end = table.size(); row < end; ++row) {
       for (const std::size_t at : stored) add_cell(table, columns[at], table[row].get(at));
       if (out_.size() >= 1 << 16) flush();
