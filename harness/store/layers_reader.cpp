@@ -299,7 +299,7 @@ Problem Imported::locate(const Node& node, const RowError& error) const {
   Problem problem{.entry = name + node.entry,
                   .verdict = verdict::refused,
                   .message = error.message,
-                  .rule = std::string(rows_rule),
+                  .rule = std::string(error.is_over_limit ? limit::row_memory.rule : rows_rule),
                   .field = error.field};
   if (const auto text = texts.find({node.entry, node.layer, error.table}); text != texts.end()) {
     problem.file = text->second.file;

@@ -54,7 +54,13 @@ class Checker {
   void compare(const Node& built, const Encoded& encoded) {
     result_.streams_reused += encoded.streams_reused;
     result_.streams_compressed += encoded.streams_compressed;
-    if (encoded.error) {
+    if (encoded.error && encoded.error->is_over_limit) {
+      is_over_limit_ = true;
+      result_.problems.push_back({.entry = result_.name + built.entry,
+                                  .verdict = verdict::refused,
+                                  .message = encoded.error->message,
+                                  .rule = std::string(limit::row_memory.rule)});
+    } else if (encoded.error) {
       const RowError& error = *encoded.error;
       result_.problems.push_back(
           options_.locate ? options_.locate(built, error)
@@ -81,8 +87,7 @@ class Checker {
   Verdict record(const Node& node) {
     const Rebuilt rebuilt = rebuilt_[&node];
     Verdict verdict = node.holds_refusal() ? Verdict::refused
-                      : rebuilt.same       ? Verdict::identical
-                                           : Verdict::different;
+                      : rebuilt.same ? Verdict::identical : is_over_limit_ ? Verdict::refused : Verdict::different;
     result_.tally += rebuilt.tally;
     result_.reused += rebuilt.reused;
     if (node.carried() || rebuilt.only_carried) {
@@ -129,6 +134,7 @@ class Checker {
 
   const Workspace& workspace_;
   const Tree& tree_;
+  bool is_over_limit_ = false;  ///< Some layer was too large to write, and so none around it was.
   const CheckOptions& options_;
   FileResult& result_;
   std::unordered_map<const Node*, Rebuilt> rebuilt_;

@@ -13,6 +13,14 @@ class FastPathFinder : private FastPathInputs {
       : FastPathInputs(inputs), result_(tree) {}
 
   FastPaths run(const FieldTree& tree) {
+    PerField<std::size_t> mentions(tree);
+    for (const Field& field : tree) {
+      for (const Formula& formula : formulas.by_field[field]) {
+        formula.for_each_operand([&](const Operand& operand) {
+          if (operand.field != nullptr) ++mentions[*operand.field];
+        });
+      }
+    }
     // Inner fields come first, so that the lists that an item may end in are known.
     for (std::size_t id = tree.size(); id-- > 0;) {
       const Field& field = tree[id];
@@ -24,6 +32,7 @@ class FastPathFinder : private FastPathInputs {
                           slots[field].offset == none;
       path.is_plain_number = is_unchecked_number(field) && !field.is_bit_field() &&
                              parallels[field].main_array == nullptr;
+      path.may_join = may_join(field, mentions);
       if (field.is_array() && slots[field].items == none) path.flat_items = flat_items(field);
     }
     return std::move(result_);
@@ -37,6 +46,19 @@ class FastPathFinder : private FastPathInputs {
   bool is_unchecked_number(const Field& field) const {
     return field.kind == Kind::number && follows_plainly(field) && derived[field].is_stored &&
            !field.value && field.number().is_word() && !field.number().order_from_data;
+  }
+
+  bool may_join(const Field& piece, const PerField<std::size_t>& mentions) const {
+    const model::Place& place = piece.place;
+    if (piece.kind != Kind::bytes || !piece.is_piece() || place.alignment != 1 || place.is_fixed ||
+        place.may_overlap || place.to_next || derived[piece].is_open_ended ||
+        piece.expr(Clause::area) || slots[piece].offset != none)
+      return false;
+    const Solution& offset = derived[piece].solution(Clause::at);
+    const Field* const number = offset.number;
+    return number != nullptr && offset.factor == 1 && mentions[*number] == 1 &&
+           number->scope == piece.scope && !number->value && !derived[*number].may_go_unused &&
+           number->number().fills_word() && !number->number().order_from_data;
   }
 
   /// Adds the numbers of `field`, and says whether it is only plain numbers, in the next columns.

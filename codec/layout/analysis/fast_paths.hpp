@@ -81,6 +81,10 @@ struct FastPath {
   /// It is also a whole number that goes into a cell, with nothing to check.
   bool is_plain_number = false;
 
+  /// It is a piece of text or bytes that can lie anywhere, and the number that gives its offset has
+  /// no other use. So the writer can place a run of them as one.
+  bool may_join = false;
+
   std::unique_ptr<const FlatItem> flat_items;
 };
 

@@ -42,6 +42,10 @@ struct Fragment {
   /// Its pads are right wherever it lies a multiple of this from where it was found.
   std::size_t alignment = 1;
 
+  /// How many more pieces it holds after its own, and the low bits of where they were found, or-ed.
+  std::uint32_t joined = 0;
+  std::uint16_t joined_offsets = 0;
+
   std::size_t statement = none;         ///< What the solver has been told of its offset.
   std::vector<std::uint32_t> unknowns;  ///< Those that lie in it, by offset.
 

@@ -17,9 +17,17 @@ std::string PieceMap::Piece::path() const {
   return field->outer == array.field ? path : path + '.' + field->name;
 }
 
+bool PieceMap::begin(std::size_t offset) {
+  Starts& near = starts_[offset / Starts().size()];
+  const bool is_first = !near[offset % near.size()];
+  near.set(offset % near.size());
+  return is_first;
+}
+
 void PieceMap::end(const Piece& piece, bool was_first) {
   if (piece.extent.size > 0) return pieces_.push_back(piece);
-  if (was_first) starts_.erase(piece.extent.offset);
+  if (const std::size_t offset = piece.extent.offset; was_first)
+    starts_[offset / Starts().size()].reset(offset % Starts().size());
   last_empty_piece_ = std::max(last_empty_piece_, piece.extent.offset);
 }
 
@@ -36,7 +44,9 @@ std::size_t PieceMap::next_after(std::size_t offset, bool may_be_empty, std::siz
 }
 
 PieceMap::Remainder PieceMap::finish(const ReadArea& area, bool to_the_end, Rule overlap) {
-  std::ranges::stable_sort(pieces_, {}, [](const Piece& piece) { return piece.extent.offset; });
+  const auto offset_of = [](const Piece& piece) { return piece.extent.offset; };
+  // Sorting takes as much memory again.
+  if (!std::ranges::is_sorted(pieces_, {}, offset_of)) std::ranges::stable_sort(pieces_, {}, offset_of);
   Remainder found;
   const Piece content{{0, area.content_size}};
   const Piece* last = &content;  // The one that ends furthest on.

@@ -1,8 +1,9 @@
 #pragma once
 
+#include <bitset>
 #include <map>
 #include <string>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "codec/core/decoder.hpp"
@@ -34,7 +35,7 @@ class PieceMap {
   };
 
   /// For the start of a piece. False if another starts there, whose bytes have been counted.
-  bool begin(std::size_t offset) { return starts_.insert(offset).second; }
+  bool begin(std::size_t offset);
 
   /// For its end. `was_first` is what begin() gave.
   void end(const Piece& piece, bool was_first);
@@ -53,9 +54,12 @@ class PieceMap {
   Remainder finish(const ReadArea& area, bool to_the_end, Rule overlap);
 
  private:
-  std::vector<Piece> pieces_;
+  /// A bit for each offset. Pieces mostly lie close together, so many share an entry.
+  using Starts = std::bitset<128>;
+
+  Buffer<Piece> pieces_;
   std::size_t last_empty_piece_ = 0;
-  std::unordered_set<std::size_t> starts_;
+  std::unordered_map<std::size_t, Starts> starts_;
   std::map<std::size_t, std::size_t> announced_;  ///< How many pieces are still to start at each.
   std::size_t pieces_announced_ = 0;
 };

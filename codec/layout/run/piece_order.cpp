@@ -16,6 +16,7 @@ class PieceSorter {
         fragments_(area.fragments),
         leaders_(fragments_.size()),
         previous_(fragments_.size(), none) {
+    find_shared_places();
     std::map<std::tuple<Int, std::size_t, std::size_t>, std::size_t> first_there;
     std::map<std::pair<std::size_t, std::string>, std::size_t> parted;
     std::unordered_map<const Field*, std::size_t> last_of_field;
@@ -25,7 +26,7 @@ class PieceSorter {
     for (std::size_t at = 0; at < fragments_.size(); ++at) {
       const Fragment& fragment = *fragments_[at];
       std::size_t& leader = leaders_[at] = at;
-      if (fragment.found_at && !fragment.bytes.empty()) {
+      if (fragment.found_at && !fragment.bytes.empty() && is_shared(*fragment.found_at)) {
         const auto place =
             std::tuple(*fragment.found_at, fragment.bytes.size(), guesses.group_of(fragment.id));
         leader = first_there.try_emplace(place, at).first->second;
@@ -61,6 +62,7 @@ class PieceSorter {
       first_of_field.try_emplace(fragments_[at]->place.field, own[at]->found_at);
       marks.erase(own[at]->found_at);
     }
+    order.reserve(fragments_.size() + area_.gaps.size());
     order.push_back({.fragment = fragments_.front()});
     own.front() = order.front();
     for (const Gap& gap : area_.gaps) {
@@ -80,6 +82,7 @@ class PieceSorter {
       own[at]->fragment = fragments_[at];
       order.push_back(*own[at]);
     }
+    own = std::vector<std::optional<Stretch>>();
     std::stable_sort(order.begin() + 1, order.end(), [](const Stretch& a, const Stretch& b) {
       return std::pair(a.found_at, a.side) < std::pair(b.found_at, b.side);
     });
@@ -87,6 +90,20 @@ class PieceSorter {
   }
 
  private:
+  /// Most pieces lie alone, and need no entry in the maps that tell those of one place apart.
+  void find_shared_places() {
+    std::vector<Int> places;
+    places.reserve(fragments_.size());
+    for (const Fragment* fragment : fragments_) {
+      if (fragment->found_at) places.push_back(*fragment->found_at);
+    }
+    std::ranges::sort(places);
+    for (std::size_t at = 1; at < places.size(); ++at) {
+      if (places[at] == places[at - 1]) shared_places_.push_back(places[at]);
+    }
+  }
+  bool is_shared(Int place) const { return std::ranges::binary_search(shared_places_, place); }
+
   /// Of a field's unequal pieces that name one place, the one that lay there keeps it: a line that
   /// was copied to make a new one is the further from its neighbour.
   std::vector<std::optional<Stretch>> find_owners() const {
@@ -104,6 +121,10 @@ class PieceSorter {
         continue;
       if (result_.is_rigid && result_.inside.contains(*fragment.found_at))
         own[at] = {*fragment.found_at};
+      if (!is_shared(*fragment.found_at)) {
+        own[at] = {*fragment.found_at};
+        continue;
+      }
       std::size_t& owner =
           owners.try_emplace({*fragment.found_at, fragment.place.field}, at).first->second;
       if (distance(at) < distance(owner)) owner = at;
@@ -116,6 +137,7 @@ class PieceSorter {
   const std::vector<Fragment*>& fragments_;
   std::vector<std::size_t> leaders_;   ///< For each piece, the first that shares its bytes.
   std::vector<std::size_t> previous_;  ///< The piece of the row before it.
+  std::vector<Int> shared_places_;
   PieceOrder result_;
 };
 

@@ -61,6 +61,14 @@ void PageReader::keep_note(const std::string& name, ByteSpan bytes, std::uint64_
   in_.keep_note(name, bytes, length, row);
 }
 
+/// Counts memory that the walk needs for an item against the limit on rows. It is free again before
+/// the writer needs its own, so it is not taken from the tables' budget.
+void PageReader::hold(std::uint64_t bytes) {
+  if (context_.row.table == nullptr) return in_.spend_memory(bytes);
+  held_ += bytes;
+  if (held_ > context_.row.table->memory_left()) throw TableFull{};
+}
+
 void PageReader::spend_beyond_free(std::uint64_t steps) {
   // Some at a time, as asking costs a step too.
   constexpr std::uint64_t advance = 64;

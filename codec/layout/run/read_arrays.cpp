@@ -68,6 +68,7 @@ std::size_t PageReader::read_block(const Field& array, std::size_t count) {
   if (itemised_ && cursor_.counts && in_.last_range() != nullptr)
     in_.held_in(row.table->schema(), row.index, block_column);
   outliner_.item().bytes = bytes;
+  outliner_.item().use = Use::typed;
   cursor_.at += bytes.size();
   return count;
 }
@@ -81,7 +82,7 @@ void PageReader::read_array(const Field& array) {
                              ? nullptr
                              : plan_.fast_paths[array].flat_items.get();
   List* const frames = slots_.begin_list(array, *item.record);
-  if (frames != nullptr) in_.spend_memory(sizeof(List));
+  if (frames != nullptr) hold(sizeof(List));
   path_.steps.push_back({&array});
   std::size_t index = read_block(array, count);
   for (;; ++index) {

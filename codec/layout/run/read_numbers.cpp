@@ -17,7 +17,7 @@ void PageReader::read_number(const Field& field) {
         {number.value()}, number.spot.offset, use, number.spot.counts, number.spot.is_in_entry};
   if (plan_.parallels[field].main_array != nullptr) return;
   if (!derived.may_go_unused) return accept_number(number);
-  in_.spend_memory(2 * (sizeof(Agenda<Slot>::Task) + sizeof(Number)));
+  hold(2 * (sizeof(Agenda<Slot>::Task) + sizeof(Number)));
   agenda_.add({derived.settled, [this, number, use] { settle_unused(number, used_[use]); }, false});
 }
 

@@ -43,7 +43,7 @@ void PageReader::announce(const Field& field) {
   for (std::size_t index = 0; index < count; ++index) {
     if (field.is_scattered()) begin_item(piece, index);
     ReadArea& area = area_of(piece);
-    in_.spend_memory(4 * sizeof(Extent));
+    hold(4 * sizeof(Extent));
     const Int offset = offset_of(piece, area);
     if (offset >= 0 && offset <= area.bytes.size())
       area.pieces.announce(static_cast<std::size_t>(offset));
@@ -111,7 +111,8 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
                                 array == path_.steps.rend() ? FieldPath::Step{} : *array,
                                 difference(counted_so_far(), before)};
     piece_tally_ += piece.tally;
-    in_.spend_memory(2 * sizeof(piece));
+    // As much again to sort them, and an entry for its start.
+    hold(3 * sizeof(piece));
     area.pieces.end(piece, is_first);
     for (Watch* watch = context_.watch; watch != nullptr; watch = watch->outer)
       watch->spans.push_back(area.bytes.subspan(start, piece.extent.size));

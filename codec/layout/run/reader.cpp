@@ -98,7 +98,7 @@ void PageReader::read(const Field& field) {
 }
 
 void PageReader::defer(Timing when, std::function<void()> work) {
-  in_.spend_memory(2 * (sizeof(Agenda<Slot>::Task) + sizeof(Cursor) + sizeof(Context)));
+  hold(2 * (sizeof(Agenda<Slot>::Task) + sizeof(Cursor) + sizeof(Context)));
   spend(1 + path_.steps.size());
   agenda_.add({when, [this, task = std::move(work), cursor = cursor_, path = path_,
                       context = context_]() mutable {
@@ -143,7 +143,7 @@ void PageReader::read_now(const Field& field) {
   if (cells.presence_is_flag) context_.row.set(cells.presence_column, 1);
   Watch* const outer = context_.watch;
   if (slots.content != none) {
-    in_.spend_memory(sizeof(Watch));
+    hold(sizeof(Watch));
     context_.watch = &watches_.emplace_back(Watch{outer});
     slots_[slots.content] = {.at = watches_.size()};
   }
@@ -330,7 +330,7 @@ void PageReader::read_row(const Field& field, List* frames) {
   const Row outer = std::exchange(context_.row, add_row(field));
   read_fields(field);
   if (frames != nullptr || (agenda_.size() > first_task && (field.is_item() || field.recurs()))) {
-    in_.spend_memory(2 * slots_.of(record).size_bytes());
+    hold(2 * slots_.of(record).size_bytes());
     spend(agenda_.size() - first_task);
     const auto kept = frames != nullptr ? std::optional(slots_.keep(record, frames)) : std::nullopt;
     agenda_.pass_frame(first_task, [&] { return kept ? *kept : slots_.keep(record, nullptr); });

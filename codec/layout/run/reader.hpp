@@ -150,6 +150,7 @@ class PageReader {
       return spend_beyond_free(steps);
     free_steps_ -= steps;
   }
+  void hold(std::uint64_t bytes);
   void spend_beyond_free(std::uint64_t steps);
   void need(const Field& field, Int count, std::size_t each = 1) const {
     if (count * each > cursor_.left()) [[unlikely]]
@@ -199,6 +200,7 @@ class PageReader {
   Tally tally_;
   Tally piece_tally_;  ///< Of all the pieces so far.
   std::uint64_t free_steps_;
+  std::uint64_t held_ = 0;
   std::uint64_t entry_bytes_ = 0;
 };
 

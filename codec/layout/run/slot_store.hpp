@@ -63,6 +63,9 @@ class SlotStore {
   Slot& operator[](std::size_t slot) { return live_[slot]; }
   std::size_t size() const { return live_.size(); }
 
+  /// What its lists and their frames take, with their room to grow.
+  std::size_t memory() const { return lists_.size() * sizeof(List) + 2 * kept_ * sizeof(Slot); }
+
   /// Those of a field and of all inside it.
   std::span<Slot> of(const Field& field) {
     return std::span(live_).first(layout_[field].end).subspan(layout_[field].first);
@@ -86,6 +89,7 @@ class SlotStore {
     if (list == nullptr)
       list = &spare_.try_emplace(&record, List{layout_[record].first, own.size()}).first->second;
     list->slots.insert(list->slots.end(), own.begin(), own.end());
+    kept_ += own.size();
     return {list, list->count++};
   }
 
@@ -161,6 +165,7 @@ class SlotStore {
   std::vector<Slot> live_;
   std::deque<List> lists_;
   std::map<const Field*, List> spare_;
+  std::size_t kept_ = 0;  ///< The slots in all frames.
 };
 
 }  // namespace tor::layout

@@ -81,6 +81,14 @@ class Solver {
   /// Takes a statement whose operands are all there. Returns its number if it has to wait.
   std::size_t state(Statement statement);
 
+  /// In place of state(), for a piece that is to lie right after the bytes of `run`: the number that
+  /// gives its offset then follows from that of `run`. False, with nothing done, if it cannot.
+  bool follow(const Fragment& run, const Statement& offset);
+
+  /// How many unknowns and statements it has, and the memory that those take.
+  std::size_t size() const { return unknowns_.size() + statements_.size(); }
+  std::size_t memory() const { return memory_; }
+
   /// Gives a number that nothing has used the value in its note.
   void settle_unused(const Term& number);
 
@@ -123,6 +131,13 @@ class Solver {
   Int solve(const Statement& statement, const Field& number, Int measure, Int rest);
 
  private:
+  /// A number of the same field as an unknown, in a later row, that is so much greater than that.
+  struct Follower {
+    std::uint32_t offset;  ///< In the unknown's fragment.
+    std::uint32_t distance;
+    std::uint32_t row;
+  };
+
   struct Unknown {
     FieldOfRow place;
     Room room;
@@ -133,12 +148,14 @@ class Solver {
     bool busy = false;
     bool has_failed = false;
     bool replayed = false;  ///< It came from a note, or from where an empty piece was found.
+    std::uint32_t followers = 0;  ///< Their place in `followers_`, from 1.
   };
 
   std::optional<Int> evaluate(const Statement& statement, std::size_t but = none);
   Unknown* solved_by(const Statement& statement);
   void define(Unknown& unknown, const Statement& statement);
   void assign(Unknown& unknown, Int value, const FieldOfRow& by);
+  void assign_followers(const Unknown& unknown, const Statement& statement, Int measure, Int rest);
   bool replay(Unknown& unknown, std::optional<ByteSpan> note);
 
   // solver_checks.cpp
@@ -153,7 +170,9 @@ class Solver {
   Guesses& guesses_;
   std::deque<Unknown> unknowns_;
   std::deque<Statement> statements_;
+  std::deque<Buffer<Follower>> followers_;
   std::deque<std::string> texts_;
+  std::size_t memory_ = 0;
   std::size_t open_unknowns_ = 0;
   bool walk_is_over_ = false;
   std::optional<std::pair<FieldOfRow, std::string>> first_failure_;

@@ -42,7 +42,7 @@ void PageWriter::write_array(const Field& array) {
           write_flat_items(*flat, links_, rows, index, fragment().bytes.own(), fragment().tally);
     if (index == rows.count) break;
     if (const NumberBlock* block = tables_[rows.table]->block(links_.row(rows, index))) {
-      for (const ByteSpan piece : block->pieces()) fragment().add(piece, Use::typed);
+      for (const ByteSpan piece : block->pieces()) fragment().borrow(piece, Use::typed);
       continue;
     }
     is_last_ = index + 1 == rows.count;
@@ -65,6 +65,7 @@ void PageWriter::write_item(const Field& array, const Row& row, std::size_t inde
   context_.index = index;
   remember(plan_.slots[array.item()].position, {{index}});
   write_placed(array.item(), row);
+  require_memory(row);
   // Numbers that are not known yet are still zeros, so an item that has some cannot be told here.
   const FragmentSpan head{&fragment(), start, std::min(terminator.size(), size() - start)};
   const auto is_terminator = [&] { return same_bytes(head.bytes(), as_bytes(terminator)); };

@@ -7,6 +7,7 @@
 
 #include "codec/base/text.hpp"
 #include "codec/layout/run/cursor.hpp"
+#include "codec/core/limits.hpp"
 
 namespace tor::layout {
 namespace {
@@ -310,6 +311,22 @@ void PageWriter::write_row(const Field& field, const Row& row) {
   state(is_last ? Says::holds : Says::fails, field, Clause::until);
   std::ranges::copy(set_aside, slots_.of(record).begin());
   context_.row = outer;
+}
+
+/// Holds all that the pass keeps for its items against what the tables have left of their limit.
+void PageWriter::require_memory(const Row& row) const {
+  // While it is placed, a fragment also has two stretches and an entry in some lists.
+  constexpr std::size_t per_fragment = sizeof(Fragment) + 3 * sizeof(WriteArea::Stretch);
+  constexpr std::size_t per_task = 2 * sizeof(Agenda<Term>::Task) + 2 * sizeof(Context);
+  const std::size_t held = fragments_.size() * per_fragment + areas_.size() * sizeof(WriteArea) +
+                           solver_.memory() + agenda_.size() * per_task + slots_.memory() +
+                           watches_.size() * sizeof(Watch) + places_found_.capacity() * sizeof(Cell);
+  if (row.table == nullptr || held <= row.table->memory_left()) return;
+  throw RowError{.table = row.table->schema().name,
+                 .message = fmt::format("expected rows that can be written within the limit on "
+                                        "their memory, found more; {} raises the limit",
+                                        limit::row_memory.flag),
+                 .is_over_limit = true};
 }
 
 PageWriter::Row PageWriter::row_of(const Field& field, std::size_t index) const {

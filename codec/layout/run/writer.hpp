@@ -94,6 +94,7 @@ class PageWriter {
   void write_fields(const Field& field);
   void write_row(const Field& field, const Row& row);
   void defer(Timing when, std::function<void()> work);
+  void require_memory(const Row& row) const;
   Row row_of(const Field& field, std::size_t index) const;
   const Children& children_of(const Field& field, const Field& row);
   Cell required_cell(const Row& row, const Field& field, std::size_t column = none) const;
@@ -110,6 +111,8 @@ class PageWriter {
   Fragment& add_fragment(WriteArea& area, const FieldOfRow& place);
   std::vector<Gap> gaps_of_entry() const;
   void write_piece(const Field& field, const Row& holder);
+  bool join_last_piece(const Solver::Statement& offset);
+  std::size_t places_found_within(Int start, Int end);
   void write_substream(const Field& field);
   void reserve_stream(WriteArea& area);
   bool fill(WriteArea& area);
@@ -174,6 +177,7 @@ class PageWriter {
   SlotStore<Term> slots_;
   Agenda<Term> agenda_{slots_};
   std::deque<Watch> watches_;
+  std::vector<Cell> places_found_;  ///< Of all pieces and gaps, in order. Made when first needed.
 
   // Of the item that is about to be written.
   bool is_last_ = false;
