@@ -23,14 +23,18 @@ def only($what): if length == 1 then .[0] else "no one result for \($what)\n" | 
     over_floor("\($c): round-trip --jobs 1"; $c; "round-trip 1"; $sign; $target),
     row("\($c): speed-up of --jobs 2"; ratio($c; "round-trip 1"; "round-trip 2");
         if $sign == "" then "" else ">=" end; 1.7);
-[ if $mode == "own" then
+  def daily_and_twins:
+    floor_of("daily"),
+    ((["round-trip", 1.7], ["gate, full set", 10], ["gate, hashes only", 4], ["query", 6], ["report", 30])
+     | over_floor("daily: \(.[0])"; "daily"; .[0]; "<="; .[1])),
+    row("twins: round-trip by a page / by the invk codec"; ratio("twins"; "cond"; "invk"); "<="; 2);
+[ if $mode == "daily" then daily_and_twins
+  elif $mode == "own" then
     corpus("own"; ""; 0),
     over_floor("own: read-back --jobs 1"; "text"; "read-back"; ""; 0),
     row("own: peak MB of round-trip --jobs 2"; peak("own"); ""; 0)
   else
-    floor_of("daily"),
-    ((["round-trip", 1.7], ["gate, full set", 15], ["gate, hashes only", 6], ["query", 10], ["report", 60])
-     | over_floor("daily: \(.[0])"; "daily"; .[0]; "<="; .[1])),
+    daily_and_twins,
     corpus("dense"; "<="; 2.2), corpus("install"; "<="; 1.5),
     row("install: survey / round-trip"; ratio("install"; "survey"; "round-trip 1"); "<="; 3),
     row("install: peak MB of survey --jobs 1"; peak("survey"); ""; 0),
@@ -38,7 +42,6 @@ def only($what): if length == 1 then .[0] else "no one result for \($what)\n" | 
      | row("obfuscation \($way): speed / SHA-256's";
            stage("obfuscation sha256") / stage("obfuscation \($way)"); ">="; 3)),
     over_floor("dense: read-back --jobs 1"; "text"; "read-back"; "<="; 25),
-    row("twins: round-trip by a page / by the invk codec"; ratio("twins"; "cond"; "invk"); "<="; 2.5),
     (("dense", "dense-10", "huge") as $c | row("\($c): peak MB of round-trip --jobs 2"; peak($c); "<="; 100)),
     row("freedoom1.wad: peak MB of round-trip"; peak("freedoom1"); "<="; 150),
     (("entry-10", "pack-10", "zip-10") as $c

@@ -12,7 +12,7 @@ bool PageTable::has(std::string_view column) const {
 
 std::string_view PageTable::cell(const PageRow& row, std::string_view column) const {
   for (std::size_t at = 0; at < columns.size() && at < row.cells.size(); ++at) {
-    if (!equal_any_case(columns[at], column)) continue;
+    if (columns[at].size() != column.size() || !equal_any_case(columns[at], column)) continue;
     if (!is_utf8(row.cells[at])) {
       fail(row, fmt::format("{}: expected UTF-8; save the page in that encoding", column));
     }

@@ -54,7 +54,8 @@ void SettingCollector::add_paragraph(std::string_view text, std::size_t line) {
   for (std::string_view rest : split(text, '\n')) {
     const bool is_of_page = take_start(rest, of_page);
     for (const std::string_view label : setting_labels) {
-      if (!take_start(rest, fmt::format("{}:", label))) continue;
+      if (rest.find(':') != label.size() || !take_start(rest, label)) continue;
+      rest.remove_prefix(1);
       rest = trim(rest.substr(0, rest.find_last_not_of(". ") + 1));
       if (label == setting::encoding || label == setting::otherwise)
         rest = trim(rest.substr(0, rest.find_first_of("(,;")));

@@ -226,9 +226,10 @@ bool describes_format(const std::vector<PageTable>& tables) {
   return root != nullptr && root->has("Value") && !root->settings.contains(setting::takes);
 }
 
-/// Whether a Type cell has `page.Heading`.
-bool names_page(const PageTable& table, const std::string& page) {
-  return is_layout_table(table) && names_in_type(table, page + '.');
+/// Adds the Type cells of a table that can name others, in lower case and each after a space.
+void append_types(const PageTable& table, std::string& types) {
+  if (!is_layout_table(table)) return;
+  for (const PageRow& row : table.rows) types.append(" ").append(lower(table.cell(row, "Type")));
 }
 
 /// It goes into rules, folders and SQL.
@@ -249,6 +250,7 @@ struct NewPage {
   const PageText* text = nullptr;
   std::vector<PageTable> tables;
   std::vector<std::string> warnings;
+  std::size_t types_searched = 0;  ///< How far the others' Type cells are known not to name it.
   std::string why_not =
       "it has no record, whose columns start with Offset, or with Type and have Value";
 };
@@ -303,15 +305,20 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
       unknown.push_back(read_new_page(page, kinds, prose));
     }
   }
-  const auto is_wanted = [&](const NewPage& page) {
+  std::string types;
+  if (!unknown.empty()) {
+    for (const PageTable& table : tables_) append_types(table, types);
+  }
+  const auto is_wanted = [&](NewPage& page) {
     return describes_format(page.tables) ||
-           std::ranges::any_of(
-               tables_, [&](const PageTable& table) { return names_page(table, page.text->name); });
+           types.find(' ' + page.text->name + '.',
+                      std::exchange(page.types_searched, types.size())) != types.npos;
   };
   for (auto page = unknown.begin();
-       (page = std::ranges::find_if(unknown, is_wanted)) != unknown.end();) {
+       (page = std::find_if(unknown.begin(), unknown.end(), is_wanted)) != unknown.end();) {
     if (describes_format(page->tables)) check_format_name(*page->text);
     warn_of_unread(page->text->name, page->warnings);
+    for (const PageTable& table : page->tables) append_types(table, types);
     take_outside(page->text->name, std::move(page->tables), false);
     unknown.erase(page);
   }
@@ -351,10 +358,12 @@ void Spec::take_outside(const std::string& page, std::vector<PageTable> tables, 
         [&](const PageTable& old) { return old.page == page && is_layout_table(old); });
     if (std::ranges::count(format_pages_, page) == 0) format_pages_.push_back(page);
   }
+  const bool may_replace = is_built_in(page);
   for (PageTable& table : tables) {
     table.outside = true;
-    const auto replaced = std::ranges::find_if(
-        tables_, [&](const PageTable& old) { return !old.outside && same_slot(old, table); });
+    const auto replaced =
+        std::find_if(may_replace ? tables_.begin() : tables_.end(), tables_.end(),
+                     [&](const PageTable& old) { return !old.outside && same_slot(old, table); });
     // The padding goes with the root.
     if (!has_own_root) table.padded_to = replaced == tables_.end() ? 0 : replaced->padded_to;
     if (replaced == tables_.end()) {

@@ -24,9 +24,11 @@ std::vector<Archive> archives_in(const Node& root, bool whole) {
 }
 
 const Node& innermost_of_file(const Node& file) {
-  const bool wraps =
-      !file.children.empty() && !file.children.front().index && file.children.front().path.empty();
-  return wraps ? innermost_of_file(file.children.front()) : file;
+  const Node* node = &file;
+  while (!node->children.empty() && !node->children.front().index &&
+         node->children.front().path.empty())
+    node = &node->children.front();
+  return *node;
 }
 
 bool is_size_table(const Registry& registry, std::string_view format, std::string_view name) {

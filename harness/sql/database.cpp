@@ -173,9 +173,12 @@ Statement Database::compile(std::string_view sql) const {
   return statement;
 }
 
-Query Database::prepare(std::string_view sql) {
+Query Database::prepare(std::string_view sql, bool in_any_order) {
   running_ = false;
-  for (VirtualTable& table : tables_) table.planned = false;
+  for (VirtualTable& table : tables_) {
+    table.planned = false;
+    table.lookups.in_any_order = in_any_order;
+  }
   Query query{compile(sql)};
   query.columns.resize(sqlite3_column_count(query.statement.get()));
   for (int at = 0; at < std::ssize(query.columns); ++at)

@@ -44,8 +44,8 @@ class Database {
   explicit Database(const Catalog& catalog, std::vector<std::string> identities = {});
   ~Database();
 
-  /// Throws Error.
-  Query prepare(std::string_view sql);
+  /// Throws Error. Its rows are read in file order, unless they may be `in_any_order`.
+  Query prepare(std::string_view sql, bool in_any_order = false);
 
   /// Copies the rows of a file's accepted entries. Threads may call this together: the rows are
   /// ordered by `position`, not by arrival.

@@ -61,7 +61,7 @@ Facts::Facts(const Workspace& workspace, const NameSet& pages)
         prepared.counter_examples = database.prepare(prepared.fact.query);
         std::vector<std::string> unknown = prepared.counter_examples->unknown_names;
         if (const std::string_view rows = filled(table->cell(row, "Tested on")); !rows.empty()) {
-          prepared.tested_on = database.prepare(rows);
+          prepared.tested_on = database.prepare(rows, /*in_any_order=*/true);
           for (const std::string& message : prepared.tested_on->unknown_names) {
             if (std::ranges::count(unknown, message) == 0) unknown.push_back(message);
           }

@@ -108,6 +108,7 @@ void Lookups::plan(sqlite3_index_info& info) {
       continue;
     }
     plan.file_match = offered.op;
+    if (in_any_order) rows_read /= 16;
     info.aConstraintUsage[at].argvIndex = static_cast<int>(plan.constraints.size()) + 1;
   }
   info.idxNum = static_cast<int>(plans_.size());
@@ -144,6 +145,26 @@ std::vector<StoredRows::Span> Lookups::scan(int plan,
                 ? sqlite3_strlike(pattern.c_str(), file.c_str(), 0)
                 : sqlite3_strglob(pattern.c_str(), file.c_str())) == 0;
   });
+}
+
+std::vector<StoredRows::WantedCell> Lookups::wanted_cells(
+    int plan, std::span<sqlite3_value* const> values) const {
+  std::vector<StoredRows::WantedCell> wanted;
+  const std::vector<Constraint>& constraints = plans_.at(plan).constraints;
+  for (std::size_t at = 0; at < constraints.size(); ++at) {
+    const auto& [key, comparison] = constraints[at];
+    if (!is_equality(comparison) || key.column == row_id_column) continue;
+    const TableColumn& column = rows_.shape().columns[key.column];
+    const int type = sqlite3_value_type(values[at]);
+    std::optional<Cell> cell;
+    if (column.type() == Type::integer && type == SQLITE_INTEGER) {
+      cell = sqlite3_value_int64(values[at]);
+    } else if (column.type() == Type::name && type == SQLITE_TEXT && !key.loose) {
+      cell = column.rules.names->number_of(std::get<std::string_view>(value_of(values[at])));
+    }
+    if (cell) wanted.push_back({key.column, *cell});
+  }
+  return wanted;
 }
 
 std::optional<FoundRows> Lookups::find_equal(const Plan& plan,

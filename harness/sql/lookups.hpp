@@ -22,6 +22,15 @@ class Lookups {
   /// The rows to read where find() gives nothing: those of the files that the plan's pattern fits.
   std::vector<StoredRows::Span> scan(int plan, std::span<sqlite3_value* const> values) const;
 
+  /// The cells that the rows of such a scan must have.
+  std::vector<StoredRows::WantedCell> wanted_cells(int plan,
+                                                   std::span<sqlite3_value* const> values) const;
+
+  /// For the plans from now on: rows may leave file order, as when they are only counted. SQLite
+  /// then scans each side of `file like 'a' or file like 'b'` apart, which passes over the other
+  /// files.
+  bool in_any_order = false;
+
   /// Frees the indexes.
   void end_statement();
 

@@ -32,6 +32,23 @@ std::size_t longest_row_of(const Table& table) {
   return longest;
 }
 
+/// Calls `visit(table, first)` for each run of `packed_rows` rows. Here a block is a row for each
+/// number, so its runs are made one at a time.
+template <class Visit>
+void for_each_pack(const Table& table, Visit visit) {
+  if (!table.has_blocks()) {
+    for (std::size_t first = 0, end = table.size(); first < end; first += packed_rows)
+      visit(table, first);
+    return;
+  }
+  Table run(table.schema());
+  for_each_number(table, [&](std::size_t row, Cell number) {
+    run.add_row({table[row][0], number});
+    if (run.size() == packed_rows) visit(std::exchange(run, Table(table.schema())), 0);
+  });
+  if (!run.empty()) visit(run, 0);
+}
+
 }  // namespace
 
 void StoredRows::keep(std::size_t column) {
@@ -42,59 +59,57 @@ void StoredRows::keep(std::size_t column) {
   kept_.insert(place, column);
 }
 
-StoredRows::StoredColumn StoredRows::copy(const TableColumn& column,
-                                          const std::vector<EntryRows>& entries) {
-  if (std::ranges::any_of(entries, [](const EntryRows& one) { return one.table->has_blocks(); })) {
-    PackedCells packed = PackedCells::of([&](const auto& visit) {
-      for (const EntryRows& entry : entries) {
-        for_each_number(*entry.table, [&](std::size_t row, Cell number) {
-          visit(column.cell == block_column ? number : (*entry.table)[row][column.cell]);
-        });
-      }
-    });
-    const bool has_wide = column.type() == Type::u64 && packed.has_negative();
-    return {std::move(packed), {}, has_wide};
+void StoredRows::copy(const TableColumn& column, const Table& table, std::size_t first,
+                      StoredColumn& stored) {
+  const auto pack = [&](const Table& from, std::size_t cell, std::size_t row) {
+    stored.starts.push_back(stored.packed.size());
+    pack_cells(from, cell, row, stored.packed);
+  };
+  const std::size_t end = std::min(table.size(), first + packed_rows);
+  if (!column.rules.in_heap()) {
+    for (std::size_t row = first; column.type() == Type::u64 && row < end; ++row)
+      stored.is_wide = stored.is_wide || table[row][column.cell] < 0;
+    return pack(table, column.cell, first);
   }
-  Buffer<Cell> cells;
-  std::vector<bool> nulls;
-  std::string heap;
+  static const Schema place{.columns = {{"start"}, Column{"size"}.or_null()}};
+  Table places(place);
+  places.reserve(end - first);
   std::string buffer;
-  for (const EntryRows& entry : entries) {
-    const Table& table = *entry.table;
-    const std::size_t size = table.size();
-    Cell* const out = cells.extend(size);
-    for (std::size_t row = 0; row < size; ++row) {
-      out[row] = table[row][column.cell];
-      const bool is_null = table[row].is_null(column.cell);
-      if (!column.rules.in_heap()) {
-        if (!is_null) continue;
-        nulls.resize(cells.size());
-        nulls[out + row - cells.data()] = true;
-        continue;
-      }
-      const ByteSpan bytes = table.bytes(out[row]);
-      if (column.rules.type == Type::bytes || is_null) {
-        heap += as_text(bytes);
-      } else if (const auto text = readable_text(column.rules, bytes, buffer)) {
-        heap += *text;
-      } else {
-        heap.append(hex_prefix).append(to_hex(bytes));
-      }
-      out[row] = static_cast<Cell>(2 * heap.size() + (is_null ? 1 : 0));
+  for (std::size_t row = first; row < end; ++row) {
+    const std::size_t start = stored.heap.size();
+    const MutableRow cells = places.add_row();
+    cells[0] = static_cast<Cell>(start);
+    if (table[row].is_null(column.cell)) continue;
+    const ByteSpan bytes = table.bytes(table[row][column.cell]);
+    if (column.rules.type == Type::bytes) {
+      stored.heap += as_text(bytes);
+    } else if (const auto text = readable_text(column.rules, bytes, buffer)) {
+      stored.heap += *text;
+    } else {
+      stored.heap.append(hex_prefix).append(to_hex(bytes));
     }
+    cells[1] = static_cast<Cell>(stored.heap.size() - start);
   }
-  heap.shrink_to_fit();
-  if (!nulls.empty()) nulls.resize(cells.size());
-  const bool is_wide = column.type() == Type::u64 &&
-                       std::any_of(cells.begin(), cells.end(), [](Cell cell) { return cell < 0; });
-  return {PackedCells(cells, std::move(nulls)), std::move(heap), is_wide};
+  pack(places, 0, 0);
+  pack(places, 1, 0);
 }
 
 void StoredRows::add(std::size_t position, const std::string& file,
                      std::vector<EntryRows> entries) {
   File added{file};
-  added.columns.reserve(kept_.size());
-  for (const std::size_t at : kept_) added.columns.push_back(copy(shape_.columns[at], entries));
+  added.columns.resize(kept_.size());
+  for (const EntryRows& entry : entries) {
+    for_each_pack(*entry.table, [&](const Table& table, std::size_t first) {
+      for (std::size_t at = 0; at < kept_.size(); ++at)
+        copy(shape_.columns[kept_[at]], table, first, added.columns[at]);
+    });
+  }
+  for (StoredColumn& column : added.columns) {
+    // PackedCells reads whole words. The copy has no spare room.
+    column.packed.append(8, 0);
+    column.packed = Bytes(column.packed);
+    column.heap.shrink_to_fit();
+  }
   std::size_t rows = 0;
   std::size_t longest = 0;
   added.entries.reserve(entries.size());
@@ -116,8 +131,10 @@ void StoredRows::put_in_order() {
   std::size_t row = 0;
   for (const auto& [position, file] : files_) {
     const std::size_t file_begin = row;
+    std::size_t packs = 0;
     for (const auto& [entry, rows] : file.entries) {
-      runs_.push_back({row, row + rows, file_begin, position, &file, &entry});
+      runs_.push_back({row, row + rows, file_begin, position, &file, &entry, packs});
+      packs += (rows + packed_rows - 1) / packed_rows;
       row += rows;
     }
   }
@@ -149,11 +166,51 @@ std::vector<StoredRows::Span> StoredRows::rows_of_files(
   return spans;
 }
 
-Value StoredRows::Reader::value(std::size_t row, int column) {
-  constexpr int bits_for_rows = 36;
+inline void StoredRows::Reader::move_to(std::size_t row) {
   if (row < run_.begin || row >= run_.end) {
     run_ = *std::ranges::upper_bound(rows_->runs_, row, {}, &Run::end);
   }
+}
+
+inline const StoredRows::StoredColumn& StoredRows::Reader::stored_column(std::size_t column) const {
+  const auto kept = std::ranges::lower_bound(rows_->kept_, column);
+  if (kept == rows_->kept_.end() || *kept != column) {
+    throw std::logic_error("a bug in tor: the column " + rows_->shape_.columns[column].name +
+                           " was not kept");
+  }
+  return run_.file->columns[kept - rows_->kept_.begin()];
+}
+
+inline PackedCells StoredRows::Reader::cells_around(const StoredColumn& stored,
+                                                    std::size_t in_entry, std::size_t part,
+                                                    std::size_t parts) const {
+  const std::size_t pack = in_entry / packed_rows;
+  return {stored.packed.data() + stored.starts[(run_.first_pack + pack) * parts + part],
+          std::min(packed_rows, run_.end - run_.begin - pack * packed_rows)};
+}
+
+std::size_t StoredRows::Reader::find(std::size_t row, std::size_t end,
+                                     std::span<const WantedCell> wanted) {
+  // Each column in turn moves on to its next match, until all agree.
+  for (std::size_t turn = 0, agreed = 0; row < end && agreed < wanted.size();) {
+    move_to(row);
+    const auto [column, cell] = wanted[turn];
+    const std::size_t in_entry = row - run_.begin;
+    const PackedCells cells = cells_around(stored_column(column), in_entry);
+    const std::size_t first = row - in_entry % packed_rows;
+    const std::size_t stop = std::min({first + packed_rows, run_.end, end});
+    const std::size_t from = row;
+    if (!cells.may_hold(cell)) row = stop;
+    while (row < stop && cells[row - first] != cell) ++row;
+    agreed = row == stop ? 0 : row == from ? agreed + 1 : 1;
+    if (row != stop && ++turn == wanted.size()) turn = 0;
+  }
+  return row;
+}
+
+Value StoredRows::Reader::value(std::size_t row, int column) {
+  constexpr int bits_for_rows = 36;
+  move_to(row);
   const std::size_t in_file = row - run_.file_begin;
   if (column == row_id_column) {
     return static_cast<std::int64_t>((run_.position << bits_for_rows) + in_file + 1);
@@ -163,24 +220,23 @@ Value StoredRows::Reader::value(std::size_t row, int column) {
   if (shown.source == TableColumn::Source::file) return std::string_view(run_.file->name);
   if (shown.source == TableColumn::Source::entry) return std::string_view(*run_.entry);
   if (shown.source == TableColumn::Source::fetched) return rows_->fetch(run_.position, in_file);
-  const auto kept = std::ranges::lower_bound(rows_->kept_, at);
-  if (kept == rows_->kept_.end() || *kept != at) {
-    throw std::logic_error("a bug in tor: the column " + shown.name + " was not kept");
-  }
-  return cell_value(shown, run_.file->columns[kept - rows_->kept_.begin()], in_file);
+  return cell_value(shown, stored_column(at), row - run_.begin);
 }
 
 Value StoredRows::Reader::cell_value(const TableColumn& column, const StoredColumn& stored,
-                                     std::size_t at) {
-  const Cell cell = stored.cells[at];
+                                     std::size_t in_entry) {
+  const std::size_t at = in_entry % packed_rows;
   const Type type = column.type();
   if (column.rules.in_heap()) {
-    if (cell % 2 != 0) return {};
-    const Cell begin = at == 0 ? 0 : stored.cells[at - 1] / 2;
-    const std::string_view text = std::string_view(stored.heap).substr(begin, cell / 2 - begin);
+    const PackedCells sizes = cells_around(stored, in_entry, 1, 2);
+    if (sizes.is_null(at)) return {};
+    const std::string_view text =
+        std::string_view(stored.heap).substr(cells_around(stored, in_entry, 0, 2)[at], sizes[at]);
     return type == Type::bytes ? Value(as_bytes(text)) : Value(text);
   }
-  if (stored.cells.is_null(at)) return {};
+  const PackedCells cells = cells_around(stored, in_entry);
+  if (cells.is_null(at)) return {};
+  const Cell cell = cells[at];
   if (type == Type::integer || (type == Type::u64 && cell >= 0)) return cell;
   if (is_float(type)) return real_value(type, cell);
   if (type == Type::u64) {

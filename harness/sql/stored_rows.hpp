@@ -5,8 +5,8 @@
 #include <variant>
 
 #include "codec/core/table.hpp"
-#include "harness/sql/packed_cells.hpp"
 #include "harness/sql/table_shape.hpp"
+#include "harness/store/packed_cells.hpp"
 
 namespace tor::sql {
 
@@ -24,7 +24,8 @@ struct EntryRows {
 /// Copies of the columns that statements read from one table, over all files.
 class StoredRows {
   struct StoredColumn {
-    PackedCells cells;  ///< For text and bytes: twice where each ends, plus 1 if it is null.
+    Bytes packed;  ///< For text and bytes: where each lies in the heap, and then its size.
+    std::vector<std::size_t> starts;  ///< In `packed`. Each entry starts a new run of cells.
     std::string heap;
     bool is_wide = false;  ///< It has a u64 from 2^63 up.
   };
@@ -41,6 +42,7 @@ class StoredRows {
     std::size_t position = 0;
     const File* file = nullptr;
     const std::string* entry = nullptr;
+    std::size_t first_pack = 0;  ///< How many runs of packed cells its file has before it.
   };
 
  public:
@@ -73,6 +75,12 @@ class StoredRows {
   /// Gives the value of a column that is not stored, by the file's position and the row in it.
   std::function<Value(std::size_t position, std::size_t row)> fetch;
 
+  /// A column of integers or of names, and the one cell that is wanted there.
+  struct WantedCell {
+    int column = 0;
+    Cell cell = 0;
+  };
+
   class Reader {
    public:
     explicit Reader(const StoredRows& rows) : rows_(&rows) {}
@@ -80,8 +88,17 @@ class StoredRows {
     /// Text and bytes last until the next call.
     Value value(std::size_t row, int column);
 
+    /// The first row from `row` that has all these cells, where a null counts as 0; or else `end`.
+    std::size_t find(std::size_t row, std::size_t end, std::span<const WantedCell> wanted);
+
    private:
-    Value cell_value(const TableColumn& column, const StoredColumn& stored, std::size_t at);
+    void move_to(std::size_t row);
+    const StoredColumn& stored_column(std::size_t column) const;
+
+    /// The run of packed cells that has the row numbered `in_entry`; or its `part`, of `parts`.
+    PackedCells cells_around(const StoredColumn& stored, std::size_t in_entry, std::size_t part = 0,
+                             std::size_t parts = 1) const;
+    Value cell_value(const TableColumn& column, const StoredColumn& stored, std::size_t in_entry);
 
     const StoredRows* rows_;
     Run run_;
@@ -89,7 +106,8 @@ class StoredRows {
   };
 
  private:
-  static StoredColumn copy(const TableColumn& column, const std::vector<EntryRows>& entries);
+  static void copy(const TableColumn& column, const Table& table, std::size_t first,
+                   StoredColumn& stored);
 
   TableShape shape_;
   std::vector<std::size_t> kept_;      ///< The table's column for each of a file's.

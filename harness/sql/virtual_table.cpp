@@ -19,13 +19,16 @@ struct Cursor : sqlite3_vtab_cursor {
 
   Value value(int column) { return reader.value(found ? (*found)[at].row : at, column); }
 
-  void start_next_span() {
-    if (next_span < spans.size()) std::tie(at, end) = spans[next_span++];
+  /// Moves on, if need be, to a row that may be wanted.
+  void settle() {
+    while ((at = reader.find(at, end, wanted)) == end && next_span < spans.size())
+      std::tie(at, end) = spans[next_span++];
   }
 
   StoredRows::Reader reader;
   std::optional<FoundRows> found;  ///< Nothing while it reads `spans` of the rows themselves.
   std::vector<StoredRows::Span> spans;
+  std::vector<StoredRows::WantedCell> wanted;
   std::size_t next_span = 0;
   std::size_t at = 0;
   std::size_t end = 0;
@@ -95,17 +98,21 @@ int find_rows(sqlite3_vtab_cursor* handle, int plan, const char* /*text*/, int c
     const std::span given(values, static_cast<std::size_t>(count));
     cursor.found = table.lookups.find(plan, given);
     cursor.spans.clear();
-    if (!cursor.found) cursor.spans = table.lookups.scan(plan, given);
+    cursor.wanted.clear();
+    if (!cursor.found) {
+      cursor.spans = table.lookups.scan(plan, given);
+      cursor.wanted = table.lookups.wanted_cells(plan, given);
+    }
     cursor.at = cursor.next_span = 0;
     cursor.end = cursor.found ? cursor.found->size() : 0;
-    cursor.start_next_span();
+    cursor.settle();
   });
 }
 
 int next_row(sqlite3_vtab_cursor* handle) {
   Cursor& cursor = cursor_of(handle);
-  if (++cursor.at == cursor.end) cursor.start_next_span();
-  return SQLITE_OK;
+  if (++cursor.at < cursor.end && cursor.wanted.empty()) return SQLITE_OK;
+  return as_result_code(handle->pVtab, [&] { cursor.settle(); });
 }
 
 int is_past_end(sqlite3_vtab_cursor* handle) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+
 #include "codec/core/row.hpp"
 
 namespace tor {
@@ -9,7 +11,7 @@ namespace tor {
 class PlainRowReader {
  public:
   /// It reads a word at a time, so this many bytes after a line must be readable.
-  static constexpr std::size_t padding = 8;
+  static constexpr std::size_t padding = 24;
 
   explicit PlainRowReader(const Schema& schema);
 
@@ -27,8 +29,14 @@ class PlainRowReader {
     std::size_t at = 0;       ///< Its place in a row.
     std::string text;         ///< Its key_text(), padded.
     std::vector<Name> names;  ///< A hash table, whose size is a power of two.
+
+    /// For a column of integers whose key fits two words: those, and which of their bits count.
+    bool is_short = false;
+    std::array<std::uint64_t, 2> words{};
+    std::array<std::uint64_t, 2> masks{};
   };
 
+  static bool read_short(const Key& key, std::string_view& line, MutableRow row);
   static bool read_name(const Key& key, std::string_view& line, Cell& cell);
   static bool read_value(const Key& key, std::string_view& line, Cell& cell);
 

@@ -7,6 +7,7 @@
 #include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "harness/store/rows_text.hpp"
+#include "harness/store/short_texts.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor {
@@ -44,29 +45,6 @@ class Snippet {
 using KeySnippet = Snippet<32>;
 using NameSnippet = Snippet<64>;
 
-/// The text of a number, or of null.
-struct ShortText {
-  std::array<char, 7> letters{};
-  std::uint8_t size = 0;
-};
-
-constexpr std::size_t ready_numbers = 1 << 14;
-
-/// Each number below `ready_numbers`, and then null. To look one up takes no branch, and neither a
-/// number's length nor whether it is null can be predicted.
-const ShortText* short_texts() {
-  static const std::vector<ShortText> texts = [] {
-    std::vector<ShortText> all(ready_numbers + 1, {{"null"}, 4});
-    for (std::size_t number = 0; number < ready_numbers; ++number) {
-      char* const first = all[number].letters.data();
-      all[number].size =
-          static_cast<std::uint8_t>(std::to_chars(first, first + 7, number).ptr - first);
-    }
-    return all;
-  }();
-  return texts.data();
-}
-
 class RowWriter {
  public:
   RowWriter(const Table& table, std::string_view suffix, RowKeys wanted)
@@ -76,11 +54,11 @@ class RowWriter {
     // Not before, because a tree's writers can all be waiting at once.
     if (keys_.empty()) prepare_keys();
     text_.truncate(0);
-    const ShortText* const texts = short_texts();
+    static const std::vector<ShortText> texts = short_texts_with({{"null"}, 4});
     for (const std::size_t end = table_->size(); row_ < end && text_.size() < piece_size;) {
       const NumberBlock* const block = suffix_.empty() ? table_->block(row_) : nullptr;
       if (block == nullptr) {
-        append_row((*table_)[row_], texts);
+        append_row((*table_)[row_], texts.data());
       } else if (number_ < block->size()) {
         append_number((*block)[number_++]);
         continue;
@@ -137,10 +115,7 @@ class RowWriter {
       const auto null = static_cast<std::uint64_t>(row.is_null(key.column));
       if (cell < key.ready) {
         // A null cell holds 0.
-        const ShortText& text = texts[cell + null * ready_numbers];
-        out = key.before_number.copy_to(out);
-        std::memcpy(out, &text, sizeof text);
-        out += text.size;
+        out = texts[cell + null * ready_numbers].copy_to(key.before_number.copy_to(out));
       } else if (null == 0 && cell < key.with_name.size() && !key.with_name[cell].empty()) {
         out = key.with_name[cell].copy_to(out);
       } else {

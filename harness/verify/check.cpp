@@ -87,7 +87,9 @@ class Checker {
   Verdict record(const Node& node) {
     const Rebuilt rebuilt = rebuilt_[&node];
     Verdict verdict = node.holds_refusal() ? Verdict::refused
-                      : rebuilt.same ? Verdict::identical : is_over_limit_ ? Verdict::refused : Verdict::different;
+                      : rebuilt.same       ? Verdict::identical
+                      : is_over_limit_     ? Verdict::refused
+                                           : Verdict::different;
     result_.tally += rebuilt.tally;
     result_.reused += rebuilt.reused;
     if (node.carried() || rebuilt.only_carried) {

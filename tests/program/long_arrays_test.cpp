@@ -1,4 +1,5 @@
-// An array of over 4,096 plain numbers is one block in every command, and means what its rows would.
+// An array of over 4,096 plain numbers is one block in every command, and means what its rows
+// would.
 
 #include <fmt/format.h>
 
@@ -117,7 +118,8 @@ TEST_F(LongArray, CanShrinkButNotToPartOfANumber) {
 TEST_F(LongArray, BuildsFromALineForEachNumberAsOlderExportsHave) {
   run_ok("export in --out rows");
   std::string text;
-  for (const std::uint16_t one : samples) text += fmt::format("{{\"root\":0,\"samples\":{}}}\n", one);
+  for (const std::uint16_t one : samples)
+    text += fmt::format("{{\"root\":0,\"samples\":{}}}\n", one);
   write(lines, text);
   run_ok("read-back in --rows rows");
   run_ok("cross-check in --rows rows --format t");
@@ -128,13 +130,15 @@ TEST_F(LongArray, BuildsFromALineForEachNumberAsOlderExportsHave) {
 }
 
 TEST_F(LongArray, FollowsItsRowWhileAShortOneStaysRows) {
-  use_page("#Root\n~~raw[4]~magic~\"WAVY\"\n~~u8~n\n~~Sound[n]~sounds\n"
-           "#Sound\n~~u16~size\n~size~i16be[]~data");
+  use_page(
+      "#Root\n~~raw[4]~magic~\"WAVY\"\n~~u8~n\n~~Sound[n]~sounds\n"
+      "#Sound\n~~u16~size\n~size~i16be[]~data");
   const Blob longer = le(8194, 2) + blob_of("FF FE") + Blob(8192, '\1');
   const Blob shorter = le(8192, 2) + Blob(8192, '\0');
   write("in/a.t", "WAVY\3" + longer + shorter + longer);
   EXPECT_EQ(run_ok("query 'select sound, count(*) n, min(data) least from t_data group by 1' in "
-                   "--csv").out,
+                   "--csv")
+                .out,
             "sound,n,least\n0,4097,-2\n1,4096,0\n2,4097,-2\n");
   run_ok("export in --out rows");
   EXPECT_EQ(sh("ls rows/a.t/data.data; wc -l <rows/a.t/data.jsonl").out,
@@ -195,8 +199,8 @@ TEST(LongArrayHash, OfVersion1IsThatOfItsRows) {
   for (const std::uint16_t one : samples) hashed += le(0, 8) + le(one, 8);
   const RowsHashes stored{version_1::marked_hash(sha256(hashed))};
   for (const bool is_changed : {false, true}) {
-    const Tree tree =
-        format.read(to_hex(as_bytes(bytes_of_samples(with_sample(samples, 0, is_changed ? 2 : 1)))));
+    const Tree tree = format.read(
+        to_hex(as_bytes(bytes_of_samples(with_sample(samples, 0, is_changed ? 2 : 1)))));
     ASSERT_TRUE(tree.root.content.tables[1].has_blocks());
     const RowsHashes today = RowsHashes::of(tree.root.content);
     EXPECT_EQ(version_1::comparable_hashes(stored, tree.root.content, today).whole != today.whole,

@@ -68,8 +68,9 @@ TEST(JoinedPieces, HaveTheirOffsetsBeforeAChecksumCoversThem) {
   const BriefFormat format(
       "#Root\n~~Item[3]~items\n#Item\n~~Head~head\n~~u8~sum~sum8(head)\n"
       "#Head\n~~u8~offset\nat offset~~cstr~text");
-  EXPECT_EQ(format.edited("06 06 08 08 0A 0A 'a' 00 'b' 00 'c' 00", "item.jsonl", "\"a\"", "\"xy\""),
-            blob_of("06 06 09 09 0B 0B 'xy' 00 'b' 00 'c' 00"));
+  EXPECT_EQ(
+      format.edited("06 06 08 08 0A 0A 'a' 00 'b' 00 'c' 00", "item.jsonl", "\"a\"", "\"xy\""),
+      blob_of("06 06 09 09 0B 0B 'xy' 00 'b' 00 'c' 00"));
   const BriefFormat whole(
       "#Root\n~~u8~sum~sum8(items)\n~~Item[3]~items\n#Item\n~~u8~offset\nat offset~~cstr~text");
   EXPECT_EQ(whole.edited("12 04 06 08 'a' 00 'b' 00 'c' 00", "item.jsonl", "\"a\"", "\"xy\""),

@@ -32,5 +32,20 @@ TEST(InvkBulk, AgreesWithTheIndependentWriterWithAndWithoutWideVectors) {
   }
 }
 
+TEST(InvkBulk, RangesAreTheSameWhenAFilterMakesEachFieldBeReadOnItsOwn) {
+  fixtures::Random random(7);
+  const Blob bytes = fixtures::arbitrary_invk(random, 2000).bytes();
+  const Tree quick = tor::decode(registry(), "a.invk", as_bytes(bytes), {.ranges = true});
+  DecodeOptions filtered{.ranges = true};
+  filtered.keep_range = [](const Range& /*range*/) { return true; };
+  const Tree slow = tor::decode(registry(), "a.invk", as_bytes(bytes), filtered);
+  ASSERT_GT(slow.root.ranges.size(), 2000U);
+  ASSERT_EQ(quick.root.ranges.size(), slow.root.ranges.size());
+  for (std::size_t at = 0; at < slow.root.ranges.size(); ++at)
+    ASSERT_TRUE(quick.root.ranges[at] == slow.root.ranges[at]) << at;
+  EXPECT_TRUE(quick.root.tally == slow.root.tally);
+  EXPECT_TRUE(rows_text(quick.root.content.tables[0]) == rows_text(slow.root.content.tables[0]));
+}
+
 }  // namespace
 }  // namespace tor::test

@@ -55,6 +55,7 @@ std::vector<std::size_t> Invk::read_header(Decoder& in, Use offsets_use) const {
 std::size_t Invk::read_section(Decoder& in, Table& rows, std::size_t section,
                                Cell& children) const {
   const std::size_t count = section_.child_count.read(in, Use::derived);
+  std::vector<task::OpcodeRanges> met;
   for (const Cell end = children + static_cast<Cell>(count); children < end;) {
     children += static_cast<Cell>(
         bulk_.read_children(in, rows, static_cast<Cell>(section), children, end - children));
@@ -64,7 +65,7 @@ std::size_t Invk::read_section(Decoder& in, Table& rows, std::size_t section,
       range->claim = *sections_->name_of(static_cast<Cell>(section));
       in.held_in(rows_, rows.size(), lead + task::column::id);
     }
-    const std::size_t steps = instructions_.read_body(in, rows, section, children++, id);
+    const std::size_t steps = instructions_.read_body(in, rows, section, children++, id, met);
     in.require(steps > 0, rule::empty_child,
                "expected an instruction in the child with id {}, found only FF FF", id);
   }

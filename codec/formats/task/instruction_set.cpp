@@ -21,14 +21,32 @@ std::size_t lead_of(const Table& rows) {
   return rows.schema().columns.size() - column::count;
 }
 
+/// Of the instruction at `start`, whose ranges are the last in the list.
+OpcodeRanges ranges_from(const RangeList& ranges, std::size_t start) {
+  std::size_t first = ranges.size() - 1;
+  while (ranges.items()[first].offset != start) --first;
+  OpcodeRanges met;
+  for (const RangeList::Item& item : ranges.items().subspan(first)) {
+    met.fields.at(met.count++) = {item.kind, static_cast<std::uint8_t>(item.offset - start),
+                                  static_cast<std::uint8_t>(ranges.kinds()[item.kind].column)};
+  }
+  return met;
+}
+
 }  // namespace
 
 std::size_t InstructionSet::read_body(Reader& in, Table& rows, std::optional<Cell> section,
-                                      Cell child, Cell id) const {
+                                      Cell child, Cell id, std::vector<OpcodeRanges>& met) const {
   const std::size_t lead = section ? 1 : 0;
+  RangeList* const ranges = in.unfiltered_ranges();
+  if (ranges != nullptr) met.resize(opcode_limit());
+  const std::size_t first_row = rows.size();
   Cell step = 0;
   for (; !starts_with(in.rest(), terminator); ++step) {
-    const Cell code = in.u16("op");
+    const std::size_t start = in.offset();
+    const std::size_t ahead = in.remaining() >= widest ? load_le(in.rest().data(), 2) : met.size();
+    const bool is_met = ranges != nullptr && ahead < met.size() && met[ahead].count > 0;
+    const Cell code = is_met ? static_cast<Cell>(ahead) : in.u16("op");
     in.require(size_of(code) != 0, unknown_opcode_,
                "expected an opcode that the page lists, found {:#06x}", code);
     const MutableRow row = rows.add_row();
@@ -37,10 +55,43 @@ std::size_t InstructionSet::read_body(Reader& in, Table& rows, std::optional<Cel
     row[lead + column::id] = id;
     row[lead + column::step] = step;
     row[lead + column::op] = code;
+    if (is_met) {
+      read_as_met(in, *ranges, met[code], row, lead, first_row + step);
+      continue;
+    }
     read_operands(in, rows, row);
+    if (ranges != nullptr) met[code] = ranges_from(*in.unfiltered_ranges(), start);
   }
   in.bytes("terminator", terminator.size(), Use::derived);
   return step;
+}
+
+/// Has no branch on which operands there are, since that cannot be predicted.
+inline void InstructionSet::read_as_met(Reader& in, RangeList& ranges, const OpcodeRanges& met,
+                                        MutableRow row, std::size_t lead,
+                                        std::size_t row_number) const {
+  const Cell code = row[lead + column::op];
+  const std::uint64_t bits = load_le(in.rest().data() + 2, 8);
+  Cell* const cells = row.cells();
+  std::uint64_t nulls = 0;
+#pragma GCC unroll 4
+  for (std::size_t slot = 0; slot < operand_count; ++slot) {
+    const Operand& operand = opcodes_[code].operands[slot];
+    cells[lead + column::target + slot] = unpack(operand, bits);
+    nulls |= static_cast<std::uint64_t>(operand.mask == 0) << slot;
+  }
+  nulls <<= lead + column::target;
+  for (std::size_t byte = 0; 8 * byte < lead + column::count; ++byte)
+    row.nulls()[byte] = static_cast<std::uint8_t>(nulls >> 8 * byte);
+  const std::size_t start = in.offset();
+  RangeList::Item* item = ranges.spare(met.fields.size());
+#pragma GCC unroll 5
+  for (const OpcodeRanges::Field& field : met.fields) {
+    *item++ = {start + field.offset, cells[field.column], static_cast<std::uint32_t>(row_number),
+               field.kind};
+  }
+  ranges.take_spare(met.count);
+  in.skip(size_of(code), 0);
 }
 
 void InstructionSet::read_operands(Reader& in, const Table& rows, MutableRow row) const {

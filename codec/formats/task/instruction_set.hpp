@@ -39,6 +39,18 @@ struct Opcode {
   std::array<Operand, operand_count> operands;
 };
 
+/// The ranges of an opcode's first instruction in an entry. Those of later ones are like them.
+struct OpcodeRanges {
+  struct Field {
+    std::uint32_t kind = 0;
+    std::uint8_t offset = 0;
+    std::uint8_t column = 0;
+  };
+
+  std::size_t count = 0;  ///< Zero until the opcode is met.
+  std::array<Field, 1 + operand_count> fields;
+};
+
 /// The opcode table of docs/formats/task.md, and the codec that it drives.
 class InstructionSet {
  public:
@@ -62,9 +74,11 @@ class InstructionSet {
   std::uint16_t unused_opcode() const;
 
   /// Reads instructions and their terminator, adding a row for each, and returns how many.
-  /// Rows start with `section`, if the table has such a column.
-  std::size_t read_body(Reader& in, Table& rows, std::optional<Cell> section, Cell child,
-                        Cell id) const;
+  /// Rows start with `section`, if the table has such a column. `met` is by opcode; it starts
+  /// empty, and may be kept for as long as the reader's list of ranges and its heading stay the
+  /// same.
+  std::size_t read_body(Reader& in, Table& rows, std::optional<Cell> section, Cell child, Cell id,
+                        std::vector<OpcodeRanges>& met) const;
 
   /// Writes the child whose first row is `first`, and its terminator. Returns the row after it.
   /// One row with a null op is a body with no instructions.
@@ -76,6 +90,8 @@ class InstructionSet {
     return static_cast<std::size_t>(code) < sizes_.size() ? sizes_[code] : 0;
   }
 
+  void read_as_met(Reader& in, RangeList& ranges, const OpcodeRanges& met, MutableRow row,
+                   std::size_t lead, std::size_t row_number) const;
   void read_operands(Reader& in, const Table& rows, MutableRow row) const;
   [[noreturn]] void explain(const Table& rows, std::size_t first, std::size_t row) const;
 

@@ -218,6 +218,7 @@ class Task final : public Format {
     Table& rows = in.add_table(rows_);
     std::size_t end = length_without_zeros(in.all());
     std::size_t total = 0;
+    std::vector<OpcodeRanges> met;
     for (std::size_t at = 0; at < count; ++at) {
       Extent& body = bodies[at];
       if (!scattered && body.offset != in.offset()) return false;
@@ -228,7 +229,7 @@ class Task final : public Format {
       }
       in.seek(body.offset);
       const auto child = static_cast<Cell>(at);
-      if (instructions_.read_body(in, rows, std::nullopt, child, ids[at]) == 0) {
+      if (instructions_.read_body(in, rows, std::nullopt, child, ids[at], met) == 0) {
         rows.add_row({child, ids[at], 0, {}, {}, {}, {}, {}});
       }
       body.size = in.offset() - body.offset;

@@ -7,6 +7,24 @@
 namespace tor::layout {
 namespace {
 
+FlatItem::Operands operands_of(const FlatItem& flat, std::size_t opcode) {
+  const FlatItem::Case chosen = flat.cases[opcode];
+  if (chosen.size == 0) return {};
+  const FlatRow& tail = flat.tails[chosen.tail];
+  const bool may_end_array = flat.terminator.starts_with(static_cast<char>(opcode));
+  if (!tail.is_short || tail.size > word_size || may_end_array) return {};
+  FlatItem::Operands operands{.table = static_cast<std::uint32_t>(tail.table),
+                              .width = static_cast<std::uint16_t>(tail.width),
+                              .size = static_cast<std::uint16_t>(chosen.size)};
+  for (std::size_t at = 0; at < tail.numbers.size(); ++at) {
+    if (tail.numbers[at].mask > UINT32_MAX) return {};
+    operands.masks[at] = static_cast<std::uint32_t>(tail.numbers[at].mask);
+    operands.shifts[at] = static_cast<std::uint8_t>(8 * tail.numbers[at].offset);
+    operands.cells[at] = tail.short_numbers[at].cell;
+  }
+  return operands;
+}
+
 class FastPathFinder : private FastPathInputs {
  public:
   FastPathFinder(const FieldTree& tree, const FastPathInputs& inputs)
@@ -174,6 +192,11 @@ class FastPathFinder : private FastPathInputs {
     if (flat->relation == none) return nullptr;
     while (!flat->cases.empty() && flat->cases.back().size == 0) flat->cases.pop_back();
     flat->cases.emplace_back();
+    if (flat->head.is_short && flat->head.numbers.size() == 1) {
+      flat->operands.resize(flat->cases.size());
+      for (std::size_t at = 0; at < flat->cases.size(); ++at)
+        flat->operands[at] = operands_of(*flat, at);
+    }
     return flat;
   }
 

@@ -63,12 +63,24 @@ struct FlatItem {
     std::uint16_t tail = 0;
   };
 
+  /// A case whose numbers fit one word, after a head that is only a selector: all that the writer
+  /// needs of it in one place. A number that it lacks has no bit in its mask.
+  struct Operands {
+    std::array<std::uint32_t, FlatRow::most_short_numbers> masks{};
+    std::array<std::uint8_t, FlatRow::most_short_numbers> shifts{};
+    std::array<std::uint8_t, FlatRow::most_short_numbers> cells{};
+    std::uint32_t table = 0;
+    std::uint16_t width = 0;
+    std::uint16_t size = 0;  ///< Of the whole item. Zero if it is no such case.
+  };
+
   FlatRow head;
   std::string terminator;  ///< Of the array.
   std::size_t selector_column = none;
   std::size_t relation = none;  ///< Of the variant or the array that it ends in.
   std::vector<Case> cases;      ///< By the selector's value. The last stands for all higher ones.
   std::vector<FlatRow> tails;   ///< One for each table, which many cases may share.
+  std::vector<Operands> operands;  ///< Like `cases`. Empty if the head is more than a selector.
   const FlatItem* list = nullptr;  ///< The items of the array that it ends in.
   std::size_t longest = 0;         ///< Of an item, with room to read or write 8 bytes at its last.
 };

@@ -157,10 +157,10 @@ class NameResolver {
     }
     if (clause == Clause::depends && !is_subscript) {
       formula.operands.push_back(
-          {.field = &word_of(field),
+          {.field = word_of(field),
            .aspect = Aspect::checksum,
            .checksum = std::make_shared<const Checksum>(*catalog().checksum("crc32")),
-           .covered = {&word_of(field)},
+           .covered = {word_of(field)},
            .covered_as = Aspect::content});
     }
     return formula;
@@ -347,7 +347,7 @@ class NameResolver {
       pair(from, field);
       operand.steps.push_back(paired_step(field, field));
     } else if (!field.is_scattered() || clause == Clause::depends) {
-      operand.field = &word_of(field);
+      operand.field = word_of(field);
       return;
     } else if (operand.aspect != Aspect::offset || !field.holds(from)) {
       throw CellError{
@@ -369,7 +369,7 @@ class NameResolver {
       other.name = reference.last;
       const std::vector<Route> routes = find_routes(from, clause, other);
       if (routes.empty()) throw CellError{why_not_found(from, clause, other)};
-      last = &word_of(*routes.front().field);
+      last = word_of(*routes.front().field);
     }
     operand.covered = fields_between(*operand.field, *last);
     std::erase_if(operand.covered, [&](const Field* field) {
@@ -378,8 +378,8 @@ class NameResolver {
     });
   }
 
-  static const Field& word_of(const Field& field) {
-    return field.is_bit_field() ? *field.outer : field;
+  static const Field* word_of(const Field& field) {
+    return field.is_bit_field() ? field.outer : &field;
   }
 
   static std::vector<const Field*> fields_between(const Field& first, const Field& last) {

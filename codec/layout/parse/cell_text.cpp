@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "codec/base/text.hpp"
 
@@ -68,7 +69,9 @@ std::string plain_cell(std::string_view cell) {
                                                                     {"≤", "<="},
                                                                     {"≥", ">="},
                                                                     {"\t", " "}}};
+  const auto is_kept = [](char letter) { return letter != '\t' && (letter & 0x80) == 0; };
   std::string plain;
+  if (std::ranges::all_of(cell, is_kept)) plain = std::exchange(cell, {});
   bool quoted = false;
   while (!cell.empty()) {
     const auto* const found = std::ranges::find_if(

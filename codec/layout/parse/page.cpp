@@ -174,13 +174,56 @@ class PageParser final : private Headings {
     return cell_of(*table_, row, column);
   }
 
-  const std::vector<std::string>& list() override {
-    const auto [known, added] = headings_.try_emplace(table_->page);
-    if (!added || spec_ == nullptr) return known->second;
+  std::vector<std::string> list() override {
+    std::vector<std::string> headings;
+    if (spec_ == nullptr) return headings;
     for (const PageTable& table : spec_->tables()) {
       if (!is_layout_table(table)) continue;
-      if (table.page == table_->page) known->second.push_back(table.heading);
-      known->second.push_back(table.page + '.' + table.heading);
+      if (table.page == table_->page) headings.push_back(table.heading);
+      headings.push_back(table.page + '.' + table.heading);
+    }
+    return headings;
+  }
+
+  std::string_view at_start_of(std::string_view text) override {
+    std::string_view longest;
+    for_tables_at_start(text, [&](const PageTable& table, std::size_t length) {
+      const bool whole =
+          length == text.size() || (!is_name_letter(text[length]) && text[length] != '.');
+      if (!whole || length <= longest.size()) return;
+      longest = length == table.heading.size()
+                    ? table.heading
+                    : *with_pages_.insert(table.page + '.' + table.heading).first;
+    });
+    return longest;
+  }
+
+  /// Calls `visit` with each table whose heading starts `text`, alone or after its page, and the
+  /// length of that name. It looks at no other page, as there may be hundreds.
+  template <class Visit>
+  void for_tables_at_start(std::string_view text, const Visit& visit) {
+    if (spec_ == nullptr) return;
+    const auto look_in = [&](const std::string& page, std::size_t start) {
+      for (const PageTable* table : tables_of(page)) {
+        if (equal_any_case(text.substr(start, table->heading.size()), table->heading) &&
+            is_layout_table(*table))
+          visit(*table, start + table->heading.size());
+      }
+    };
+    look_in(table_->page, 0);
+    if (text.find('.') == text.npos) return;
+    for (const std::string& page : spec_->pages()) {
+      if (text.size() > page.size() && text[page.size()] == '.' &&
+          equal_any_case(text.substr(0, page.size()), page))
+        look_in(page, page.size() + 1);
+    }
+  }
+
+  const std::vector<const PageTable*>& tables_of(const std::string& page) {
+    const auto [known, added] = tables_.try_emplace(page);
+    if (!added) return known->second;
+    for (const PageTable& table : spec_->tables()) {
+      if (table.page == page) known->second.push_back(&table);
     }
     return known->second;
   }
@@ -244,21 +287,17 @@ class PageParser final : private Headings {
   }
 
   /// Null if that heading has no table of this kind.
-  const PageTable* find_table(std::string_view heading, std::string_view kind) const {
+  const PageTable* find_table(std::string_view heading, std::string_view kind) {
     const PageTable* found = nullptr;
-    if (spec_ == nullptr) return found;
-    for (const PageTable* table : spec_->tables({}, kind)) {
-      if (!(table->page == table_->page && equal_any_case(table->heading, heading)) &&
-          !equal_any_case(table->page + '.' + table->heading, heading)) {
-        continue;
-      }
+    for_tables_at_start(heading, [&](const PageTable& table, std::size_t length) {
+      if (length != heading.size() || table.kind.name != kind) return;
       if (found != nullptr) {
-        throw PageError(table->file, table->line,
+        throw PageError(table.file, table.line,
                         fmt::format("the heading \"{}\" already has such a table, at line {}",
-                                    table->heading, found->line));
+                                    table.heading, found->line));
       }
-      found = table;
-    }
+      found = &table;
+    });
     return found;
   }
 
@@ -293,7 +332,8 @@ class PageParser final : private Headings {
   const PageTable* table_ = nullptr;  ///< The one that is being parsed.
   model::Defaults defaults_;          ///< Of that table.
   std::map<const PageTable*, std::shared_ptr<const TextEncoding>> alphabets_;
-  std::map<std::string, std::vector<std::string>> headings_;  ///< By the page that sees them.
+  std::map<std::string, std::vector<const PageTable*>> tables_;  ///< By page.
+  std::set<std::string> with_pages_;  ///< Holds the text of each `page.Heading` that was met.
 };
 
 }  // namespace

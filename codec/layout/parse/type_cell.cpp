@@ -78,17 +78,7 @@ class TypeParser {
 
   /// The longest heading that starts the rest. Empty if there is none.
   std::string_view heading_ahead() const {
-    std::string_view longest;
-    if (headings_ == nullptr) return longest;
-    for (const std::string& heading : headings_->list()) {
-      const bool whole = rest_.size() <= heading.size() ||
-                         (!is_name_letter(rest_[heading.size()]) && rest_[heading.size()] != '.');
-      if (whole && heading.size() > longest.size() &&
-          equal_any_case(rest_.substr(0, heading.size()), heading)) {
-        longest = heading;
-      }
-    }
-    return longest;
+    return headings_ == nullptr ? "" : headings_->at_start_of(rest_);
   }
 
   std::string_view word_ahead() const { return rest_.substr(0, rest_.find_first_of(" [(")); }

@@ -15,7 +15,10 @@ class Headings {
   virtual ~Headings() = default;
 
   /// With their page in front if it is another.
-  virtual const std::vector<std::string>& list() = 0;
+  virtual std::vector<std::string> list() = 0;
+
+  /// The longest of those that `text` starts with, as whole words. Empty if there is none.
+  virtual std::string_view at_start_of(std::string_view text) = 0;
   virtual const model::Record& record(const std::string& heading) = 0;
   virtual const model::CaseTable& cases(const std::string& heading) = 0;
   virtual const model::NameTable& names(const std::string& heading) = 0;

@@ -46,7 +46,8 @@ std::size_t PieceMap::next_after(std::size_t offset, bool may_be_empty, std::siz
 PieceMap::Remainder PieceMap::finish(const ReadArea& area, bool to_the_end, Rule overlap) {
   const auto offset_of = [](const Piece& piece) { return piece.extent.offset; };
   // Sorting takes as much memory again.
-  if (!std::ranges::is_sorted(pieces_, {}, offset_of)) std::ranges::stable_sort(pieces_, {}, offset_of);
+  if (!std::ranges::is_sorted(pieces_, {}, offset_of))
+    std::ranges::stable_sort(pieces_, {}, offset_of);
   Remainder found;
   const Piece content{{0, area.content_size}};
   const Piece* last = &content;  // The one that ends furthest on.

@@ -90,7 +90,8 @@ class Placer {
         continue;
       if (std::exchange(last, stretch.found_at) == stretch.found_at) continue;
       for (Evidence* evidence : {&of_all_, &by_field_[stretch.fragment->place.field]}) {
-        evidence->offsets |= static_cast<std::uint64_t>(stretch.found_at) | stretch.fragment->joined_offsets;
+        evidence->offsets |=
+            static_cast<std::uint64_t>(stretch.found_at) | stretch.fragment->joined_offsets;
         const ByteSpan gap = stretches[at - 1].gap;
         evidence->longest_gap = std::max(evidence->longest_gap, gap.size());
         evidence->has_zeros = evidence->has_zeros || (!gap.empty() && all_zero(gap));

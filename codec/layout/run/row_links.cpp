@@ -16,10 +16,17 @@ class RowLinks::Keys {
   Keys(const Table* table, std::size_t column) {
     if (column == none) return;
     const std::size_t size = table->size();
-    while (in_place_ < size && (*table)[in_place_].get(column) == static_cast<Cell>(in_place_))
-      ++in_place_;
-    if (in_place_ == size) return;
-    in_place_ = 0;
+    if (size == 0) return;
+    // A null holds 0, which only the first row may have.
+    std::size_t misplaced = (*table)[0].is_null(column) ? 1 : 0;
+    const Cell* const keys = (*table)[0].cells() + column;
+    const std::size_t width = table->schema().columns.size();
+#pragma GCC unroll 4
+    for (std::size_t row = 0; row < size; ++row) misplaced |= keys[row * width] ^ row;
+    if (misplaced == 0) {
+      in_place_ = size;
+      return;
+    }
     for (std::size_t row = 0; row < size; ++row) {
       if ((*table)[row].is_null(column)) continue;
       const auto [known, added] = rows_.try_emplace((*table)[row][column], row);
@@ -54,11 +61,29 @@ RowLinks::RowLinks(const Tables& layout, const std::vector<const Table*>& tables
     const Table* parents = tables[relation.parent_table];
     children_.emplace_back(parents == nullptr ? 0 : parents->size(), Children{});
   }
+  std::vector<std::size_t> listed;
   for (std::size_t at = 0; at < tables.size(); ++at) {
     if (tables[at] == nullptr || layout.layouts[at].parent_keys.empty()) continue;
     if (tables[at]->size() > std::numeric_limits<std::uint32_t>::max()) throw std::bad_alloc();
     untaken_ += tables[at]->size();
-    if (!link_in_line_order(at, keys)) link_sorted(at, keys);
+    listed.push_back(at);
+  }
+  // The tables of a variant's cases fill one list between them. Taking a slice of each in turn
+  // keeps that part of the list in the cache.
+  constexpr std::size_t rows_in_a_turn = 4096;
+  const std::size_t turns = untaken_ / (rows_in_a_turn + 64 * listed.size()) + 1;
+  std::vector<std::size_t> linked(tables.size());
+  for (std::size_t turn = 1; turn <= turns; ++turn) {
+    for (const std::size_t at : listed) {
+      const std::vector<TableLayout::ParentKey>& parent_keys = layout.layouts[at].parent_keys;
+      if (parent_keys.size() > 1) continue;
+      linked[at] =
+          link_ascending(at, keys[layout.relations[parent_keys.front().relation].parent_table],
+                         linked[at], tables[at]->size() * turn / turns);
+    }
+  }
+  for (const std::size_t at : listed) {
+    if (!link_in_line_order(at, keys, linked[at])) link_sorted(at, keys);
   }
 }
 
@@ -109,25 +134,23 @@ RowLinks::Parent RowLinks::parent_of(std::size_t at, std::size_t row,
   return {found->relation, parent};
 }
 
-/// Links rows for as long as they are as a decoder leaves them, and returns how many that is.
-std::size_t RowLinks::link_ascending(std::size_t at, const Keys& keys) {
-  constexpr std::size_t rows_ahead = 16;
+/// Links rows from `row` to `end`, for as long as they are as a decoder leaves them. Returns the
+/// first that it left.
+std::size_t RowLinks::link_ascending(std::size_t at, const Keys& keys, std::size_t row,
+                                     std::size_t end) {
+  constexpr std::size_t cells_ahead = 128;
+  if (row == end) return row;
   const Table& table = *tables_[at];
   const TableLayout::ParentKey& parent_key = layout_.layouts[at].parent_keys.front();
   Children* const children = children_[parent_key.relation].data();
-  const std::size_t size = table.size();
   const std::size_t width = table.schema().columns.size();
   const std::size_t parents = keys.in_place();
-  const Cell* link = size == 0 ? nullptr : table[0].cells() + parent_key.column;
-  std::size_t last = none;
-  std::uint32_t siblings = 0;
-  std::size_t row = 0;
-  for (; row < size; ++row) {
-    const auto parent = static_cast<std::size_t>(link[row * width]);
-    if (row + rows_ahead < size) {
-      const auto later = static_cast<std::size_t>(link[(row + rows_ahead) * width]);
-      __builtin_prefetch(children + std::min(later, parents), 1);
-    }
+  const Cell* const links = table[0].cells() + parent_key.column;
+  std::size_t last = row == 0 ? none : static_cast<std::size_t>(links[(row - 1) * width]);
+  std::uint32_t siblings = row == 0 ? 0 : children[last].count;
+  for (; row < end; ++row) {
+    const auto parent = static_cast<std::size_t>(links[row * width]);
+    __builtin_prefetch(links + row * width + cells_ahead);
     if (parent >= parents || (parent == 0 && table[row].is_null(parent_key.column))) break;
     // Without a branch on whether a parent is new, which could not be predicted.
     siblings *= static_cast<std::uint32_t>(parent == last);
@@ -141,15 +164,16 @@ std::size_t RowLinks::link_ascending(std::size_t at, const Keys& keys) {
   return row;
 }
 
-/// False, with nothing linked, if the rows of some parent are not adjacent.
-bool RowLinks::link_in_line_order(std::size_t at, const std::vector<Keys>& keys) {
+/// Links the rows from `row` on. False, with none of the table linked, if the rows of some parent
+/// are not adjacent.
+bool RowLinks::link_in_line_order(std::size_t at, const std::vector<Keys>& keys, std::size_t row) {
   const Table& table = *tables_[at];
   const std::vector<TableLayout::ParentKey>& parent_keys = layout_.layouts[at].parent_keys;
   const TableLayout::ParentKey& usual = parent_keys.front();
   const Keys& usual_keys = keys[layout_.relations[usual.relation].parent_table];
   const bool lone = parent_keys.size() == 1;
   const std::size_t size = table.size();
-  for (std::size_t row = lone ? link_ascending(at, usual_keys) : 0; row < size; ++row) {
+  for (; row < size; ++row) {
     const std::optional<Cell> key = table[row].get(usual.column);
     Parent parent{usual.relation, lone && key ? usual_keys.row_of(*key) : none};
     if (parent.row >= Keys::repeated) parent = parent_of(at, row, keys);

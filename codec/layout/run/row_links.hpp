@@ -47,6 +47,9 @@ class RowLinks {
     return rows;
   }
 
+  /// For a loop that sets `taken` itself.
+  void count_as_taken(std::size_t rows) { untaken_ -= rows; }
+
   /// Throws RowError if some row was not written.
   void require_all_taken() const;
 
@@ -62,8 +65,8 @@ class RowLinks {
   };
 
   Parent parent_of(std::size_t at, std::size_t row, const std::vector<Keys>& keys) const;
-  std::size_t link_ascending(std::size_t at, const Keys& keys);
-  bool link_in_line_order(std::size_t at, const std::vector<Keys>& keys);
+  std::size_t link_ascending(std::size_t at, const Keys& keys, std::size_t row, std::size_t end);
+  bool link_in_line_order(std::size_t at, const std::vector<Keys>& keys, std::size_t row);
   void link_sorted(std::size_t at, const std::vector<Keys>& keys);
   [[noreturn]] void reject_second_kind(std::size_t at, std::size_t row, Parent parent) const;
 

@@ -247,7 +247,8 @@ bool Solver::fill_in(const FragmentSpan& span, const FragmentSpan& own) {
   // The followers of the unknown before may lie in these bytes.
   if (const std::uint32_t list = id == all.begin() ? 0 : unknowns_[id[-1]].followers; list != 0) {
     const Buffer<Follower>& followers = followers_[list - 1];
-    const auto* const next = std::ranges::lower_bound(followers, span.offset, {}, &Follower::offset);
+    const auto* const next =
+        std::ranges::lower_bound(followers, span.offset, {}, &Follower::offset);
     if (next != followers.end() && next->offset < span.offset + span.size) --id;
   }
   for (; id != all.end() && offset_of(*id) < span.offset + span.size; ++id) {

@@ -81,8 +81,8 @@ class Solver {
   /// Takes a statement whose operands are all there. Returns its number if it has to wait.
   std::size_t state(Statement statement);
 
-  /// In place of state(), for a piece that is to lie right after the bytes of `run`: the number that
-  /// gives its offset then follows from that of `run`. False, with nothing done, if it cannot.
+  /// In place of state(), for a piece that is to lie right after the bytes of `run`: the number
+  /// that gives its offset then follows from that of `run`. False, with nothing done, if it cannot.
   bool follow(const Fragment& run, const Statement& offset);
 
   /// How many unknowns and statements it has, and the memory that those take.
@@ -147,7 +147,7 @@ class Solver {
     std::function<Outcome()> compute;
     bool busy = false;
     bool has_failed = false;
-    bool replayed = false;  ///< It came from a note, or from where an empty piece was found.
+    bool replayed = false;        ///< It came from a note, or from where an empty piece was found.
     std::uint32_t followers = 0;  ///< Their place in `followers_`, from 1.
   };
 

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <array>
 #include <cstring>
+#include <utility>
 
 #include "codec/layout/run/flat_items.hpp"
 
@@ -39,6 +40,48 @@ void write_any_numbers(const FlatRow& row, const Cell* cells, std::uint8_t* to) 
   store_le(to + fourth.offset, word_size, values[3]);
 }
 
+/// The loop for instructions: each is an opcode and a word of operands. It has so little state that
+/// all of that stays in registers.
+struct InstructionWriter {
+  /// Writes the rows from `row` to `end`, and returns the first that it left.
+  [[gnu::always_inline]] std::size_t write(std::size_t row, std::size_t end,
+                                           std::uint8_t*& out) const {
+    const InstructionWriter own = *this;
+    std::uint8_t* to = out;
+    for (; row < end; ++row) {
+      const auto opcode =
+          static_cast<std::uint64_t>(own.cells[row * (opcode_column + 1) + opcode_column]);
+      if (opcode >= own.cases.size()) break;
+      const FlatItem::Operands& chosen = own.cases[opcode];
+      Children& inner = own.children[row];
+      if (chosen.size == 0 || inner.count != 1 || inner.table != chosen.table || inner.taken ||
+          inner.apart) [[unlikely]]
+        break;
+      const Cell* const operands =
+          own.tables[inner.table] + std::size_t{inner.first} * chosen.width;
+      __builtin_prefetch(operands + cells_ahead);
+      std::uint64_t word = 0;
+#pragma GCC unroll 4
+      for (std::size_t at = 0; at < FlatRow::most_short_numbers; ++at) {
+        word |= (static_cast<std::uint64_t>(operands[chosen.cells[at]]) & chosen.masks[at])
+                << chosen.shifts[at];
+      }
+      std::uint8_t* const start = std::exchange(to, to + chosen.size);
+      inner.taken = true;
+      store_le(start, word_size, opcode);
+      store_le(start + own.opcode_size, word_size, word);
+    }
+    out = to;
+    return row;
+  }
+
+  std::span<const FlatItem::Operands> cases;
+  const Cell* cells;
+  Children* children;
+  const Cell* const* tables;
+  std::size_t opcode_size;
+};
+
 /// It holds copies, as a write to a byte could otherwise change any of them.
 class FlatWriter {
  public:
@@ -54,20 +97,23 @@ class FlatWriter {
         selector_(flat.selector_column),
         children_(selector_ == none ? nullptr : links.children(flat.relation)),
         longest_(flat.longest),
-        is_opcode_(selector_ != none && head_.is_short && head_.numbers.size() == 1),
+        instructions_{flat.operands, cells_, children_, tables_, head_size_},
         terminator_(flat.terminator),
         first_byte_(terminator_.empty() ? -1 : static_cast<std::uint8_t>(terminator_[0])) {}
 
   /// Writes the items from `first` to `last` at `to`, which has room. Returns the first it left.
   [[gnu::always_inline]] std::size_t write(const Children rows, std::size_t first, std::size_t last,
                                            std::uint8_t*& to) {
-    if (is_opcode_ && !rows.apart) {
-      std::size_t row = rows.first + first;
-      const std::size_t end = rows.first + last;
-      while (row < end && write_item<true>(row, to)) ++row;
-      return row - rows.first;
+    const bool in_line = !instructions_.cases.empty() && !rows.apart;
+    for (; first < last; ++first) {
+      if (in_line) {
+        const std::size_t row = rows.first + first;
+        const std::size_t written = instructions_.write(row, rows.first + last, to) - row;
+        links_.count_as_taken(written);
+        if ((first += written) == last) break;
+      }
+      if (!write_item(links_.row(rows, first), to)) break;
     }
-    while (first < last && write_item<false>(links_.row(rows, first), to)) ++first;
     return first;
   }
 
@@ -101,20 +147,18 @@ class FlatWriter {
   }
 
  private:
-  /// False if it is left to the walk. `IsOpcode` says that the head is only a whole selector.
-  template <bool IsOpcode>
-  [[gnu::always_inline]] bool write_item(std::size_t row, std::uint8_t*& to) {
-    const Cell* const cells = cells_ + row * (IsOpcode ? opcode_column + 1 : width_);
+  /// False if it is left to the walk.
+  bool write_item(std::size_t row, std::uint8_t*& to) {
+    const Cell* const cells = cells_ + row * width_;
     std::size_t size = head_size_;
     Children* inner = nullptr;
-    if (!IsOpcode) write_numbers(head_, cells, to);
-    if (IsOpcode || selector_ != none) {
-      const auto value = static_cast<std::uint64_t>(cells[IsOpcode ? opcode_column : selector_]);
+    write_numbers(head_, cells, to);
+    if (selector_ != none) {
+      const auto value = static_cast<std::uint64_t>(cells[selector_]);
       if (value >= cases_.size()) return false;
       const FlatItem::Case chosen = cases_[value];
       if (chosen.size == 0) return false;
       size = chosen.size;
-      if (IsOpcode) store_le(to, word_size, value);
       if (const FlatRow& tail = tails_[chosen.tail]; tail.table != none) {
         inner = children_ + row;
         if (inner->count != 1 || inner->table != tail.table) return false;
@@ -147,7 +191,7 @@ class FlatWriter {
   std::size_t selector_;
   Children* children_;
   std::size_t longest_;
-  bool is_opcode_;
+  InstructionWriter instructions_;
   std::string_view terminator_;
   int first_byte_;  ///< Of the terminator, if there is one.
 };

@@ -6,8 +6,8 @@
 #include <utility>
 
 #include "codec/base/text.hpp"
-#include "codec/layout/run/cursor.hpp"
 #include "codec/core/limits.hpp"
+#include "codec/layout/run/cursor.hpp"
 
 namespace tor::layout {
 namespace {
@@ -320,7 +320,8 @@ void PageWriter::require_memory(const Row& row) const {
   constexpr std::size_t per_task = 2 * sizeof(Agenda<Term>::Task) + 2 * sizeof(Context);
   const std::size_t held = fragments_.size() * per_fragment + areas_.size() * sizeof(WriteArea) +
                            solver_.memory() + agenda_.size() * per_task + slots_.memory() +
-                           watches_.size() * sizeof(Watch) + places_found_.capacity() * sizeof(Cell);
+                           watches_.size() * sizeof(Watch) +
+                           places_found_.capacity() * sizeof(Cell);
   if (row.table == nullptr || held <= row.table->memory_left()) return;
   throw RowError{.table = row.table->schema().name,
                  .message = fmt::format("expected rows that can be written within the limit on "

@@ -54,6 +54,21 @@ TEST_F(Query, APatternForTheFileFindsWhatTestingEachRowDoes) {
               HasSubstr("event/event_data.dat"));
 }
 
+TEST_F(Query, AnEqualityFindsWhatTestingEachRowDoes) {
+  for (const std::string test :
+       {"@step = 0", "@target = 0", "@target is 0", "@target is null", "@step = 1 and @value = 1",
+        "@step = 1.0", "@value = -1", "@id = 70000", "@cmp = '=='",
+        "@op = 'local_flag' and @section_index = 6 and @step = 1",
+        "@op = 'LOCAL_FLAG' collate nocase", "@step = 0 and file like '%event%'"}) {
+    const auto answer = [&](char prefix) {
+      std::string sql = "select count(*), sum(rowid % 1000003) from invk where " + test;
+      std::ranges::replace(sql, '@', prefix);
+      return csv(sql);
+    };
+    EXPECT_EQ(answer(' '), answer('+')) << test;
+  }
+}
+
 TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
   write("pages/formats/w.md",
         "## Root\n\n| Offset | Size | Type | Name | Value |\n|-|-|-|-|-|\n"

@@ -1,5 +1,7 @@
 #include "harness/jobs/report/claims.hpp"
 
+#include <fmt/format.h>
+
 #include <cmath>
 
 #include "codec/base/text.hpp"
@@ -19,7 +21,10 @@ class ValueBounds {
     const Column& column = kind.schema->columns[column_];
     type_ = column.type;
     // The number of the claim itself, such as an opcode's own, says nothing.
-    if (type_ == Type::name) own_number_ = column.names->number_of(claim.name);
+    if (const auto own = type_ == Type::name ? column.names->number_of(claim.name) : std::nullopt) {
+      has_own_number_ = 1;
+      own_number_ = *own;
+    }
     if (kind.schema->block_type) blocks_ = node.content.find(kind.schema->name);
     if (type_ == Type::integer || type_ == Type::name) return;
     has_number_ = false;
@@ -39,11 +44,13 @@ class ValueBounds {
 
   void add(const RangeList::Item& item) {
     if (has_number_) {
-      if (own_number_ == item.value) {
-        met_own_number = true;
-        return;
-      }
-      add_number(item.value);
+      // With no branch, as it cannot be predicted which field comes next.
+      const Cell own =
+          -static_cast<Cell>(has_own_number_ & static_cast<int>(own_number_ == item.value));
+      met_own_number |= own != 0;
+      count += 1 + own;
+      least_ = std::min(least_, (item.value & ~own) | (least_ & own));
+      most_ = std::max(most_, (item.value & ~own) | (most_ & own));
     } else if (table_ != nullptr && item.row < table_->size()) {
       add_cell((*table_)[item.row][column_]);
     }
@@ -76,7 +83,8 @@ class ValueBounds {
   std::size_t column_;
   bool has_number_;
   Type type_ = Type::integer;
-  std::optional<Cell> own_number_;
+  int has_own_number_ = 0;
+  Cell own_number_ = 0;
   const Table* table_ = nullptr;  ///< Where a value is only right as its cell has it.
   const Table* blocks_ = nullptr;
   Cell least_ = std::numeric_limits<Cell>::max();
@@ -150,6 +158,39 @@ class Occurrences {
   std::uint64_t count_ = 0;
 };
 
+/// Counts each byte of an entry once, however many of its typed and derived ranges have it.
+class FreshBytes {
+ public:
+  explicit FreshBytes(const Node& node) : node_(node), length_(node.length) {}
+
+  /// Of the next such range in the node's list.
+  std::size_t count(const RangeList::Item& item, std::size_t size) {
+    const std::size_t end = std::min(item.offset + size, length_);
+    if (item.offset >= end) return 0;
+    // While the ranges come in order, none can overlap, and nothing need be marked.
+    if (item.offset >= next_) return (next_ = end) - item.offset;
+    if (counted_.empty()) mark_all_before(item);
+    std::size_t fresh = 0;
+    for (std::size_t at = item.offset; at < end; ++at) fresh += 1 - std::exchange(counted_[at], 1);
+    return fresh;
+  }
+
+ private:
+  [[gnu::noinline]] void mark_all_before(const RangeList::Item& next) {
+    counted_.append(length_, 0);
+    next_ = SIZE_MAX;
+    for (const RangeList::Item& item : std::span(node_.ranges.items().data(), &next)) {
+      const Range& kind = node_.ranges.kinds()[item.kind];
+      if (kind.use != Use::carried) count(item, kind.size);
+    }
+  }
+
+  const Node& node_;
+  std::size_t length_;
+  std::size_t next_ = 0;
+  Bytes counted_;
+};
+
 }  // namespace
 
 void ClaimEvidence::Field::add(const Field& other) {
@@ -191,16 +232,11 @@ void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
     one.rows = one.occurrences->rows_of(kind);
     one.values.emplace(node, kind, *claim);
   }
-  Bytes counted(kinds.empty() ? 0 : node.length, 0);
+  FreshBytes fresh(node);
   for (const RangeList::Item& item : node.ranges.items()) {
     const Range& kind = kinds[item.kind];
     OfKind& one = known[item.kind];
-    if (one.bytes != nullptr) {
-      std::uint64_t fresh = 0;
-      const std::size_t end = std::min(item.offset + kind.size, counted.size());
-      for (std::size_t at = item.offset; at < end; ++at) fresh += 1 - std::exchange(counted[at], 1);
-      *one.bytes += fresh;
-    }
+    if (one.bytes != nullptr) *one.bytes += fresh.count(item, kind.size);
     if (one.field == nullptr) continue;
     if (const std::size_t numbers = one.values->add_block(item); numbers > 0) {
       one.occurrences->add_numbers(numbers);
@@ -217,9 +253,13 @@ void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
     one.reads->is_value = one.reads->is_value || one.values->met_own_number;
   }
   const std::size_t entry = std::hash<std::string_view>()(as_text(node.consumed()));
-  for (const auto& [field, occurrences] : met) {
-    field->count += occurrences.count();
-    const std::uint64_t rows = std::min<std::uint64_t>(occurrences.count(), values[field]);
+  for (const OfKind& one : known) {
+    Field* const field = one.field;
+    // Several kinds can be of one field, which is counted once.
+    const auto found = met.extract(field);
+    if (found.empty()) continue;
+    field->count += found.mapped().count();
+    const std::uint64_t rows = std::min<std::uint64_t>(found.mapped().count(), values[field]);
     for (std::size_t row = 0; row < rows && field->rows.size() < fewest_rows; ++row)
       field->rows.emplace(entry, row);
   }

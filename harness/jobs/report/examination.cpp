@@ -86,6 +86,10 @@ class Examiner {
       append(file.read_back.problems, std::move(now));
     }
     Evidence found;
+    {
+      const std::scoped_lock lock(mutex_);
+      found.pictures = evidence.pictures.for_file(position);
+    }
     walk_surroundings(tree.root, Neighbours(), [&](const Surroundings& around) {
       const Node& node = around.node;
       if (node.carried() || !node.refusals.empty()) return;

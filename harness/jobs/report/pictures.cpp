@@ -68,12 +68,21 @@ Picture draw(const ClaimIndex& index, const Node& node, bool with_content) {
 
 }  // namespace
 
+Pictures Pictures::for_file(std::size_t position) const {
+  Pictures empty;
+  for (const auto& [format, pictures] : formats_) {
+    if (pictures.first.size() == most_per_format && pictures.first.rbegin()->first.first < position)
+      empty.formats_[format].has_enough = true;
+  }
+  return empty;
+}
+
 void Pictures::add(const ClaimIndex& index, std::size_t position, const std::string& file,
                    const Surroundings& around, bool with_content) {
   const Node& node = around.node;
   if (node.ranges.empty()) return;
   OfFormat& pictures = formats_[node.format->name()];
-  if (++pictures.total > most_per_format) return;
+  if (++pictures.total > most_per_format || pictures.has_enough) return;
   Picture picture = draw(index, node, with_content);
   picture.entry = file + node.entry;
   if (with_content) picture.view = node.format->view(around);

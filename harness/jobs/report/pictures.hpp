@@ -9,6 +9,9 @@ class Pictures {
  public:
   static constexpr std::size_t most_per_format = 48;
 
+  /// An empty set for the file at `position`, which draws none that this one would then drop.
+  Pictures for_file(std::size_t position) const;
+
   /// The entries of one file must be added in order. The node must have its ranges.
   void add(const ClaimIndex& index, std::size_t position, const std::string& file,
            const Surroundings& around, bool with_content);
@@ -20,6 +23,7 @@ class Pictures {
  private:
   struct OfFormat {
     std::size_t total = 0;
+    bool has_enough = false;
     std::map<std::pair<std::size_t, std::size_t>, Picture> first;  ///< By file, then by entry.
   };
 

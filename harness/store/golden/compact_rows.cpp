@@ -10,6 +10,7 @@
 #include "codec/core/floats.hpp"
 #include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
+#include "harness/store/short_texts.hpp"
 #include "harness/support/escape.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/json.hpp"
@@ -76,6 +77,10 @@ Bytes bytes_of_word(std::string_view word) {
   return std::move(*bytes);
 }
 
+bool is_stored_whole_number(const Column& column) {
+  return is_stored(column) && (column.type == Type::integer || column.type == Type::name);
+}
+
 class CompactWriter {
  public:
   explicit CompactWriter(const Content& content) : tables_(stored_tables(content)) {}
@@ -86,13 +91,20 @@ class CompactWriter {
       const Table& table = tables_[table_];
       if (row_ == 0) {
         columns_ = stored_columns(table.schema());
+        all_whole_ = !table.has_blocks() &&
+                     std::ranges::all_of(table.schema().columns, is_stored_whole_number);
         text_.append(as_bytes(table_heading(table.schema()) + '\n'));
       }
       const std::size_t end = table.size();
       // At least one row, so that the heading is not written again.
       while (row_ < end) {
-        table.block(row_) != nullptr ? append_block(table, row_) : append_row(table, table[row_]);
-        ++row_;
+        if (all_whole_) {
+          append_whole_numbers(table, std::min(end - row_, piece_size / 64 / columns_.size() + 1));
+        } else if (table.block(row_) != nullptr) {
+          append_block(table, row_++);
+        } else {
+          append_row(table, table[row_++]);
+        }
         if (text_.size() >= piece_size) return text_;
       }
       ++table_;
@@ -105,8 +117,8 @@ class CompactWriter {
   static constexpr std::size_t longest_number = 20;
 
   /// Room for a row of numbers, each with the space or line end after it.
-  char* make_room() {
-    return reinterpret_cast<char*>(text_.extend(columns_.size() * (longest_number + 1) + 1));
+  char* make_room(std::size_t rows = 1) {
+    return reinterpret_cast<char*>(text_.extend(rows * columns_.size() * (longest_number + 1) + 1));
   }
 
   void keep_up_to(const char* end) { text_.truncate(end - as_text(text_).data()); }
@@ -114,6 +126,35 @@ class CompactWriter {
   void append_block(const Table& table, std::size_t row) {
     text_.append(as_bytes(fmt::format("{} {}{}\n", table[row][0], block_mark(table.schema()),
                                       pin_of(table.block(row)->bytes()))));
+  }
+
+  /// As append_row() would write the next `count`, for a table that has nothing else.
+  void append_whole_numbers(const Table& table, std::size_t count) {
+    static const std::vector<ShortText> all_texts = short_texts_with({{"-"}, 1});
+    const ShortText* const texts = all_texts.data();
+    const std::size_t width = columns_.size();
+    const Cell* cell = table[row_].cells();
+    const std::uint8_t* nulls = table[row_].nulls();
+    char* out = make_room(count);
+    for (const Cell* const end = cell + count * width; cell != end; out[-1] = '\n') {
+      for (std::size_t left = width; left > 0;) {
+        // A null cell holds 0, so its bit, once shifted, is all that it adds.
+        std::size_t bits = *nulls++ * ready_numbers;
+        const std::size_t in_byte = std::min<std::size_t>(left, 8);
+        left -= in_byte;
+        for (const Cell* const last = cell + in_byte; cell != last; ++cell, bits >>= 1) {
+          const auto value = static_cast<std::size_t>(*cell);
+          if (value < ready_numbers) [[likely]] {
+            out = texts[value + (bits & ready_numbers)].copy_to(out);
+          } else {
+            out = std::to_chars(out, out + longest_number, *cell).ptr;
+          }
+          *out++ = ' ';
+        }
+      }
+    }
+    keep_up_to(out);
+    row_ += count;
   }
 
   void append_row(const Table& table, ConstRow row) {
@@ -159,6 +200,7 @@ class CompactWriter {
   std::size_t table_ = 0;
   std::size_t row_ = 0;
   std::vector<std::size_t> columns_;
+  bool all_whole_ = false;
   Bytes text_;
 };
 

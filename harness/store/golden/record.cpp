@@ -8,6 +8,7 @@
 #include "codec/core/number_block.hpp"
 #include "codec/core/stored_cells.hpp"
 #include "codec/core/writer.hpp"
+#include "harness/store/packed_cells.hpp"
 #include "harness/support/failure.hpp"
 #include "harness/support/hash.hpp"
 #include "harness/support/parallel.hpp"
@@ -74,28 +75,18 @@ std::string stock_notes(const Node& node) {
   return join(names, " ");
 }
 
-/// A table of numbers is hashed as it lies in memory, which is far quicker: all cells, of which a
-/// null one holds 0, and then all null bits.
-void add_numbers(const Table& table, const std::vector<std::size_t>& stored, Hasher& hasher) {
-  const std::size_t width = stored.size();
-  if (width == 0) return;
-  if (width < table.schema().columns.size()) {
-    // A page that gains a computed field keeps its hashes.
-    const Schema narrow{.columns = std::vector<Column>(width)};
-    Table copy(narrow);
-    copy.reserve(table.size());
-    for (std::size_t row = 0, end = table.size(); row < end; ++row) {
-      const MutableRow cells = copy.add_row();
-      for (std::size_t at = 0; at < width; ++at) cells[at] = table[row].get(stored[at]);
-    }
-    return add_numbers(copy, stored_columns(narrow), hasher);
+void add_text_cells(const Table& table, std::size_t column, std::size_t first, Writer& out) {
+  for (std::size_t row = first, end = std::min(table.size(), first + packed_rows); row < end;
+       ++row) {
+    const std::optional<Cell> cell = table[row].get(column);
+    out.u64("size", cell ? table.bytes(*cell).size() + 1 : 0);
+    if (cell) out.bytes(table.bytes(*cell));
   }
-  hasher.add({reinterpret_cast<const std::uint8_t*>(table[0].cells()),
-              table.size() * width * sizeof(Cell)});
-  hasher.add({table[0].nulls(), table.size() * ((width + 7) / 8)});
 }
 
-/// Null bits are hashed beside the values, so no value can pass for null.
+/// The bytes that are hashed tell every cell, so no two tables share them: the counts and the kind
+/// of each column, then some rows at a time, column by column. A page that gains a computed field
+/// keeps its hashes.
 std::string cells_hash(const Table& table) {
   const std::vector<Column>& columns = table.schema().columns;
   Hasher hasher;
@@ -103,34 +94,27 @@ std::string cells_hash(const Table& table) {
   out.u64("rows", table.size());
   const std::vector<std::size_t> stored = hashed_columns(table.schema());
   out.u64("columns", stored.size());
-  for (const std::size_t at : stored) out.u8("float", is_float(columns[at].type));
+  for (const std::size_t at : stored)
+    out.u8("kind", columns[at].in_heap() ? 2 : is_float(columns[at].type) ? 1 : 0);
   Bytes& pending = out.buffer();
-  if (!table.empty() && !table.has_blocks() &&
-      std::ranges::none_of(stored, [&](std::size_t at) { return columns[at].in_heap(); })) {
-    hasher.add(pending);
-    add_numbers(table, stored, hasher);
-    return hasher.finish();
-  }
-  for (std::size_t row = 0, end = table.size(); row < end; ++row) {
-    const ConstRow cells = table[row];
+  for (std::size_t first = 0, end = table.size(); first < end; first += packed_rows) {
     for (const std::size_t at : stored) {
-      // Text that says where a row was found is made of names.
-      if (columns[at].in_heap() && columns[at].role == Role::position) continue;
-      *pending.extend(1) = cells.is_null(at) ? 1 : 0;
-      if (cells.is_null(at)) continue;
-      if (columns[at].in_heap()) {
-        out.u64("size", table.bytes(cells[at]).size());
-        out.bytes(table.bytes(cells[at]));
-      } else {
-        store_le(pending.extend(sizeof(Cell)), sizeof(Cell), cells[at]);
+      if (!columns[at].in_heap()) {
+        pack_cells(table, at, first, pending);
+      } else if (columns[at].role != Role::position) {
+        // Text that says where a row was found is made of names.
+        add_text_cells(table, at, first, out);
       }
     }
-    if (const NumberBlock* block = table.block(row)) {
-      out.bytes(as_bytes(block_type_name(table.schema()) + ':' + sha256(block->bytes())));
-    }
-    if (pending.size() < 1 << 16) continue;
+    if (pending.size() < 1 << 12) continue;
     hasher.add(pending);
     pending.truncate(0);
+  }
+  for (std::size_t row = 0; table.has_blocks() && row < table.size(); ++row) {
+    const NumberBlock* const block = table.block(row);
+    if (block == nullptr) continue;
+    out.u64("row", row);
+    out.bytes(as_bytes(block_type_name(table.schema()) + ':' + sha256(block->bytes())));
   }
   hasher.add(pending);
   return hasher.finish();
