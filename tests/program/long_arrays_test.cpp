@@ -14,35 +14,35 @@
 namespace tor::test {
 namespace {
 
-using Samples = std::vector<std::uint16_t>;
+using SampleList = std::vector<std::uint16_t>;
 
 constexpr std::string_view wave_page = "#Root\n~~raw[4]~magic~\"WAVY\"\n~~u32~n\n~~u16[n]~samples";
 
 /// No two of the first 65,536 are equal.
-Samples distinct_samples(std::size_t count) {
-  Samples samples(count);
+SampleList distinct_samples(std::size_t count) {
+  SampleList samples(count);
   for (std::size_t at = 0; at < count; ++at) samples[at] = static_cast<std::uint16_t>(at * 7 + 1);
   return samples;
 }
 
-Blob bytes_of_samples(const Samples& samples) {
+Blob bytes_of_samples(const SampleList& samples) {
   Blob bytes;
   for (const std::uint16_t sample : samples) bytes += le(sample, 2);
   return bytes;
 }
 
-Blob wave_of(const Samples& samples) {
+Blob wave_of(const SampleList& samples) {
   return "WAVY" + le(samples.size(), 4) + bytes_of_samples(samples);
 }
 
-Samples with_sample(Samples samples, std::size_t at, std::uint16_t value) {
+SampleList with_sample(SampleList samples, std::size_t at, std::uint16_t value) {
   samples.at(at) = value;
   return samples;
 }
 
 /// With `removed` samples from `at` on replaced by `added`.
-Samples spliced_samples(Samples samples, std::ptrdiff_t at, std::ptrdiff_t removed,
-                        const Samples& added) {
+SampleList spliced_samples(SampleList samples, std::ptrdiff_t at, std::ptrdiff_t removed,
+                           const SampleList& added) {
   samples.insert(samples.erase(samples.begin() + at, samples.begin() + at + removed), added.begin(),
                  added.end());
   return samples;
@@ -59,19 +59,19 @@ class LongArray : public ProgramTest {
   Ran run(const std::string& arguments) const { return tor(arguments + " --docs d"); }
   Ran run_ok(const std::string& arguments) const { return tor_ok(arguments + " --docs d"); }
 
-  std::string differences_from(const Samples& other) const {
+  std::string differences_from(const SampleList& other) const {
     write("other/a.t", wave_of(other));
     return run("diff in other").out;
   }
 
-  const Samples samples = distinct_samples(5000);
+  const SampleList samples = distinct_samples(5000);
   const std::string lines = "rows/a.t/samples.jsonl";
   const std::string file = "rows/a.t/samples.samples/0.u16le.bin";
   const std::string naming_line = R"({"root":0,"samples":{"file":"samples.samples/0.u16le.bin"}})";
 };
 
 TEST_F(LongArray, TakesNoMemoryForEachNumberInAnyCommand) {
-  const Samples many = distinct_samples(60'000);
+  const SampleList many = distinct_samples(60'000);
   write("in/a.t", wave_of(many));
   write("x/a.t", wave_of(with_sample(many, 10, 0)));
   write("y/a.t", wave_of(with_sample(many, 50'000, 0)));
@@ -193,7 +193,7 @@ TEST_F(LongArray, TheGateNoticesAnotherReadingOfTheSameBytes) {
 
 TEST(LongArrayHash, OfVersion1IsThatOfItsRows) {
   const BriefFormat format("#Root\n~~u16[]~samples");
-  const Samples samples = distinct_samples(5000);
+  const SampleList samples = distinct_samples(5000);
   // Each table has its size, a byte for each column, and then its cells.
   Blob hashed = le(1, 8) + le(0, 1) + le(0, 8) + le(5000, 8) + le(0, 2);
   for (const std::uint16_t one : samples) hashed += le(0, 8) + le(one, 8);
@@ -212,24 +212,24 @@ class LongArrayMerge : public MergeTest {
  protected:
   LongArrayMerge() { formats = &format.registry(); }
 
-  Blob merged_waves(const Samples& base, const Samples& one, const Samples& other,
+  Blob merged_waves(const SampleList& base, const SampleList& one, const SampleList& other,
                     std::size_t preferred = 0) {
     return merged({wave_of(base), wave_of(one), wave_of(other)}, preferred);
   }
 
   const BriefFormat format{wave_page};
-  const Samples noise = distinct_samples(5000);
-  const Samples silence = Samples(5000);
+  const SampleList noise = distinct_samples(5000);
+  const SampleList silence = SampleList(5000);
 };
 
 TEST_F(LongArrayMerge, TakesEditsOfOtherNumbersAndAChangeAtTheEnd) {
-  for (const Samples& base : {noise, silence}) {
-    const Samples two = with_sample(with_sample(base, 10, 2), 4000, 3);
+  for (const SampleList& base : {noise, silence}) {
+    const SampleList two = with_sample(with_sample(base, 10, 2), 4000, 3);
     EXPECT_EQ(merged_waves(base, two, with_sample(base, 2000, 4)),
               wave_of(with_sample(two, 2000, 4)));
   }
-  const Samples edited = with_sample(noise, 10, 2);
-  for (const Samples& added : {Samples(), Samples(2000, 5)}) {
+  const SampleList edited = with_sample(noise, 10, 2);
+  for (const SampleList& added : {SampleList(), SampleList(2000, 5)}) {
     const std::ptrdiff_t removed = added.empty() ? 1000 : 0;
     EXPECT_EQ(merged_waves(noise, edited, spliced_samples(noise, 5000 - removed, removed, added)),
               wave_of(spliced_samples(edited, 5000 - removed, removed, added)));
@@ -237,7 +237,7 @@ TEST_F(LongArrayMerge, TakesEditsOfOtherNumbersAndAChangeAtTheEnd) {
 }
 
 TEST_F(LongArrayMerge, NamesTheNumberThatConflicts) {
-  const Samples one = with_sample(with_sample(noise, 10, 2), 70, 3);
+  const SampleList one = with_sample(with_sample(noise, 10, 2), 70, 3);
   EXPECT_EQ(merged_waves(noise, one, with_sample(noise, 70, 4)), conflict);
   EXPECT_EQ(log.conflicts.at(0).place, "samples 70");
   EXPECT_EQ(merged_waves(noise, one, with_sample(noise, 70, 4), 2),
@@ -246,9 +246,9 @@ TEST_F(LongArrayMerge, NamesTheNumberThatConflicts) {
 
 TEST_F(LongArrayMerge, NeverGuessesWhereANumberWent) {
   // Any of the zeros may be the one that was added.
-  EXPECT_EQ(merged_waves(silence, Samples(5001), with_sample(silence, 2000, 1)), conflict);
+  EXPECT_EQ(merged_waves(silence, SampleList(5001), with_sample(silence, 2000, 1)), conflict);
   // The first number may have been moved to the end, past all the zeros.
-  const Samples click = with_sample(silence, 0, 9);
+  const SampleList click = with_sample(silence, 0, 9);
   EXPECT_EQ(merged_waves(click, with_sample(silence, 4999, 9), with_sample(click, 2000, 1)),
             conflict);
   EXPECT_EQ(merged_waves(noise, spliced_samples(noise, 4500, 500, {}), with_sample(noise, 4600, 2)),
@@ -263,12 +263,12 @@ TEST_F(LongArrayMerge, GivesWhatBothSidesMeantOrAConflict) {
   const auto below = [&](std::size_t end) { return static_cast<std::ptrdiff_t>(random() % end); };
   std::size_t taken = 0;
   for (int round = 0; round < 60; ++round) {
-    Samples base = noise;
+    SampleList base = noise;
     for (int run = 0; run < 3; ++run) std::fill_n(base.begin() + below(4000), below(1001), 0);
     const std::ptrdiff_t at = round % 3 == 0 ? 4800 : below(4800);
     const std::ptrdiff_t removed = round % 3 == 0 ? 200 : below(2) * below(200);
-    const Samples added(below(2) * below(200), below(2) == 0 ? 0 : 3);
-    const Samples edited = with_sample(base, below(5000), 2);
+    const SampleList added(below(2) * below(200), below(2) == 0 ? 0 : 3);
+    const SampleList edited = with_sample(base, below(5000), 2);
     const Blob result = merged_waves(base, spliced_samples(base, at, removed, added), edited);
     if (result == conflict) continue;
     ++taken;
@@ -280,14 +280,14 @@ TEST_F(LongArrayMerge, GivesWhatBothSidesMeantOrAConflict) {
 TEST_F(LongArrayMerge, KeepsArraysThatShareACountInStep) {
   const BriefFormat pair("#Root\n~~raw[4]~magic~\"WAVY\"\n~~u32~n\n~~u16[n]~left\n~~u16[n]~right");
   formats = &pair.registry();
-  const auto file = [](const Samples& left, const Samples& right) {
+  const auto file = [](const SampleList& left, const SampleList& right) {
     return wave_of(left) + bytes_of_samples(right);
   };
-  const Samples edited = with_sample(silence, 2000, 1);
-  const Samples louder = with_sample(noise, 5, 2);
+  const SampleList edited = with_sample(silence, 2000, 1);
+  const SampleList louder = with_sample(noise, 5, 2);
   EXPECT_EQ(merged({file(noise, silence), file(louder, silence), file(noise, edited)}),
             file(louder, edited));
-  const Samples shifted = spliced_samples(spliced_samples(noise, 5000, 0, {2}), 0, 1, {});
+  const SampleList shifted = spliced_samples(spliced_samples(noise, 5000, 0, {2}), 0, 1, {});
   EXPECT_EQ(merged({file(noise, silence), file(shifted, silence), file(noise, edited)}), conflict);
 }
 
