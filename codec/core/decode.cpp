@@ -74,7 +74,7 @@ void report_if_absent(Tree& tree, Node& file, const Placed& placed, const Format
   }
   if (node->refusals.empty()) {
     node->refusals.push_back(
-        {std::string(format.info().rules.front()), 0, "magic",
+        {std::string(format.compiled_info().rules.front()), 0, "magic",
          fmt::format("expected the {} entry that the page places at {}, found {} data without it",
                      format.name(), placed.entry.empty() ? "this path" : placed.entry,
                      node->format->name())});

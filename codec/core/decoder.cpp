@@ -10,7 +10,7 @@ namespace tor {
 
 Decoder::Decoder(DecodeRun& run, Node& node, const Candidate& candidate, const Node* guide,
                  std::size_t depth, bool chosen)
-    : Reader(node.source, node.format->info().truncated, node.tally,
+    : Reader(node.source, node.format->compiled_info().truncated, node.tally,
              run.options.ranges ? &node.ranges : nullptr,
              run.options.keep_range ? &run.options.keep_range : nullptr,
              run.options.progress && node.source.size() > most_in_memory ? &run.options.progress

@@ -190,8 +190,15 @@ class Format {
     return !after.empty() && after.size() == pack_padding(length) && all_zero(after);
   }
 
+  /// Whether it is compiled only when it is first used. Until then info() lacks its rules, and
+  /// whatever needs them or the schemas can throw PageError.
+  virtual bool is_deferred() const { return false; }
+
+  /// The same as info(), with the rules.
+  virtual const FormatInfo& compiled_info() const { return info_; }
+
   /// Every kind of row that it can produce.
-  const std::list<Schema>& schemas() const { return schemas_; }
+  virtual const std::list<Schema>& schemas() const { return schemas_; }
 
   virtual Match recognise(const Candidate& candidate) const = 0;
 

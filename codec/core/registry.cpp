@@ -26,32 +26,6 @@ std::vector<std::string_view> coded_pages(std::vector<const FormatInfo*> formats
   return pages;
 }
 
-/// SQL has one name space for all formats, and only a page can bring a clash.
-void check_table_names(const Spec& spec, const std::vector<std::unique_ptr<Format>>& formats) {
-  std::map<std::string, std::pair<const Format*, const void*>> owners;
-  for (const auto& format : formats) {
-    const auto claim = [&](const std::string& name, const void* owner) {
-      const auto [first, added] = owners.try_emplace(lower(name), format.get(), owner);
-      const bool reserved = lower(name).starts_with("sqlite_");
-      if (name.empty() || (!reserved && first->second.second == owner) ||
-          std::ranges::count(spec.format_pages(), format->name()) == 0) {
-        return;
-      }
-      const PageTable& root = spec.table(format->name(), "record");
-      throw PageError(
-          root.file, root.line,
-          fmt::format("the table name {} is taken by {}; rename the page or the heading", name,
-                      reserved ? "SQLite" : first->second.first->name()));
-    };
-    for (const Schema& schema : format->schemas()) {
-      claim(schema.name, &schema);
-      for (const Column& column : schema.columns) {
-        if (column.names) claim(column.names->sql_table, column.names.get());
-      }
-    }
-  }
-}
-
 /// Of outside records, cases and names that lie on the page of a C++ codec, under a heading that it
 /// never reads.
 void warn_of_unread_tables(Spec& spec, const Format& format) {
@@ -85,7 +59,11 @@ Registry::Registry(const std::vector<PageText>& outside,
     warn_of_unread_tables(spec_, *formats_.emplace_back(format->load(spec_)));
   }
   for (std::unique_ptr<Format>& format : of_pages) formats_.push_back(std::move(format));
-  check_table_names(spec_, formats_);
+  std::vector<const Format*> ready;
+  for (const auto& format : formats_) {
+    if (!format->is_deferred()) ready.push_back(format.get());
+  }
+  compile(ready);
   for (const auto& format : formats_) {
     if (!format->optional_tables().empty()) optional_.push_back(format.get());
   }
@@ -94,6 +72,31 @@ Registry::Registry(const std::vector<PageText>& outside,
       const Format* format = find(layer);
       if (format == nullptr || !format->is_container()) {
         location.table->fail(*location.row, "\"" + layer + "\" is not a container format");
+      }
+    }
+  }
+}
+
+void Registry::compile(const std::vector<const Format*>& formats) const {
+  std::map<std::string, std::pair<const Format*, const void*>> owners;
+  for (const Format* format : formats) {
+    const auto claim = [&](const std::string& name, const void* owner) {
+      const auto [first, added] = owners.try_emplace(lower(name), format, owner);
+      const bool reserved = lower(name).starts_with("sqlite_");
+      if (name.empty() || (!reserved && first->second.second == owner) ||
+          std::ranges::count(spec_.format_pages(), format->name()) == 0) {
+        return;
+      }
+      const PageTable& root = spec_.table(format->name(), "record");
+      throw PageError(
+          root.file, root.line,
+          fmt::format("the table name {} is taken by {}; rename the page or the heading", name,
+                      reserved ? "SQLite" : first->second.first->name()));
+    };
+    for (const Schema& schema : format->schemas()) {
+      claim(schema.name, &schema);
+      for (const Column& column : schema.columns) {
+        if (column.names) claim(column.names->sql_table, column.names.get());
       }
     }
   }

@@ -8,6 +8,9 @@ namespace tor {
 /// The formats of codec/formats/registry.def, in the order in which they are tried.
 std::vector<const FormatInfo*> built_in_formats();
 
+/// With more outside formats than this, each is compiled only when it is first used.
+inline constexpr std::size_t most_pages_compiled_at_once = 20;
+
 /// The formats that have no C++, those of built-in pages first. Throws PageError.
 std::vector<std::unique_ptr<Format>> load_page_formats(Spec& spec);
 
@@ -24,6 +27,10 @@ class Registry {
   const Spec& spec() const { return spec_; }
   const std::vector<std::unique_ptr<Format>>& formats() const { return formats_; }
   std::vector<std::string> names() const;
+
+  /// Throws PageError if one of these is wrong, or if two have a table of one name, which SQL could
+  /// not tell apart. The constructor does this for all that are not deferred.
+  void compile(const std::vector<const Format*>& formats) const;
 
   /// Null if there is no such format. Also knows "raw".
   const Format* find(std::string_view name) const;

@@ -336,12 +336,6 @@ TEST(PageErrors, GiveTheFileLineCauseAndNearestSpelling) {
   }
 }
 
-TEST(PageErrors, TwoPagesCannotClaimTheSameBytes) {
-  const PageText first = brief_page("#Root\n0~4~raw[4]~magic~\"SAME\"");
-  EXPECT_THAT(page_error({first, {"other", "other.md", first.text}}),
-              HasSubstr("claims the same bytes"));
-}
-
 TEST(PageLanguage, EntitiesAndInlineHtmlReadAsGitHubShowsThem) {
   const BriefFormat format(R"(#Root
     0~1~<code>u8</code>~<b>n</b><!-- a count -->

@@ -2,6 +2,8 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
+#include <mutex>
 
 #include "codec/base/text.hpp"
 #include "codec/core/registry.hpp"
@@ -14,54 +16,82 @@
 namespace tor::layout {
 namespace {
 
-/// What a Format needs before it is constructed.
-struct Compiled {
-  Compiled(const Spec& spec, const std::string& page) : plan(parse_format(spec, page)) {
-    details.name = plan.page->name;
-    details.rules.assign(plan.rules.all.begin(), plan.rules.all.end());
-    details.truncated = plan.rules.truncated;
-    details.holds = std::ranges::count(plan.tree, Kind::entry, &Field::kind) > 0 ? "*" : "";
-    details.padded_to = plan.root().heading()->padded_to;
-    const PageSettings& settings = plan.root().heading()->page_settings;
+/// What is known of a page before it is compiled, and that a Format needs to be constructed.
+struct Parsed {
+  Parsed(const Spec& spec, const std::string& name) : page(parse_format(spec, name)) {
+    details.name = page->name;
+    details.padded_to = root_table().padded_to;
+    const PageSettings& settings = root_table().page_settings;
     if (const auto misfits = settings.find(misfits_setting); misfits != settings.end()) {
       details.weak_magic = equal_any_case(misfits->second.value, "carried");
       if (!details.weak_magic && !equal_any_case(misfits->second.value, "refused"))
-        throw PageError(plan.root().heading()->file, misfits->second.line,
+        throw PageError(root_table().file, misfits->second.line,
                         "Misfits: expected carried or refused");
     }
-    const auto add_page = [&](const std::string& other) {
-      if (other != page && std::ranges::count(details.other_pages, other) == 0)
-        details.other_pages.push_back(other);
-    };
-    for (const PageTable* table : plan.page->sources) add_page(table->page);
-    for (const Field& field : plan.tree) {
-      const auto* entry = field.type.as<model::Entry>();
-      if (entry != nullptr && !entry->format.empty() && entry->format != "raw")
-        add_page(entry->format);
+    for (const PageTable* table : page->sources) add_page(table->page);
+    for (const model::Record& record : page->records) {
+      for (const model::Field& field : record.fields) add_entry(field);
     }
+    for (const model::CaseTable& table : page->case_tables) {
+      for (const model::Case& one : table.cases) add_entry(one.field);
+    }
+  }
+
+  const PageTable& root_table() const { return *page->records.front().table; }
+
+  void add_page(const std::string& other) {
+    if (other != page->name && std::ranges::count(details.other_pages, other) == 0)
+      details.other_pages.push_back(other);
+  }
+
+  void add_entry(const model::Field& field) {
+    const auto* entry = field.type.leaf().as<model::Entry>();
+    if (entry == nullptr) return;
+    details.holds = "*";
+    if (!entry->format.empty() && entry->format != "raw") add_page(entry->format);
+  }
+
+  std::shared_ptr<const model::Page> page;
+  FormatInfo details;
+};
+
+struct Compiled {
+  explicit Compiled(const Parsed& parsed) : plan(parsed.page), details(parsed.details) {
+    details.rules.assign(plan.rules.all.begin(), plan.rules.all.end());
+    details.truncated = plan.rules.truncated;
+    for (const Schema& schema : plan.schemas)
+      schemas_of_plan.push_back(schema.columns.empty() ? nullptr : &schemas.emplace_back(schema));
   }
 
   Plan plan;
   FormatInfo details;
+  std::list<Schema> schemas;
+  std::vector<const Schema*> schemas_of_plan;
 };
 
-class PageFormat final : private Compiled, public Format {
+class PageFormat final : private Parsed, public Format {
  public:
-  PageFormat(const Spec& spec, const std::string& page)
-      : Compiled(spec, page), Format(details), built_in_(spec.is_built_in(page)) {
-    for (const Schema& schema : plan.schemas)
-      schemas_of_plan_.push_back(schema.columns.empty() ? nullptr : &add_schema(schema));
-    for (const Mark& mark : plan.marks) {
-      if (mark.offset < Candidate::prefix_limit / 2) marks_.push_back(mark);
-    }
+  PageFormat(const Spec& spec, const std::string& name, bool is_deferred)
+      : Parsed(spec, name),
+        Format(details),
+        built_in_(spec.is_built_in(name)),
+        is_deferred_(is_deferred) {
+    if (!is_deferred) details = compiled().details;
+    marks_ = find_own_marks();
+    std::erase_if(marks_,
+                  [](const Mark& mark) { return mark.offset >= Candidate::prefix_limit / 2; });
     for (const Location& location : spec.locations()) {
-      if (location.format == page) locations_.push_back(&location);
+      if (location.format == name) locations_.push_back(&location);
     }
     for (const PageTable& table : spec.tables()) {
-      if (table.page == page && table.outside && is_layout_table(table))
+      if (table.page == name && table.outside && is_layout_table(table))
         outside_tables_.push_back(&table);
     }
   }
+
+  bool is_deferred() const override { return is_deferred_; }
+  const FormatInfo& compiled_info() const override { return compiled().details; }
+  const std::list<Schema>& schemas() const override { return compiled().schemas; }
 
   Match recognise(const Candidate& candidate) const override {
     if (is_own_payload(candidate)) {
@@ -77,7 +107,7 @@ class PageFormat final : private Compiled, public Format {
     if (matched == marks_.size()) return Match::by_content;
     // Its magic and its name say what it should be, so it is refused rather than skipped.
     const bool is_named =
-        candidate.entry().empty() && lower(candidate.name).ends_with('.' + plan.page->name);
+        candidate.entry().empty() && lower(candidate.name).ends_with('.' + page->name);
     return is_named || is_placed(candidate) ? Match::by_name : Match::no;
   }
 
@@ -85,13 +115,15 @@ class PageFormat final : private Compiled, public Format {
     if (!in.guided() && in.candidate().only_format.empty() && !is_placed(in.candidate()))
       refuse_if_claimed_twice(in.candidate());
     in.report_fit(root_table(), {Fit::applied});
-    return PageReader(plan, schemas_of_plan_, in).run();
+    return PageReader(compiled().plan, compiled().schemas_of_plan, in).run();
   }
 
-  void encode(Encoder& out) const override { write_page(plan, schemas_of_plan_, out); }
+  void encode(Encoder& out) const override {
+    write_page(compiled().plan, compiled().schemas_of_plan, out);
+  }
 
   bool search_probes(Rule rule, const Node& node, const Attempt& attempt) const override {
-    layout::search_probes(plan, schemas_of_plan_, rule, node, attempt);
+    layout::search_probes(compiled().plan, compiled().schemas_of_plan, rule, node, attempt);
     return true;
   }
 
@@ -107,13 +139,13 @@ class PageFormat final : private Compiled, public Format {
   void explain_miss(const Candidate& candidate, const Format* taker, Fits& fits) const override {
     const std::size_t matched = marks_matched(candidate.prefix);
     const std::string where = fmt::format("{}{}", candidate.name, candidate.entry());
-    Fit fit{1 + 2 * matched + (lower(candidate.name).ends_with('.' + plan.page->name) ? 1 : 0)};
+    Fit fit{1 + 2 * matched + (lower(candidate.name).ends_with('.' + page->name) ? 1 : 0)};
     if (marks_.empty() || is_out_of_place(candidate)) {
       fit.reason = locations_.empty()
                        ? fmt::format(
                              "its first record has no constant at a fixed offset, and it has no "
                              "Path table; --as {} reads a file by it",
-                             plan.page->name)
+                             page->name)
                        : fmt::format("no entry lies where its Path table says, as at {}",
                                      locations_.front()->path);
     } else if (matched == marks_.size()) {
@@ -135,54 +167,42 @@ class PageFormat final : private Compiled, public Format {
     keep_best(fits, root_table(), std::move(fit));
   }
 
-  /// Throws PageError if everything that `other` recognises is recognised by this page too.
-  void require_apart_from(const PageFormat& other) const {
-    const bool covers = !marks_.empty() && std::ranges::all_of(marks_, [&](const Mark& own) {
-      return std::ranges::any_of(other.marks_, [&](const Mark& theirs) {
-        return theirs.offset == own.offset &&
-               std::ranges::any_of(theirs.forms, [&](const std::string& form) {
-                 return std::ranges::any_of(
-                     own.forms, [&](const std::string& start) { return form.starts_with(start); });
-               });
-      });
-    });
-    // A page that starts with the other's root has its constants by design, and --as chooses.
-    const bool is_built_on = std::ranges::count(plan.page->sources, &other.root_table()) > 0 ||
-                             std::ranges::count(other.plan.page->sources, &root_table()) > 0;
-    if (!covers || is_built_on || built_in_ != other.built_in_ || !locations_.empty() ||
-        !other.locations_.empty())
-      return;
-    marks_.front().field->source.fail(
-        "Value",
-        fmt::format(
-            "{} claims the same bytes; give one of the pages another constant, or a Path table",
-            other.root_table().file));
-  }
-
   /// Those of its tables that no Type cell names.
   std::vector<const PageTable*> unnamed_tables() const {
     std::vector<const PageTable*> tables = outside_tables_;
     std::erase_if(tables, [&](const PageTable* table) {
-      return std::ranges::count(plan.page->sources, table) > 0;
+      return std::ranges::count(page->sources, table) > 0;
     });
     return tables;
   }
 
  private:
-  const PageTable& root_table() const { return *plan.root().heading(); }
+  const Compiled& compiled() const {
+    if (const Compiled* ready = ready_.load(std::memory_order_acquire)) return *ready;
+    const std::scoped_lock lock(mutex_);
+    if (!compiled_) ready_ = &compiled_.emplace(static_cast<const Parsed&>(*this));
+    return *compiled_;
+  }
+
+  std::vector<Mark> find_own_marks() try {
+    if (!is_deferred_) return compiled().plan.marks;
+    shallow_tree_ = build_shallow_tree(*page);
+    return find_marks(shallow_tree_, find_sizes(shallow_tree_));
+  } catch (const PageError&) {
+    // The fault may be one that only the shallow tree has.
+    return compiled().plan.marks;
+  }
 
   /// How many hold, from the first. After that one, an entry that ends too soon is only cut short.
   std::size_t marks_matched(ByteSpan prefix) const {
     std::size_t matched = 0;
-    for (const auto& [field, offset, forms] : marks_) {
+    for (const auto& [field, offset, forms, numbers] : marks_) {
       const std::string_view found = as_text(prefix).substr(std::min(offset, prefix.size()));
       bool holds = std::ranges::any_of(forms, [&](const std::string& form) {
         return found.starts_with(form) || (matched > 0 && form.starts_with(found));
       });
       if (forms.empty() && found.size() >= field->number().size) {
-        const Int value = field->number().value_at(as_bytes(found).data());
-        const FieldConstants& constants = plan.constants[*field];
-        holds = constants.number ? constants.number == value : constants.allows(value);
+        holds = std::ranges::count(numbers, field->number().value_at(as_bytes(found).data())) > 0;
       }
       if (!holds) break;
       ++matched;
@@ -228,13 +248,17 @@ class PageFormat final : private Compiled, public Format {
       Reader::refuse(
           0, "magic", "pages.ambiguous",
           fmt::format("expected bytes that one page claims, found that {} and {} both do; "
-                      "give one another constant, or choose with --format",
+                      "give one another constant, or a Path table, or choose with --as",
                       root_table().file, other->root_table().file));
     }
   }
 
   bool built_in_;
-  std::vector<const Schema*> schemas_of_plan_;
+  bool is_deferred_;
+  mutable std::mutex mutex_;
+  mutable std::optional<Compiled> compiled_;
+  mutable std::atomic<const Compiled*> ready_ = nullptr;
+  FieldTree shallow_tree_;  ///< The marks of a deferred page point into it.
   std::vector<Mark> marks_;
   std::vector<const Location*> locations_;
   std::vector<const PageTable*> outside_tables_;
@@ -246,12 +270,11 @@ class PageFormat final : private Compiled, public Format {
 std::vector<std::unique_ptr<tor::Format>> tor::load_page_formats(Spec& spec) {
   std::vector<std::unique_ptr<Format>> formats;
   std::vector<const layout::PageFormat*> loaded;
+  const auto is_outside = [&](const std::string& page) { return !spec.is_built_in(page); };
+  const std::size_t outside = std::ranges::count_if(spec.format_pages(), is_outside);
   for (const std::string& page : spec.format_pages()) {
-    auto format = std::make_unique<layout::PageFormat>(spec, page);
-    for (const layout::PageFormat* earlier : loaded) {
-      format->require_apart_from(*earlier);
-      earlier->require_apart_from(*format);
-    }
+    auto format = std::make_unique<layout::PageFormat>(
+        spec, page, outside > most_pages_compiled_at_once && is_outside(page));
     loaded.push_back(format.get());
     formats.push_back(std::move(format));
   }

@@ -96,7 +96,7 @@ TEST(PageSpelling, AnArrayStaysWholeForTheInnerRecordThatUsesIt) {
 
 TEST(PageSpelling, QuotedTextIsNoOperator) {
   const BriefFormat format("#Root\n0~1~char[1]~sign\n1~~u8 if sign == \"/\"~divisor");
-  EXPECT_THAT(format.registry().find("t")->info().rules, ElementsAre("t.truncated"));
+  EXPECT_THAT(format.registry().find("t")->compiled_info().rules, ElementsAre("t.truncated"));
 }
 
 }  // namespace

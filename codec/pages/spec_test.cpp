@@ -28,9 +28,9 @@ TEST(RecordTable, ErrorsNameTheFileAndLine) {
   EXPECT_THAT(record_error(first + "| 2 | 1 | u16 | b |"),
               HasSubstr("page.md:6: Size: u16 is 2 bytes, not 1"));
   EXPECT_THAT(record_error("| 0 | 2 | u16:0..7 | a |\n| 1 | 1 | u8 | b |"),
-              HasSubstr("overlaps the word"));
+              HasSubstr("page.md:5: Type: bit 8 of the word has no row"));
   EXPECT_THAT(record_error("| 0 | 1 | u8 | a |\n| 0 | 2 | u16:8..15 | b |"),
-              HasSubstr("overlaps the word"));
+              HasSubstr("page.md:6: Type: bit 0 of the word has no row"));
 }
 
 TEST(RecordTable, ItsRowsMustBeFixedAndKnown) {

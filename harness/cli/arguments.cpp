@@ -111,9 +111,12 @@ Given parse_arguments(const Command& command, const std::vector<std::string>& wo
     if (!argument.positional() && argument.value.empty()) values.clear();
     given.set(argument.name, std::move(values));
   }
-  if (!rest.empty())
+  if (!rest.empty()) {
+    // The word is often the value of a flag that was left out.
+    refuse_missing_arguments(command, given);
     throw Failure("tor {} did not expect \"{}\"; usage: {}", command.name, rest.front(),
                   usage_line(command));
+  }
   if (end != words.end()) given.program.assign(end + 1, words.end());
   given.words = words;
   given.words.insert(given.words.begin(), command.name);

@@ -23,8 +23,10 @@ void require_format(std::string_view flag, const Registry& registry, const std::
 Allowed allowed_by(const Given& given, const Registry& registry) {
   std::vector<std::string> guards{std::string(unclear_byte_order.rule)};
   for (const Limit& limit : limit::all) guards.emplace_back(limit.rule);
-  for (const auto& format : registry.formats())
-    guards.insert(guards.end(), format->info().rules.begin(), format->info().rules.end());
+  for (const auto& format : registry.formats()) {
+    if (!format->is_deferred())
+      guards.insert(guards.end(), format->info().rules.begin(), format->info().rules.end());
+  }
   for (const Command& command : commands()) {
     for (const Guard& guard : command.guards) guards.emplace_back(guard.rule);
   }

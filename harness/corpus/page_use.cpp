@@ -23,6 +23,26 @@ void PageUse::add(const Fits& fits, const std::string& read_as, std::string_view
   }
 }
 
+std::set<std::string> PageUse::unused_pages(const Registry& registry) const {
+  const std::scoped_lock lock(mutex_);
+  std::set<std::string> pages;
+  if (read_as_.empty()) return pages;
+  for (const auto& format : registry.formats()) {
+    if (registry.spec().is_built_in(format->name())) continue;
+    pages.emplace(format->name());
+    for (const std::string_view other : format->info().other_pages) {
+      if (!registry.spec().is_built_in(other)) pages.emplace(other);
+    }
+  }
+  for (const auto& [table, fit] : fits_) {
+    const Format* format = registry.find(table->page);
+    if (fit.nearness != Fit::applied || format == nullptr) continue;
+    pages.erase(table->page);
+    for (const std::string_view other : format->info().other_pages) pages.erase(std::string(other));
+  }
+  return pages;
+}
+
 std::vector<const PageTable*> PageUse::unused(const Registry& registry,
                                               std::string_view only_format) const {
   const std::scoped_lock lock(mutex_);

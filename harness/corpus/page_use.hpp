@@ -16,7 +16,11 @@ class PageUse {
   /// is its name, if no format took it.
   void add(const Fits& fits, const std::string& read_as = {}, std::string_view skipped = {});
 
-  /// Those that applied to nothing. None if the run read no file.
+  /// The new formats that read no entry, and the pages that lend only to those. None if the run
+  /// read no file.
+  std::set<std::string> unused_pages(const Registry& registry) const;
+
+  /// The tables that applied to nothing. None if the run read no file.
   std::vector<const PageTable*> unused(const Registry& registry,
                                        std::string_view only_format) const;
 

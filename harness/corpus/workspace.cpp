@@ -151,13 +151,13 @@ std::vector<std::string> Workspace::tables_taken(const std::set<std::string>& ex
 
 std::vector<std::string> Workspace::notes_of_pages() const {
   const Spec& spec = registry->spec();
-  std::set<std::string> unused_pages;
+  const std::set<std::string> unused_pages =
+      verbose ? std::set<std::string>() : page_use->unused_pages(*registry);
   std::vector<std::string> evidence = spec.notes();
-  for (const PageTable* table : page_use->unused(*registry, {})) {
-    if (verbose || std::ranges::count(spec.format_pages(), table->page) == 0) continue;
-    unused_pages.insert(table->page);
+  for (const PageTable& table : spec.tables()) {
+    if (!unused_pages.contains(table.page)) continue;
     std::erase_if(evidence,
-                  [&](const std::string& note) { return note.starts_with(table->file + ':'); });
+                  [&](const std::string& note) { return note.starts_with(table.file + ':'); });
   }
   std::vector<std::string> notes = tables_taken(unused_pages);
   append(notes, std::move(evidence));

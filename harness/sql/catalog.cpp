@@ -3,6 +3,7 @@
 #include <set>
 
 #include "codec/base/text.hpp"
+#include "codec/layout/model/model.hpp"
 #include "harness/support/escape.hpp"
 
 namespace tor::sql {
@@ -53,9 +54,18 @@ std::vector<RowColumn> columns_of(const Schema& schema) {
   return columns;
 }
 
-Catalog::Catalog(const Registry& registry) {
-  std::set<std::string> listed;
+Catalog::Catalog(const Registry& registry, std::string_view sql) {
+  const std::string text = lower(sql);
+  const auto has = [&](std::string_view word) { return text.find(word) != text.npos; };
   for (const auto& format : registry.formats()) {
+    // The name of each of a page's tables starts with the page's own. SQLite can list them all.
+    if (!format->is_deferred() || has(layout::model::snake_case(format->name())) ||
+        has("sqlite_") || has("pragma_"))
+      formats.push_back(format.get());
+  }
+  registry.compile(formats);
+  std::set<std::string> listed;
+  for (const Format* format : formats) {
     for (const Schema& schema : format->schemas()) {
       schemas.push_back(&schema);
       for (const Column& column : schema.columns) {

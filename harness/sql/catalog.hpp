@@ -22,8 +22,10 @@ struct NameTable {
 
 /// The tables that SQL sees. It points into the registry.
 struct Catalog {
-  explicit Catalog(const Registry& registry);
+  /// It has the tables of a deferred format only if `sql` may name one. Throws PageError.
+  Catalog(const Registry& registry, std::string_view sql);
 
+  std::vector<const Format*> formats;
   std::vector<const Schema*> schemas;
   std::vector<NameTable> name_tables;
 };

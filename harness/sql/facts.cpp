@@ -35,6 +35,15 @@ std::string_view filled(std::string_view cell) {
   return cell == "-" || cell == "–" || cell == "—" ? "" : cell;
 }
 
+std::string queries_of_facts(const Spec& spec) {
+  std::string text;
+  for (const PageTable* table : spec.tables({}, "facts")) {
+    for (const PageRow& row : table->rows)
+      text.append(table->cell(row, "Query")).append(" ").append(table->cell(row, "Tested on"));
+  }
+  return text;
+}
+
 }  // namespace
 
 Problem TestedFact::problem() const {
@@ -46,7 +55,8 @@ Problem TestedFact::problem() const {
 }
 
 Facts::Facts(const Workspace& workspace, const NameSet& pages)
-    : workspace_(workspace), catalog_(*workspace.registry) {
+    : workspace_(workspace),
+      catalog_(*workspace.registry, queries_of_facts(workspace.registry->spec())) {
   for (const PageTable* table : workspace.registry->spec().tables({}, "facts")) {
     if (!pages.contains(table->page)) continue;
     for (const PageRow& row : table->rows) {
@@ -85,7 +95,7 @@ std::uint64_t Facts::rows_to_test(const Prepared& prepared, const NameSet& only_
   for (const Schema* schema : prepared.counter_examples->schemas) {
     rows += prepared.database->rows_in(*schema);
     // A table that --format leaves empty would make counter-examples of sound rows.
-    for (const auto& format : workspace_.registry->formats()) {
+    for (const Format* format : catalog_.formats) {
       const bool left_out = !only_formats.empty() && !only_formats.contains(format->name()) &&
                             !format->is_container();
       if (left_out && std::ranges::count(format->schemas(), schema->name, &Schema::name) > 0) {

@@ -283,7 +283,12 @@ class ViewWriter {
 
   Views write(const std::vector<ExportedFile>& files) {
     std::map<std::string, std::size_t> alike;
-    for (const ExportedFile& file : files) ++alike[glob_for(file.folder, true)];
+    std::set<std::string> tables;
+    for (const ExportedFile& file : files) {
+      ++alike[glob_for(file.folder, true)];
+      for (const Part& part : file.parts) tables.insert(part.table);
+    }
+    table_names_ = join({tables.begin(), tables.end()}, " ");
     Views views{std::string(preamble)};
     for (const ExportedFile& file : files) {
       // In a glob, DuckDB takes a backslash for a slash.
@@ -297,7 +302,7 @@ class ViewWriter {
         add(file);
       }
     }
-    const Catalog catalog(registry_);
+    const Catalog catalog(registry_, table_names_);
     for (const NameTable& table : catalog.name_tables) views.text += view_of_names(table);
     for (const Schema* schema : catalog.schemas) {
       // A view that lacked some of the rows would give wrong answers.
@@ -329,7 +334,8 @@ class ViewWriter {
     const Registry& registry = written_with(file);
     auto& schemas = schemas_[&registry];
     if (schemas.empty()) {
-      for (const Schema* schema : Catalog(registry).schemas) schemas[schema->name] = schema;
+      for (const Schema* schema : Catalog(registry, table_names_).schemas)
+        schemas[schema->name] = schema;
     }
     std::set<std::string> folders;
     for (const Part& part : file.parts) {
@@ -364,7 +370,8 @@ class ViewWriter {
   const Registry& registry_;
   const ExportFolder& old_;
   std::set<std::string> current_copies_;
-  std::set<std::string> in_csv_;  ///< Tables.
+  std::set<std::string> in_csv_;
+  std::string table_names_;  ///< Of all the files.  ///< Tables.
   std::map<const Registry*, std::map<std::string, const Schema*>> schemas_;
   std::map<std::string, std::vector<RowFiles>> groups_;  ///< By table.
 };

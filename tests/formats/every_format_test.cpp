@@ -55,12 +55,12 @@ TEST_P(EveryFormat, PageListsExactlyItsRules) {
   std::vector<Rule> listed;
   listed.reserve(table.rows.size());
   for (const PageRow& row : table.rows) listed.push_back(table.cell(row, "Rule"));
-  EXPECT_THAT(listed, ::testing::UnorderedElementsAreArray(format().info().rules));
-  EXPECT_THAT(listed, Contains(format().info().truncated));
+  EXPECT_THAT(listed, ::testing::UnorderedElementsAreArray(format().compiled_info().rules));
+  EXPECT_THAT(listed, Contains(format().compiled_info().truncated));
 }
 
 TEST_P(EveryFormat, EachProbeIsRefusedByExactlyItsRule) {
-  for (const Rule rule : format().info().rules) {
+  for (const Rule rule : format().compiled_info().rules) {
     std::size_t tried = 0;
     for_each_entry([&](const std::string& name, const Node& node) {
       const ProbeResult result = run_probe(registry(), name, node, rule, {});

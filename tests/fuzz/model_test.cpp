@@ -213,7 +213,7 @@ class ComposedPages : public ::testing::Test {
   }
 
   void check_probes(const ModelSample& sample) {
-    for (const Rule rule : sample.tree.root.format->info().rules) {
+    for (const Rule rule : sample.tree.root.format->compiled_info().rules) {
       const std::string cell = fmt::format("| {} |", rule.substr(rule.find('.') + 1));
       const auto line = std::ranges::find_if(
           sample.file.lines, [&](const std::string& one) { return one.find(cell) != one.npos; });

@@ -90,7 +90,7 @@ void run_format(const std::string& format, std::string_view input) {
   const Tree tree = decode(built_in(), name, bytes, options);
   check_tree(built_in(), name, tree, options);
   if (tree.root.holds_refusal()) return;
-  const std::vector<Rule>& rules = guide.format->info().rules;
+  const std::vector<Rule>& rules = guide.format->compiled_info().rules;
   if (options.ranges)
     run_probe(built_in(), name, tree.root, rules[input.size() / 2 % rules.size()], options);
   const Tree other = decode(built_in(), name, example->source, options);
@@ -222,7 +222,7 @@ void run_layout(std::string_view input) {
   const Tree tree = decode(*registry, name, bytes, options);
   check_tree(*registry, name, tree, options);
   if (tree.root.holds_refusal()) return;
-  const std::vector<Rule>& rules = guide.format->info().rules;
+  const std::vector<Rule>& rules = guide.format->compiled_info().rules;
   if (options.ranges)
     run_probe(*registry, name, tree.root, rules[bytes.size() / 2 % rules.size()], options);
   check_edits(*registry, name, tree.root, {.limits = fuzz_limits});

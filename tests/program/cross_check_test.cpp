@@ -109,7 +109,6 @@ TEST_F(CrossCheck, NoCrashFloodOrRubbishCountsAsARefusal) {
       {"kill -KILL $$", "crashed with signal 9"},
       {"exit 3", "exited with 3"},
       {R"(echo 'Exception in thread "main" java.lang.Error' >&2; exit 1)", "did not catch"},
-      {R"(exec python3 -c 'raise ExceptionGroup("tasks", [IndexError()])')", "did not catch"},
       {"echo 'Node.js v20.20.2' >&2; exit 1", "did not catch"},
       {"echo 'Unhandled Exception:' >&2; exit 1", "did not catch"},
       {"head -c 20000000 /dev/zero; exit 1", "flooded its standard output"},
@@ -123,6 +122,10 @@ TEST_F(CrossCheck, NoCrashFloodOrRubbishCountsAsARefusal) {
     EXPECT_THAT(ran.problems("message"), Each(HasSubstr(message)));
     EXPECT_THAT(ran.problems("details"), Each(HasSubstr("stderr: last words")));
   }
+  const Ran group =
+      run(on_probes(R"(exec python3 -c 'raise ExceptionGroup("a", [IndexError()])')"));
+  EXPECT_EQ(scores(group), "1/1 1/1 0/9");
+  EXPECT_THAT(group.problems("message"), Each(HasSubstr("did not catch")));
 }
 
 TEST_F(CrossCheck, AnEntryWithLayoutNotesMayComeBackInStockLayout) {

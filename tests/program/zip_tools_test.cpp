@@ -99,8 +99,7 @@ with zipfile.ZipFile("mod.zip", "w") as archive:
 TEST_F(ZipMembers, OneOfAnotherMethodIsCarriedAndNeverTakenForItsContent) {
   zip_with_readme(R"("readme.txt", "Read me. " * 9, zipfile.ZIP_BZIP2)");
   const Ran checked = tor_ok("round-trip mod.zip");
-  EXPECT_THAT(checked.out + checked.err,
-              HasSubstr(R"("readme.txt" is compressed by method bzip2)"));
+  EXPECT_THAT(checked.out + checked.err, HasSubstr(R"("readme.txt" is compressed by method 12)"));
   EXPECT_THAT(checked.out, HasSubstr("1/1 pgrs"));
 
   tor_ok("build rows --out built");
@@ -109,12 +108,12 @@ TEST_F(ZipMembers, OneOfAnotherMethodIsCarriedAndNeverTakenForItsContent) {
   EXPECT_EQ(read("unpacked/readme.txt").size(), 81U);
 
   const std::string members = "rows/mod.zip/_0.zip/members.jsonl";
-  edit(members, "bzip2", "stored");
+  edit(members, R"("readme.txt","method":12)", R"("readme.txt","method":"stored")");
   EXPECT_THAT(tor("build rows --out built").out, HasSubstr("still compressed by method 12"));
   write("rows/mod.zip/2.readme.txt.raw/data.bin", "Plain.");
   tor_ok("build rows --out built");
   EXPECT_EQ(sh("unzip -p built/mod.zip readme.txt").out, "Plain.");
-  edit(members, R"("readme.txt","method":"stored")", R"("readme.txt","method":"bzip2")");
+  edit(members, R"("readme.txt","method":"stored")", R"("readme.txt","method":12)");
   EXPECT_THAT(tor("build rows --out built").out, HasSubstr("only stored and deflated members"));
 
   EXPECT_THAT(tor("merge mod.zip --base Data --out merged").out,

@@ -16,14 +16,6 @@ Schema member_schema() {
   const auto methods = std::make_shared<Names>();
   methods->add(stored, "stored");
   methods->add(deflated, "deflated");
-  for (const auto& [number, name] : {std::pair{9, "deflate64"},
-                                     {12, "bzip2"},
-                                     {14, "lzma"},
-                                     {93, "zstd"},
-                                     {95, "xz"},
-                                     {98, "ppmd"}}) {
-    methods->add(number, name);
-  }
   methods->open = true;
   Column method = Column::named("method", methods);
   method.max = longest_field;

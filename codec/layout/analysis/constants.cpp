@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "codec/base/text.hpp"
+#include "codec/layout/analysis/lookup.hpp"
 
 namespace tor::layout {
 namespace {
@@ -98,23 +99,30 @@ bool FieldConstants::allows(std::string_view content) const {
   return bytes.empty() || std::ranges::count(bytes, content) > 0;
 }
 
+FieldConstants constants_of_value(const Field& field, const Size& size) {
+  FieldConstants own;
+  if (field.value == nullptr) return own;
+  for (const Literal& literal : field.value->bytes) {
+    own.bytes.push_back(
+        field.source.in_cell("Value", [&] { return bytes_for(field, size, literal); }));
+  }
+  const std::vector<Int>& numbers = field.value->numbers;
+  if (numbers.size() > 1) own.numbers = numbers;
+  if (numbers.size() != 1 || field.usually()) return own;
+  own.number = numbers.front();
+  // A word such as `ab` is the byte 0xAB only if no field has that name.
+  visit_references(field.value->expr, [&](const Reference& reference) {
+    if (!find_routes(field, Clause::value, reference).empty()) own.number.reset();
+  });
+  return own;
+}
+
 Constants find_constants(const FieldTree& tree, const Sizes& sizes, const Formulas& formulas) {
   Constants constants(tree);
   for (const Field& field : tree) {
-    FieldConstants& own = constants[field];
+    constants[field] = constants_of_value(field, sizes[field]);
     if (field.kind == Kind::variant)
-      own.cases = map_cases(field, formulas.of(field, Clause::selector));
-    if (field.value == nullptr) continue;
-    for (const Literal& literal : field.value->bytes) {
-      own.bytes.push_back(
-          field.source.in_cell("Value", [&] { return bytes_for(field, sizes[field], literal); }));
-    }
-    const std::vector<Int>& numbers = field.value->numbers;
-    if (numbers.size() > 1) own.numbers = numbers;
-    if (numbers.size() == 1 && !field.usually() &&
-        formulas.of(field, Clause::value).operands.empty()) {
-      own.number = numbers.front();
-    }
+      constants[field].cases = map_cases(field, formulas.of(field, Clause::selector));
   }
   return constants;
 }

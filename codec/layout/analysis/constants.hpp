@@ -40,6 +40,9 @@ struct FieldConstants {
 
 using Constants = PerField<FieldConstants>;
 
+/// Those of its Value cell. Throws PageError.
+FieldConstants constants_of_value(const Field& field, const Size& size);
+
 /// Throws PageError for a constant that does not fit its field, or a value with two cases.
 Constants find_constants(const FieldTree& tree, const Sizes& sizes, const Formulas& formulas);
 

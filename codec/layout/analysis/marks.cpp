@@ -9,8 +9,7 @@ namespace {
 
 class MarkFinder {
  public:
-  MarkFinder(const Sizes& sizes, const Constants& constants)
-      : sizes_(sizes), constants_(constants) {}
+  explicit MarkFinder(const Sizes& sizes) : sizes_(sizes) {}
 
   std::vector<Mark> run(const Field& root) {
     search(root, 0);
@@ -52,7 +51,7 @@ class MarkFinder {
   }
 
   void add_mark(const Field& field, std::size_t offset) {
-    const FieldConstants& own = constants_[field];
+    const FieldConstants own = constants_of_value(field, sizes_[field]);
     if (!own.number && own.numbers.empty() && own.bytes.empty()) return;
     if (field.kind == Kind::number && !field.number().is_word()) return;
     Mark& mark = marks_.emplace_back(Mark{&field, offset});
@@ -64,8 +63,9 @@ class MarkFinder {
                    : type.mark_use == model::ByteString::MarkUse::through ? ""
                                                                           : type.terminator));
     }
+    mark.numbers = own.number ? std::vector{*own.number} : own.numbers;
     if (field.is_bit_field()) return;
-    for (const Int number : own.number ? std::vector{*own.number} : own.numbers) {
+    for (const Int number : mark.numbers) {
       mark.forms.push_back(field.number().bytes_of(number));
       if (!field.number().order_from_data) continue;
       const std::string little = mark.forms.back();
@@ -74,16 +74,14 @@ class MarkFinder {
   }
 
   const Sizes& sizes_;
-  const Constants& constants_;
   std::vector<Mark> marks_;
   bool in_substream_ = false;  ///< Its offsets and pads count from elsewhere.
 };
 
 }  // namespace
 
-std::vector<Mark> find_marks(const FieldTree& tree, const Sizes& sizes,
-                             const Constants& constants) {
-  return MarkFinder(sizes, constants).run(tree.front());
+std::vector<Mark> find_marks(const FieldTree& tree, const Sizes& sizes) {
+  return MarkFinder(sizes).run(tree.front());
 }
 
 }  // namespace tor::layout

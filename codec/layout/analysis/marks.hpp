@@ -11,9 +11,10 @@ namespace tor::layout {
 struct Mark {
   const Field* field = nullptr;
   std::size_t offset = 0;
-  std::vector<std::string> forms;  ///< The bytes that it may have. Empty for a bit field.
+  std::vector<std::string> forms;  ///< The bytes that it may have. Empty for a bit field,
+  std::vector<Int> numbers;        ///< which has one of these values.
 };
 
-std::vector<Mark> find_marks(const FieldTree& tree, const Sizes& sizes, const Constants& constants);
+std::vector<Mark> find_marks(const FieldTree& tree, const Sizes& sizes);
 
 }  // namespace tor::layout

@@ -14,11 +14,11 @@ namespace tor::layout {
 /// A page and all that the passes have found, which is what the reader and the writer follow. Each
 /// pass takes the results above it that it needs, and changes none. Throws PageError.
 struct Plan {
-  explicit Plan(std::unique_ptr<const model::Page> parsed) : page(std::move(parsed)) {}
+  explicit Plan(std::shared_ptr<const model::Page> parsed) : page(std::move(parsed)) {}
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
-  const std::unique_ptr<const model::Page> page;
+  const std::shared_ptr<const model::Page> page;
   const FieldTree tree = build_tree(*page);
   const Sizes sizes = find_sizes(tree);
   const Formulas formulas = resolve_names(tree, sizes);
@@ -29,7 +29,7 @@ struct Plan {
   const Derivations derived =
       find_derived(tree, {sizes, formulas, timings, visibilities, constants, parallels});
   const Tables tables = lay_out_tables(*page, tree, formulas, parallels, derived);
-  const std::vector<Mark> marks = find_marks(tree, sizes, constants);
+  const std::vector<Mark> marks = find_marks(tree, sizes);
   const Rules rules = list_rules(*page, tree, sizes, formulas, constants, parallels, marks);
   const Slots slots = assign_slots(tree, formulas, parallels);
   const FastPaths fast_paths = find_fast_paths(

@@ -23,10 +23,20 @@ const NumberType* bits_in(const model::Field& row) {
   return number != nullptr && number->type.shares_word() ? &number->type : nullptr;
 }
 
+/// Whether the file decides if the row is there, where it lies or what its bytes stand for.
+bool varies(const model::Field& row) {
+  const auto* array = row.type.as<model::Array>();
+  const auto* substream = row.type.as<model::Substream>();
+  return row.condition || (row.place.at && !constant_of(row.place.at)) ||
+         (array != nullptr && !constant_of(array->count)) ||
+         (substream != nullptr && substream->transform != nullptr);
+}
+
 class TreeBuilder {
  public:
   /// With no `whole`, every array is left whole.
-  explicit TreeBuilder(const WholeArrays* whole) : whole_(whole) {}
+  explicit TreeBuilder(const WholeArrays* whole, bool is_shallow = false)
+      : whole_(whole), is_shallow_(is_shallow) {}
 
   FieldTree run(const model::Page& page) {
     const model::Record& record = page.records.front();
@@ -213,6 +223,13 @@ class TreeBuilder {
   /// Like add_word(), it returns how many rows of the page it has taken.
   std::size_t add_row(Field& record, const model::Field& row) {
     Field& field = add(record, row);
+    if (is_shallow_ && varies(row)) {
+      field.kind = Kind::entry;
+      field.value = nullptr;
+      if (field.place.is_of_each) field.place.size = nullptr;
+      field.end = tree_.size();
+      return 1;
+    }
     if (const Field* offsets = array_of_offsets(field)) {
       build_scattered(field, *offsets);
       return 1;
@@ -369,6 +386,7 @@ class TreeBuilder {
   }
 
   const WholeArrays* whole_;
+  bool is_shallow_;
   FieldTree tree_;
   std::vector<const Field*> ordered_;  ///< The records whose byte order is still to take effect.
 };
@@ -401,6 +419,11 @@ FieldTree build_tree(const model::Page& page) {
   // Only a tree can show which field a name stands for, so a first one is built to find that out.
   const WholeArrays whole = find_whole_arrays(TreeBuilder(nullptr).run(page));
   return TreeBuilder(&whole).run(page);
+}
+
+FieldTree build_shallow_tree(const model::Page& page) {
+  const WholeArrays unknown;
+  return TreeBuilder(&unknown, /*is_shallow=*/true).run(page);
 }
 
 }  // namespace tor::layout

@@ -140,6 +140,10 @@ using FieldTree = std::deque<Field>;
 /// Throws PageError.
 FieldTree build_tree(const model::Page& page);
 
+/// A much smaller tree, for find_sizes() and find_marks() alone. A field that can have no fixed
+/// size or place, such as `Thing[count]`, is an entry here, with nothing inside. Throws PageError.
+FieldTree build_shallow_tree(const model::Page& page);
+
 /// What a pass has found for each field.
 template <class Facts>
 class PerField {

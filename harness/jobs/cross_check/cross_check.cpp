@@ -55,7 +55,7 @@ void summarise_command(const Format& format, const Results& all, Outcome& outcom
   Json rules = Json::Object();
   std::vector<std::string> missed;
   std::vector<std::string> untried;
-  for (const Rule rule : format.info().rules) {
+  for (const Rule rule : format.compiled_info().rules) {
     const auto found = all.probes.find(std::string(rule));
     const Score score = found == all.probes.end() ? Score() : found->second;
     probes.add(score);

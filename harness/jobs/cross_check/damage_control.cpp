@@ -41,7 +41,7 @@ class Damager {
     options.guide = &node;
     options.ranges = true;
     const Tree traced = decode(registry, name, node.source, options);
-    for (const Rule rule : node.format->info().rules) {
+    for (const Rule rule : node.format->compiled_info().rules) {
       if (done() || !traced.root.refusals.empty()) return;
       const ProbeResult probe = run_probe(registry, name, traced.root, rule, workspace_.decoding);
       if (probe.refused_by == rule) offer(probe.damaged, fmt::format("damaged to break {}", rule));

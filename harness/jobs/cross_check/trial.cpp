@@ -129,7 +129,7 @@ class Trial {
       results_.problems.push_back(Problem::from(subject_.name(), traced.root.refusals.front()));
       return;
     }
-    for (const Rule rule : node_.format->info().rules) {
+    for (const Rule rule : node_.format->compiled_info().rules) {
       const ProbeResult probe = run_probe(registry_, subject_.file, traced.root, rule, options_);
       if (probe.refused_by != rule) continue;
       const std::size_t at =
@@ -141,7 +141,7 @@ class Trial {
 
   void offer_refused_entry() {
     const Refusal& refusal = node_.refusals.front();
-    if (std::ranges::count(node_.format->info().rules, refusal.rule) == 0) return;
+    if (std::ranges::count(node_.format->compiled_info().rules, refusal.rule) == 0) return;
     // No entry's rows are this many times its size.
     rows_size_ = 64 * node_.source.size();
     offer(refusal.rule, node_.source, "this entry, which breaks the rule", refusal.offset,

@@ -21,6 +21,9 @@ std::optional<Rejection> try_loading(const std::vector<Page>& pages) {
   for (const Page& page : pages) texts.push_back({page.name, page.name + ".md", page.text});
   try {
     const Registry registry(texts);
+    std::vector<const Format*> all;
+    for (const auto& format : registry.formats()) all.push_back(format.get());
+    registry.compile(all);
     return std::nullopt;
   } catch (const PageError& error) {
     // It reads "FILE:LINE: MESSAGE".

@@ -50,7 +50,7 @@ std::size_t fill(const Workspace& workspace, const Corpus& corpus, Database& dat
 
 Outcome query(const Workspace& workspace, const std::string& sql,
               const std::vector<fs::path>& paths, Style style) try {
-  const Catalog catalog(*workspace.registry);
+  const Catalog catalog(*workspace.registry, sql);
   Database database(catalog);
   const Query prepared = database.prepare(sql);
   const Corpus corpus = scan_with_exports(workspace, paths);

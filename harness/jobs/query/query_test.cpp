@@ -233,7 +233,7 @@ TEST_F(Query, ReportsRefusedEntriesAndLeavesTheirRowsOut) {
 }
 
 TEST(QueryNames, AreCheckedInEachKindOfComparison) {
-  const sql::Catalog catalog(registry());
+  const sql::Catalog catalog(registry(), "");
   sql::Database database(catalog);
   const auto unknown = [&](const std::string& condition) {
     return database.prepare("select * from invk i where " + condition).unknown_names.size();
@@ -258,7 +258,7 @@ TEST(QueryNames, AreCheckedInEachKindOfComparison) {
 }
 
 TEST(QueryDatabase, CanTakeOnlyIdentifiedEntries) {
-  const sql::Catalog catalog(registry());
+  const sql::Catalog catalog(registry(), "");
   Tree tree = decode_blob(fixtures::all().files.at("Data/event/event_data.dat"));
   for (Node& child : tree.root.innermost().children) {
     if (child.entry == "#11") child.identity = "edition";
@@ -270,7 +270,7 @@ TEST(QueryDatabase, CanTakeOnlyIdentifiedEntries) {
 }
 
 TEST(QueryDatabase, JoinsFindWhatTestingEveryPairFinds) {
-  const sql::Catalog catalog(registry());
+  const sql::Catalog catalog(registry(), "");
   const Tree tree = decode_blob(fixtures::all().files.at("Data/event/event_data.dat"));
   for (const char* condition :
        {"b.id = a.id and b.entry = a.entry", "b.target is a.target", "b.id = a.step + 0.0",
@@ -293,7 +293,7 @@ TEST(QueryDatabase, JoinsFindWhatTestingEveryPairFinds) {
 }
 
 TEST(QueryDatabase, JoinsTakeStepsInProportionToTheirRows) {
-  const sql::Catalog catalog(registry());
+  const sql::Catalog catalog(registry(), "");
   fixtures::Random random(1);
   const Tree tree = decode_blob(fixtures::arbitrary_invk(random, 200).bytes());
   sql::Database database(catalog);
@@ -313,7 +313,7 @@ class DuckDb : public Query {
 
   /// Compares whole tables, in any order. Blobs are compared as hex, and floats by value.
   void expect_same_tables(const std::vector<std::string>& tables, const std::string& paths) const {
-    const sql::Catalog catalog(registry());
+    const sql::Catalog catalog(registry(), "");
     std::string script = "SET file_search_path = 'rows';\n.read rows/views.sql\n.mode json\n";
     std::map<std::string, std::set<std::string>> computed;  // An export holds none of them.
     for (const std::string& table : tables) {
@@ -371,7 +371,7 @@ TEST_F(DuckDb, GivesTheSameTablesForEveryFormat) {
     write("in/" + name, bytes);
   }
   tor_ok("export in --root in --out rows");
-  const sql::Catalog catalog(registry());
+  const sql::Catalog catalog(registry(), "");
   std::vector<std::string> tables;
   // An export holds no computed table.
   for (const Schema* schema : catalog.schemas) {

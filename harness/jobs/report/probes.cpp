@@ -50,7 +50,7 @@ void Probes::Tried::add(const Tried& other) {
 
 void Probes::add(const Registry& registry, const DecodeOptions& options, const std::string& file,
                  const Node& node) {
-  for (const Rule rule : node.format->info().rules) {
+  for (const Rule rule : node.format->compiled_info().rules) {
     const ProbeResult result = run_probe(registry, file, node, rule, options);
     Tried one{1, result.tried ? 1U : 0U, result.refused_by == rule ? 1U : 0U};
     if (one.refused < one.tried) one.first_miss = {file + node.entry, result.refused_by};
@@ -66,7 +66,7 @@ NamedList<RuleProbes> Probes::results(const std::vector<const Format*>& formats,
                                       std::vector<Problem>& problems) const {
   NamedList<RuleProbes> rules;
   for (const Format* format : formats) {
-    for (const Rule rule : format->info().rules) {
+    for (const Rule rule : format->compiled_info().rules) {
       const auto found = rules_.find({format, rule});
       const Tried tried = found == rules_.end() ? Tried() : found->second;
       rules.add(rule, {std::string(format->name()), tried.entries, tried.tried, tried.refused});
