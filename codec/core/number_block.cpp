@@ -29,7 +29,12 @@ void NumberBlock::append(ByteSpan bytes) {
   ends_.push_back(end);
 }
 
+void NumberBlock::keep_alive(const std::shared_ptr<const Bytes>& owner) {
+  if (std::ranges::count(owners_, owner) == 0) owners_.push_back(owner);
+}
+
 void NumberBlock::append(const NumberBlock& other, std::size_t first, std::size_t count) {
+  for (const auto& owner : other.owners_) keep_alive(owner);
   for (const std::size_t end = first + count; first < end;) {
     const ByteSpan rest = other.rest_of_piece(first);
     const std::size_t taken = std::min(rest.size() / type_.size, end - first);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -13,13 +14,16 @@ namespace tor {
 /// A decoder makes a block of an array that has more numbers than this.
 inline constexpr std::size_t most_numbers_in_rows = 4096;
 
-/// Numbers as a file has them. It only points to their bytes, which may lie in several pieces.
+/// Numbers as a file has them. It points to their bytes, which may lie in several pieces.
 class NumberBlock {
  public:
   explicit NumberBlock(BlockType type, ByteSpan bytes = {}) : type_(type) { append(bytes); }
 
   /// `bytes` are whole numbers, and outlive the block.
   void append(ByteSpan bytes);
+
+  /// For bytes that would not outlive it. Whatever is copied from the block keeps them too.
+  void keep_alive(const std::shared_ptr<const Bytes>& owner);
 
   /// Appends `count` numbers of another block of this type, from the one numbered `first`.
   void append(const NumberBlock& other, std::size_t first, std::size_t count);
@@ -49,6 +53,7 @@ class NumberBlock {
   BlockType type_;
   std::vector<ByteSpan> pieces_;
   std::vector<std::size_t> ends_;  ///< How many numbers there are up to the end of each piece.
+  std::vector<std::shared_ptr<const Bytes>> owners_;
 };
 
 /// The column of the number, in a table that can have blocks. The one before it is the parent key.

@@ -16,8 +16,9 @@ Cell parent_of_number(const Table& table, std::size_t row) {
 JoinedArrays::JoinedArrays(const Table& table) : table_(table), joined_(table.schema()) {
   // Another version of the page may have made no blocks of this array.
   const BlockType type = table.schema().block_type.value_or(BlockType{sizeof(Cell)});
-  // The blocks point into it, so it must not move.
-  packed_.reserve(table.size() * type.size);
+  // For the numbers that have rows of their own. The blocks point into it, so it must not move.
+  const auto packed = std::make_shared<Bytes>();
+  packed->reserve(table.size() * type.size);
   std::map<Cell, NumberBlock> arrays;
   for (std::size_t row = 0, end = table.size(); row < end; ++row) {
     NumberBlock& array = arrays.try_emplace(parent_of_number(table, row), type).first->second;
@@ -25,13 +26,14 @@ JoinedArrays::JoinedArrays(const Table& table) : table_(table), joined_(table.sc
       array.append(*block, 0, block->size());
       continue;
     }
-    std::uint8_t* const bytes = packed_.extend(type.size);
+    std::uint8_t* const bytes = packed->extend(type.size);
     store_le(bytes, type.size, static_cast<std::uint64_t>(table[row][block_column]));
     if (type.big_endian) std::reverse(bytes, bytes + type.size);
     array.append({bytes, type.size});
   }
   for (auto& [parent, array] : arrays) {
     if (array.size() == 0) continue;
+    array.keep_alive(packed);
     joined_.add_row()[0] = parent;
     joined_.set_block(joined_.size() - 1, std::move(array));
   }

@@ -15,8 +15,6 @@ class JoinedArrays {
   };
 
   explicit JoinedArrays(const Table& table);
-  JoinedArrays(const JoinedArrays&) = delete;
-  JoinedArrays& operator=(const JoinedArrays&) = delete;
 
   const Table& rows() const { return joined_; }
 
@@ -26,7 +24,6 @@ class JoinedArrays {
  private:
   const Table& table_;
   Table joined_;
-  Bytes packed_;  ///< The numbers that had rows of their own.
 };
 
 }  // namespace tor

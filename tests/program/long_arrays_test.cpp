@@ -3,6 +3,7 @@
 
 #include <fmt/format.h>
 
+#include <map>
 #include <random>
 
 #include "harness/store/version_1/rows_hashes.hpp"
@@ -100,7 +101,22 @@ TEST_F(LongArray, IsAFileBesideTheRowsThatCanGrowAndMixWithLines) {
   EXPECT_THAT(run_ok("build rows --out built --strict").err, Not(HasSubstr("warning")));
   EXPECT_EQ(read("built/a.t"),
             wave_of(spliced_samples(with_sample(samples, 0, 5), 5000, 0, {0x1234, 9, 6})));
-  EXPECT_THAT(run("export in --out rows").err, HasSubstr("--force"));
+}
+
+TEST_F(LongArray, KeepsAnEditOfItsFileOrItsLineFromASecondExport) {
+  for (const auto& [path, text] :
+       {std::pair(file, Blob(le(7, 2))), std::pair(lines, naming_line + "\n{\"samples\":5}\n")}) {
+    write("in/a.t", wave_of(samples));
+    run_ok("export in --force --out rows");
+    write(path, text);
+    // A short array has no file, so this export would remove it.
+    for (const SampleList& source : {samples, SampleList{1, 2}}) {
+      write("in/a.t", wave_of(source));
+      EXPECT_THAT(run("export in --out rows --json").problems("rule"),
+                  ElementsAre("export.edited"));
+      EXPECT_EQ(read(path), text);
+    }
+  }
 }
 
 TEST_F(LongArray, CanShrinkButNotToPartOfANumber) {
@@ -258,23 +274,93 @@ TEST_F(LongArrayMerge, NeverGuessesWhereANumberWent) {
             conflict);
 }
 
-TEST_F(LongArrayMerge, GivesWhatBothSidesMeantOrAConflict) {
-  std::mt19937 random(30);
-  const auto below = [&](std::size_t end) { return static_cast<std::ptrdiff_t>(random() % end); };
-  std::size_t taken = 0;
-  for (int round = 0; round < 60; ++round) {
-    SampleList base = noise;
-    for (int run = 0; run < 3; ++run) std::fill_n(base.begin() + below(4000), below(1001), 0);
-    const std::ptrdiff_t at = round % 3 == 0 ? 4800 : below(4800);
-    const std::ptrdiff_t removed = round % 3 == 0 ? 200 : below(2) * below(200);
-    const SampleList added(below(2) * below(200), below(2) == 0 ? 0 : 3);
-    const SampleList edited = with_sample(base, below(5000), 2);
-    const Blob result = merged_waves(base, spliced_samples(base, at, removed, added), edited);
-    if (result == conflict) continue;
-    ++taken;
-    EXPECT_TRUE(result == wave_of(spliced_samples(edited, at, removed, added))) << round;
+/// What a side did to an array, which a merge must work out from the bytes alone.
+struct SampleChanges {
+  std::map<std::size_t, std::uint16_t> edits;  ///< By the place in the base.
+  std::size_t at = 0;
+  std::size_t removed = 0;
+  SampleList added;
+
+  bool reshapes() const { return removed > 0 || !added.empty(); }
+  bool removes(std::size_t place) const { return place >= at && place < at + removed; }
+
+  SampleList applied_to(SampleList base) const {
+    for (const auto& [place, value] : edits) base[place] = value;
+    return spliced_samples(std::move(base), static_cast<std::ptrdiff_t>(at),
+                           static_cast<std::ptrdiff_t>(removed), added);
   }
-  EXPECT_GT(taken, 10);
+
+  /// With the edits of a side that does not reshape. Nothing if the two cannot both be done.
+  std::optional<SampleChanges> with(const SampleChanges& other) const {
+    SampleChanges both = *this;
+    for (const auto& [place, value] : other.edits) {
+      if (removes(place) || both.edits.try_emplace(place, value).first->second != value)
+        return std::nullopt;
+    }
+    return both;
+  }
+};
+
+/// Its new values are in no base. Half of the splices are at the end.
+SampleChanges random_sample_changes(std::mt19937& random, std::size_t size, bool reshapes) {
+  const auto new_value = [&] { return static_cast<std::uint16_t>(40'000 + random() % 20'000); };
+  SampleChanges changes;
+  if (reshapes) {
+    const bool removes = random() % 2 == 0;
+    const std::size_t count = 1 + random() % std::min<std::size_t>(size - 1, 300);
+    changes.removed = removes ? count : 0;
+    changes.at = size - changes.removed - random() % 2 * (random() % (size - changes.removed));
+    changes.added.assign(count - changes.removed, random() % 2 == 0 ? 0 : new_value());
+  }
+  for (std::size_t edits = random() % 3 + (reshapes ? 0 : 1); edits > 0; --edits) {
+    if (const std::size_t place = random() % size; !changes.removes(place))
+      changes.edits[place] = new_value();
+  }
+  return changes;
+}
+
+// An array is rows up to 4,096 numbers, so here the versions of one often have different forms.
+TEST_F(LongArrayMerge, GivesWhatBothSidesMeantOrAConflict) {
+  const BriefFormat sounds(
+      "#Root\n~~raw[4]~magic~\"WAVY\"\n~~u32~a\n~~Sound[a]~sounds\n#Sound\n~~u8~id\n~~u16~n\n~~u16["
+      "n]~data");
+  formats = &sounds.registry();
+  std::mt19937 random(30);
+  std::size_t allowed = 0;
+  std::size_t taken = 0;
+  for (int round = 0; round < 400; ++round) {
+    std::vector<Blob> files(3, "WAVY" + le(2, 4));
+    std::optional<Blob> meant = files[0];
+    bool renumbers = false;
+    for (std::size_t sound = 0; sound < 2; ++sound) {
+      SampleList base = distinct_samples(sound == 0 ? 3950 + random() % 300 : 20 + random() % 200);
+      for (std::size_t runs = random() % 3; runs > 0; --runs) {
+        std::fill_n(base.begin() + static_cast<std::ptrdiff_t>(random() % (base.size() * 3 / 4)),
+                    random() % (base.size() / 4), 0);
+      }
+      const SampleChanges one = random_sample_changes(random, base.size(), random() % 2 == 0);
+      const SampleChanges other = random_sample_changes(random, base.size(), false);
+      const auto sound_of = [&](const SampleChanges& changes) {
+        const SampleList data = changes.applied_to(base);
+        return le(sound, 1) + le(data.size(), 2) + bytes_of_samples(data);
+      };
+      const std::size_t side = 1 + random() % 2;
+      files[0] += sound_of({});
+      files[side] += sound_of(one);
+      files[3 - side] += sound_of(other);
+      const std::optional<SampleChanges> both = one.with(other);
+      meant = meant && both ? std::optional(*meant + sound_of(*both)) : std::nullopt;
+      renumbers = renumbers || (one.reshapes() && one.at + one.removed < base.size());
+    }
+    const Blob result = merged(files);
+    ASSERT_TRUE(result == conflict || result == meant) << round;
+    if (!meant || renumbers) continue;
+    ++allowed;
+    taken += result != conflict ? 1 : 0;
+  }
+  fmt::print("{} of {} merges that the rules allow were conflicts\n", allowed - taken, allowed);
+  EXPECT_GT(allowed, 150);
+  EXPECT_GT(taken, allowed * 9 / 10);
 }
 
 TEST_F(LongArrayMerge, KeepsArraysThatShareACountInStep) {

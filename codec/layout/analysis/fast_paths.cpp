@@ -50,7 +50,9 @@ class FastPathFinder : private FastPathInputs {
                           slots[field].offset == none;
       path.is_plain_number = is_unchecked_number(field) && !field.is_bit_field() &&
                              parallels[field].main_array == nullptr;
-      path.may_join = may_join(field, mentions);
+      if (const Field* number = derived[field].solution(Clause::at).number;
+          number != nullptr && mentions[*number] == 1 && may_pool(field, *number))
+        result_[*number].pooled_piece = &field;
       if (field.is_array() && slots[field].items == none) path.flat_items = flat_items(field);
     }
     return std::move(result_);
@@ -66,17 +68,33 @@ class FastPathFinder : private FastPathInputs {
            !field.value && field.number().is_word() && !field.number().order_from_data;
   }
 
-  bool may_join(const Field& piece, const PerField<std::size_t>& mentions) const {
+  /// Whether it is stored text or bytes that nothing needs the place of.
+  bool is_placeless_text(const Field& field) const {
+    const Field& text = field.wraps_item() ? field.item() : field;
+    const auto is_placeless = [&](const Field& one) {
+      return slots[one].offset == none && !sizes[one].checks_size && !sizes[one].takes_rest;
+    };
+    return text.kind == Kind::bytes && derived[text].is_stored && is_placeless(field) &&
+           is_placeless(text) && !text.check && !text.depends && slots[text].content == none &&
+           std::ranges::all_of(formulas.of(text, Clause::count).operands, &Operand::field);
+  }
+
+  bool may_pool(const Field& piece, const Field& number) const {
     const model::Place& place = piece.place;
-    if (piece.kind != Kind::bytes || !piece.is_piece() || place.alignment != 1 || place.is_fixed ||
+    if (!piece.is_piece() || !is_placeless_text(piece) || place.alignment != 1 || place.is_fixed ||
         place.may_overlap || place.to_next || derived[piece].is_open_ended ||
-        piece.expr(Clause::area) || slots[piece].offset != none)
+        derived[piece].is_unseen[static_cast<std::size_t>(Clause::at)] || piece.expr(Clause::area))
       return false;
+    for (const Field* around = &piece; around != nullptr; around = around->outer) {
+      if (around->kind == Kind::substream || slots[*around].content != none) return false;
+    }
     const Solution& offset = derived[piece].solution(Clause::at);
-    const Field* const number = offset.number;
-    return number != nullptr && offset.factor == 1 && mentions[*number] == 1 &&
-           number->scope == piece.scope && !number->value && !derived[*number].may_go_unused &&
-           number->number().fills_word() && !number->number().order_from_data;
+    const Operand& operand = formulas.of(piece, Clause::at).operands[offset.operand];
+    const bool is_in_its_row =
+        operand.is_slot() ? !piece.is_item() && &row_around(number) == &row_around(piece)
+                          : operand.is_paired() && parallels[number].main_array == piece.outer;
+    return is_in_its_row && offset.factor == 1 && !number.value && !derived[number].may_go_unused &&
+           number.number().fills_word() && !number.number().order_from_data;
   }
 
   /// Adds the numbers of `field`, and says whether it is only plain numbers, in the next columns.

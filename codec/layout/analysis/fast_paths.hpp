@@ -93,9 +93,9 @@ struct FastPath {
   /// It is also a whole number that goes into a cell, with nothing to check.
   bool is_plain_number = false;
 
-  /// It is a piece of text or bytes that can lie anywhere, and the number that gives its offset has
-  /// no other use. So the writer can place a run of them as one.
-  bool may_join = false;
+  /// Of a number whose only use is to give the offset of a text in its row, which can lie anywhere
+  /// in the entry: that piece. See PiecePool.
+  const Field* pooled_piece = nullptr;
 
   std::unique_ptr<const FlatItem> flat_items;
 };

@@ -31,7 +31,7 @@ struct Plan {
   const Tables tables = lay_out_tables(*page, tree, formulas, parallels, derived);
   const std::vector<Mark> marks = find_marks(tree, sizes);
   const Rules rules = list_rules(*page, tree, sizes, formulas, constants, parallels, marks);
-  const Slots slots = assign_slots(tree, formulas, parallels);
+  const Slots slots = assign_slots(tree, formulas, parallels, derived);
   const FastPaths fast_paths = find_fast_paths(
       tree, {sizes, formulas, timings, constants, parallels, derived, tables, slots});
   const std::vector<Schema> schemas =

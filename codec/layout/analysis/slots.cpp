@@ -4,7 +4,8 @@
 
 namespace tor::layout {
 
-Slots assign_slots(const FieldTree& tree, const Formulas& formulas, const Parallels& parallels) {
+Slots assign_slots(const FieldTree& tree, const Formulas& formulas, const Parallels& parallels,
+                   const Derivations& derived) {
   PerField<std::set<Aspect>> asked(tree);
   const auto ask = [&](const Operand& operand) {
     if (operand.field != nullptr) asked[*operand.field].insert(operand.aspect);
@@ -23,7 +24,11 @@ Slots assign_slots(const FieldTree& tree, const Formulas& formulas, const Parall
     const Field& main_array = *parallels[field].main_array;
     asked[field].insert({Aspect::count, Aspect::items});
     asked[field.element()].insert(Aspect::value);
-    asked[main_array].insert({Aspect::count, Aspect::items});
+    asked[main_array].insert(Aspect::count);
+    // The reader needs each number's row only for a cell or a note.
+    const Field& number = field.element();
+    if (derived[number].is_stored || derived[number].may_go_unused || number.value || number.check)
+      asked[main_array].insert(Aspect::items);
     asked[main_array.item()].insert(Aspect::position);
   }
   Slots slots(tree);

@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "codec/layout/analysis/parallel.hpp"
+#include "codec/layout/analysis/derived.hpp"
 
 namespace tor::layout {
 
@@ -33,6 +33,7 @@ struct FieldSlots {
 /// The root's `end` is their number.
 using Slots = PerField<FieldSlots>;
 
-Slots assign_slots(const FieldTree& tree, const Formulas& formulas, const Parallels& parallels);
+Slots assign_slots(const FieldTree& tree, const Formulas& formulas, const Parallels& parallels,
+                   const Derivations& derived);
 
 }  // namespace tor::layout

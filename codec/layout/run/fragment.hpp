@@ -46,8 +46,9 @@ struct Fragment {
   std::uint32_t joined = 0;
   std::uint16_t joined_offsets = 0;
 
-  std::size_t statement = none;         ///< What the solver has been told of its offset.
-  std::vector<std::uint32_t> unknowns;  ///< Those that lie in it, by offset.
+  std::size_t statement = none;               ///< What the solver has been told of its offset.
+  std::vector<std::uint32_t> unknowns;        ///< Those that lie in it, by offset.
+  std::vector<std::uint32_t> pooled_offsets;  ///< Where the numbers of the PiecePool lie in it.
 
   /// Which field took the first bits of its last byte, and how many are free.
   const Field* bits_field = nullptr;

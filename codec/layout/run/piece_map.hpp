@@ -1,6 +1,7 @@
 #pragma once
 
 #include <bitset>
+#include <deque>
 #include <map>
 #include <string>
 #include <unordered_map>
@@ -57,7 +58,17 @@ class PieceMap {
   /// A bit for each offset. Pieces mostly lie close together, so many share an entry.
   using Starts = std::bitset<128>;
 
-  Buffer<Piece> pieces_;
+  /// Pieces of one array mostly differ in no more than this.
+  struct Packed {
+    Extent extent;
+    std::uint32_t item = 0;
+    std::uint32_t like = 0;  ///< In `models_`. Any difference in size is typed bytes.
+  };
+
+  Piece unpack(const Packed& packed) const;
+
+  std::deque<Packed> pieces_;
+  std::deque<Piece> models_;
   std::size_t last_empty_piece_ = 0;
   std::unordered_map<std::size_t, Starts> starts_;
   std::map<std::size_t, std::size_t> announced_;  ///< How many pieces are still to start at each.

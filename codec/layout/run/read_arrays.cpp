@@ -83,6 +83,7 @@ void PageReader::read_array(const Field& array) {
                              : plan_.fast_paths[array].flat_items.get();
   List* const frames = slots_.begin_list(array, *item.record);
   if (frames != nullptr) hold(sizeof(List));
+  if (frames != nullptr && count != none) frames->reserve(count);
   path_.steps.push_back({&array});
   std::size_t index = read_block(array, count);
   for (;; ++index) {
@@ -144,10 +145,10 @@ void PageReader::join_parallel(const Field& numbers) {
   const Field& array = *plan_.parallels[numbers].main_array;
   const Field& element = numbers.element();
   List* const own = slots_.list_of(numbers);
-  List* const items = slots_.list_of(array);
+  List* const items = plan_.slots[array].items != none ? slots_.list_of(array) : nullptr;
   const std::size_t count = own == nullptr ? 0 : own->count;
   const std::size_t value_slot = plan_.slots[element].value;
-  if (const std::size_t wanted = items == nullptr ? 0 : items->count; count != wanted) {
+  if (const Int wanted = slots_[plan_.slots[array].count].value.number; count != wanted) {
     refuse(numbers, count == 0 ? spot(cursor_.at) : Spot{own->at(0, value_slot).at},
            fmt::format("expected {} numbers, one for each item of {}, found {}", wanted, array.name,
                        count));
@@ -155,7 +156,7 @@ void PageReader::join_parallel(const Field& numbers) {
   const std::size_t position_slot = plan_.slots[array.item()].position;
   for (std::size_t index = 0; index < count; ++index) {
     const Slot slot = slots_[value_slot] = own->at(index, value_slot);
-    slots_[position_slot] = items->at(index, position_slot);
+    slots_[position_slot] = items != nullptr ? items->at(index, position_slot) : Slot{{index}};
     context_.index = index;
     const Number number{.field = &element,
                         .cell = static_cast<Cell>(slot.value.number),

@@ -111,8 +111,8 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
                                 array == path_.steps.rend() ? FieldPath::Step{} : *array,
                                 difference(counted_so_far(), before)};
     piece_tally_ += piece.tally;
-    // As much again to sort them, and an entry for its start.
-    hold(3 * sizeof(piece));
+    // At worst a model of its own, and then its place in the list and among the starts.
+    hold(2 * sizeof(piece));
     area.pieces.end(piece, is_first);
     for (Watch* watch = context_.watch; watch != nullptr; watch = watch->outer)
       watch->spans.push_back(area.bytes.subspan(start, piece.extent.size));

@@ -32,6 +32,12 @@ class SlotStore {
     std::map<const Operand*, Folded> folds;
 
     Slot& at(std::size_t item, std::size_t slot) { return slots[item * width + slot - first]; }
+
+    /// So that growing leaves no smaller copies behind. A count may be false, so there is a most.
+    void reserve(std::size_t items) {
+      constexpr std::size_t most = (256 << 20) / sizeof(Slot);
+      slots.reserve(std::min(std::min(items, most) * width, most));
+    }
   };
 
   struct Frame {

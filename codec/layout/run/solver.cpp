@@ -30,6 +30,12 @@ Term Solver::add_unknown(const FieldOfRow& place, const Room& room) {
   return term;
 }
 
+Term Solver::add_pooled(const FieldOfRow& place, const Room& room) {
+  const Term term = add_unknown(place, {});
+  unknowns_.back().room = room;
+  return term;
+}
+
 Term Solver::add_computed(std::function<Outcome()> compute, const Room& room) {
   const auto id = static_cast<std::uint32_t>(unknowns_.size());
   unknowns_.push_back({.room = room, .compute = std::move(compute)});
@@ -72,48 +78,6 @@ std::size_t Solver::state(Statement statement) {
   memory_ += sizeof(Statement) + (statement.operands.size() + 1) * sizeof(Term);
   statements_.push_back(std::move(statement));
   return number;
-}
-
-bool Solver::follow(const Fragment& run, const Statement& offset) {
-  const Statement& first = statements_[run.statement];
-  Unknown* const leader = solved_by(first);
-  const Unknown& own = unknowns_.back();
-  // No other unknown lies between the two, which fill_in() relies on.
-  if (solved_by(offset) != &own || leader != &unknowns_[unknowns_.size() - 2] ||
-      leader->definition != run.statement || leader->room.fragment != own.room.fragment ||
-      std::max({own.room.offset, run.bytes.size(), offset.place.row}) > UINT32_MAX)
-    return false;
-  for (std::size_t at = 0; at < first.operands.size(); ++at) {
-    const Term& one = first.operands[at];
-    const Term& other = offset.operands[at];
-    if (at != plan_.solution(*offset.formula).operand &&
-        (one.value.number != other.value.number || one.value.text != other.value.text ||
-         one.fragment != other.fragment || one.unknown != other.unknown))
-      return false;
-  }
-  if (leader->followers == 0) {
-    followers_.emplace_back();
-    leader->followers = static_cast<std::uint32_t>(followers_.size());
-  }
-  followers_[leader->followers - 1].push_back({static_cast<std::uint32_t>(own.room.offset),
-                                               static_cast<std::uint32_t>(run.bytes.size()),
-                                               static_cast<std::uint32_t>(offset.place.row)});
-  own.room.fragment->unknowns.pop_back();
-  unknowns_.pop_back();
-  memory_ -= sizeof(Unknown) - sizeof(Follower);
-  return true;
-}
-
-void Solver::assign_followers(const Unknown& unknown, const Statement& statement, Int measure,
-                              Int rest) {
-  Statement own = statement;
-  Room room = unknown.room;
-  for (const Follower& follower : followers_[unknown.followers - 1]) {
-    own.place.row = follower.row;
-    room.offset = follower.offset;
-    const Int value = solve(own, *unknown.place.field, measure + follower.distance, rest);
-    store(own.place, room, std::clamp(value, room.type.least(), room.type.most()));
-  }
 }
 
 /// The derived number that it could give, if that has no value yet. Otherwise null.
@@ -212,9 +176,7 @@ void Solver::define(Unknown& unknown, const Statement& statement) {
     const Fragment& piece = fragments_[statement.subject.fragment];
     unknown.replayed =
         statement.says == Says::offset && piece.bytes.empty() && piece.found_at && piece.is_shared;
-    assign(unknown, solve(statement, field, measure->number, *rest), statement.place);
-    if (unknown.followers != 0) assign_followers(unknown, statement, measure->number, *rest);
-    return;
+    return assign(unknown, solve(statement, field, measure->number, *rest), statement.place);
   }
   const Outcome outcome = work_out(statement);
   if (!outcome.value && !outcome.has_failed) return;
@@ -243,19 +205,14 @@ bool Solver::fill_in(const FragmentSpan& span, const FragmentSpan& own) {
   if (span.size == 0) return true;
   const std::vector<std::uint32_t>& all = span.fragment->unknowns;
   const auto offset_of = [&](std::uint32_t id) { return unknowns_[id].room.offset; };
-  auto id = std::ranges::lower_bound(all, span.offset, {}, offset_of);
-  // The followers of the unknown before may lie in these bytes.
-  if (const std::uint32_t list = id == all.begin() ? 0 : unknowns_[id[-1]].followers; list != 0) {
-    const Buffer<Follower>& followers = followers_[list - 1];
-    const auto* const next =
-        std::ranges::lower_bound(followers, span.offset, {}, &Follower::offset);
-    if (next != followers.end() && next->offset < span.offset + span.size) --id;
-  }
-  for (; id != all.end() && offset_of(*id) < span.offset + span.size; ++id) {
+  for (auto id = std::ranges::lower_bound(all, span.offset, {}, offset_of);
+       id != all.end() && offset_of(*id) < span.offset + span.size; ++id) {
     const bool is_own = own.fragment == span.fragment && offset_of(*id) - own.offset < own.size;
     if (!is_own && !value_of({.unknown = *id}).value) return false;
   }
-  return true;
+  const std::vector<std::uint32_t>& pooled = span.fragment->pooled_offsets;
+  const auto next = std::ranges::lower_bound(pooled, span.offset);
+  return next == pooled.end() || *next >= span.offset + span.size || value_of(pool_).value;
 }
 
 std::optional<Int> Solver::required_position(const Fragment& fragment) {

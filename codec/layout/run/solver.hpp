@@ -17,6 +17,9 @@ struct Term {
   /// As an unknown: there is no value, as for an index past the end.
   static constexpr std::uint32_t failed = UINT32_MAX;
 
+  /// As an unknown: it is the offset of the piece in the PiecePool that `value` numbers.
+  static constexpr std::uint32_t pooled = failed - 1;
+
   Value value;
   std::uint32_t fragment = 0;
   std::uint32_t unknown = 0;  ///< From 1.
@@ -81,12 +84,13 @@ class Solver {
   /// Takes a statement whose operands are all there. Returns its number if it has to wait.
   std::size_t state(Statement statement);
 
-  /// In place of state(), for a piece that is to lie right after the bytes of `run`: the number
-  /// that gives its offset then follows from that of `run`. False, with nothing done, if it cannot.
-  bool follow(const Fragment& run, const Statement& offset);
+  /// `store_all` fills in the `pooled_offsets` of all fragments.
+  void set_pool(std::function<Outcome()> store_all) { pool_ = add_computed(std::move(store_all)); }
 
-  /// How many unknowns and statements it has, and the memory that those take.
-  std::size_t size() const { return unknowns_.size() + statements_.size(); }
+  /// As add_unknown(), for one of those.
+  Term add_pooled(const FieldOfRow& place, const Room& room);
+
+  /// What its unknowns and statements take.
   std::size_t memory() const { return memory_; }
 
   /// Gives a number that nothing has used the value in its note.
@@ -131,13 +135,6 @@ class Solver {
   Int solve(const Statement& statement, const Field& number, Int measure, Int rest);
 
  private:
-  /// A number of the same field as an unknown, in a later row, that is so much greater than that.
-  struct Follower {
-    std::uint32_t offset;  ///< In the unknown's fragment.
-    std::uint32_t distance;
-    std::uint32_t row;
-  };
-
   struct Unknown {
     FieldOfRow place;
     Room room;
@@ -147,15 +144,13 @@ class Solver {
     std::function<Outcome()> compute;
     bool busy = false;
     bool has_failed = false;
-    bool replayed = false;        ///< It came from a note, or from where an empty piece was found.
-    std::uint32_t followers = 0;  ///< Their place in `followers_`, from 1.
+    bool replayed = false;  ///< It came from a note, or from where an empty piece was found.
   };
 
   std::optional<Int> evaluate(const Statement& statement, std::size_t but = none);
   Unknown* solved_by(const Statement& statement);
   void define(Unknown& unknown, const Statement& statement);
   void assign(Unknown& unknown, Int value, const FieldOfRow& by);
-  void assign_followers(const Unknown& unknown, const Statement& statement, Int measure, Int rest);
   bool replay(Unknown& unknown, std::optional<ByteSpan> note);
 
   // solver_checks.cpp
@@ -170,7 +165,7 @@ class Solver {
   Guesses& guesses_;
   std::deque<Unknown> unknowns_;
   std::deque<Statement> statements_;
-  std::deque<Buffer<Follower>> followers_;
+  Term pool_;
   std::deque<std::string> texts_;
   std::size_t memory_ = 0;
   std::size_t open_unknowns_ = 0;

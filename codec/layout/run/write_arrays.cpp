@@ -35,6 +35,7 @@ void PageWriter::write_array(const Field& array) {
           ? nullptr
           : plan_.fast_paths[array].flat_items.get();
   List* const frames = slots_.begin_list(array, *item.record);
+  if (frames != nullptr) frames->reserve(rows.count);
   const std::size_t outer_index = context_.index;
   for (std::size_t index = 0; index < rows.count; ++index) {
     if (flat != nullptr)
@@ -65,7 +66,7 @@ void PageWriter::write_item(const Field& array, const Row& row, std::size_t inde
   context_.index = index;
   remember(plan_.slots[array.item()].position, {{index}});
   write_placed(array.item(), row);
-  require_memory(row);
+  require_memory(row.table);
   // Numbers that are not known yet are still zeros, so an item that has some cannot be told here.
   const FragmentSpan head{&fragment(), start, std::min(terminator.size(), size() - start)};
   const auto is_terminator = [&] { return same_bytes(head.bytes(), as_bytes(terminator)); };
@@ -80,9 +81,8 @@ void PageWriter::join_parallel(const Field& numbers) {
   const Field& array = *plan_.parallels[numbers].main_array;
   const Field& element = numbers.element();
   List* const own = slots_.list_of(numbers);
-  const List* const items = slots_.list_of(array);
   const std::size_t count = own == nullptr ? 0 : own->count;
-  if (count != (items == nullptr ? 0 : items->count))
+  if (count != slots_[plan_.slots[array].count].value.number)
     place_of(numbers).reject(fmt::format("it must be there just when {} is", array.name));
   if (count == 0) return;
   const Children& rows = links_.children(plan_.cells(numbers).relation, context_.row.index);

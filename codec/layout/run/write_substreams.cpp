@@ -61,73 +61,38 @@ void PageWriter::write_piece(const Field& field, const Row& holder) {
       place.reject(fmt::format("it must lie in {}, which is absent", named.text()));
     area = fragments_[end.fragment].area;
   }
-  Fragment& piece = add_fragment(*area, place);
-  area->fragments.push_back(&piece);
   const Formula& at = plan_.formula(field, Clause::at);
   std::optional<Solver::Statement> statement;
   end_area_ = area;
-  if (!is_unseen(field, Clause::at))
-    statement = statement_of(Says::offset, at, place, {.fragment = piece.id});
+  if (!is_unseen(field, Clause::at)) statement = statement_of(Says::offset, at, place);
   end_area_ = nullptr;
+  const auto write_into = [&](Fragment& own) {
+    const Context outer = context_;
+    context_.fragment = &own;
+    context_.here = none;
+    context_.bounds = {.limit = end_of(*area)};
+    write_sized(field, holder);
+    align();
+    context_ = outer;
+    require_memory(holder.table);
+  };
+  if (statement && pool_.is_for_pool(*statement)) {
+    const std::size_t start = pool_.bytes().bytes.size();
+    write_into(pool_.bytes());
+    return pool_.add_piece(std::move(*statement), start);
+  }
+  Fragment& piece = add_fragment(*area, place);
+  area->fragments.push_back(&piece);
   if (const std::optional<Cell> found_at = holder.cells.get(plan_.cells(field).found_at_column))
     piece.found_at = plan_.solution(at).offset_in(*found_at);
   piece.is_open_ended = plan_.derived[field].is_open_ended;
-
-  const std::size_t told = solver_.size();
-  const Context outer = context_;
-  context_.fragment = &piece;
-  context_.here = none;
-  context_.bounds = {.limit = end_of(*area)};
-  write_sized(field, holder);
-  align();
-  context_ = outer;
-  if (statement && plan_.fast_paths[field].may_join && solver_.size() == told &&
-      join_last_piece(*statement))
-    return;
-  require_memory(holder);
-  if (statement) piece.statement = solver_.state(std::move(*statement));
+  write_into(piece);
+  if (statement) {
+    statement->subject = {.fragment = piece.id};
+    piece.statement = solver_.state(std::move(*statement));
+  }
   for (Watch* watch = context_.watch; watch != nullptr; watch = watch->outer)
     watch->spans.push_back({&piece, 0, piece.bytes.size()});
-}
-
-/// Pieces that follow each other as they did in the file, with nothing else among them, can only be
-/// placed together. So the last is made a part of the one before, and a table of a million strings
-/// takes one fragment.
-bool PageWriter::join_last_piece(const Solver::Statement& offset) {
-  const Fragment& piece = fragments_.back();
-  Fragment& run = fragments_[piece.id - 1];
-  if (damage_.field != nullptr || context_.watch != nullptr || piece.area != &areas_.front() ||
-      run.area != piece.area || run.place.field != piece.place.field || run.statement == none ||
-      run.bytes.empty() || piece.bytes.empty() || run.found_at.value_or(-1) < 0 ||
-      piece.found_at != *run.found_at + run.bytes.size() ||
-      places_found_within(*run.found_at, *piece.found_at + piece.bytes.size()) != run.joined + 2U ||
-      !solver_.follow(run, offset))
-    return false;
-  run.bytes.append(piece.bytes);
-  run.tally += piece.tally;
-  ++run.joined;
-  run.joined_offsets |= static_cast<std::uint16_t>(*piece.found_at);
-  piece.area->fragments.pop_back();
-  fragments_.pop_back();
-  return true;
-}
-
-std::size_t PageWriter::places_found_within(Int start, Int end) {
-  if (places_found_.empty()) {
-    for (const Table* table : tables_) {
-      if (table == nullptr) continue;
-      for (const std::size_t column : table->schema().offset_columns) {
-        for (std::size_t row = 0, rows = table->size(); row < rows; ++row) {
-          if (const auto found_at = (*table)[row].get(column)) places_found_.push_back(*found_at);
-        }
-      }
-    }
-    for (const Gap& gap : areas_.front().gaps)
-      places_found_.push_back(static_cast<Cell>(gap.found_at));
-    std::ranges::sort(places_found_);
-  }
-  return std::lower_bound(places_found_.begin(), places_found_.end(), end) -
-         std::lower_bound(places_found_.begin(), places_found_.end(), start);
 }
 
 void PageWriter::write_substream(const Field& field) {

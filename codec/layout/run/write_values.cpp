@@ -24,7 +24,7 @@ void PageWriter::write_number(const Field& field) {
     place.reject(fmt::format("expected {}, found {}", field.value->text, *value));
   const Solver::Room room = make_room(place, value);
   if (value) solver_.store(place, room, *value);
-  const Term number = value ? Term{{*value}} : solver_.add_unknown(place, room);
+  const Term number = value ? Term{{*value}} : add_unknown(place, room);
   remember(plan_.slots[field].value, number);
   if (plan_.parallels[field].main_array != nullptr) return;
   if (derived.may_go_unused)
@@ -34,6 +34,14 @@ void PageWriter::write_number(const Field& field) {
   const Timing when = plan_.timings[field].value;
   if (!when.is_deferred()) return state_value(field, number, own);
   defer(when, [this, &field, number, own] { state_value(field, number, own); });
+}
+
+Term PageWriter::add_unknown(const FieldOfRow& place, const Solver::Room& room) {
+  const Field* const piece = plan_.fast_paths[*place.field].pooled_piece;
+  const std::optional<Term> pooled = piece != nullptr && damage_.field == nullptr
+                                         ? pool_.add_offset(*piece, place, room, areas_.front())
+                                         : std::nullopt;
+  return pooled ? *pooled : solver_.add_unknown(place, room);
 }
 
 Solver::Room PageWriter::make_room(const FieldOfRow& place, std::optional<Int> value) {

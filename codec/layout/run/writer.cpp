@@ -65,6 +65,10 @@ void PageWriter::run() {
   links_.require_all_taken();
   agenda_.run_due(0, 0);
   solver_.end_walk();
+  pool_.make_runs([&](const FieldOfRow& place) -> Fragment& {
+    require_memory(place.table);
+    return *entry.fragments.emplace_back(&add_fragment(entry, place));
+  });
   for (WriteArea& area : areas_) {
     if (!area.end->position) place_fragments(area, solver_, guesses_);
   }
@@ -314,16 +318,15 @@ void PageWriter::write_row(const Field& field, const Row& row) {
 }
 
 /// Holds all that the pass keeps for its items against what the tables have left of their limit.
-void PageWriter::require_memory(const Row& row) const {
+void PageWriter::require_memory(const Table* table) const {
   // While it is placed, a fragment also has two stretches and an entry in some lists.
   constexpr std::size_t per_fragment = sizeof(Fragment) + 3 * sizeof(WriteArea::Stretch);
   constexpr std::size_t per_task = 2 * sizeof(Agenda<Term>::Task) + 2 * sizeof(Context);
   const std::size_t held = fragments_.size() * per_fragment + areas_.size() * sizeof(WriteArea) +
                            solver_.memory() + agenda_.size() * per_task + slots_.memory() +
-                           watches_.size() * sizeof(Watch) +
-                           places_found_.capacity() * sizeof(Cell);
-  if (row.table == nullptr || held <= row.table->memory_left()) return;
-  throw RowError{.table = row.table->schema().name,
+                           watches_.size() * sizeof(Watch) + pool_.memory();
+  if (table == nullptr || held <= table->memory_left()) return;
+  throw RowError{.table = table->schema().name,
                  .message = fmt::format("expected rows that can be written within the limit on "
                                         "their memory, found more; {} raises the limit",
                                         limit::row_memory.flag),

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "codec/layout/run/agenda.hpp"
+#include "codec/layout/run/piece_pool.hpp"
 #include "codec/layout/run/placement.hpp"
 #include "codec/layout/run/row_links.hpp"
 
@@ -94,7 +95,7 @@ class PageWriter {
   void write_fields(const Field& field);
   void write_row(const Field& field, const Row& row);
   void defer(Timing when, std::function<void()> work);
-  void require_memory(const Row& row) const;
+  void require_memory(const Table* table) const;
   Row row_of(const Field& field, std::size_t index) const;
   const Children& children_of(const Field& field, const Field& row);
   Cell required_cell(const Row& row, const Field& field, std::size_t column = none) const;
@@ -111,8 +112,6 @@ class PageWriter {
   Fragment& add_fragment(WriteArea& area, const FieldOfRow& place);
   std::vector<Gap> gaps_of_entry() const;
   void write_piece(const Field& field, const Row& holder);
-  bool join_last_piece(const Solver::Statement& offset);
-  std::size_t places_found_within(Int start, Int end);
   void write_substream(const Field& field);
   void reserve_stream(WriteArea& area);
   bool fill(WriteArea& area);
@@ -128,6 +127,7 @@ class PageWriter {
 
   // write_values.cpp
   void write_number(const Field& field);
+  Term add_unknown(const FieldOfRow& place, const Solver::Room& room);
   Solver::Room make_room(const FieldOfRow& place, std::optional<Int> value);
   void align();
   Int early_value(const Field& number);
@@ -172,12 +172,12 @@ class PageWriter {
   std::deque<Fragment> fragments_;
   std::deque<WriteArea> areas_;  ///< The entry's is the first.
   Solver solver_;
+  PiecePool pool_{plan_, tables_, solver_};
 
   Context context_;
   SlotStore<Term> slots_;
   Agenda<Term> agenda_{slots_};
   std::deque<Watch> watches_;
-  std::vector<Cell> places_found_;  ///< Of all pieces and gaps, in order. Made when first needed.
 
   // Of the item that is about to be written.
   bool is_last_ = false;

@@ -144,8 +144,8 @@ Viewer make_viewer(const Registry& registry, const std::string& title, const Par
       const ByteSpan held = region.bytes.first(std::min(room, region.bytes.size()));
       room -= held.size();
       all_bytes += region.bytes.size();
-      buffers += fmt::format("<script type=\"text/plain\" id=\"bytes{}\">{}</script>\n",
-                             region.buffer, to_base64(held));
+      buffers += fmt::format(R"(<script type="text/plain" id="bytes{}">)", region.buffer);
+      buffers.append(to_base64(held)).append("</script>\n");
     }
     JsonList leaves;
     for (const PartId leaf : region.leaves) leaves.add_id(lists.numbers[leaf]);
@@ -183,11 +183,14 @@ Viewer make_viewer(const Registry& registry, const std::string& title, const Par
                            {"regions", std::move(regions)},
                            {"refusals", std::move(refusals)}};
   data.set("parts", std::move(lists).json());
-  viewer.html = fmt::format(
-      fmt::runtime(viewer_html), fmt::arg("title", escape_xml(title)),
-      fmt::arg("theme", html_theme), fmt::arg("style", viewer_css), fmt::arg("script", viewer_js),
-      fmt::arg("script_hash", to_base64(from_hex(sha256(viewer_js)).value_or(Bytes()))),
-      fmt::arg("buffers", buffers), fmt::arg("data", inside_script(data.dump())));
+  const std::string script = inside_script(data.dump());
+  // Growing would leave copies of the bytes behind. The rest of the page is far below a mebibyte.
+  viewer.html.reserve(buffers.size() + script.size() + (1 << 20));
+  fmt::format_to(std::back_inserter(viewer.html), fmt::runtime(viewer_html),
+                 fmt::arg("title", escape_xml(title)), fmt::arg("theme", html_theme),
+                 fmt::arg("style", viewer_css), fmt::arg("script", viewer_js),
+                 fmt::arg("script_hash", to_base64(from_hex(sha256(viewer_js)).value_or(Bytes()))),
+                 fmt::arg("buffers", buffers), fmt::arg("data", script));
   return viewer;
 }
 
