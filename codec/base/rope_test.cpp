@@ -66,16 +66,16 @@ TEST(Rope, ALongBlankTakesNoRoomAndCanBeFilled) {
 
 TEST(ByteStore, SpillsOnlyWhatPassesItsShareOfMemory) {
   std::vector<std::size_t> spilled;
-  const Spill spill = [&](std::size_t size) {
-    spilled.push_back(size);
-    const auto room = std::make_shared<Bytes>(size, 0);
-    return std::shared_ptr<std::uint8_t>(room, room->data());
+  const Spill spill = [&](const RopeView& bytes) {
+    spilled.push_back(bytes.size());
+    Bytes room;
+    return SharedBytes(Bytes(bytes.flat(room)));
   };
   ByteStore store;
-  store.allocate(most_in_memory - 2, spill);
+  store.join(Rope(Bytes(most_in_memory - 2, 0)), spill);
   EXPECT_EQ(as_text(store.join(Rope(Bytes{'a', 'b', 'c'}), spill)), "abc");
-  store.allocate(2, spill);
-  store.allocate(1, spill);
+  store.join(Rope(Bytes(2, 0)), spill);
+  store.join(Rope(Bytes(1, 0)), spill);
   EXPECT_EQ(spilled, (std::vector<std::size_t>{3, 1}));
 }
 

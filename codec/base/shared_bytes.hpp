@@ -32,9 +32,9 @@ class SharedBytes {
   std::shared_ptr<const void> owner_;
 };
 
-/// Gives room for so many bytes outside memory, as in a mapped scratch file. It throws if there is
-/// none. Where no such function is given, everything stays in memory.
-using Spill = std::function<std::shared_ptr<std::uint8_t>(std::size_t size)>;
+/// Gives a copy that lies outside memory, as in a mapped scratch file. It throws if there is no
+/// room. Where no such function is given, everything stays in memory.
+using Spill = std::function<SharedBytes(const RopeView& bytes)>;
 
 /// How many bytes a file, all its payloads together, or a rebuilt file may take in memory before
 /// they are mapped from the disk instead.
@@ -48,20 +48,13 @@ class ByteStore {
   /// Takes over all that another holds.
   void keep(ByteStore other) { kept_.insert(kept_.end(), other.kept_.begin(), other.kept_.end()); }
 
-  /// Room to be written once. It is spilled if the store would pass `most_in_memory`.
-  std::span<std::uint8_t> allocate(std::size_t size, const Spill& spill);
-
-  /// The rope's bytes in one piece, in memory or spilled by the same rule.
+  /// The rope's bytes in one piece. They are spilled if the store would pass `most_in_memory`.
   const SharedBytes& join(Rope rope, const Spill& spill);
 
   /// Of all that it holds.
   std::uint64_t size() const;
 
  private:
-  bool must_spill(std::size_t size, const Spill& spill) const {
-    return spill && size > most_in_memory - in_memory_;
-  }
-
   std::vector<SharedBytes> kept_;
   std::size_t in_memory_ = 0;
 };

@@ -99,11 +99,20 @@ void Decoder::require_within(const Limit& limit, std::uint64_t found, std::uint6
   require(false, limit.rule, "{}", limit.refusal(limits, std::to_string(found)).message);
 }
 
-std::span<std::uint8_t> Decoder::allocate(std::uint64_t size) {
+Bytes Decoder::allocate(std::uint64_t size) {
   require_within(limit::inflated, size);
   plan(0, size);
   run_.inflated += size;
-  return run_.tree.buffers.allocate(size, run_.options.spill);
+  Bytes room;
+  room.extend(size);
+  return room;
+}
+
+std::span<std::uint8_t> Decoder::allocate_in_place(std::uint64_t size) {
+  Bytes room = allocate(size);
+  const std::span<std::uint8_t> place(room.data(), room.size());
+  run_.tree.buffers.keep(SharedBytes(std::move(room)));
+  return place;
 }
 
 void Decoder::plan(std::uint64_t entries, std::uint64_t inflated) const {
@@ -130,8 +139,8 @@ void Decoder::report_fit(const PageTable& table, Fit fit) {
   keep_best(run_.tree.fits, table, std::move(fit));
 }
 
-void Decoder::inflate(Compression method, std::uint64_t size, std::span<std::uint8_t> payload,
-                      Rule rule, std::uint64_t index) {
+Kept& Decoder::inflate(Compression method, std::uint64_t size, std::span<std::uint8_t> payload,
+                       Rule rule, std::uint64_t index) {
   const Stage stage(run_.options.clock, "inflate");
   const ByteSpan stream = inner("stream", size);
   const std::optional<std::size_t> length = decompress_prefix(method, stream, payload);
@@ -139,9 +148,9 @@ void Decoder::inflate(Compression method, std::uint64_t size, std::span<std::uin
           "expected a stream that inflates to {} bytes, found a damaged one or another size",
           payload.size());
   const std::size_t slack = size - *length;
-  node_.content.kept[{KeptKind::stream, "stream", index}] = {
-      .bytes = stream, .payload = payload, .method = method, .slack = slack};
-  if (slack == 0) return;
+  Kept& kept = node_.content.kept[{KeptKind::stream, "stream", index}];
+  kept = {.bytes = stream, .payload = payload, .method = method, .slack = slack};
+  if (slack == 0) return kept;
   seek(offset() - slack);
   remark(
       "stream_slack",
@@ -151,16 +160,19 @@ void Decoder::inflate(Compression method, std::uint64_t size, std::span<std::uin
   under({});
   bytes("stream_slack", slack, Use::carried);
   under(claimed);
+  return kept;
 }
 
-bool Decoder::inflate_from(ByteSpan stream, Compression method, std::span<std::uint8_t> payload,
-                           std::string_view name, std::uint64_t index) {
+std::optional<ByteSpan> Decoder::inflate_from(ByteSpan stream, Compression method, Bytes room,
+                                              std::string_view name, std::uint64_t index) {
   const Stage stage(run_.options.clock, "inflate");
-  if (decompress_prefix(method, stream, payload) != stream.size()) return false;
-  if (name.empty()) return true;
-  node_.content.kept[{KeptKind::stream, std::string(name), index}] = {
-      .bytes = stream, .payload = payload, .method = method};
-  return true;
+  if (decompress_prefix(method, stream, room) != stream.size()) return std::nullopt;
+  const ByteSpan payload = own(std::move(room));
+  if (!name.empty()) {
+    node_.content.kept[{KeptKind::stream, std::string(name), index}] = {
+        .bytes = stream, .payload = payload, .method = method};
+  }
+  return payload;
 }
 
 std::size_t Decoder::outline_items() const {

@@ -87,8 +87,11 @@ class Decoder : public Reader {
   ByteSpan own(Rope bytes);
   ByteSpan own(Bytes bytes) { return own(Rope(std::move(bytes))); }
 
-  /// Room for a payload. Past the limits, refuses the field last read.
-  std::span<std::uint8_t> allocate(std::uint64_t size);
+  /// Room for a payload, to fill and give to own(). Past the limits, refuses the field last read.
+  Bytes allocate(std::uint64_t size);
+
+  /// The same, for one that is pointed into while it is filled. It stays in memory with the tree.
+  std::span<std::uint8_t> allocate_in_place(std::uint64_t size);
 
   /// Refuses the field last read if this many more entries, or inflated bytes, would pass a limit.
   void plan(std::uint64_t entries, std::uint64_t inflated = 0) const;
@@ -109,14 +112,16 @@ class Decoder : public Reader {
   bool guided() const { return chosen_; }
 
   /// Reads a stream of `size` bytes, inflates it into `payload`, and keeps it for reuse.
-  /// Any of them that follow the stream's own end are carried.
-  void inflate(Compression method, std::uint64_t size, std::span<std::uint8_t> payload, Rule rule,
-               std::uint64_t index = 0);
+  /// Any of them that follow the stream's own end are carried. A caller that moves the payload
+  /// must say where to, in the result.
+  Kept& inflate(Compression method, std::uint64_t size, std::span<std::uint8_t> payload, Rule rule,
+                std::uint64_t index = 0);
 
   /// The same for a stream that need not lie in the entry's own bytes, and that ends with them. It
-  /// reads and counts nothing, and keeps the stream only if it has a name. False if it is damaged.
-  bool inflate_from(ByteSpan stream, Compression method, std::span<std::uint8_t> payload,
-                    std::string_view name, std::uint64_t index);
+  /// reads and counts nothing, and keeps the stream only if it has a name. Returns the payload,
+  /// which it owns, or nothing if the stream is damaged.
+  std::optional<ByteSpan> inflate_from(ByteSpan stream, Compression method, Bytes room,
+                                       std::string_view name, std::uint64_t index);
 
   Outline& outline() { return node_.outline; }
 

@@ -109,7 +109,7 @@ Workspace Workspace::open(const std::optional<fs::path>& docs) {
         "--docs gave no table that is recognised, so all are built in");
   }
   workspace.decoding.digest = digest;
-  workspace.decoding.spill = scratch_room;
+  workspace.decoding.spill = spill_to_scratch;
   workspace.decoding.progress = [](std::uint64_t offset, std::uint64_t size) {
     release_mapped_pages();
     show_progress("decoding", offset, size);

@@ -105,18 +105,26 @@ SharedBytes map_file(const os::InputFile& file) {
   return {bytes, Mappings::all().add({bytes, file.path(), written})};
 }
 
-std::shared_ptr<std::uint8_t> scratch_room(std::size_t size) {
+SharedBytes spill_to_scratch(const RopeView& bytes) {
   // Many small payloads share a file, as a process may have only so many mappings.
   constexpr std::size_t least_file = 2 * most_in_memory;
-  thread_local std::weak_ptr<const void> current;
-  thread_local std::span<std::uint8_t> unused;
-  std::shared_ptr<const void> file = current.lock();
-  if (!file || size > unused.size()) {
-    const std::span<std::uint8_t> fresh = os::map_scratch_file(std::max(size, least_file));
-    current = file = Mappings::all().add({fresh});
-    unused = fresh;
+  struct Scratch {
+    std::function<void(ByteSpan)> append;
+    ByteSpan unused;
+    std::shared_ptr<const void> mapping;
+  };
+  thread_local std::weak_ptr<Scratch> current;
+  std::shared_ptr<Scratch> file = std::exchange(current, {}).lock();
+  if (!file || bytes.size() > file->unused.size()) {
+    if (file) file->append = nullptr;
+    const auto [mapped, append] = os::map_scratch_file(std::max(bytes.size(), least_file));
+    file = std::make_shared<Scratch>(Scratch{append, mapped, Mappings::all().add({mapped})});
   }
-  return {file, std::exchange(unused, unused.subspan(size)).data()};
+  bytes.for_each(file->append);
+  // Only now, as a write that failed leaves the file's position unknown.
+  current = file;
+  return {std::exchange(file->unused, file->unused.subspan(bytes.size())).first(bytes.size()),
+          file};
 }
 
 void release_mapped_pages() {

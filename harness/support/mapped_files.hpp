@@ -11,7 +11,7 @@ namespace tor {
 SharedBytes map_file(const os::InputFile& file);
 
 /// A Spill into scratch files. Throws Failure.
-std::shared_ptr<std::uint8_t> scratch_room(std::size_t size);
+SharedBytes spill_to_scratch(const RopeView& bytes);
 
 /// Gives the pages back now. A loop that touches a little of each of many members can outrun the
 /// thread, as the system brings in up to 2 MiB for each touch.

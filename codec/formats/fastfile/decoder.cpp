@@ -99,7 +99,7 @@ class FileReader {
     const std::uint64_t repeated = records_.chunked.chunked_size.read(in_, Use::derived);
     in_.require(repeated == body_size_, rule::size, "expected the header's {}, found {}",
                 body_size_, repeated);
-    const std::span<std::uint8_t> body = in_.allocate(body_size_);
+    const std::span<std::uint8_t> body = in_.allocate_in_place(body_size_);
     in_.require(read_cell(column::chunk_size, records_.chunked.chunk_size) != 0, rule::chunk,
                 "expected at least 1, found 0");
     const std::uint64_t codec = read_cell(column::codec, records_.chunked.codec);

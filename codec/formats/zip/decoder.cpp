@@ -349,10 +349,10 @@ class ArchiveReader {
     } else if (size == 0 && compressed_size == 0) {
       in_.note("empty_stream", 0, 0, row_);
     } else {
-      const std::span<std::uint8_t> inflated = in_.allocate(size);
+      Bytes room = in_.allocate(size);
       in_.seek(member.data_offset);
-      in_.inflate(Compression::deflate, compressed_size, inflated, rule::stream, row_);
-      payload = inflated;
+      Kept& stream = in_.inflate(Compression::deflate, compressed_size, room, rule::stream, row_);
+      stream.payload = payload = in_.own(std::move(room));
     }
     if (const std::uint32_t actual = crc32_of(payload); actual != crc) {
       Decoder::refuse(member.checks_offset, "crc", rule::crc,

@@ -118,23 +118,25 @@ ByteSpan PageReader::read_stream(const Field& field) {
   // This refuses a stream that is over the limit, at the field that gives its size.
   in_.seek(size_at.offset);
   in_.inner(field.name, 0);
-  const std::span<std::uint8_t> plain = in_.allocate(extent.plain_size);
+  Bytes room = in_.allocate(extent.plain_size);
+  std::optional<ByteSpan> plain;
   stream = stream.first(extent.length);
   if (const std::optional<Compression> method = transform.compression()) {
     const std::string name = field.in_view ? "" : plan_.stream_name(field);
-    if (!in_.inflate_from(stream, *method, plain, name,
-                          name == "stream" ? entries_ : context_.row.index))
-      refuse_damaged();
+    plain = in_.inflate_from(stream, *method, std::move(room), name,
+                             name == "stream" ? entries_ : context_.row.index);
+    if (!plain) refuse_damaged();
     // What is inside has as many steps for each of its bytes as the entry has.
-    free_steps_ += 16 * plain.size();
+    free_steps_ += 16 * plain->size();
   } else {
-    static_cast<const ByteTransform&>(transform).read(key, stream, plain.data());
+    static_cast<const ByteTransform&>(transform).read(key, stream, room.data());
+    plain = in_.own(std::move(room));
     if (const std::size_t column = plan_.cells(field).steering_column; column != none)
       context_.row.set(column, key_byte);
   }
   cursor_.at += extent.length;
   spend(extent.length);
-  return plain;
+  return *plain;
 }
 
 void PageReader::read_entry(const Field& field) {

@@ -1,15 +1,20 @@
 #pragma once
 
-#include <span>
+#include <functional>
 
 #include "harness/support/os/files.hpp"
 
 /// Files as memory. Errors are thrown as Failure.
 namespace tor::os {
 
-/// A new file of this size in the folder for temporary files, to read and write. Its room on the
-/// disk is taken at once. It has no name, and goes with unmap() or with the process.
-std::span<std::uint8_t> map_scratch_file(std::size_t size);
+struct ScratchFile {
+  ByteSpan mapped;
+  std::function<void(ByteSpan)> append;  ///< Fills it from the start. It holds the file open.
+};
+
+/// A new file of this size in the folder for temporary files. It has no name, and goes once it is
+/// closed and unmapped, or with the process.
+ScratchFile map_scratch_file(std::size_t size);
 
 void unmap(ByteSpan mapped);
 

@@ -12,6 +12,12 @@ namespace {
 
 void (*report_mapping_fault)(const void*) = nullptr;
 
+[[noreturn]] void fail_to_make_scratch(int error) {
+  if (error == ENOMEM) throw std::bad_alloc();
+  throw Failure("cannot make a scratch file: {}; TMPDIR chooses its folder",
+                std::generic_category().message(error));
+}
+
 }  // namespace
 
 ByteSpan InputFile::map() const {
@@ -22,27 +28,27 @@ ByteSpan InputFile::map() const {
   return {static_cast<const std::uint8_t*>(start), size_};
 }
 
-std::span<std::uint8_t> map_scratch_file(std::size_t size) {
+ScratchFile map_scratch_file(std::size_t size) {
   std::error_code no_folder;
-  const fs::path folder = fs::temp_directory_path(no_folder);
-  std::string name = folder / "tor-XXXXXX";
-  const int file = no_folder ? -1 : ::mkostemp(name.data(), O_CLOEXEC);
-  int error = no_folder ? no_folder.value() : file < 0 ? errno : 0;
-  void* start = MAP_FAILED;
-  if (file >= 0) {
-    ::unlink(name.c_str());
-    // A full disk must show now. Later it would be a signal.
-    error = ::posix_fallocate(file, 0, static_cast<off_t>(size));
-    if (error == 0) start = ::mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0);
-    if (error == 0 && start == MAP_FAILED) error = errno;
-    ::close(file);
-  }
-  if (error == ENOMEM) throw std::bad_alloc();
-  if (error != 0) {
-    throw Failure("cannot make a scratch file of {} bytes: {}; TMPDIR chooses its folder", size,
-                  std::generic_category().message(error));
-  }
-  return {static_cast<std::uint8_t*>(start), size};
+  std::string name = fs::temp_directory_path(no_folder) / "tor-XXXXXX";
+  if (no_folder) fail_to_make_scratch(no_folder.value());
+  const int opened = ::mkostemp(name.data(), O_CLOEXEC);
+  if (opened < 0) fail_to_make_scratch(errno);
+  const std::shared_ptr<void> closer(nullptr, [opened](void*) { ::close(opened); });
+  ::unlink(name.c_str());
+  if (::ftruncate(opened, static_cast<off_t>(size)) != 0) fail_to_make_scratch(errno);
+  void* const start = ::mmap(nullptr, size, PROT_READ, MAP_SHARED, opened, 0);
+  if (start == MAP_FAILED) fail_to_make_scratch(errno);
+  // Writing through the mapping would take three times as long, and a full disk would be a signal.
+  const auto append = [opened, closer](ByteSpan bytes) {
+    while (!bytes.empty()) {
+      const ssize_t written = ::write(opened, bytes.data(), bytes.size());
+      if (written < 0 && errno == EINTR) continue;
+      if (written <= 0) fail_to_make_scratch(written == 0 ? ENOSPC : errno);
+      bytes = bytes.subspan(written);
+    }
+  };
+  return {{static_cast<const std::uint8_t*>(start), size}, append};
 }
 
 void unmap(ByteSpan mapped) {

@@ -35,7 +35,7 @@ ByteSpan InputFile::map() const {
   return {start, size_};
 }
 
-std::span<std::uint8_t> map_scratch_file(std::size_t size) {
+ScratchFile map_scratch_file(std::size_t size) {
   static std::atomic<int> count = 0;
   const std::string name = fmt::format("tor-{}-{}.tmp", process_id(), count++);
   const Handle file = open_shared(fs::temp_directory_path() / name, GENERIC_READ | GENERIC_WRITE,
@@ -43,10 +43,11 @@ std::span<std::uint8_t> map_scratch_file(std::size_t size) {
   std::uint8_t* const start =
       file ? map_view(file.get(), size, PAGE_READWRITE, FILE_MAP_WRITE) : nullptr;
   if (start == nullptr) {
-    throw Failure("cannot make a scratch file of {} bytes: {}; TMP chooses its folder", size,
-                  last_error().message());
+    throw Failure("cannot make a scratch file: {}; TMP chooses its folder", last_error().message());
   }
-  return {start, size};
+  // Windows does not promise that a view shows what WriteFile() wrote.
+  return {{start, size},
+          [end = start](ByteSpan bytes) mutable { end = std::ranges::copy(bytes, end).out; }};
 }
 
 void unmap(ByteSpan mapped) {
