@@ -6,7 +6,6 @@
 #include <memory>
 
 #include "codec/base/text.hpp"
-#include "codec/pages/plain_rows.hpp"
 #include "codec/pages/settings.hpp"
 
 namespace tor {
@@ -101,24 +100,14 @@ std::size_t line_that_spells(std::string_view source, std::string_view setting) 
 /// Collects a page's tables, with the headings and settings that apply to each.
 class TableCollector {
  public:
-  TableCollector(const PageText& page, const PlainRows& plain)
-      : settings(page.file), page_(page), plain_(plain) {
-    for_each_node(parse_markdown(plain.rest()).get(),
-                  [this](cmark_node* block) { return read(block); });
-  }
+  TableCollector(const PageText& page, std::vector<std::string>& warnings)
+      : settings(page.file), page_(page), warnings_(warnings) {}
 
-  std::vector<PageTable> tables;
-  std::vector<std::string> warnings;
-  std::size_t padded_to = 0;
-  std::size_t plain_rows_read = 0;
-  SettingCollector settings;
-
- private:
   /// Returns whether there may be more to read inside it.
   bool read(cmark_node* block) {
     const cmark_node_type type = cmark_node_get_type(block);
     // A paragraph that a table interrupts has no position of its own.
-    line_ = std::max(line_, plain_.line_in_page(cmark_node_get_start_line(block)));
+    line_ = std::max<std::size_t>(line_, cmark_node_get_start_line(block));
     if (type == CMARK_NODE_HEADING) {
       heading_ = plain_text(block);
       if (cmark_node_get_heading_level(block) > 1) in_title_ = false;
@@ -135,6 +124,11 @@ class TableCollector {
     return false;
   }
 
+  std::vector<PageTable> tables;
+  std::size_t padded_to = 0;
+  SettingCollector settings;
+
+ private:
   void read_table(cmark_node* block) {
     PageTable& table = tables.emplace_back(
         PageTable{.page = page_.name, .file = page_.file, .heading = heading_, .build = build_});
@@ -143,20 +137,12 @@ class TableCollector {
     table.columns = cells_of(header);
     // The header's own position is that of any paragraph that it interrupts.
     cmark_node* const first = cmark_node_next(header);
-    table.line = plain_.line_in_page(first != nullptr ? cmark_node_get_start_line(first) - 2
-                                                      : cmark_node_get_end_line(block) - 1);
-    const auto add_row = [&](std::size_t line, std::vector<std::string> cells) {
-      if (!std::ranges::all_of(cells, &std::string::empty))
-        table.rows.push_back({line, std::move(cells)});
-    };
+    table.line = first != nullptr ? cmark_node_get_start_line(first) - 2
+                                  : cmark_node_get_end_line(block) - 1;
     for (cmark_node* node = first; node != nullptr; node = cmark_node_next(node)) {
-      const auto line_in_rest = static_cast<std::size_t>(cmark_node_get_start_line(node));
-      std::size_t line = plain_.line_in_page(line_in_rest);
-      add_row(line, cells_of(node));
-      for (const std::string_view text : plain_.after(line_in_rest)) {
-        add_row(++line, PlainRows::cells_of(text, table.columns.size()));
-        ++plain_rows_read;
-      }
+      PageRow row{static_cast<std::size_t>(cmark_node_get_start_line(node)), cells_of(node)};
+      if (!std::ranges::all_of(row.cells, &std::string::empty))
+        table.rows.push_back(std::move(row));
     }
   }
 
@@ -187,7 +173,7 @@ class TableCollector {
       if (in_title_) page_build_ = build_;
     }
     if (text.starts_with('|') || text.find("\n|") != std::string_view::npos) {
-      warnings.push_back(fmt::format(
+      warnings_.push_back(fmt::format(
           "{}:{}: passed over a line that looks like a table row but is not in a table; a table "
           "can have no blank line inside it, and needs as many cells under its header as in it",
           page_.file, line_));
@@ -195,7 +181,7 @@ class TableCollector {
   }
 
   const PageText& page_;
-  const PlainRows& plain_;
+  std::vector<std::string>& warnings_;
   std::size_t line_ = 1;
   bool in_title_ = true;
   std::string heading_;
@@ -208,14 +194,9 @@ class TableCollector {
 std::vector<PageTable> parse_tables(const PageText& page, std::vector<std::string>& warnings) {
   const Bytes normalised = normalise_text(Bytes(as_bytes(page.text)));
   const std::string_view source = as_text(normalised);
-  const PlainRows plain(source, /*take=*/true);
-  std::optional<TableCollector> collected(std::in_place, page, plain);
-  std::optional<PlainRows> whole;
-  // Some lay in no table after all, as in an example, so the parser must see them.
-  if (collected->plain_rows_read != plain.count())
-    collected.emplace(page, whole.emplace(source, /*take=*/false));
-  TableCollector& collector = *collected;
-  warnings.insert(warnings.end(), collector.warnings.begin(), collector.warnings.end());
+  TableCollector collector(page, warnings);
+  for_each_node(parse_markdown(source).get(),
+                [&](cmark_node* block) { return collector.read(block); });
   collector.settings.apply(collector.tables);
   // A page of plain notes may say what it likes.
   const auto has_values = [](const PageTable& table) {
