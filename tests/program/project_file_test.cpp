@@ -59,7 +59,7 @@ TEST_F(ProjectFile, LeavesNoFileOutOfABuildOrDiff) {
   tor_ok("build rows --out built");
   EXPECT_TRUE(has("built/event/old.bak"));
   write("built/event/old.bak", "other");
-  EXPECT_THAT(tor("diff Data/event built/event").out, HasSubstr("different: old.bak"));
+  EXPECT_THAT(tor("diff Data/event built/event").out, HasSubstr("different: event/old.bak"));
   EXPECT_THAT(tor_ok("show Data/event/old.bak#7").out, HasSubstr("--docs pages"));
   for (const char* command : {"show", "diff", "build --out x", "merge --base Data --out x"})
     EXPECT_THAT(tor(command).err, HasSubstr(" needs ")) << command;
@@ -72,7 +72,7 @@ TEST_F(ProjectFile, AReportRecordsACommandThatWorksWithoutIt) {
   tor_ok("report --out r && mv r/2*.json a.json");
   tor_ok("report --compare a.json a.json");
   const Json report = Json::parse(read("a.json"));
-  EXPECT_EQ(report["about"]["command"].string(),
+  EXPECT_EQ(report["predicate"]["tor"]["about"]["command"].string(),
             "tor report --out r Data/event --docs pages --exclude /event/old.bak --strict");
   EXPECT_THAT(tor("report --check a.json").out,
               HasSubstr("from tor.toml: --docs pages --strict\n"));

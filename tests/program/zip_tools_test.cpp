@@ -108,12 +108,12 @@ TEST_F(ZipMembers, OneOfAnotherMethodIsCarriedAndNeverTakenForItsContent) {
   EXPECT_EQ(read("unpacked/readme.txt").size(), 81U);
 
   const std::string members = "rows/mod.zip/_0.zip/members.jsonl";
-  edit(members, R"("readme.txt","method":12)", R"("readme.txt","method":"stored")");
+  edit(members, R"("readme.txt","method":"12")", R"("readme.txt","method":"stored")");
   EXPECT_THAT(tor("build rows --out built").out, HasSubstr("still compressed by method 12"));
   write("rows/mod.zip/2.readme.txt.raw/data.bin", "Plain.");
   tor_ok("build rows --out built");
   EXPECT_EQ(sh("unzip -p built/mod.zip readme.txt").out, "Plain.");
-  edit(members, R"("readme.txt","method":"stored")", R"("readme.txt","method":12)");
+  edit(members, R"("readme.txt","method":"stored")", R"("readme.txt","method":"12")");
   EXPECT_THAT(tor("build rows --out built").out, HasSubstr("only stored and deflated members"));
 
   EXPECT_THAT(tor("merge mod.zip --base Data --out merged").out,

@@ -161,34 +161,33 @@ class Occurrences {
 /// Counts each byte of an entry once, however many of its typed and derived ranges have it.
 class FreshBytes {
  public:
-  explicit FreshBytes(const Node& node) : node_(node), length_(node.length) {}
+  explicit FreshBytes(std::size_t length) : length_(length) {}
 
-  /// Of the next such range in the node's list.
-  std::size_t count(const RangeList::Item& item, std::size_t size) {
-    const std::size_t end = std::min(item.offset + size, length_);
-    if (item.offset >= end) return 0;
-    // While the ranges come in order, none can overlap, and nothing need be marked.
-    if (item.offset >= next_) return (next_ = end) - item.offset;
-    if (counted_.empty()) mark_all_before(item);
-    std::size_t fresh = 0;
-    for (std::size_t at = item.offset; at < end; ++at) fresh += 1 - std::exchange(counted_[at], 1);
-    return fresh;
+  std::size_t count(std::size_t start, std::size_t size) {
+    const std::size_t end = std::min(start + size, length_);
+    if (start >= end) return 0;
+    // Most ranges follow the one before.
+    if (start == last_->second && end <= next_start_) return (last_->second = end) - start;
+    auto next = counted_.upper_bound(start);
+    last_ = std::prev(next);
+    if (last_->second < start) last_ = counted_.emplace_hint(next, start, start);
+    std::size_t known = last_->second - last_->first;
+    last_->second = std::max(last_->second, end);
+    for (; next != counted_.end() && next->first <= end; next = counted_.erase(next)) {
+      known += next->second - next->first;
+      last_->second = std::max(last_->second, next->second);
+    }
+    next_start_ = next != counted_.end() ? next->first : length_;
+    return last_->second - last_->first - known;
   }
 
  private:
-  [[gnu::noinline]] void mark_all_before(const RangeList::Item& next) {
-    counted_.append(length_, 0);
-    next_ = SIZE_MAX;
-    for (const RangeList::Item& item : std::span(node_.ranges.items().data(), &next)) {
-      const Range& kind = node_.ranges.kinds()[item.kind];
-      if (kind.use != Use::carried) count(item, kind.size);
-    }
-  }
+  using Spans = std::map<std::size_t, std::size_t>;
 
-  const Node& node_;
   std::size_t length_;
-  std::size_t next_ = 0;
-  Bytes counted_;
+  Spans counted_{{0, 0}};  ///< The end of each, by its start. None overlap.
+  Spans::iterator last_ = counted_.begin();
+  std::size_t next_start_ = length_;  ///< Of the span after `last_`.
 };
 
 }  // namespace
@@ -232,11 +231,11 @@ void ClaimEvidence::add(const ClaimIndex& index, const Node& node) {
     one.rows = one.occurrences->rows_of(kind);
     one.values.emplace(node, kind, *claim);
   }
-  FreshBytes fresh(node);
+  FreshBytes fresh(node.length);
   for (const RangeList::Item& item : node.ranges.items()) {
     const Range& kind = kinds[item.kind];
     OfKind& one = known[item.kind];
-    if (one.bytes != nullptr) *one.bytes += fresh.count(item, kind.size);
+    if (one.bytes != nullptr) *one.bytes += fresh.count(item.offset, kind.size);
     if (one.field == nullptr) continue;
     if (const std::size_t numbers = one.values->add_block(item); numbers > 0) {
       one.occurrences->add_numbers(numbers);
