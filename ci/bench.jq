@@ -29,6 +29,11 @@ def only($what): if length == 1 then .[0] else "no one result for \($what)\n" | 
      | over_floor("daily: \(.[0])"; "daily"; .[0]; "<="; .[1])),
     row("twins: round-trip by a page / by the invk codec"; ratio("twins"; "cond"; "invk"); "<="; 2);
 [ if $mode == "daily" then daily_and_twins
+  elif $mode == "large" then
+    ("page", "stored", "deflated") as $kind
+    | floor_of($kind), over_floor("\($kind): round-trip"; $kind; "round-trip"; "<="; 1.5),
+      (("round-trip", "accept", "gate") | row("\($kind): peak MB of \(.)"; peak("\($kind) \(.)"); "<="; 256)),
+      (("export", "build", "diff", "merge", "report") | row("\($kind): peak MB of \(.)"; peak("\($kind) \(.)"); ""; 0))
   elif $mode == "own" then
     corpus("own"; ""; 0),
     over_floor("own: read-back --jobs 1"; "text"; "read-back"; ""; 0),
