@@ -223,6 +223,8 @@ void Decoder::restart() {
   rewind();
   node_.content = {};
   node_.remarks.clear();
+  node_.children.clear();
+  node_.outline = {};
 }
 
 }  // namespace tor

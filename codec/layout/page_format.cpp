@@ -115,7 +115,7 @@ class PageFormat final : private Parsed, public Format {
     if (!in.guided() && in.candidate().only_format.empty() && !is_placed(in.candidate()))
       refuse_if_claimed_twice(in.candidate());
     in.report_fit(root_table(), {Fit::applied});
-    return PageReader(compiled().plan, compiled().schemas_of_plan, in).run();
+    return read_page(compiled().plan, compiled().schemas_of_plan, in);
   }
 
   void encode(Encoder& out) const override {

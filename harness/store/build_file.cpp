@@ -5,6 +5,7 @@
 #include <unordered_map>
 
 #include "codec/core/encode.hpp"
+#include "codec/layout/analysis/notes.hpp"
 #include "harness/corpus/load.hpp"
 #include "harness/store/guards.hpp"
 #include "harness/store/joined_arrays.hpp"
@@ -49,6 +50,12 @@ bool has_other_bytes(const Node& entry, const Node& again) {
          !all_zero(again.source.subspan(given.size()));
 }
 
+std::uint64_t count_misfits(const Node& node) {
+  const auto note =
+      node.content.kept.find({KeptKind::note, std::string(layout::note::entry_misfits)});
+  return note == node.content.kept.end() ? 0 : note->second.length;
+}
+
 /// Pairs the layers of the rows with those of the file that was built from them.
 class ReadBack {
  public:
@@ -88,6 +95,11 @@ class ReadBack {
             node, {name, row, "",
                    "the format cannot hold this: the built file reads back as other rows"}));
       }
+    }
+    // A view has no rows that could show this.
+    if (count_misfits(again) > count_misfits(node)) {
+      built_.problems.push_back(imported_.locate(
+          node, {.message = "after this edit, more optional fields do not fit than before"}));
     }
     // Only a page can take an entry's place or size from a view, which its writer cannot check.
     const bool is_page =

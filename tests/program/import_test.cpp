@@ -78,6 +78,48 @@ instances:
   EXPECT_EQ(edited("demo.json", "\"hi\"", "\"hey\""), "0303066865793412");
 }
 
+TEST_F(Import, AnInstanceNeedNotFitUnlessTheFileIsCutShortOrOfAnotherFormat) {
+  const Json tree = tree_of(R"(
+seq:
+  - {id: ofs_body, type: u1}
+  - {id: ofs_tail, type: u1}
+instances:
+  as_pair: {pos: ofs_body, type: pair}
+  tail: {pos: ofs_tail, type: u1}
+  mark: {pos: 2, contents: M}
+types:
+  pair:
+    seq: [{id: tag, contents: P}, {id: value, type: u1}]
+)",
+                            "03 05 4d 5107 09");
+  EXPECT_EQ(tree["tail"].integer(), 9);
+  EXPECT_THAT(tor_ok("round-trip a.bin" + as_demo).out,
+              HasSubstr("the optional as_pair does not fit"));
+  EXPECT_TRUE(refuses("03 05 4d 5007"));
+  EXPECT_TRUE(refuses("03 05 4e 5007 09"));
+}
+
+TEST_F(Import, AnEditAfterWhichAViewNoLongerFitsIsNotBuilt) {
+  tree_of(R"(
+seq:
+  - {id: head, type: head}
+  - {id: name, type: strz}
+  - {id: rest, size-eos: true}
+types:
+  head:
+    seq: [{id: ofs_mark, type: u1}]
+    instances: {mark: {pos: ofs_mark, type: mark}}
+  mark:
+    seq: [{id: tag, contents: M}]
+)",
+          "03 6100 4d");
+  EXPECT_EQ(edited("demo.json", "\"a\"", "\"b\""), "0362004d");
+  edit("rows/a.bin.demo/demo.json", "\"b\"", "\"bb\"");
+  const auto built = tor("build rows --out again");
+  EXPECT_EQ(built.code, 1);
+  EXPECT_THAT(built.out + built.err, HasSubstr("more optional fields do not fit"));
+}
+
 TEST_F(Import, ReadsSwitchesSubstreamsParametersAndRepeats) {
   const Json tree = tree_of(R"(
 seq:

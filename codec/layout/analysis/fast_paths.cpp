@@ -39,6 +39,8 @@ class FastPathFinder : private FastPathInputs {
         });
       }
     }
+    // Beside an optional piece, the writer may have to tell whether any one piece has moved.
+    const bool has_optional = std::ranges::any_of(tree, [](const Field& field) { return field.place.is_optional; });
     // Inner fields come first, so that the lists that an item may end in are known.
     for (std::size_t id = tree.size(); id-- > 0;) {
       const Field& field = tree[id];
@@ -51,7 +53,7 @@ class FastPathFinder : private FastPathInputs {
       path.is_plain_number = is_unchecked_number(field) && !field.is_bit_field() &&
                              parallels[field].main_array == nullptr;
       if (const Field* number = derived[field].solution(Clause::at).number;
-          number != nullptr && mentions[*number] == 1 && may_pool(field, *number))
+          !has_optional && number != nullptr && mentions[*number] == 1 && may_pool(field, *number))
         result_[*number].pooled_piece = &field;
       if (field.is_array() && slots[field].items == none) path.flat_items = flat_items(field);
     }

@@ -480,6 +480,7 @@ class NameResolver {
 }  // namespace
 
 bool can_share_rows(const Field& numbers, const Field& array) {
+  if (numbers.place.is_optional || array.place.is_optional) return false;
   if (numbers.outer == array.outer) {
     return numbers.outer->kind != Kind::variant && same_expr(numbers.condition, array.condition);
   }

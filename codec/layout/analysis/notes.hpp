@@ -22,6 +22,12 @@ inline constexpr std::string_view style = ".style";        ///< The entry's firs
 inline constexpr std::string_view spelling = ".spelling";  ///< One that is written otherwise.
 inline constexpr std::string_view gaps = ".gaps";          ///< Those of a substream.
 inline constexpr std::string_view depends = ".depends";  ///< CRCs of the other fields, and its own.
+inline constexpr std::string_view misfit = ".misfit";    ///< An optional piece is not there.
+inline constexpr std::string_view pinned = ".pinned";    ///< The size of a substream that has one.
+
+// The same for the entry as a whole.
+inline constexpr std::string_view entry_pinned = "_entry.pinned";
+inline constexpr std::string_view entry_misfits = "_entry.misfit";  ///< How many, with the views.
 
 /// The value that a note for `usually` is tied to, so that it holds while that does.
 inline std::uint64_t length_for(std::optional<Int> usual) {
@@ -31,7 +37,8 @@ inline std::uint64_t length_for(std::optional<Int> usual) {
 }
 
 inline bool is_stock(std::string_view name) {
-  for (const std::string_view suffix : {unused, present, absent, style, spelling, gaps, depends}) {
+  for (const std::string_view suffix :
+       {unused, present, absent, style, spelling, gaps, depends, misfit, pinned}) {
     if (name.ends_with(suffix)) return true;
   }
   return false;

@@ -59,6 +59,10 @@ struct Plan {
   std::string note(const Field& field, std::string_view suffix = "") const {
     return cells(field).note + std::string(suffix);
   }
+  /// `substream` is null for the entry.
+  std::string pinned_note(const Field* substream) const {
+    return substream != nullptr ? note(*substream, note::pinned) : std::string(note::entry_pinned);
+  }
   std::size_t slot(const Operand& operand) const {
     return slots[*operand.field].of(operand.aspect);
   }

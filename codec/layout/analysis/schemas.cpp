@@ -38,6 +38,8 @@ void declare_belongings(const Field& field, const Parallels& parallels, const De
   declare(form == NumberForm::varint || form == NumberForm::text, note::spelling);
   declare(field.kind == Kind::slack || (bytes != nullptr && bytes->is_filled()), note::slack);
   declare(field.kind == Kind::substream, note::gaps);
+  declare(field.kind == Kind::substream, note::pinned);
+  declare(field.place.is_optional, note::misfit);
   declare(field.depends != nullptr, note::depends);
   if (cells.found_at_column != none) add_once(schema.offset_columns, cells.found_at_column);
   if (field.kind == Kind::entry && cells.column != none)

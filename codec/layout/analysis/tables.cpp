@@ -260,8 +260,8 @@ class TableMapper {
 
   /// Notes are filed under the key of a row, so that they stay with it.
   bool has_notes(const Field& field) const {
-    return !field.in_view &&
-           (field.usually() || derived_[field].may_go_unused || field.kind == Kind::pad);
+    return !field.in_view && (field.usually() || derived_[field].may_go_unused ||
+                              field.kind == Kind::pad || field.place.is_optional);
   }
 
   void add_field(const Field& field, Where where) {

@@ -60,6 +60,8 @@ class TreeBuilder {
     field.outer = &outer;
     field.scope = outer.is_record() ? &outer : outer.scope;
     field.in_view = outer.in_view || field.place.is_view;
+    // The later passes tell by its condition that a field may be absent.
+    if (field.place.is_optional && !field.condition) field.condition = make_expr(Int{1}, "1");
     outer.inner.push_back(&field);
     return field;
   }
@@ -378,6 +380,8 @@ class TreeBuilder {
     if (array.until || !array.terminator.empty()) {
       field.source.fail("Type", "items that are placed by an array need no \"until\"");
     }
+    if (field.place.is_optional)
+      field.source.fail("Offset", "items that are placed by an array cannot be optional");
     field.kind = Kind::array;
     field.offsets = &offsets;
     field.type = {std::move(array)};

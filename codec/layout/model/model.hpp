@@ -191,6 +191,7 @@ struct Place {
   std::size_t alignment = 1;
   bool may_overlap = false;  ///< `overlapping`
   bool is_fixed = false;     ///< `fixed`: its offset is never derived, and no gap around it moves.
+  bool is_optional = false;  ///< `optional`: it is absent if its bytes do not fit it.
   bool is_view = false;      ///< `peek`
   ExprPtr size;
   bool takes_rest = false;

@@ -25,6 +25,7 @@ void parse_piece(std::string_view cell, model::Place& place) {
   };
   place.may_overlap = take_option("overlapping");
   place.is_fixed = take_option("fixed");
+  place.is_optional = take_option("optional");
   const std::string words = join({parts.begin(), parts.end()}, " ");
   std::string_view offset = words;
   std::optional<std::string_view> alignment = take_last_clause(offset, "aligned");
@@ -77,6 +78,8 @@ void parse_size(std::string_view cell, model::Place& place) {
   place.to_next = take_word(rest, "to") && take_word(rest, "next") && rest.empty();
   if (place.to_next && (!place.at || place.is_view))
     throw CellError{R"("to next" is for a piece, whose Offset starts with "at")"};
+  if (place.to_next && place.is_optional)
+    throw CellError{R"("to next" needs all pieces to be known, so this one cannot be optional)"};
   place.takes_rest = place.to_next || equal_any_case(cell, "rest");
   if (cell.empty() || place.takes_rest) return;
   place.size = parse_expr(cell);

@@ -28,6 +28,9 @@ class Agenda {
   void add(Task task) { tasks_.push_back(std::move(task)); }
   std::size_t size() const { return tasks_.size(); }
 
+  /// Drops what was added since size() was `first`.
+  void drop_from(std::size_t first) { tasks_.resize(first); }
+
   /// For the end of a record of this depth, which began when size() was `first`.
   void run_due(std::size_t first, std::size_t depth) {
     while (tasks_.size() > first) {

@@ -82,6 +82,7 @@ struct ReadArea {
   const Field* field = nullptr;  ///< Null for the entry.
   std::size_t row = 0;
   std::size_t content_size = 0;
+  bool has_misfit = false;  ///< An optional piece of it did not fit.
 
   // As Outline::Item has them.
   std::uint32_t payload = 0;

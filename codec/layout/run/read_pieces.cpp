@@ -76,6 +76,9 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
   const std::size_t depth = path_.steps.size();
   if (offset != plan_.solution(at).offset_in(cell)) refuse_outside(depth);
 
+  const Attempt* const outer_attempt = context_.attempt;
+  if (field.place.is_optional) begin_attempt(field, area, offset);
+
   const std::size_t table = plan_.cells(field).table;
   const Row holder = field.is_item() ? Row{tables_[table], row_counts_[table]} : context_.row;
   const bool is_inside = offset >= 0 && offset <= area_size;
@@ -118,6 +121,7 @@ void PageReader::read_piece(const Field& field, std::size_t limit) {
       watch->spans.push_back(area.bytes.subspan(start, piece.extent.size));
   }
   cursor_ = outer;
+  context_.attempt = outer_attempt;
 }
 
 /// Returns where the last of its bytes ends.
@@ -134,6 +138,7 @@ std::size_t PageReader::close_area(ReadArea& area, bool to_the_end) {
   for (const Extent& zeros : filler) count(zeros.offset, zeros.size, Use::derived);
   for (const Gap& gap : gaps)
     count(static_cast<std::size_t>(gap.found_at), gap.bytes.size(), Use::carried);
+  if (area.has_misfit) keep_note(plan_.pinned_note(area.field), {}, end, area.row);
   if (gaps.empty() || (area.field != nullptr && area.field->in_view)) return end;
   if (area.field != nullptr) {
     keep_note(plan_.note(*area.field, note::gaps), in_.own(pack_gaps(gaps)), 0, area.row);

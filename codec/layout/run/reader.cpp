@@ -37,7 +37,8 @@ Outline::Form form_of(const Field& field) {
 
 }  // namespace
 
-PageReader::PageReader(const Plan& plan, const std::vector<const Schema*>& schemas, Decoder& in)
+PageReader::PageReader(const Plan& plan, const std::vector<const Schema*>& schemas, Decoder& in,
+                       Misfits& misfits)
     : plan_(plan),
       schemas_(schemas),
       in_(in),
@@ -46,6 +47,7 @@ PageReader::PageReader(const Plan& plan, const std::vector<const Schema*>& schem
       areas_(1),
       cursor_{.source = in.all(), .area = &areas_.front(), .limit = in.all().size()},
       slots_(plan.slots, plan.root()),
+      misfits_(misfits),
       row_counts_(schemas.size()),
       // More than any sound page takes, unless pieces share their bytes or items have none.
       free_steps_(16 * in.all().size()) {
@@ -75,6 +77,7 @@ std::size_t PageReader::run() {
   }
   length_ = close_area(areas_.front(), false);
   agenda_.run_due(0, 0);
+  remark_on_misfits();
   in_.tally() += tally_;
   in_.seek(length_);
   return length_;
@@ -127,6 +130,25 @@ void PageReader::defer_field(const Field& field) {
 }
 
 void PageReader::read_now(const Field& field) {
+  if (field.place.is_optional) return read_optional(field);
+  if (context_.attempt == nullptr || !field.place.at) return read_if_present(field);
+  // An optional field answers for its own bytes, and not for the pieces that they lead to.
+  try {
+    read_if_present(field);
+  } catch (const Refusal&) {
+    is_beyond_attempt_ = true;
+    throw;
+  }
+}
+
+void PageReader::show_absent(const Field& field) {
+  if (!outliner_.is_on()) return;
+  const std::uint32_t parent = outliner_.open(plan_.outline_fields[field]);
+  outliner_.item().is_whole = true;
+  outliner_.go_to(parent);
+}
+
+void PageReader::read_if_present(const Field& field) {
   const FieldSlots& slots = plan_.slots[field];
   const FieldCells& cells = plan_.cells(field);
   if (field.condition && evaluate(plan_.formula(field, Clause::condition)).number == 0) {
@@ -134,11 +156,7 @@ void PageReader::read_now(const Field& field) {
     std::ranges::fill(slots_.of(field), Slot{});
     if (plan_.derived[field].presence_is_guessed && !is_empty_pad(field, cursor_.offset()))
       keep_note(plan_.note(field, note::absent), {}, 0, context_.row.index);
-    if (!outliner_.is_on()) return;
-    const std::uint32_t parent = outliner_.open(plan_.outline_fields[field]);
-    outliner_.item().is_whole = true;
-    outliner_.go_to(parent);
-    return;
+    return show_absent(field);
   }
   if (cells.presence_is_flag) context_.row.set(cells.presence_column, 1);
   Watch* const outer = context_.watch;
@@ -316,12 +334,12 @@ void PageReader::read_row(const Field& field, List* frames) {
   const Field& record = *field.record;
   const std::size_t first_task = agenda_.size();
   // A record that recurs uses the slots of the one around it.
-  std::vector<Slot> set_aside;
+  std::optional<SlotStore<Slot>::SetAside> set_aside;
   if (field.recurs()) {
     for (const Field* argument : field.inner) read(*argument);
     if (!field.is_item()) frames = slots_.begin_list(field, record);
     spend(slots_.of(record).size());
-    set_aside.assign(slots_.of(record).begin(), slots_.of(record).end());
+    set_aside.emplace(slots_.of(record));
     for (std::size_t at = 0; at < field.inner.size(); ++at) {
       if (const std::size_t slot = plan_.slots[*record.inner[at]].value; slot != none)
         slots_[slot] = slots_[plan_.slots[*field.inner[at]].value];
@@ -337,7 +355,6 @@ void PageReader::read_row(const Field& field, List* frames) {
   }
   if (const Formula& until = plan_.formula(field, Clause::until))
     was_last_ = evaluate(until).number != 0;
-  std::ranges::copy(set_aside, slots_.of(record).begin());
   context_.row = outer;
 }
 

@@ -12,14 +12,21 @@
 
 namespace tor::layout {
 
-/// Reads one entry into rows, by walking the plan's tree. A cell is null until its field has been
-/// read, so a refusal leaves only what the bytes did say.
+/// Reads one entry into rows, and returns its length. `schemas` has one for each of the plan's
+/// tables; null for one without columns. Throws Refusal.
+std::size_t read_page(const Plan& plan, const std::vector<const Schema*>& schemas, Decoder& in);
+
+/// Why optional fields did not fit, by the field ids and item numbers on the way to each.
+using Misfits = std::map<std::vector<std::size_t>, std::string>;
+
+/// One pass of that, which walks the plan's tree. A cell is null until its field has been read, so
+/// a refusal leaves only what the bytes did say.
 class PageReader {
  public:
-  /// `schemas` has one for each of the plan's tables; null for one without columns.
-  PageReader(const Plan& plan, const std::vector<const Schema*>& schemas, Decoder& in);
+  PageReader(const Plan& plan, const std::vector<const Schema*>& schemas, Decoder& in,
+             Misfits& misfits);
 
-  /// Returns the entry's length. Throws Refusal.
+  /// Passes over the misfits that are known. If it adds any, what it has read is of no use.
   std::size_t run();
 
  private:
@@ -31,7 +38,7 @@ class PageReader {
     std::uint32_t use = 0;  ///< Of a number that may go unused: its place in `used_`.
     bool counts = true;
     bool is_in_entry = true;
-    bool has_failed = false;  ///< A let that could not be worked out.
+    bool has_failed = false;  ///< A let that could not be worked out, or part of a misfit.
   };
   using List = SlotStore<Slot>::List;
   using Found = SlotStore<Slot>::Found;
@@ -62,6 +69,21 @@ class PageReader {
     std::vector<ByteSpan> spans;
   };
 
+  /// An optional field that is being read.
+  struct Attempt {
+    const Attempt* outer = nullptr;
+    const PageRow* row = nullptr;
+    const ReadArea* area = nullptr;
+    Int offset = 0;
+  };
+
+  /// The misfits of one row of the page.
+  struct PassedOver {
+    const Field* field = nullptr;
+    const std::string* first = nullptr;  ///< Why.
+    std::size_t count = 0;
+  };
+
   /// What the walk knows of its place, besides its cursor and its path.
   struct Context {
     Row row;
@@ -69,16 +91,19 @@ class PageReader {
     std::size_t depth = 0;
     bool big_endian = false;  ///< Where the data gives the byte order.
     Watch* watch = nullptr;
+    const Attempt* attempt = nullptr;
   };
 
-  // reader.cpp: the walk. Each of the first five deals with one side of a field, and calls the
+  // reader.cpp: the walk. Each of the first six deals with one side of a field, and calls the
   // next.
   void read(const Field& field);
   void read_now(const Field& field);
+  void read_if_present(const Field& field);
   void read_sized(const Field& field);
   void read_content(const Field& field);
   void read_form(const Field& field);
   void read_fields(const Field& field);
+  void show_absent(const Field& field);
   void read_row(const Field& field, List* frames = nullptr);
   Row add_row(const Field& field);
   void read_variant(const Field& field);
@@ -91,6 +116,13 @@ class PageReader {
   Int offset_of(const Field& piece, const ReadArea& area);
   void announce(const Field& field);
   std::size_t close_area(ReadArea& area, bool to_the_end);
+
+  // read_optional.cpp
+  void read_optional(const Field& field);
+  std::vector<std::size_t> key_of_misfit(const Field& field) const;
+  void pass_over(const Field& field, const std::string& why);
+  void begin_attempt(const Field& field, const ReadArea& area, Int offset);
+  void remark_on_misfits();
 
   // read_substreams.cpp
   void read_substream(const Field& field);
@@ -185,6 +217,11 @@ class PageReader {
   List* item_frames_ = nullptr;  ///< Of the item that is about to be read.
   bool was_last_ = false;        ///< What the `until` of the item last read gave.
   std::size_t length_ = 0;       ///< Of the entry, once that is known.
+
+  Misfits& misfits_;
+  std::deque<Attempt> attempts_;
+  std::vector<PassedOver> passed_over_;
+  bool is_beyond_attempt_ = false;  ///< The refusal under way is that of a piece that must fit.
 
   // For the expression that is being worked out.
   const ReadArea* end_area_ = nullptr;  ///< Whose `end` is meant, if not the innermost.

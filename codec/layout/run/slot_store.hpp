@@ -48,7 +48,8 @@ class SlotStore {
   /// The slots at the end of an operand's route.
   struct Found {
     const Operand* route = nullptr;
-    const Slot* slots = nullptr;  ///< Null if a field on the way is absent.
+    const Slot* slots = nullptr;   ///< Null if a field on the way is absent.
+    const Slot* absent = nullptr;  ///< Then its slot, which the reader may have marked.
     std::size_t first = 0;
     List* each = nullptr;  ///< The array of a sum, min or max.
     std::size_t byte = none;
@@ -59,9 +60,23 @@ class SlotStore {
     std::size_t count = 0;
 
     Slot operator[](std::size_t slot) const {
-      const Slot found = slots == nullptr ? Slot{} : slots[slot - first];
+      if (slots == nullptr) return absent != nullptr ? *absent : Slot{};
+      const Slot& found = slots[slot - first];
       return byte == none ? found : Slot{Value{found.value.text[byte]}};
     }
+  };
+
+  /// Puts some slots back as they were when it ends, which may be by a refusal.
+  class SetAside {
+   public:
+    explicit SetAside(std::span<Slot> slots) : slots_(slots), saved_(slots.begin(), slots.end()) {}
+    SetAside(const SetAside&) = delete;
+    SetAside& operator=(const SetAside&) = delete;
+    ~SetAside() { std::ranges::copy(saved_, slots_.begin()); }
+
+   private:
+    std::span<Slot> slots_;
+    std::vector<Slot> saved_;
   };
 
   SlotStore(const Slots& layout, const Field& root) : layout_(layout), live_(layout[root].end) {}
@@ -106,11 +121,10 @@ class SlotStore {
     if (frames.empty()) return work();
     const auto [list, item] = frames.back();
     const std::span<Slot> own = std::span(live_).subspan(list->first, list->width);
-    const std::vector<Slot> set_aside(own.begin(), own.end());
+    const SetAside set_aside(own);
     std::copy_n(list->slots.data() + item * own.size(), own.size(), own.data());
     within(frames.first(frames.size() - 1), work);
     std::ranges::copy(own, list->slots.data() + item * own.size());
-    std::ranges::copy(set_aside, own.begin());
   }
 
   /// `position_of(formula)` gives the value of a subscript. `item` is for the array of a fold.
@@ -136,13 +150,15 @@ class SlotStore {
     found = {.route = &route, .slots = live_.data(), .each = found.each};
     for (const Operand::Step& step : route.steps) {
       if (step.way == Way::choice) {
-        if (found[layout_[*step.field->outer].position].value.number != step.field->id)
-          return false;
-        continue;
+        const Slot& chosen = found.slots[layout_[*step.field->outer].position - found.first];
+        if (chosen.value.number == step.field->id) continue;
+        if (chosen.value.number == 0) found.absent = &chosen;
+        return false;
       }
       List* const list =
           step.way == Way::byte ? nullptr : list_in(found[layout_[*step.field].items]);
       if (step.way != Way::byte && list == nullptr) {
+        found.absent = &found.slots[layout_[*step.field].items - found.first];
         found.slots = nullptr;
         return true;
       }

@@ -95,6 +95,26 @@ void PageWriter::write_piece(const Field& field, const Row& holder) {
     watch->spans.push_back({&piece, 0, piece.bytes.size()});
 }
 
+/// The offset of an optional piece that did not fit cannot follow what it points at.
+void PageWriter::require_unmoved(const WriteArea& area) {
+  const auto& kept = out_.content().kept;
+  if (plan_.tables.gaps_table == none || !area.place.key) return;
+  const auto pinned = kept.find(
+      {KeptKind::note, plan_.pinned_note(area.host == nullptr ? nullptr : area.place.field),
+       *area.place.key});
+  if (pinned == kept.end()) return;
+  const auto moved = std::ranges::find_if(area.order, [](const WriteArea::Stretch& one) {
+    return one.size() > 0 && one.position != one.found_at;
+  });
+  if (moved == area.order.end() && area.size == pinned->second.length) return;
+  const Fragment* const before = moved == area.order.begin() ? nullptr : std::prev(moved)->fragment;
+  solver_.fail(
+      before != nullptr ? before->place : area.place,
+      fmt::format("the edit moves what lay at {}, where an optional piece that did not fit may "
+                  "point; keep the lengths, or make the page fit that piece",
+                  moved == area.order.end() ? Int{pinned->second.length} : moved->found_at));
+}
+
 void PageWriter::write_substream(const Field& field) {
   WriteArea& area = add_area(place_of(field));
   if (const Kept* kept = solver_.find_note(area.place, note::gaps)) {

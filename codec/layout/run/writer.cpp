@@ -71,6 +71,7 @@ void PageWriter::run() {
   });
   for (WriteArea& area : areas_) {
     if (!area.end->position) place_fragments(area, solver_, guesses_);
+    require_unmoved(area);
   }
   solver_.finish();
   if (guesses_.are_right()) join_fragments(entry, solver_, guesses_, /*consumes=*/true);
@@ -114,9 +115,12 @@ void PageWriter::defer(Timing when, std::function<void()> work) {
 }
 
 void PageWriter::write_now(const Field& field) {
-  if (field.condition && field.kind != Kind::let && !is_present(field)) {
-    require_null(plan_.cells(field).null_if_absent,
-                 [&] { return field.condition->text + " does not hold"; });
+  const bool is_misfit =
+      field.place.is_optional && solver_.find_note(place_of(field), note::misfit) != nullptr;
+  if (is_misfit || (field.condition && field.kind != Kind::let && !is_present(field))) {
+    require_null(plan_.cells(field).null_if_absent, [&] {
+      return is_misfit ? field.name + " did not fit" : field.condition->text + " does not hold";
+    });
     std::ranges::fill(slots_.of(field), Term{});
     return;
   }
@@ -295,11 +299,11 @@ void PageWriter::write_row(const Field& field, const Row& row) {
   List* frames = std::exchange(item_frames_, nullptr);
   const std::size_t first_task = agenda_.size();
   // A record that recurs uses the slots of the one around it.
-  std::vector<Term> set_aside;
+  std::optional<SlotStore<Term>::SetAside> set_aside;
   if (field.recurs()) {
     for (const Field* argument : field.inner) write(*argument);
     if (!field.is_item()) frames = slots_.begin_list(field, record);
-    set_aside.assign(slots_.of(record).begin(), slots_.of(record).end());
+    set_aside.emplace(slots_.of(record));
     for (std::size_t at = 0; at < field.inner.size(); ++at)
       remember(plan_.slots[*record.inner[at]].value, slots_[plan_.slots[*field.inner[at]].value]);
   }
@@ -313,7 +317,6 @@ void PageWriter::write_row(const Field& field, const Row& row) {
     agenda_.pass_frame(first_task, [&] { return kept ? *kept : slots_.keep(record, nullptr); });
   }
   state(is_last ? Says::holds : Says::fails, field, Clause::until);
-  std::ranges::copy(set_aside, slots_.of(record).begin());
   context_.row = outer;
 }
 

@@ -112,6 +112,7 @@ class PageWriter {
   Fragment& add_fragment(WriteArea& area, const FieldOfRow& place);
   std::vector<Gap> gaps_of_entry() const;
   void write_piece(const Field& field, const Row& holder);
+  void require_unmoved(const WriteArea& area);
   void write_substream(const Field& field);
   void reserve_stream(WriteArea& area);
   bool fill(WriteArea& area);

@@ -143,6 +143,20 @@ class RowMaker {
     if (!is_empty && !field_.position)
       field_.place.fail("an instance that reads bytes needs a pos");
     row_.position = field_.position ? translator_.amount(*field_.position) : number_term(0);
+    row_.is_optional = !must_fit();
+  }
+
+  /// Kaitai reads an instance only when asked, so descriptions have some that fit only some files.
+  /// But it is the wrong format that does not fit a root's instance at a constant offset, or its
+  /// only one. And it is a file cut short that lacks plain data at a stored offset.
+  bool must_fit() const {
+    const Type& owner = *field_.owner;
+    const auto is_placed = [](const Field& field) { return field.position.has_value(); };
+    if (owner.outer == nullptr &&
+        (row_.position->constant || std::ranges::count_if(owner.fields, is_placed) == 1))
+      return true;
+    const bool is_plain = !field_.selector && field_.types[0].record == nullptr;
+    return is_plain && (row_.position->constant || row_.position->field != nullptr);
   }
 
   /// The Type cell but for its `if`. Sets the Size cell too.
@@ -393,9 +407,9 @@ class RowMaker {
 
 std::string Row::offset() const {
   if (!position) return {};
-  return fmt::format("{}at {}{}{}", is_view ? "peek " : "", position->text,
+  return fmt::format("{}at {}{}{}{}", is_view ? "peek " : "", position->text,
                      stream.text.empty() ? "" : " in " + stream.text,
-                     is_view ? "" : ", overlapping");
+                     is_view ? "" : ", overlapping", is_optional ? ", optional" : "");
 }
 
 PageDefaults::PageDefaults(const Description& description)

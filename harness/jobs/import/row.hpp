@@ -36,6 +36,7 @@ struct Row {
   std::optional<Term> position;  ///< Of an instance that has bytes.
   Term stream;
   bool is_view = false;
+  bool is_optional = false;
 
   std::string offset() const;
 };
