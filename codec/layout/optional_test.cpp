@@ -30,7 +30,7 @@ TEST(Optional, AMisfitLeavesNoRowsAndItsBytesAreCarried) {
     EXPECT_EQ(tree.root.tally.carried, 5U);
     EXPECT_EQ(tree.root.tally.total(), 10U);
     ASSERT_EQ(tree.root.remarks.size(), 1U);
-    EXPECT_THAT(tree.root.remarks[0].message, HasSubstr("items[0].list.stop: expected 0xFF"));
+    EXPECT_THAT(tree.root.remarks[0].message, HasSubstr("items[0].list.stop: expected 0xff"));
   }
   EXPECT_TRUE(format.read("02 06  01 'x' 00 FF  01 'y' 00 FF").root.remarks.empty());
 }

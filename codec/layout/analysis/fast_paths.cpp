@@ -40,7 +40,8 @@ class FastPathFinder : private FastPathInputs {
       }
     }
     // Beside an optional piece, the writer may have to tell whether any one piece has moved.
-    const bool has_optional = std::ranges::any_of(tree, [](const Field& field) { return field.place.is_optional; });
+    const bool has_optional =
+        std::ranges::any_of(tree, [](const Field& field) { return field.place.is_optional; });
     // Inner fields come first, so that the lists that an item may end in are known.
     for (std::size_t id = tree.size(); id-- > 0;) {
       const Field& field = tree[id];

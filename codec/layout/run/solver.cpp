@@ -143,15 +143,18 @@ Solver::Outcome Solver::value_of(const Term& term) {
 }
 
 Solver::Outcome Solver::work_out(const Statement& statement, std::size_t but) {
+  const Expr& expr = *statement.formula->expr;
+  if (const auto* lone = expr.as<Expr::Operand>())
+    return lone->index == but ? Outcome{Value{}} : value_of(statement.operands[lone->index]);
   bool must_wait = false;
-  const std::optional<Value> value = layout::evaluate(
-      *statement.formula->expr,
-      [&](std::size_t at) {
-        const Outcome operand = at == but ? Outcome{Value{}} : value_of(statement.operands[at]);
-        must_wait = !operand.value && !operand.has_failed;
-        return operand.value;
-      },
-      text_keeper());
+  const auto operand_value = [&](std::size_t at) {
+    const Outcome operand = at == but ? Outcome{Value{}} : value_of(statement.operands[at]);
+    must_wait = !operand.value && !operand.has_failed;
+    return operand.value;
+  };
+  // By reference, or the function would allocate a copy of it.
+  const std::optional<Value> value =
+      layout::evaluate(expr, std::cref(operand_value), text_keeper());
   return {value, !value && !must_wait};
 }
 

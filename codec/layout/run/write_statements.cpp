@@ -7,8 +7,8 @@ namespace tor::layout {
 
 PageWriter::Found PageWriter::find(const Operand& operand, std::size_t item) {
   const auto position_of = [&](const Formula& formula) -> std::optional<Int> {
-    const std::optional<Value> position =
-        solver_.work_out(statement_of(Says::value, formula, {})).value;
+    std::optional<Value> position = known_value(formula);
+    if (!position) position = solver_.work_out(statement_of(Says::value, formula, {})).value;
     return position ? std::optional(position->number) : std::nullopt;
   };
   return slots_.find(operand, position_of, item);
@@ -119,8 +119,12 @@ Solver::Statement PageWriter::statement_of(Says says, const Formula& formula,
 /// If the field has such a clause, and it rests on no view.
 void PageWriter::state(Says says, const Field& field, Clause clause, const Term& subject) {
   const Formula& formula = plan_.formula(field, clause);
-  if (formula && !is_unseen(field, clause))
-    solver_.state(statement_of(says, formula, place_of(field), subject));
+  if (!formula || is_unseen(field, clause)) return;
+  if (says == Says::holds || says == Says::fails) {
+    const std::optional<Value> known = known_value(formula);
+    if (known && (known->number != 0) == (says == Says::holds)) return;
+  }
+  solver_.state(statement_of(says, formula, place_of(field), subject));
 }
 
 /// Says what a field's count has turned out to be.
@@ -158,6 +162,10 @@ void PageWriter::write_let(const Field& field) {
   if (slot == none || !formula || is_unseen(field, Clause::let) ||
       is_unseen(field, Clause::condition))
     return;
+  std::optional<Value> known =
+      field.condition ? known_value(plan_.formula(field, Clause::condition)) : Value{1};
+  if (known && known->number != 0) known = known_value(formula);
+  if (known) return remember(slot, {*known});
   std::optional<Solver::Statement> test;
   if (field.condition)
     test = statement_of(Says::holds, plan_.formula(field, Clause::condition), {});
@@ -172,8 +180,21 @@ void PageWriter::write_let(const Field& field) {
                                   : solver_.add_computed(std::move(compute));
 }
 
+/// Nothing unless the walk has all that it needs. Most expressions then need no statement.
+std::optional<Value> PageWriter::known_value(const Formula& formula) {
+  const auto operand_value = [&](std::size_t at) -> std::optional<Value> {
+    const Operand& operand = formula.operands[at];
+    if (operand.checksum != nullptr || operand.fold != Fold::no) return std::nullopt;
+    const Term term = term_of(operand);
+    return term.unknown == 0 && term.fragment == 0 ? std::optional(term.value) : std::nullopt;
+  };
+  if (formula.only_slot() != nullptr) return operand_value(0);
+  return layout::evaluate(*formula.expr, operand_value, solver_.text_keeper());
+}
+
 /// Of an expression that the plan has found to be known by now.
 Value PageWriter::evaluate(const Formula& formula) {
+  if (const std::optional<Value> known = known_value(formula)) return *known;
   const std::optional<Value> value = layout::evaluate(
       *formula.expr,
       [&](std::size_t at) { return solver_.value_of(term_of(formula.operands[at])).value; },

@@ -16,10 +16,16 @@ std::vector<const Table*> tables_of(const Plan& plan, const std::vector<const Sc
                                     const Encoder& out) {
   std::vector<const Table*> tables;
   tables.reserve(schemas.size());
+  // Tables that were just decoded are in the plan's order, and need no search by name.
+  const std::vector<Table>& given = out.content().tables;
+  auto next = given.begin();
   for (std::size_t at = 0; at < schemas.size(); ++at) {
+    const bool is_next = next != given.end() && &next->schema() == schemas[at];
     tables.push_back(schemas[at] == nullptr || schemas[at]->computed ? nullptr
+                     : is_next                                       ? &*next
                      : at == plan.tables.gaps_table ? out.content().find(schemas[at]->name)
                                                     : &out.table(*schemas[at]));
+    if (is_next) ++next;
   }
   return tables;
 }

@@ -150,6 +150,7 @@ class PageWriter {
   void state_value(const Field& field, const Term& number, const FragmentSpan& own);
   void state_tests(const Field& field);
   void write_let(const Field& field);
+  std::optional<Value> known_value(const Formula& formula);
   Value evaluate(const Formula& formula);
 
   Fragment& fragment() const { return *context_.fragment; }
