@@ -84,6 +84,7 @@ seq:
   - {id: ofs_body, type: u1}
   - {id: ofs_tail, type: u1}
 instances:
+  pairs: {pos: ofs_tail, type: pair, repeat: expr, repeat-expr: tail - 9}
   as_pair: {pos: ofs_body, type: pair}
   tail: {pos: ofs_tail, type: u1}
   mark: {pos: 2, contents: M}
@@ -96,6 +97,7 @@ types:
   EXPECT_THAT(tor_ok("round-trip a.bin" + as_demo).out,
               HasSubstr("the optional as_pair does not fit"));
   EXPECT_TRUE(refuses("03 05 4d 5007"));
+  EXPECT_TRUE(refuses("03 05 4d 5007 0a"));
   EXPECT_TRUE(refuses("03 05 4e 5007 09"));
 }
 

@@ -148,14 +148,15 @@ class RowMaker {
 
   /// Kaitai reads an instance only when asked, so descriptions have some that fit only some files.
   /// But it is the wrong format that does not fit a root's instance at a constant offset, or its
-  /// only one. And it is a file cut short that lacks plain data at a stored offset.
+  /// only one. And it is a file cut short that lacks plain data or a table at a stored offset.
   bool must_fit() const {
     const Type& owner = *field_.owner;
     const auto is_placed = [](const Field& field) { return field.position.has_value(); };
     if (owner.outer == nullptr &&
         (row_.position->constant || std::ranges::count_if(owner.fields, is_placed) == 1))
       return true;
-    const bool is_plain = !field_.selector && field_.types[0].record == nullptr;
+    const bool is_plain = !field_.selector && (field_.types[0].record == nullptr ||
+                                               field_.repeat == Field::Repeat::count);
     return is_plain && (row_.position->constant || row_.position->field != nullptr);
   }
 
