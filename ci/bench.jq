@@ -49,6 +49,10 @@ def only($what): if length == 1 then .[0] else "no one result for \($what)\n" | 
     over_floor("dense: read-back --jobs 1"; "text"; "read-back"; "<="; 25),
     (("dense", "dense-10", "huge") as $c | row("\($c): peak MB of round-trip --jobs 2"; peak($c); "<="; 100)),
     row("freedoom1.wad: peak MB of round-trip"; peak("freedoom1"); "<="; 150),
+    (("round-trip", "export", "build", "diff", "merge", "show", "query", "report") as $command
+     | row("100 MB of u16 samples: peak MB of \($command)"; peak("samples \($command)"); "<="; 500)),
+    (("items", "starts") as $page
+     | row("a million shuffled strings, by \($page): peak MB of round-trip"; peak("strings \($page)"); "<="; 200)),
     (("entry-10", "pack-10", "zip-10") as $c
      | row("\($c): peak MB of round-trip"; peak("\($c) round-trip"); ""; 0),
        (("diff", "report") as $command

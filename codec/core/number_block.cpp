@@ -112,11 +112,4 @@ std::string block_type_name(const Schema& schema) {
                                        : "le");
 }
 
-Table without_blocks(const Table& table, std::shared_ptr<std::uint64_t> budget) {
-  Table rows(table.schema(), std::move(budget));
-  for_each_number(table,
-                  [&](std::size_t row, Cell number) { rows.add_row({table[row].get(0), number}); });
-  return rows;
-}
-
 }  // namespace tor

@@ -67,9 +67,6 @@ inline const NumberBlock* block_in(const Table& table, std::size_t row, std::siz
 /// As in "u8", "i16be" and "f32le".
 std::string block_type_name(const Schema& schema);
 
-/// A copy with a row for each number, for a job that must work row by row. Throws TableFull.
-Table without_blocks(const Table& table, std::shared_ptr<std::uint64_t> budget);
-
 /// Calls `visit(row, number)` for each number of a table that can have blocks.
 template <class Visit>
 void for_each_number(const Table& table, Visit visit) {

@@ -26,8 +26,8 @@ struct TableVersions {
   bool comparable = true;      ///< Its versions have as many columns. If not, it has no items.
   bool holds_entries = false;  ///< Row N holds entry #N, as in a pack.
 
-  /// Empty unless some version has a block of numbers. `tables` are then these, so that each array
-  /// is one item in all versions.
+  /// Empty unless one of several versions has a block of numbers. `tables` are then these, so that
+  /// each array is one item in all versions.
   std::vector<std::shared_ptr<const JoinedArrays>> joined;
 };
 

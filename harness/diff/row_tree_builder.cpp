@@ -92,9 +92,13 @@ class RowTree::Builder {
     });
   }
 
+  static bool any_has_blocks(const TableVersions& versions) {
+    return std::ranges::any_of(
+        versions.tables, [](const Table* one) { return one != nullptr && one->has_blocks(); });
+  }
+
   static void join_arrays(TableVersions& versions) {
-    const auto has_blocks = [](const Table* one) { return one != nullptr && one->has_blocks(); };
-    if (!versions.comparable || std::ranges::none_of(versions.tables, has_blocks)) return;
+    if (!versions.comparable || versions.tables.size() == 1 || !any_has_blocks(versions)) return;
     for (const Table*& table : versions.tables) {
       versions.joined.push_back(table != nullptr ? std::make_shared<JoinedArrays>(*table)
                                                  : nullptr);
@@ -154,7 +158,7 @@ class RowTree::Builder {
         auto& names = kinds[links.back().first_kind + 2 * count.field].shared_counts;
         if (std::ranges::count(names, count.name) == 0) names.push_back(count.name);
         parallel_.try_emplace(count.name, true).first->second &=
-            count.parallel && versions.joined.empty();
+            count.parallel && !any_has_blocks(versions);
       }
     }
   }

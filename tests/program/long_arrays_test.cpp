@@ -81,7 +81,7 @@ TEST_F(LongArray, TakesNoMemoryForEachNumberInAnyCommand) {
   for (const char* command :
        {"round-trip in", "export in --out rows", "build rows --out built", "show in/a.t",
         "merge x y --base in --out merged", "accept in --golden g", "gate in --golden g", "lint in",
-        "report in --out report"})
+        "report in --out report", "survey in --field t_samples.samples"})
     run_ok(command + limit);
   EXPECT_THAT(run("diff in y" + limit).out, HasSubstr("samples 50000 samples: 22321 -> 0"));
   EXPECT_EQ(run_ok("query 'select count(*) n from t_samples' in --csv" + limit).out, "n\n60000\n");
@@ -176,6 +176,27 @@ TEST_F(LongArray, HasTheSameNumbersInDuckDb) {
       "cd rows && duckdb -init views.sql -csv -noheader -c 'select count(*), min(a), max(a) from "
       "t_a; select count(b), max(b) from t_b; select max(c) from t_c'");
   EXPECT_EQ(ran.out, "5001,-2,7\n5000,0.1\n18446744073709551615\n") << ran;
+}
+
+TEST_F(LongArray, SurveyCountsEachNumber) {
+  write("in/a.t", wave_of(with_sample(samples, 4999, 1)));
+  EXPECT_THAT(run_ok("survey in --field t_samples.samples").out,
+              HasSubstr("5000 rows in 1 entry, with 4999 values"));
+}
+
+TEST_F(LongArray, CrossCheckEditsItsNumbersAndTakesItAlongWithItsRow) {
+  use_page(
+      "#Root\n~~raw[4]~magic~\"WAVY\"\n~~u8~n\n~~Sound[n]~sounds\n#Sound\n~~u32~k\n~~u16[k]~data");
+  const auto file_of = [](const SampleList& one) { return wave_of(one).substr(4); };
+  const Blob sound = file_of(samples);
+  const Blob other = file_of({1, 2});
+  write("in/a.t", "WAVY\2" + sound + other);
+  write("reader", "head -c 4 \"$1\" | grep -q WAVY && sha256sum <\"$1\" >>seen");
+  tor_ok("cross-check in --docs d --format t --edit all --max-row-memory 64K -- sh reader");
+  for (const Blob& edited : {"WAVY\2" + other + sound, "WAVY\3" + sound + sound + other,
+                             "WAVY\2" + file_of(with_sample(samples, 0, 2)) + other,
+                             "WAVY\2" + file_of(spliced_samples(samples, 0, 1, {})) + other})
+    EXPECT_THAT(read("seen"), HasSubstr(sha256(edited)));
 }
 
 TEST_F(LongArray, DiffNamesEachNumber) {

@@ -10,6 +10,7 @@ Buffer<Cell> places_found(const std::vector<const Table*>& tables, const WriteAr
   for (const Table* table : tables) {
     if (table == nullptr) continue;
     for (const std::size_t column : table->schema().offset_columns) {
+      places.reserve(places.size() + table->size());
       for (std::size_t row = 0, rows = table->size(); row < rows; ++row) {
         if (const auto found_at = (*table)[row].get(column)) places.push_back(*found_at);
       }

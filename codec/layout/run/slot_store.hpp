@@ -87,6 +87,13 @@ class SlotStore {
   /// What its lists and their frames take, with their room to grow.
   std::size_t memory() const { return lists_.size() * sizeof(List) + 2 * kept_ * sizeof(Slot); }
 
+  /// Once the walk is over.
+  void drop_frames() {
+    lists_.clear();
+    spare_.clear();
+    kept_ = 0;
+  }
+
   /// Those of a field and of all inside it.
   std::span<Slot> of(const Field& field) {
     return std::span(live_).first(layout_[field].end).subspan(layout_[field].first);

@@ -71,6 +71,7 @@ void PageWriter::run() {
   links_.require_all_taken();
   agenda_.run_due(0, 0);
   solver_.end_walk();
+  slots_.drop_frames();
   pool_.make_runs([&](const FieldOfRow& place) -> Fragment& {
     require_memory(place.table);
     return *entry.fragments.emplace_back(&add_fragment(entry, place));

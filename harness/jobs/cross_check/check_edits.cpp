@@ -4,7 +4,8 @@
 
 #include "codec/base/text.hpp"
 #include "codec/core/compression.hpp"
-#include "harness/corpus/load_as_rows.hpp"
+#include "codec/core/number_block.hpp"
+#include "harness/corpus/load.hpp"
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/cross_check/damage_control.hpp"
 #include "harness/jobs/cross_check/edit_results.hpp"
@@ -57,6 +58,34 @@ std::string lone_entry_field(const Workspace& workspace, const Format& format,
     });
   }
   return name.empty() ? "entry" : name;
+}
+
+/// Edits work on rows, so the first numbers of each block get one each.
+Table with_leading_rows(const Table& table) {
+  constexpr std::size_t leading = 64;
+  Table rows(table.schema());
+  for (std::size_t row = 0, end = table.size(); row < end; ++row) {
+    const NumberBlock* const block = table.block(row);
+    for (std::size_t at = 0; block != nullptr && at < leading; ++at)
+      rows.add_row({table[row].get(0), (*block)[at]});
+    rows.add_row({table[row].get(0), table[row].get(block_column)});
+    if (block == nullptr) continue;
+    NumberBlock rest(block->type());
+    rest.append(*block, leading, block->size() - leading);
+    rows.set_block(rows.size() - 1, std::move(rest));
+  }
+  return rows;
+}
+
+Loaded load_for_edits(const Workspace& workspace, const Source& source) {
+  Loaded loaded = load(workspace, source);
+  if (!loaded.tree) return loaded;
+  walk(loaded.tree->root, [](const Node& node, const Node*) {
+    for (Table& table : const_cast<Node&>(node).content.tables) {
+      if (table.has_blocks()) table = with_leading_rows(table);
+    }
+  });
+  return loaded;
 }
 
 class EditChecker {
@@ -114,7 +143,7 @@ class EditChecker {
   }
 
   Original read_original(const Source& source) const {
-    const Loaded loaded = load_as_rows(workspace_, source);
+    const Loaded loaded = load_for_edits(workspace_, source);
     Original original{check(workspace_, source, loaded)};
     if (std::ranges::count(original.own.layers, &format_, &LayerResult::format) == 0)
       return original;
@@ -226,7 +255,7 @@ class EditChecker {
   std::vector<EditResult> run_batch(const EditBatch& batch) const {
     const Source& source = *batch.source;
     const EditTarget& target = targets_[batch.target];
-    const Loaded loaded = load_as_rows(workspace_, source);
+    const Loaded loaded = load_for_edits(workspace_, source);
     if (!loaded.tree || loaded.sha256 != original_of(&source).own.sha256)
       throw Failure("{}: it changed while it was being checked", source.name);
     const Node& root = loaded.tree->root;

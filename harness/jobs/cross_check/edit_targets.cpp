@@ -73,6 +73,7 @@ bool visit_sites_in(const Node& node, const EditTarget& target,
   const std::size_t rows = table == nullptr ? 0 : table->size();
   for (std::size_t row = 0; row < rows; ++row) {
     EditSite site{&node, table, row};
+    if (table->block(row) != nullptr) continue;
     if (target.kind != EditTarget::Kind::rows && (*table)[row].is_null(target.column)) continue;
     if (target.kind == EditTarget::Kind::entries) {
       site.entry = node.find(fmt::format("{}#{}", node.entry, (*table)[row][target.column]), 0);

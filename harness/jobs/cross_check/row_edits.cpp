@@ -123,6 +123,7 @@ class RowRewriter {
       const bool in_heap = schema.columns[column].in_heap() && !old.is_null(column);
       cells[column] = in_heap ? table.borrow(source.bytes(old[column])) : old.get(column);
     }
+    if (const NumberBlock* block = source.block(old_row)) table.set_block(row, *block);
     for (const Link& link : schema.links) {
       if (!old.is_null(link.column)) cells[link.column] = parent_key;
     }
@@ -189,12 +190,17 @@ std::vector<Edit> row_edits(const EditSite& site) {
   }
   if (!item) return {};
   const RowTree::Items list = tree->list({0, item->parent}, item->kind);
+  std::size_t length = 0;
+  for (const std::uint32_t one : list) {
+    const NumberBlock* const block = tree->table({0, one}).block(tree->row({0, one}));
+    length += block != nullptr ? block->size() : 1;
+  }
   const auto way = [&](const ListChange& change) -> Edit::Way {
-    return [tree, change, list](Node& node, Tree&) {
+    return [tree, change, length](Node& node, Tree&) {
       RowRewriter(*tree, change, node).run();
       const std::string unit = tree->unit(tree->kinds()[change.item.kind]);
       const std::string subject =
-          fmt::format("{} {} of a list of {}", unit, change.item.number, list.size());
+          fmt::format("{} {} of a list of {}", unit, change.item.number, length);
       if (!change.leaves) return "a copy of " + subject;
       return change.after ? fmt::format("{}, to after {} {}", subject, unit, *change.after)
                           : subject;

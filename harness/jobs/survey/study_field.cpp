@@ -1,8 +1,8 @@
 #include <fmt/format.h>
 
 #include "codec/base/text.hpp"
+#include "codec/core/number_block.hpp"
 #include "harness/corpus/load.hpp"
-#include "harness/corpus/load_as_rows.hpp"
 #include "harness/diff/excerpt.hpp"
 #include "harness/jobs/survey/content_sample.hpp"
 #include "harness/jobs/survey/listing.hpp"
@@ -64,21 +64,37 @@ class FieldStudy {
   /// Threads may call this together.
   void add(std::size_t position, const std::string& entry, const Table& table) {
     std::map<CellKey, Value> values;
-    for (std::size_t row = 0, size = table.size(); row < size; ++row) {
-      const auto [value, added] = values.try_emplace(key_of(table, row, field_.column));
-      if (added) value->second = {0, short_text(table, row, field_.column), position, entry};
-      ++value->second.rows;
+    const auto add_row = [&](const Table& own, std::size_t row) {
+      // One more than can be counted shows that there are more.
+      if (const CellKey key = key_of(own, row, field_.column);
+          values.size() <= most_values || key <= values.rbegin()->first) {
+        const auto [value, added] = values.try_emplace(key);
+        if (added) value->second = {0, short_text(own, row, field_.column), position, entry};
+        ++value->second.rows;
+        if (values.size() > most_values + 1) values.erase(std::prev(values.end()));
+      }
       std::uint64_t hash = 0;
-      for (const std::size_t column : columns_) hash = mix_hash(hash, table.cell_hash(row, column));
+      for (const std::size_t column : columns_) hash = mix_hash(hash, own.cell_hash(row, column));
       sample_.offer(hash, [&] {
         ShownRow shown;
         for (const std::size_t column : columns_)
-          shown.push_back({key_of(table, row, column), short_text(table, row, column)});
+          shown.push_back({key_of(own, row, column), short_text(own, row, column)});
         return shown;
       });
+    };
+    if (table.has_blocks()) {
+      Table one(table.schema());
+      const MutableRow cells = one.add_row();
+      for_each_number(table, [&](std::size_t row, Cell number) {
+        cells[0] = table[row].get(0);
+        cells[block_column] = number;
+        add_row(one, 0);
+      });
+    } else {
+      for (std::size_t row = 0, size = table.size(); row < size; ++row) add_row(table, row);
     }
     const std::scoped_lock lock(mutex_);
-    rows_ += table.size();
+    rows_ += table.item_count();
     entries_ += table.empty() ? 0 : 1;
     for (auto& [key, value] : values) {
       Value& known = values_.try_emplace(key, Value{0, value.text, position, entry}).first->second;
@@ -201,7 +217,7 @@ Outcome study_field(const Workspace& workspace, const Corpus& corpus, const std:
   const ChosenField chosen = find_field(*workspace.registry, field);
   FieldStudy study(chosen);
   auto problems = workspace.workers.map(corpus.sources, [&](const Source& source) {
-    const Loaded loaded = load_as_rows(workspace, source);
+    const Loaded loaded = load(workspace, source);
     if (loaded.problem) return std::vector{*loaded.problem};
     if (!loaded.tree) return std::vector<Problem>();
     walk(loaded.tree->root, [&](const Node& node, const Node* /*parent*/) {
