@@ -326,11 +326,8 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
     warnings_.push_back(fmt::format("{}: passed over, as it describes no format: {}",
                                     page.text->file, page.why_not));
     // They may be why.
-    if (first_record(page.tables) == nullptr) {
-      warn_of_unread(page.text->name, page.warnings);
-    } else {
-      partly_read_pages_.insert(page.text->name);
-    }
+    warn_of_unread(page.text->name, page.warnings);
+    if (first_record(page.tables) != nullptr) partly_read_pages_.insert(page.text->name);
   }
   check();
 }

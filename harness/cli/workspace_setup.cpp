@@ -80,6 +80,7 @@ Workspace open_workspace(const Given& given) {
   }
   const auto exclusions = std::make_shared<Exclusions>();
   for (const std::string& glob : given.all("--exclude")) exclusions->add(glob);
+  exclusions->may_match_nothing = given.project_lines.contains("--exclude");
   workspace.exclusions = exclusions;
   decoding.excludes_member = [exclusions](std::string_view path) {
     return exclusions->excludes(path);

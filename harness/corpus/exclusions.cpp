@@ -72,7 +72,7 @@ void Exclusions::report(Outcome& outcome) const {
   for (const Pattern& pattern : patterns_) {
     if (pattern.matched) {
       outcome.notes.push_back("excluded: " + pattern.glob);
-    } else {
+    } else if (!may_match_nothing) {
       outcome.warnings.push_back(fmt::format("--exclude {} matched nothing", pattern.glob));
     }
   }

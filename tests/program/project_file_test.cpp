@@ -43,6 +43,11 @@ TEST_F(ProjectFile, AFlagReplacesItsKey) {
   tor_ok(warned);
 }
 
+TEST_F(ProjectFile, ItsExcludeNeedNotMatchAnything) {
+  remove(dir / "Data/event/old.bak");
+  EXPECT_THAT(tor_ok("round-trip").err, Not(HasSubstr("matched nothing")));
+}
+
 TEST_F(ProjectFile, CountsHoldForItsOwnPathsAndFormatsThatAreDecoded) {
   edit("tor.toml", "19", "18");
   EXPECT_EQ(tor("round-trip ./Data/").code, 1);

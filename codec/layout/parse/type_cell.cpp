@@ -155,6 +155,9 @@ class TypeParser {
     known.insert(known.end(), keywords.begin(), keywords.end());
     std::string nearest = suggestion(name, known);
     if (nearest.empty()) nearest = suggestion(word_ahead(), known);
+    if (nearest.empty() && headings_ != nullptr)
+      nearest =
+          "; a heading counts only over a table with the columns Type and Name, or Case and Type";
     throw CellError{fmt::format("\"{}\" is neither a type nor a heading{}", name, nearest)};
   }
 

@@ -32,7 +32,7 @@ Outcome run_bench(const Workspace& workspace, const Given& given) {
 Command bench_command() {
   return {
       "bench",
-      "Time the round trip and its stages against the floor",
+      "Time the round trip against only reading, hashing and inflating",
       {whole_files_argument(),
        {"--against", "FILE", "Fail if a ratio is slower than in this run, stored with --json"},
        {.name = "--repeats",

@@ -14,7 +14,7 @@ Command survey_command() {
        {"--magic", "MAGIC", "Test hypotheses on the entries that start so: text, or hex:DIGITS"},
        {"--draft", "", "With --magic, print the hypotheses as a page"},
        {"--field", "TABLE.COLUMN", "Give a column's values, and the columns that predict it"}},
-      {"tor survey Data", "tor survey Data --magic EMES --draft",
+      {"tor survey Data", "tor survey sounds --magic RIFF --draft",
        "tor survey Data --field pgrs.unknown_2a"},
       [](const Workspace& given_workspace, const Given& given) {
         const std::optional<std::string> magic = given.value("--magic");

@@ -190,14 +190,15 @@ Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& path
                                 set.lock.size() - outside, set.lock.size()));
   }
   outcome.summary = notes;
-  outcome.summary.push_back(fmt::format("gate {}: {}/{} files match their goldens ({}{})",
-                                        given_workspace.passes(outcome) ? "passed" : "failed",
-                                        passed, total, counted(layers, "layer"),
-                                        set.hashes_only ? ", hashes only" : ""));
+  const bool passes = given_workspace.passes(outcome);
+  outcome.summary.push_back(
+      fmt::format("gate {}: {}/{} files match their goldens ({}{})", passes ? "passed" : "failed",
+                  passed, total, counted(layers, "layer"), set.hashes_only ? ", hashes only" : ""));
   if (refusals > 0) {
     outcome.summary.back() +=
         fmt::format("; {} refused as expected", counted(refusals, "entry", "entries"));
   }
+  if (!passes && passed == total) outcome.summary.back() += "; but see the problems above";
   outcome.json.set("hashes_only", set.hashes_only)
       .set("partial", outside > 0 || narrowed)
       .set("files",

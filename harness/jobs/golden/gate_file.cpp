@@ -291,11 +291,13 @@ GatedFile gate_file(const GateContext& context, const Source& source, const Load
     gated.problems = gated.result.problems;
   } else if (locked == context.set.lock.end()) {
     if (gated.result.verdict == Verdict::skipped) return gated;
-    gated.problems.push_back({source.name, verdict::source_new, "the golden set does not have it"});
+    gated.problems.push_back(
+        {source.name, verdict::source_new, "the golden set does not have it; tor accept adds it"});
   } else if (locked->second != loaded.sha256) {
     gated.problems.push_back(
         {source.name, verdict::source_changed,
-         fmt::format("expected SHA-256 {}, found {}", locked->second, loaded.sha256)});
+         fmt::format("expected SHA-256 {}, found {}; if that is meant, run tor accept",
+                     locked->second, loaded.sha256)});
     const FileRecord now = record_of(loaded, decoding);
     const GateScope scope(context.set.records.at(source.name), now, decoding.only_format);
     const auto golden = context.set.records.at(source.name).index();

@@ -392,7 +392,10 @@ Json PageChange::json() const {
 std::vector<PageChange> changes_since(const PageRecord& before, const Workspace& workspace) {
   const Spec& spec = workspace.registry->spec();
   if (std::ranges::count(spec.pages(), before.page) == 0)
-    return {{.page = before.page, .what = "the page is not loaded; --docs names its folder"}};
+    return {{.page = before.page,
+             .what = workspace.partly_read_pages.contains(before.page)
+                         ? "the page is passed over; a warning says why"
+                         : "the page is not loaded; --docs names its folder"}};
   const PageRecord now = PageRecord::of(spec, before.page, before.codec_only);
   const std::vector<std::size_t> partners = pair_tables(before, now);
   std::vector<PageChange> changes;

@@ -48,7 +48,8 @@ void add_layers(const Node& node, std::size_t depth, Outcome& outcome, Json::Arr
   if (node.carried()) {
     facts.emplace_back("of no known format");
   } else if (!node.format->is_container()) {
-    facts.push_back(counted(rows, "row"));
+    const auto is_list = [](const Table& table) { return !table.schema().single; };
+    if (std::ranges::any_of(node.content.tables, is_list)) facts.push_back(counted(rows, "row"));
     layer.set("rows", rows);
   } else if (!node.children.empty() && node.children.front().index) {
     facts.push_back(counted(node.children.size(), "entry", "entries"));
