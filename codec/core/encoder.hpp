@@ -59,6 +59,13 @@ class Encoder : public Writer {
   std::optional<ByteSpan> movable_note(std::string_view name, std::uint64_t length,
                                        std::uint64_t index = 0);
 
+  /// Whether there is such a note of only zeros, and what it lies beside is no longer `length`
+  /// long.
+  bool displaces_zeros(std::string_view name, std::uint64_t length) const {
+    const Kept* const kept = find(KeptKind::note, name, 0);
+    return kept != nullptr && kept->length != length && all_zero(kept->bytes);
+  }
+
   /// Writes the note, or else `stock` zeros. If the note holds data and has to move, the padding
   /// grows by multiples of `step` to hold it. With a step of 0 it cannot grow.
   void padding(std::string_view name, std::uint64_t stock, std::uint64_t length,

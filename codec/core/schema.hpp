@@ -34,6 +34,7 @@ class Names {
   std::string sql_table;
   std::string sql_column;
   bool open = false;  ///< A number with no name is allowed, and is written as a string of digits.
+  bool has_u64 = false;  ///< One is from 2^63 up, so its cell only looks negative.
 
  private:
   std::map<Cell, std::string> names_;
@@ -65,6 +66,8 @@ struct Column {
   /// Of text. Null for UTF-8.
   std::shared_ptr<const TextEncoding> encoding;
 
+  bool names_u64 = false;  ///< Of names: the numbers behind them are as in a column of u64.
+
   static Column unsigned_bits(std::string name, std::size_t bits);
   static Column signed_bits(std::string name, std::size_t bits);
   static Column named(std::string name, std::shared_ptr<const Names> names);
@@ -73,6 +76,13 @@ struct Column {
   static Column position(std::string name, Type type = Type::integer);
   static Column step(std::string name);
   Column or_null() const;
+
+  bool is_u64() const { return type == Type::u64 || names_u64; }
+
+  /// A whole number, or the one behind a name, in decimal.
+  std::string digits(Cell cell) const {
+    return is_u64() ? std::to_string(static_cast<std::uint64_t>(cell)) : std::to_string(cell);
+  }
 
   bool in_heap() const { return type == Type::text || type == Type::bytes; }
 };

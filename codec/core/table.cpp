@@ -112,10 +112,9 @@ std::string Table::show(std::size_t row, std::size_t column) const {
       return fmt::format("\"{}\"", *letters);
   }
   if (rules.in_heap()) return show_bytes(bytes(cell));
-  if (rules.type == Type::u64) return std::to_string(static_cast<std::uint64_t>(cell));
   if (is_float(rules.type)) return float_text(rules.type, cell);
   const std::string* name = rules.names ? rules.names->name_of(cell) : nullptr;
-  return name != nullptr ? *name : std::to_string(cell);
+  return name != nullptr ? *name : rules.digits(cell);
 }
 
 std::uint64_t Table::cell_hash(std::size_t row, std::size_t column) const {

@@ -261,10 +261,8 @@ NewPage read_new_page(const PageText& text, const Kinds& kinds,
   page.tables = recognise_outside(text, kinds, {}, prose, page.warnings);
   if (const PageTable* root = first_record(page.tables)) {
     page.why_not = fmt::format("its first record, at line {}, has no Value column", root->line);
-    if (root->has("Value")) {
-      page.why_not = fmt::format("its first record, at line {}, takes arguments", root->line);
-    } else if (const std::string near = suggestion("Value", root->columns);
-               near.find("\"V") != near.npos) {
+    if (const std::string near = suggestion("Value", root->columns);
+        near.find("\"V") != near.npos) {
       page.why_not += " (its columns are " + join(root->columns, ", ") + ')';
     }
   }
@@ -323,6 +321,13 @@ Spec::Spec(const std::vector<PageText>& built_in, const std::vector<PageText>& o
     unknown.erase(page);
   }
   for (const NewPage& page : unknown) {
+    // It is there to be named by other pages, whether or not one does.
+    if (const PageTable* root = first_record(page.tables);
+        root != nullptr && root->settings.contains(setting::takes)) {
+      notes_.push_back(
+          fmt::format("{}: no format, as its first record takes arguments", root->file));
+      continue;
+    }
     warnings_.push_back(fmt::format("{}: passed over, as it describes no format: {}",
                                     page.text->file, page.why_not));
     // They may be why.

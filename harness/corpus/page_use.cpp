@@ -26,7 +26,7 @@ void PageUse::add(const Fits& fits, const std::string& read_as, std::string_view
 std::set<std::string> PageUse::unused_pages(const Registry& registry) const {
   const std::scoped_lock lock(mutex_);
   std::set<std::string> pages;
-  if (read_as_.empty()) return pages;
+  if (read_as_.empty()) return unused_pages_;
   for (const auto& format : registry.formats()) {
     if (registry.spec().is_built_in(format->name())) continue;
     pages.emplace(format->name());

@@ -20,6 +20,11 @@ class PageUse {
   /// read no file.
   std::set<std::string> unused_pages(const Registry& registry) const;
 
+  /// Makes that the answer of `other`, without the reasons, which quote the files.
+  void take_unused_pages(const PageUse& other, const Registry& registry) {
+    unused_pages_ = other.unused_pages(registry);
+  }
+
   /// The tables that applied to nothing. None if the run read no file.
   std::vector<const PageTable*> unused(const Registry& registry,
                                        std::string_view only_format) const;
@@ -36,6 +41,7 @@ class PageUse {
   mutable std::mutex mutex_;
   Fits fits_;
   Fits near_misses_;  ///< With what has its magic, or is a skipped file with its extension.
+  std::set<std::string> unused_pages_;
   std::set<std::string> read_as_;  ///< Has "" once a file was left to be recognised.
 };
 

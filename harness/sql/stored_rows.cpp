@@ -239,13 +239,9 @@ Value StoredRows::Reader::cell_value(const TableColumn& column, const StoredColu
   const Cell cell = cells[at];
   if (type == Type::integer || (type == Type::u64 && cell >= 0)) return cell;
   if (is_float(type)) return real_value(type, cell);
-  if (type == Type::u64) {
-    digits_ = std::to_string(static_cast<std::uint64_t>(cell));
-  } else if (const std::string* name = column.rules.names->name_of(cell)) {
-    return std::string_view(*name);
-  } else {
-    digits_ = std::to_string(cell);
-  }
+  const std::string* name = type == Type::name ? column.rules.names->name_of(cell) : nullptr;
+  if (name != nullptr) return std::string_view(*name);
+  digits_ = column.rules.digits(cell);
   return std::string_view(digits_);
 }
 

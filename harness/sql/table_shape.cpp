@@ -37,7 +37,8 @@ TableShape::TableShape(const Schema& rows)
 }
 
 TableShape::TableShape(const NameTable& names) : name(names.names->sql_table) {
-  const Column named = Column::named("name", std::make_shared<Names>(*names.names));
+  Column named = Column::named("name", std::make_shared<Names>(*names.names));
+  named.names_u64 = names.names->has_u64;
   columns = {cell_column({names.names->sql_column, 0, true}, named),
              {"name", "name TEXT", TableColumn::Source::cell, 0, named},
              {"confidence", "confidence TEXT", TableColumn::Source::cell, 1,

@@ -15,7 +15,9 @@ struct TableColumn {
   bool is_number = false;  ///< It gives the number behind the cell's name.
 
   /// What it gives, which is an integer for the number behind a name.
-  Type type() const { return is_number ? Type::integer : rules.type; }
+  Type type() const {
+    return !is_number ? rules.type : rules.names_u64 ? Type::u64 : Type::integer;
+  }
 };
 
 /// A table of the catalog as SQLite sees it.

@@ -78,12 +78,15 @@ std::vector<RowColumn> exported_columns(const Schema& schema) {
   return columns;
 }
 
-std::string number_behind(const std::string& cell, const Names& names) {
+std::string number_behind(const std::string& cell, const Column& column) {
   std::string cases;
-  for (const auto& [number, name] : names.by_number()) {
-    cases += fmt::format(" WHEN {} THEN {}", duckdb_text(name), number);
+  for (const auto& [number, name] : column.names->by_number()) {
+    cases += fmt::format(" WHEN {} THEN {}", duckdb_text(name), column.digits(number));
   }
-  const std::string digits = fmt::format("TRY_CAST({} AS BIGINT)", cell);
+  // Version 1 wrote a u64 from 2^63 up as a negative number.
+  const std::string digits = column.names_u64
+                                 ? fmt::format("(TRY_CAST({} AS HUGEINT) & {})", cell, UINT64_MAX)
+                                 : fmt::format("TRY_CAST({} AS BIGINT)", cell);
   return cases.empty() ? digits : fmt::format("CASE {}{} ELSE {} END", cell, cases, digits);
 }
 
@@ -188,7 +191,7 @@ std::string expression_for(const RowColumn& shown, const RowFiles& files, const 
   const Column& column = files.schema->columns[shown.cell];
   std::string cell = "r." + quote_name(column.name);
   if (has_files_of_numbers(files, shown.cell)) return numbers_of_block(files);
-  if (shown.is_number) return number_behind(cell, *column.names);
+  if (shown.is_number) return number_behind(cell, column);
   if (column.in_heap()) return text_or_bytes(files, shown.cell);
   if (is_float(column.type)) {
     // SQLite has neither NaN nor -0.0, and adding zero drops that sign.
@@ -263,7 +266,8 @@ std::string view_of_names(const NameTable& table) {
   std::string rows;
   for (const auto& [number, name] : table.names->by_number()) {
     rows += fmt::format(
-        ",\n  ({}, {}, {})", number, duckdb_text(name),
+        ",\n  ({}, {}, {})", Column{.names_u64 = table.names->has_u64}.digits(number),
+        duckdb_text(name),
         table.confidence.empty() ? "NULL" : quote_text(name_of(table.confidence.at(name))));
   }
   return fmt::format(

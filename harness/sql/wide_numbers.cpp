@@ -23,6 +23,36 @@ bool has_inexact_constant(const Token& token) {
   return token.is({"pow", "power"}) || std::ranges::any_of(token.inside, has_inexact_constant);
 }
 
+/// Whether a column or a subquery could give such a number in a form that compares wrongly: as the
+/// REAL of a sum that overflowed, from JSON, or as text without the collation of a u64.
+bool may_make_wide_number(const Token& tokens) {
+  for (std::size_t at = 0; at < tokens.inside.size(); ++at) {
+    const Token& token = tokens[at];
+    const bool calculates = token.is({"+", "-", "*", "/", "->", "->>"}) && at > 0 &&
+                            !tokens[at - 1].can_precede_operand();
+    if (calculates || token.is({"sum", "total", "exp"}) || token.text.starts_with("json") ||
+        (token.kind == Token::Kind::text && parse_number(token.text)) ||
+        may_make_wide_number(token))
+      return true;
+  }
+  return false;
+}
+
+/// Whether it has a form in which the checks below cannot follow a value.
+bool hides_values(const Token& tokens) {
+  for (std::size_t at = 0; at < tokens.inside.size(); ++at) {
+    const Token& token = tokens[at];
+    const Token& next = tokens[at + 1];
+    // A full join's shared column has no collation, and "h:1" is SQLite's name for a second h.
+    if (token.is({"full"}) || (token.is({"in"}) && next.is_name()) ||
+        (token.is({"range"}) && (next.is({"between"}) || next.kind == Token::Kind::number)) ||
+        (token.kind == Token::Kind::quoted_name && token.text.find(':') != token.text.npos) ||
+        hides_values(token))
+      return true;
+  }
+  return false;
+}
+
 /// The value of an expression, if it may be a number from 2^63 up.
 struct WideValue {
   std::string column;          ///< Where it comes from. Empty if it is no such value.
@@ -50,7 +80,10 @@ struct WideValue {
 class UseChecker {
  public:
   UseChecker(const Token& statement, const std::set<std::string>& columns)
-      : columns_(columns), has_inexact_constant_(has_inexact_constant(statement)) {
+      : columns_(columns),
+        has_inexact_constant_(has_inexact_constant(statement)),
+        may_make_wide_number_(may_make_wide_number(statement)) {
+    WideValue{*columns.begin()}.require(!hides_values(statement));
     // An alias can be used before the place that gives it.
     std::map<std::size_t, Alias> known;
     do {
@@ -115,6 +148,19 @@ class UseChecker {
       return after.is({"like", "glob", "isnull", "notnull"});
     const Token& other = is_right_side ? tokens[first - 2] : tokens[last + 2];
     value.require(!has_inexact_constant_ || other.is({"null"}));
+    const bool is_whole_side = is_right_side ? tokens[first - 3].can_precede_operand()
+                                             : tokens[last + 3].can_follow_operand();
+    const auto is_constant = [](const Token& token) {
+      return token.kind == Token::Kind::number || token.kind == Token::Kind::text ||
+             token.is({"null", ","});
+    };
+    const bool is_plain =
+        other.is_parentheses()
+            ? std::ranges::all_of(other.inside, is_constant)
+            : is_constant(other) || (other.is_name() && columns_.contains(other.text));
+    const bool has_plain_end = !after.is({"between"}) || (is_constant(tokens[last + 4]) &&
+                                                          tokens[last + 5].can_follow_operand());
+    value.require(!may_make_wide_number_ || (is_plain && is_whole_side && has_plain_end));
     const Token& test = is_right_side ? before : after;
     value.require(value.has_collation || test.is({"=", "in"}) ||
                   (test.is({"<"}) && other.kind == Token::Kind::number));
@@ -183,6 +229,8 @@ class UseChecker {
   /// ORDER BY can name a result column by its position, or by the first SELECT's name for it.
   static void check_sort_key(const Token& key, const std::vector<ResultColumn>& selected,
                              const std::map<std::size_t, WideValue>& results) {
+    if (key.is_parentheses() && key.inside.size() == 1)
+      return check_sort_key(key[0], selected, results);
     for (const auto& [position, value] : results) {
       const bool may_be_it = key.kind == Token::Kind::number
                                  ? position == 0 || parse_number(key.text) == position
@@ -193,6 +241,7 @@ class UseChecker {
 
   const std::set<std::string>& columns_;
   bool has_inexact_constant_;
+  bool may_make_wide_number_;
   std::map<std::size_t, Alias> aliases_;  ///< By where the expression of each starts.
 };
 

@@ -244,6 +244,8 @@ class RowReader {
     const Names& names = *columns_[at].names;
     if (const auto number = names.number_of(name)) return *number;
     if (const auto number = parse_whole<Cell>(name); number && names.open) return *number;
+    if (const auto wide = parse_whole<std::uint64_t>(name); wide && columns_[at].names_u64)
+      return static_cast<Cell>(*wide);
     throw BadCell{columns_[at].name,
                   fmt::format("unknown name \"{:.60}\"{}", name, suggestion(name, names.list()))};
   }

@@ -194,9 +194,7 @@ void append_cell(std::string& out, const Column& column, Cell cell, ByteSpan byt
   } else if (const std::string* name = column.names ? column.names->name_of(cell) : nullptr) {
     append_json_string(out, *name);
   } else {
-    const bool is_unsigned = column.type == Type::u64;
-    append_json_string(
-        out, is_unsigned ? std::to_string(static_cast<std::uint64_t>(cell)) : std::to_string(cell));
+    append_json_string(out, column.digits(cell));
   }
 }
 

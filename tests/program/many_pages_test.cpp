@@ -29,13 +29,21 @@ class ManyPages : public ProgramTest {
 TEST_F(ManyPages, OneThatNoFileMeetsIsNeitherCompiledNorListed) {
   for (const char* command :
        {"round-trip in", "round-trip in --as p17", "show in/a", "lint in", "export in --out rows",
-        "accept in --golden g", "gate in --golden g", "report in --out report"}) {
+        "accept in --golden g", "gate in --golden g", "accept in --golden h --hashes-only",
+        "gate in --golden h", "report in --out report"}) {
     const Ran ran = tor_ok(command + std::string(" --docs d"));
     EXPECT_THAT(ran.out + ran.err, Not(HasSubstr("p18"))) << command;
   }
   EXPECT_THAT(read("rows/views.sql"), HasSubstr("p17_item"));
   EXPECT_EQ(tor_ok("query 'select sum(v) n from P17_item' in --docs d --csv").out, "n\n11\n");
   EXPECT_EQ(tor_ok("query 'select count(*) n from p18_item' in --docs d --csv").out, "n\n0\n");
+}
+
+TEST_F(ManyPages, OneThatOnlyLendsARecordIsNoCauseForAWarning) {
+  page("p17", "#Root\n~~raw[4]~magic~\"PG17\"\n~~p18.Item[3]~items");
+  write("d/formats/part.md",
+        "## Part\n\nTakes: n\n\n| Type | Name | Value |\n|-|-|-|\n| u8[n] | v | |\n");
+  EXPECT_THAT(tor_ok("report in --docs d --out report --strict").out, HasSubstr("PASSED"));
 }
 
 TEST_F(ManyPages, AFaultInOneThatIsMetOrNamedStopsTheRun) {

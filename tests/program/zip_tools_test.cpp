@@ -96,6 +96,14 @@ with zipfile.ZipFile("mod.zip", "w") as archive:
   const std::string chapter = "event/chapter/chapter_1.dat";
 };
 
+TEST_F(ZipMembers, AnArchiveInsideAnUnknownFileIsNotResizedUnasked) {
+  ASSERT_EQ(sh("echo text >a.txt && zip a.zip a.txt && tar cf x.tar a.zip").code, 0);
+  tor_ok("export x.tar --out rows");
+  write("rows/x.tar/_1.raw/data.bin", "a longer text");
+  EXPECT_THAT(tor("build rows --out built --json").problems("rule"),
+              ElementsAre("build.drops_bytes"));
+}
+
 TEST_F(ZipMembers, OneOfAnotherMethodIsCarriedAndNeverTakenForItsContent) {
   zip_with_readme(R"("readme.txt", "Read me. " * 9, zipfile.ZIP_BZIP2)");
   const Ran checked = tor_ok("round-trip mod.zip");

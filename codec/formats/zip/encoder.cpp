@@ -58,6 +58,13 @@ class ArchiveWriter {
     const std::size_t directory = offset();
     for (std::size_t row = 0; row < members_.size(); ++row) write_central_record(row, written[row]);
     write_end_records(directory);
+    // Any other trailer is guarded already.
+    if (out_.carries(uncounted_prefix) && out_.displaces_zeros(trailer_note, out_.size())) {
+      out_.report_risk(
+          risk::drops_bytes,
+          "the archive has other bytes before and after it, as in a tar file. They may "
+          "state its size, and the edit changes that and drops the zeros after it");
+    }
   }
 
  private:

@@ -19,6 +19,7 @@ struct EndPlace {
   std::optional<std::size_t>
       origin;           ///< Set if a directory ends at it: where its offsets count from.
   std::size_t end = 0;  ///< That of its comment.
+  std::optional<std::size_t> stated_origin;  ///< The same, whether or not a directory is there.
 };
 
 bool follows_locator(ByteSpan file, std::size_t plain) {
@@ -52,8 +53,9 @@ EndPlace end_place(ByteSpan file, std::size_t at) {
     offset = load_le(&file[end + 48], 8);
   }
   if (size > end || offset > end - size) return place;
+  place.stated_origin = end - size - offset;
   if (size + offset == end || starts_with(file.subspan(end - size), central_magic))
-    place.origin = end - size - offset;
+    place.origin = place.stated_origin;
   return place;
 }
 
@@ -76,8 +78,14 @@ EndPlace find_end_records(const Decoder& in) {
     if (!place.origin) continue;
     if (place.origin == 0U) {
       // In a container that gives no sizes, what follows an archive is the next entry.
-      const bool is_joined = shifted && place.end <= shifted->origin && in.candidate().is_file();
-      return is_joined ? *shifted : place;
+      if (!in.candidate().is_file()) return place;
+      if (shifted && place.end <= shifted->origin && shifted->end == file.size()) return *shifted;
+      // The last archive may be empty, or its directory damaged.
+      if (last->end == file.size() && place.end <= last->stated_origin) {
+        last->origin = last->stated_origin;
+        return *last;
+      }
+      return shifted && place.end <= shifted->origin ? *shifted : place;
     }
     if (!shifted || (place.end > shifted->plain && place.end <= file.size())) shifted = place;
   }

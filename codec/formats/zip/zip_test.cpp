@@ -139,6 +139,10 @@ TEST(Zip, ReadsTheLastOfJoinedArchives) {
     EXPECT_EQ(encode_blob(tree), bytes);
   }
   EXPECT_EQ(decode_blob(first + second).root.remarks.at(0).name, "joined");
+  EXPECT_TRUE(decode_blob(first + zip({})).root.children.empty());
+  Blob damaged = zip({{"b", "other"}});
+  damaged[damaged.find("PK\1\2")] = 'X';
+  EXPECT_EQ(zip_rule(first + damaged), "zip.directory");
   // A stored archive is not the second of two.
   const Blob outer = zip({{"in.zip", first, -1}});
   EXPECT_EQ(zip_rule(outer.substr(0, outer.rfind("PK\1\2"))), "zip.end_record");

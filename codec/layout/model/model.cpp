@@ -12,6 +12,7 @@ Column Number::column(std::string name) const {
   Column made = type.column(std::move(name));
   if (name_table == nullptr) return made;
   if (type.bits == 64) made.min = std::numeric_limits<Cell>::min();
+  made.names_u64 = made.type == tor::Type::u64;
   made.type = tor::Type::name;
   made.names = name_table->names;
   return made;

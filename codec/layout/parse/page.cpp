@@ -165,6 +165,7 @@ class PageParser final : private Headings {
       if (!names->add(static_cast<Cell>(*number), name)) {
         table.fail(row, fmt::format("the number {} or the name \"{}\" is repeated", *number, name));
       }
+      if (*number > std::numeric_limits<Cell>::max()) names->has_u64 = true;
       if (table.has("Confidence")) made.claims[static_cast<Cell>(*number)] = &row;
     }
     made.names = names;

@@ -10,7 +10,7 @@
 namespace tor {
 
 ContentFilter::ContentFilter(const Workspace& given, bool hides)
-    : workspace_(given), hides_(hides) {
+    : workspace_(given), shown_use_(given.page_use), hides_(hides) {
   if (hides) workspace_.page_use = std::make_shared<PageUse>();
 }
 
@@ -26,6 +26,7 @@ Problem ContentFilter::shown(Problem problem) const {
 
 void ContentFilter::finish(Outcome& outcome) const {
   if (!hides_) return;
+  shown_use_->take_unused_pages(*workspace_.page_use, *workspace_.registry);
   const std::vector<std::string> with_reasons = workspace_.unused_page_warnings();
   for (const PageTable& table : workspace_.registry->spec().tables()) {
     const std::string place = fmt::format("{}:{}: ", table.file, table.line);

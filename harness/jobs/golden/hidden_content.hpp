@@ -20,6 +20,7 @@ class ContentFilter {
 
  private:
   Workspace workspace_;
+  std::shared_ptr<PageUse> shown_use_;
   bool hides_;
 };
 

@@ -69,6 +69,27 @@ TEST_F(Query, AnEqualityFindsWhatTestingEachRowDoes) {
   }
 }
 
+TEST_F(Query, AU64WithNamesIsNeverNegative) {
+  write("pages/formats/w.md",
+        "## Root\n\n| Type | Name | Value |\n|-|-|-|\n| raw[4] | magic | \"WIDE\" |\n"
+        "| u64 as K | a | |\n| u64 as K | b | |\n| i64 as K | c | |\n\n"
+        "## K\n\n| Number | Name |\n|-|-|\n| 0x8000000000000000 | top |\n");
+  const Blob file = "WIDE" + le(~0ULL, 8) + le(1ULL << 63, 8) + le(~0ULL, 8);
+  write("in/a.bin", file);
+  EXPECT_EQ(
+      csv("select a, b, b_number, c_number from w_root where a_number > 100", "in --docs pages"),
+      "a,b,b_number,c_number\n18446744073709551615,top,9223372036854775808,-1\n");
+  EXPECT_EQ(csv("select name from w_root join w_k on number = b_number", "in --docs pages"),
+            "name\ntop\n");
+  tor_ok("export in --docs pages --out rows");
+  // Version 1 wrote the second form.
+  for (const char* digits : {"\"18446744073709551615\"", "\"-1\""}) {
+    write("rows/a.bin.w/root.json", fmt::format(R"({{"a":{},"b":"top","c":"-1"}})", digits));
+    tor_ok("build rows --out built");
+    EXPECT_EQ(read("built/a.bin"), file);
+  }
+}
+
 TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
   write("pages/formats/w.md",
         "## Root\n\n| Offset | Size | Type | Name | Value |\n|-|-|-|-|-|\n"
@@ -111,6 +132,16 @@ TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
         "select (select h from w_item) + 1",
         "select n from w_item where h < power(2, 64)",
         "select h k from w_item where k & 1",
+        "select max(h) from w_item a full join w_item b using (h)",
+        "select n from w_item where h < 4294967296 * 4294967296",
+        "select n from w_item where 9223372036854775807 + n = h",
+        "select n from w_item where h between 1 and n * 9223372036854775807",
+        "with k(v) as (values ('9999999999999999999')) select n from w_item, k where v < h",
+        "with c as (select h from w_item) select 18446744073709551615 in c",
+        "select n from w_item where h in (select value from json_each('[18446744073709551615]'))",
+        "select count(*) over (order by h range 1 preceding) from w_item",
+        "select coalesce(h, 0) from w_item order by (1)",
+        "select \"h:1\" & 1 from (select h, h from w_item)",
         "with t(a, b, c, d, e) as (select *, 1 from (select h, 1, 2, 3 from w_item)) select a + 1 "
         "from t",
         "select x + 1 from (select n x from w_item union all select h from w_item)",

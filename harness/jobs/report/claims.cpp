@@ -26,7 +26,7 @@ class ValueBounds {
       own_number_ = *own;
     }
     if (kind.schema->block_type) blocks_ = node.content.find(kind.schema->name);
-    if (type_ == Type::integer || type_ == Type::name) return;
+    if ((type_ == Type::integer || type_ == Type::name) && !column.names_u64) return;
     has_number_ = false;
     if (!column.in_heap()) table_ = node.content.find(kind.schema->name);
   }

@@ -33,7 +33,9 @@ std::vector<std::string> pages_passed_over(const Workspace& workspace, const Res
                              !spec.is_built_in(lead_format(results));
   for (const PageTable* table :
        workspace.page_use->unused(registry, workspace.decoding.only_format)) {
-    if (met.contains(table->page) || !lead_is_meant) pages.insert(table->page);
+    // A format's own page that was met without applying has only lent its records.
+    const bool is_format = std::ranges::count(spec.format_pages(), table->page) > 0;
+    if ((met.contains(table->page) && !is_format) || !lead_is_meant) pages.insert(table->page);
   }
   return {pages.begin(), pages.end()};
 }
