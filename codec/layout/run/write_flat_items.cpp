@@ -110,7 +110,8 @@ class FlatWriter {
         const std::size_t row = rows.first + first;
         const std::size_t written = instructions_.write(row, rows.first + last, to) - row;
         links_.count_as_taken(written);
-        if ((first += written) == last) break;
+        first += written;
+        if (first == last) break;
       }
       if (!write_item(links_.row(rows, first), to)) break;
     }

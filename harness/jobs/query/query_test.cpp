@@ -142,8 +142,8 @@ TEST_F(Query, ALargeU64GivesTheRightAnswerOrAnError) {
         "select count(*) over (order by h range 1 preceding) from w_item",
         "select coalesce(h, 0) from w_item order by (1)",
         "select \"h:1\" & 1 from (select h, h from w_item)",
-        "with t(a, b, c, d, e) as (select *, 1 from (select h, 1, 2, 3 from w_item)) select a + 1 "
-        "from t",
+        ("with t(a, b, c, d, e) as (select *, 1 from (select h, 1, 2, 3 from w_item)) "
+         "select a + 1 from t"),
         "select x + 1 from (select n x from w_item union all select h from w_item)",
         "select max(m) from (select min(h) m from w_item group by n)",
         "select n from w_item union select h from w_item order by n",
