@@ -18,8 +18,9 @@ struct AlignmentField {
 
   /// The extra bytes with other padding.
   Bytes with_padding(ByteSpan extra, ByteSpan other) const {
-    Bytes result(extra.first(start));
-    store_le(&result[start - 4], 2, 2 + other.size());
+    Bytes result(extra.first(start - 4));
+    store_le(result.extend(2), 2, 2 + other.size());
+    result.append(extra.subspan(start - 2, 2));
     result.append(other);
     result.append(extra.subspan(start + padding));
     return result;
