@@ -1,4 +1,5 @@
 #include <atomic>
+#include <bit>
 
 #include "harness/support/failure.hpp"
 #include "harness/support/os/mapping.hpp"
@@ -22,7 +23,7 @@ std::uint8_t* map_view(HANDLE file, std::uint64_t size, DWORD protection, DWORD 
 LONG WINAPI report_page_error(EXCEPTION_POINTERS* fault) {
   const EXCEPTION_RECORD& record = *fault->ExceptionRecord;
   if (record.ExceptionCode == EXCEPTION_IN_PAGE_ERROR)
-    report_mapping_fault(reinterpret_cast<const void*>(record.ExceptionInformation[1]));
+    report_mapping_fault(std::bit_cast<const void*>(record.ExceptionInformation[1]));
   return EXCEPTION_CONTINUE_SEARCH;
 }
 
