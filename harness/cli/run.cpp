@@ -53,6 +53,7 @@ std::string describe_exception() {
   } catch (const std::bad_alloc&) {
     return "out of memory; try --jobs 1, or fewer files at a time";
   } catch (const std::exception& bug) {
+    if (std::ferror(stdout) != 0) return "cannot write to standard output";
     return fmt::format("a bug in tor, not a fault in the input: {}", bug.what());
   }
 }
@@ -65,7 +66,8 @@ void finish_interrupted_writes(const Command& command, const Given& given) {
     if (!argument.is_path()) continue;
     for (const std::string& word : given.all(argument.name)) {
       std::error_code error;
-      fs::path path = fs::weakly_canonical(fs::absolute(typed_path(word), error), error);
+      // The word may have wildcards, or be no path at all. That is for the command to deal with.
+      fs::path path = fs::weakly_canonical(fs::absolute(fs::path(word), error), error);
       while (!error && folders.insert(path).second) path = path.parent_path();
     }
   }
@@ -116,8 +118,8 @@ void add_show_commands(const Workspace& workspace, const Given& given, Outcome& 
 Outcome run_job(const Command& command, Given& given, StageClock* clock) {
   const std::vector<std::string> project_notes = take_project_settings(command, given);
   refuse_missing_arguments(command, given);
-  finish_interrupted_writes(command, given);
   refuse_misquoted_path(given);
+  finish_interrupted_writes(command, given);
   Workspace workspace = [&] {
     const Stage stage(clock, "load pages");
     return open_workspace(given);

@@ -32,8 +32,10 @@ def digest(file):
 
 
 def snapshot(folder):
+    """Without the list of what was built, which is tied to the folder."""
     return {str(path.relative_to(folder)): path.is_file() and digest(path)
-            for path in sorted(folder.rglob("*"))}
+            for path in sorted(folder.rglob("*"))
+            if path.name != ".tor-written.json"}
 
 
 class Sandbox(unittest.TestCase):

@@ -183,7 +183,7 @@ class Writes(Sandbox):
         (self.dir / "out" / EVENTS).write_bytes(b"older")
         holder = self.hold("open", "out/" + EVENTS)
         build = self.start(WINDOWS["tor"], "build", "rows", "--out", "out",
-                           **self.tracing("Sleep"))
+                           "--force", **self.tracing("Sleep"))
         self.assertTrue(any(b"Sleep(00000008)" in line
                             for line in build.stderr))
         self.finish(holder)
@@ -209,17 +209,16 @@ class Writes(Sandbox):
             (self.dir / "out" / name).write_bytes(b"older")
         before = snapshot(self.dir)
 
+        build = ("build", "rows", "--out", "out", "--force")
         holder = self.hold("open", "out/" + EVENTS)
-        self.assertIn("another program has it open",
-                      self.tor("build", "rows", "--out", "out", code=2))
+        self.assertIn("another program has it open", self.tor(*build, code=2))
         self.finish(holder)
         (self.dir / "out" / EVENTS).chmod(0o444)
-        self.assertIn("read-only",
-                      self.tor("build", "rows", "--out", "out", code=2))
+        self.assertIn("read-only", self.tor(*build, code=2))
         self.assertEqual(snapshot(self.dir), before)
 
         (self.dir / "out" / EVENTS).chmod(0o644)
-        self.tor("build", "rows", "--out", "out")
+        self.tor(*build)
         self.assertEqual(snapshot(self.dir / "out"),
                          snapshot(self.dir / "Data"))
 

@@ -98,6 +98,15 @@ class SameResults(Sandbox):
         self.assertIn("1/1 box", self.same("round-trip", "a.box", "--docs",
                                            "pages"))
 
+    def test_archives_that_are_mapped_or_spilled(self):
+        for kind in ("stored", "deflated"):
+            self.in_both(lambda top: subprocess.run(
+                ["python3", TOP / "tests/program/large_archive.py", kind,
+                 top / f"{kind}.zip", "70"], check=True))
+        self.same("export", "stored.zip", "deflated.zip", "--out", "rows")
+        self.assertIn("2 identical",
+                      self.same("build", "rows", "--out", "built"))
+
     def test_a_project_file(self):
         self.write("tor.toml", 'paths = ["Data"]\r\ngolden = "é"\r\n'.encode())
         self.same("accept")
