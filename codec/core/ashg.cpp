@@ -87,8 +87,9 @@ StreamWalk walk(ByteSpan bytes, std::uint64_t most, Bytes* plain) {
   const std::uint8_t version = bytes[version_at];
   if (!starts_with(bytes, "ashg") || (version != version_stored && version != version_lz))
     return {End::damaged};
-  const std::size_t size = load_le(bytes.data() + plain_size_at, 4);
-  if (size > most) return {End::too_large, header_size, size};
+  const std::size_t stated = load_le(bytes.data() + plain_size_at, 4);
+  // Only data can be too large. A large number in the header of other bytes is mere damage.
+  const std::size_t size = std::min<std::uint64_t>(stated, most);
   Bytes own;
   Bytes& made = plain != nullptr ? *plain : own;
   StreamWalk walked{.length = header_size};
@@ -99,6 +100,7 @@ StreamWalk walk(ByteSpan bytes, std::uint64_t most, Bytes* plain) {
     walked.length += made.size();
     if (made.size() < size) walked.end = End::cut_short;
   }
+  if (stated > most && made.size() >= most) return {End::too_large, header_size, stated};
   walked.plain_size = made.size();
   // The sources differ on whether the packed size counts the header.
   const std::size_t packed = load_le(bytes.data() + packed_size_at, 4);

@@ -52,12 +52,15 @@ TEST(Ashg, AnEditedBlockKeepsItsWindowAndReadsBack) {
 }
 
 TEST(SceneFormats, OneInAPackThatDoesNotFitIsCarriedAndNamed) {
-  const Blob pack = fixtures::pakd({fixtures::ashg(1, "SYNTHETIC", "SYNTHETIC"),
-                                    fixtures::ashg(0, "wrong", "check"),
-                                    fixtures::scene_script(four_instructions, 4000)});
+  // Their plain size is past the limit, and past what their data gives.
+  const auto boasting = [](Blob block) { return block.replace(8, 4, le(0xF0000000, 4)); };
+  const Blob pack = fixtures::pakd(
+      {boasting(fixtures::ashg(0, "text", "text")), boasting(fixtures::ashg(2, "\4text", "text")),
+       fixtures::ashg(1, "SYNTHETIC", "SYNTHETIC"), fixtures::ashg(0, "wrong", "check"),
+       fixtures::scene_script(four_instructions, 4000)});
   const Tree tree = decode_blob(pack);
   EXPECT_FALSE(tree.root.holds_refusal());
-  ASSERT_EQ(tree.root.children.size(), 3U);
+  ASSERT_EQ(tree.root.children.size(), 5U);
   for (const Node& child : tree.root.children) {
     EXPECT_TRUE(child.carried());
     ASSERT_EQ(child.remarks.size(), 1U);
