@@ -47,6 +47,8 @@ class MutableRow : public ConstRow {
     Reference(const Reference&) = default;
 
     operator Cell() const { return cell_; }  // NOLINT(google-explicit-constructor)
+    /// From version 10, fmt prints only through this, and not through the conversion.
+    friend Cell format_as(const Reference& reference) { return reference.cell_; }
 
     Reference& operator=(Cell value) { return *this = std::optional(value); }
     Reference& operator=(std::optional<Cell> value) {

@@ -1,4 +1,4 @@
-#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm-extension_api.h>
 #include <cmark-gfm.h>
 #include <fmt/format.h>
 
@@ -7,6 +7,9 @@
 
 #include "codec/base/text.hpp"
 #include "codec/pages/settings.hpp"
+
+// The header for this, in 0.29.0.gfm.8, includes a config.h that is not installed.
+extern "C" void cmark_gfm_core_extensions_ensure_registered();
 
 namespace tor {
 namespace {

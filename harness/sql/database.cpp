@@ -128,6 +128,9 @@ std::string Database::explain_error(std::string_view sql) const {
       message.find("virtual tables") != message.npos) {
     return std::string(only_queries);
   }
+  // Newer versions of SQLite put a name in its double quotes, and add a hint of their own.
+  if (const std::size_t hint = message.rfind("\" - should this be"); hint != message.npos)
+    message.erase(hint).erase(message.find('"'), 1);
   const std::string missing = message.substr(message.find_last_of(" .") + 1);
   std::vector<std::string> known;
   if (message.starts_with("no such table")) {

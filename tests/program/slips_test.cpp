@@ -91,6 +91,7 @@ TEST_F(Slips, QuerySaysWhereItsSqlGoes) {
       {"query .tables Data", "sqlite_schema lists the tables"},
       {"query 'select * from wav_format' Data", "sqlite_schema lists the tables"},
       {"query 'select 1 from invk where op = \"all_of\"' Data", "text goes in single quotes"},
+      {"query 'select \"opcod\" from invk' Data", "column: opcod; did you mean \"opcode\"?"},
   });
   sh("cp -r Data 'select 1'");
   tor_ok("query 'select 1' 'select 1'");
