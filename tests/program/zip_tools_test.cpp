@@ -131,6 +131,19 @@ TEST_F(ZipMembers, OneOfAnotherMethodIsCarriedAndNeverTakenForItsContent) {
   EXPECT_TRUE(read("merged/" + chapter) == read("mod/" + chapter));
 }
 
+TEST_F(ZipMembers, OneThatReplacesLzmaIsBuiltOnlyOnceUnzipCanReadIt) {
+  zip_with_readme(R"("readme.txt", "Read me. " * 9, zipfile.ZIP_LZMA)");
+  const std::string members = "rows/mod.zip/_0.zip/members.jsonl";
+  edit(members, R"("readme.txt","method":"14")", R"("readme.txt","method":"deflated")");
+  write("rows/mod.zip/2.readme.txt.raw/data.bin", "Plain.");
+  for (const std::string column : {"version", "central_version"}) {
+    EXPECT_THAT(tor("build rows --out built").out, HasSubstr("unzip would skip")) << column;
+    edit(members, '"' + column + "\":63", '"' + column + "\":20");
+  }
+  tor_ok("build rows --out built");
+  EXPECT_EQ(sh("unzip -p built/mod.zip readme.txt").out, "Plain.");
+}
+
 TEST_F(ZipMembers, BuildKeepsAStatedAlignment) {
   zip_with_readme(R"(padded("b.so", bytes.fromhex("35d9 0300 0010 00")), "ALIGNED")");
   tor_ok("build rows --out built");

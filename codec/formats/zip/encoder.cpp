@@ -143,6 +143,18 @@ class ArchiveWriter {
     }
   }
 
+  /// A replaced member's row still asks for the version that its old method needed, such as 63 for
+  /// LZMA. unzip skips a member that asks for more than it knows.
+  void require_plain_versions(std::size_t row) const {
+    constexpr Cell newest_in_unzip = 46;
+    for (const std::size_t column : {column::version, column::central_version}) {
+      if ((members_[row][column] & 0xFF) <= newest_in_unzip) continue;
+      members_.reject(row, members_.schema().columns[column].name,
+                      "this is the version that its old method needed, for which unzip would skip "
+                      "the member; set version and central_version to 20");
+    }
+  }
+
   /// What the source said of a member that is not decompressed. Nothing for any other.
   std::optional<UnreadMember> unread_member(std::size_t row, std::size_t number, ByteSpan data) {
     const Cell method = members_[row][column::method];
@@ -150,7 +162,10 @@ class ArchiveWriter {
     std::optional<UnreadMember> unread;
     if (out_.carries(still_compressed, number))
       unread = UnreadMember::from(out_.carried(still_compressed, number));
-    if (unread && unread->data_crc != crc32_of(data)) unread.reset();
+    if (unread && unread->data_crc != crc32_of(data)) {
+      unread.reset();
+      if (is_read) require_plain_versions(row);
+    }
     if (!is_read && !unread) {
       members_.reject(row, "method",
                       "only stored and deflated members can be changed or added; give it one of "
