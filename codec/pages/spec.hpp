@@ -79,11 +79,4 @@ class Spec {
   std::set<std::string> partly_read_pages_;
 };
 
-/// Such tables as a page, with their settings.
-std::string codec_text(const std::vector<const PageTable*>& tables);
-
-/// A table as Markdown, with only the columns that the program reads. Equal for two tables that
-/// differ only in prose or spacing.
-std::string canonical_text(const PageTable& table, bool with_evidence);
-
 }  // namespace tor

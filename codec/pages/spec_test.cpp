@@ -1,4 +1,5 @@
 #include "codec/layout/record.hpp"
+#include "codec/pages/table_text.hpp"
 #include "tests/support/codec.hpp"
 
 namespace tor::test {

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "codec/pages/table_text.hpp"
 #include "harness/jobs/report/model_json.hpp"
 #include "harness/support/build_info.hpp"
 #include "harness/support/hash.hpp"

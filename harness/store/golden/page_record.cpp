@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "codec/pages/table_text.hpp"
+
 namespace tor {
 namespace {
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "codec/base/text.hpp"
+#include "codec/pages/table_text.hpp"
 
 namespace tor::version_1 {
 namespace {
