@@ -88,7 +88,8 @@ StreamWalk walk(ByteSpan bytes, std::uint64_t most, Bytes* plain) {
   if (!starts_with(bytes, "ashg") || (version != version_stored && version != version_lz))
     return {End::damaged};
   const std::size_t stated = load_le(bytes.data() + plain_size_at, 4);
-  // Only data can be too large. A large number in the header of other bytes is mere damage.
+  // A stated size past the limit may be only damage, so the stream is expanded up to the limit to
+  // see whether it really holds that much.
   const std::size_t size = std::min<std::uint64_t>(stated, most);
   Bytes own;
   Bytes& made = plain != nullptr ? *plain : own;
