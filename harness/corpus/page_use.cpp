@@ -26,7 +26,7 @@ void PageUse::add(const Fits& fits, const std::string& read_as, std::string_view
 std::set<std::string> PageUse::unused_pages(const Registry& registry) const {
   const std::scoped_lock lock(mutex_);
   std::set<std::string> pages;
-  if (read_as_.empty()) return unused_pages_;
+  if (read_as_.empty()) return pages;
   for (const auto& format : registry.formats()) {
     if (registry.spec().is_built_in(format->name())) continue;
     pages.emplace(format->name());
@@ -83,10 +83,14 @@ std::string PageUse::why_unused(const Registry& registry, const PageTable& table
   const std::scoped_lock lock(mutex_);
   const Fits& best = near_misses_.contains(&table) ? near_misses_ : fits_;
   const auto fit = best.find(&table);
+  std::string reason = fmt::format("no {} entry was met", table.page);
+  if (fit != best.end()) {
+    reason =
+        hides_reasons_ ? "tor round-trip says why, but may show game content" : fit->second.reason;
+  }
   return fmt::format(
       "{}:{}: {} applied to nothing: {}", table.file, table.line,
-      is_format_page(registry, table) ? "the page" : fmt::format("\"{}\"", table.heading),
-      fit != best.end() ? fit->second.reason : fmt::format("no {} entry was met", table.page));
+      is_format_page(registry, table) ? "the page" : fmt::format("\"{}\"", table.heading), reason);
 }
 
 }  // namespace tor

@@ -20,10 +20,8 @@ class PageUse {
   /// read no file.
   std::set<std::string> unused_pages(const Registry& registry) const;
 
-  /// Makes that the answer of `other`, without the reasons, which quote the files.
-  void take_unused_pages(const PageUse& other, const Registry& registry) {
-    unused_pages_ = other.unused_pages(registry);
-  }
+  /// From now on no line says why a table did not fit, as that quotes the files.
+  void hide_reasons() { hides_reasons_ = true; }
 
   /// The tables that applied to nothing. None if the run read no file.
   std::vector<const PageTable*> unused(const Registry& registry,
@@ -41,8 +39,8 @@ class PageUse {
   mutable std::mutex mutex_;
   Fits fits_;
   Fits near_misses_;  ///< With what has its magic, or is a skipped file with its extension.
-  std::set<std::string> unused_pages_;
   std::set<std::string> read_as_;  ///< Has "" once a file was left to be recognised.
+  bool hides_reasons_ = false;
 };
 
 }  // namespace tor

@@ -368,6 +368,13 @@ TEST_F(HashesOnly, NoOutputQuotesASource) {
   }
 }
 
+TEST_F(HashesOnly, APageThatAppliedToNothingIsStillNamed) {
+  edit(bag, "\"BAG1\"", "\"BAG2\"");
+  EXPECT_THAT(all_output("accept --hashes-only --verbose"),
+              AllOf(HasSubstr("the page applied to nothing: tor round-trip says why"),
+                    Not(HasSubstr("BAG1"))));
+}
+
 TEST_F(HashesOnly, ALimitDoesNotQuoteTheSizeThatASourceStates) {
   write("in/c.dat", fixtures::game_file(fixtures::pakd({std::string(70000, 'x')})));
   const std::string size = std::to_string(fixtures::pakd({std::string(70000, 'x')}).size());

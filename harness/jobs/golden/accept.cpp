@@ -8,7 +8,6 @@
 #include "harness/corpus/names.hpp"
 #include "harness/jobs/golden/content.hpp"
 #include "harness/jobs/golden/guards.hpp"
-#include "harness/jobs/golden/hidden_content.hpp"
 #include "harness/jobs/golden/losses.hpp"
 #include "harness/jobs/golden/scope.hpp"
 #include "harness/jobs/golden/set_changes.hpp"
@@ -258,20 +257,27 @@ class FileAcceptor {
   bool set_is_wider_;   ///< The set has goldens of other formats than that one.
 };
 
+/// The problem as a hashes-only run may print it.
+Problem without_content(const Problem& problem, const Limits& limits) {
+  Problem shown = problem.without_content();
+  // What a limit found is often a number that the source states.
+  const auto* const passed = std::ranges::find(limit::all, shown.rule, &Limit::rule);
+  if (passed != limit::all.end()) shown.message = passed->refusal(limits, "more").message;
+  return shown;
+}
+
 }  // namespace
 
-Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& paths,
+Outcome accept(const Workspace& workspace, const std::vector<fs::path>& paths,
                const AcceptOptions& options) {
   StagedFolder staged(options.golden);
-  GoldenSet old = read_old_set(given_workspace, options.golden, MergeSide::ours);
+  GoldenSet old = read_old_set(workspace, options.golden, MergeSide::ours);
   // Neither side of a merge may lose anything.
   std::optional<GoldenSet> theirs;
-  if (!old.unsettled.empty())
-    theirs = read_old_set(given_workspace, options.golden, MergeSide::theirs);
+  if (!old.unsettled.empty()) theirs = read_old_set(workspace, options.golden, MergeSide::theirs);
   GoldenSet set = old;
   set.hashes_only = old.hashes_only || options.hashes_only;
-  const ContentFilter filter(given_workspace, set.hashes_only);
-  const Workspace& workspace = filter.workspace();
+  if (set.hashes_only) workspace.page_use->hide_reasons();
   Corpus corpus = old.scan(workspace, paths, options.golden);
   corpus.refuse_output_over_sources(options.golden);
   Choice choice;
@@ -307,7 +313,9 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
     for (Problem& problem : file.result.problems) {
       // A refusal is a result like any other, unless it says only how much this machine could hold.
       if (problem.verdict == verdict::refused && !problem.rule.starts_with("limit.")) continue;
-      outcome.problems.push_back(filter.shown(std::move(problem)));
+      outcome.problems.push_back(set.hashes_only
+                                     ? without_content(problem, workspace.decoding.limits)
+                                     : std::move(problem));
     }
     set.lock[file.result.name] = file.result.sha256;
     set.records[file.result.name] = std::move(file.record);
@@ -323,8 +331,7 @@ Outcome accept(const Workspace& given_workspace, const std::vector<fs::path>& pa
   if (outcome.ok() && theirs) guard_other_side(workspace, *theirs, set, outcome.guards);
   if (set.hashes_only) guard_leftover_content(staged, options.golden, outcome);
   if (!only) require_counts(workspace, totals, options.expected, outcome);
-  filter.finish(outcome);
-  if (!given_workspace.passes(outcome)) {
+  if (!workspace.passes(outcome)) {
     outcome.summary.emplace_back("nothing was accepted");
     return outcome;
   }

@@ -5,7 +5,6 @@
 #include "harness/diff/diff.hpp"
 #include "harness/jobs/golden/causes.hpp"
 #include "harness/jobs/golden/gate_facts.hpp"
-#include "harness/jobs/golden/hidden_content.hpp"
 #include "harness/support/failure.hpp"
 
 namespace tor {
@@ -61,20 +60,19 @@ std::string first_few(const std::vector<std::string>& names) {
 
 }  // namespace
 
-Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& paths,
+Outcome gate(const Workspace& workspace, const std::vector<fs::path>& paths,
              const GateOptions& options) {
   const FolderLock unchanging = FolderLock::for_reading(options.golden);
   GoldenSet set;
   try {
-    set = GoldenSet::read(given_workspace, options.golden);
+    set = GoldenSet::read(workspace, options.golden);
     if (set.lock.empty()) throw Failure("{}: the golden set is empty", path_text(options.golden));
   } catch (const Failure& failure) {
     return {.problems = {{"", verdict::golden_damaged, failure.what()}},
             .summary = {"gate failed"}};
   }
   const bool hide_content = options.hide_content || set.hashes_only;
-  const ContentFilter filter(given_workspace, hide_content);
-  const Workspace& workspace = filter.workspace();
+  if (hide_content) workspace.page_use->hide_reasons();
   const Corpus corpus = set.scan(workspace, paths, options.golden);
   const AcceptedFormats formats(workspace, set.tables, options.golden);
   const TableHistory history(workspace, set.tables);
@@ -145,7 +143,6 @@ Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& path
     require_counts(workspace, totals, options.expected, outcome);
 
   facts.test(results, outside > 0, outcome);
-  filter.finish(outcome);
 
   if (!now_decoded.empty()) {
     notes.push_back(
@@ -190,7 +187,7 @@ Outcome gate(const Workspace& given_workspace, const std::vector<fs::path>& path
                                 set.lock.size() - outside, set.lock.size()));
   }
   outcome.summary = notes;
-  const bool passes = given_workspace.passes(outcome);
+  const bool passes = workspace.passes(outcome);
   outcome.summary.push_back(
       fmt::format("gate {}: {}/{} files match their goldens ({}{})", passes ? "passed" : "failed",
                   passed, total, counted(layers, "layer"), set.hashes_only ? ", hashes only" : ""));
