@@ -52,8 +52,9 @@ void warn_of_unread_tables(Spec& spec, const Format& format) {
 }  // namespace
 
 Registry::Registry(const std::vector<PageText>& outside,
-                   const std::vector<const FormatInfo*>& formats)
-    : spec_(built_in_pages(), outside, table_kinds(formats), coded_pages(formats)) {
+                   const std::vector<const FormatInfo*>& formats,
+                   const std::vector<PageText>& built_in)
+    : spec_(built_in, outside, table_kinds(formats), coded_pages(formats)) {
   std::vector<std::unique_ptr<Format>> of_pages = load_page_formats(spec_);
   for (const FormatInfo* format : formats) {
     warn_of_unread_tables(spec_, *formats_.emplace_back(format->load(spec_)));

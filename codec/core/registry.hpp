@@ -20,7 +20,8 @@ class Registry {
   /// `outside` overrides the built-in pages table by table, and adds a format for each other
   /// page that describes one. Throws PageError.
   explicit Registry(const std::vector<PageText>& outside = {},
-                    const std::vector<const FormatInfo*>& formats = built_in_formats());
+                    const std::vector<const FormatInfo*>& formats = built_in_formats(),
+                    const std::vector<PageText>& built_in = built_in_pages());
   Registry(const Registry&) = delete;
   Registry& operator=(const Registry&) = delete;
 

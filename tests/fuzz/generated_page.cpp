@@ -164,7 +164,9 @@ const Registry* registry_with(std::string_view page) {
   if (page != last_page) {
     last_page = page;
     try {
-      registry.emplace(std::vector<PageText>{{name, name + ".md", last_page}});
+      // Reading the built-in pages each time would take nine tenths of the fuzzer's time.
+      registry.emplace(std::vector<PageText>{{name, name + ".md", last_page}},
+                       std::vector<const FormatInfo*>(), std::vector<PageText>());
     } catch (const PageError&) {
       return nullptr;
     }

@@ -10,8 +10,8 @@ inline constexpr std::string_view generated_name = "made";
 /// A page that mixes the language's forms at random. Some are refused when they load.
 std::string generate_page(fixtures::Random& random);
 
-/// With this text as the page `made`; null if it is refused or describes no format. Valid until the
-/// next call with another text.
+/// With this text as its only page, `made`; null if it is refused or describes no format. Valid
+/// until the next call with another text.
 const Registry* registry_with(std::string_view page);
 
 /// Random bytes, changed wherever they are refused until the page accepts them or patience ends.

@@ -244,9 +244,11 @@ std::vector<std::string> layout_seeds() {
   }
   for (const PageText& page : built_in_pages()) {
     if (std::ranges::count(built_in().spec().format_pages(), page.name) == 0) continue;
+    const std::string tables = built_in().spec().codec_tables(page.name);
+    // One that takes a table from another page is left to its own target.
+    if (registry_with(tables) == nullptr) continue;
     for_each_entry(page.name, [&](const std::string&, const Node& node) {
-      all.push_back(built_in().spec().codec_tables(page.name) + '\0' +
-                    std::string(as_text(node.source)));
+      all.push_back(tables + '\0' + std::string(as_text(node.source)));
     });
   }
   return all;
