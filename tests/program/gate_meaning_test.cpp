@@ -142,6 +142,44 @@ TEST_P(GateMeaning, APageFormatCannotMoveANameEither) {
   EXPECT_THAT(tor("gate in --golden g").out, StartsWith("loot.md: the page is not loaded"));
 }
 
+TEST_P(GateMeaning, ANameCannotMoveToAnotherRecordOrList) {
+  const std::string page =
+      "## Root\n| Type | Name | Value |\n|-|-|-|\n| raw[4] | magic | \"LOOT\" |\n"
+      "| Weapon[1] | weapons | |\n| Armor[1] | armors | |\n\n"
+      "## Weapon\n| Type | Name |\n|-|-|\n| u8 | attack |\n| u8 as Jobs | job |\n\n"
+      "## Armor\n| Type | Name |\n|-|-|\n| u8 | defence |\n| u8 as Races | race |\n\n"
+      "## Jobs\n| Number | Name |\n|-|-|\n| 1 | knight |\n| 2 | archer |\n\n"
+      "## Races\n| Number | Name |\n|-|-|\n| 1 | human |\n| 2 | elf |\n";
+  write(loot, page);
+  write("in/a.loot", "LOOT\x07\x01\x08\x01");
+  accept("in --docs docs");
+  const std::vector<std::array<std::string, 3>> exchanges{
+      {"attack", "defence", "the name attack moved from loot_weapon to another table"},
+      {"knight", "human", "the name knight moved from job 1 to another list"},
+      {"archer", "elf", "the name archer moved from job 2 to another list"},
+      {"## Jobs", "## Races", "the name human moved from race 1 to another list"}};
+  for (const auto& [one, other, message] : exchanges) {
+    write(loot, page);
+    edit(loot, one, "@@");
+    edit(loot, other, one);
+    edit(loot, "@@", other);
+    const Ran ran = gate("in");
+    EXPECT_EQ(ran.code, 1) << one << ran;
+    EXPECT_THAT(ran.out, HasSubstr(message));
+  }
+}
+
+TEST_P(GateMeaning, ATypeMayGainNamesButNothingAfterThem) {
+  accept_a_page_format();
+  const std::string page = read(loot);
+  for (const auto& [type, code] : {std::pair("u8 as Kinds", 0), std::pair("u8 AS loot.kinds", 0),
+                                   std::pair("u8 as Kinds if kind", 1)}) {
+    write(loot, page);
+    edit(loot, "| 1 | u8 | `least`", std::string("| 1 | ") + type + " | `least`");
+    EXPECT_EQ(gate("in").code, code) << type;
+  }
+}
+
 TEST_P(GateMeaning, NewNamesAreANoteEvenIfStrict) {
   accept_a_page_format();
   edit(loot, "`count`", "`total`");

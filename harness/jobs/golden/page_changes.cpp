@@ -80,8 +80,9 @@ std::string_view byte_order_of(const TableRecord& table) {
 /// A table as it was and as it is, with their rows paired.
 class TablePair {
  public:
-  TablePair(const std::string& page, const TableRecord& before, const TableRecord& now)
-      : page_(page), before_(before), now_(now), columns_(now.columns) {
+  TablePair(const std::string& page, const TableRecord& before, const TableRecord& now,
+            const Spec& spec)
+      : spec_(spec), page_(page), before_(before), now_(now), columns_(now.columns) {
     for (const std::string& column : before.columns) {
       if (std::ranges::count(columns_, column) == 0) columns_.push_back(column);
     }
@@ -315,6 +316,7 @@ class TablePair {
       }
       redefines = redefines || (is_alphabet() && column == "Text") ||
                   (column != name_column_ && changes_meaning(column, before, now) &&
+                   (column != "Type" || !only_names_numbers(before, now, spec_)) &&
                    (knew_encodings() || !now.starts_with(fmt::format("{} in ", before))));
       columns.push_back(lower(column));
       details.push_back(
@@ -331,6 +333,7 @@ class TablePair {
       changes.back().redefined_row = &now_.source->rows[partners_[row]];
   }
 
+  const Spec& spec_;
   const std::string& page_;
   const TableRecord& before_;
   const TableRecord& now_;
@@ -411,7 +414,7 @@ std::vector<PageChange> changes_since(const PageRecord& before, const Workspace&
     } else if (partner == nullptr) {
       changes.push_back(whole_table(before.page, table, "removed"));
     } else {
-      pairs.emplace_back(before.page, table, *partner).add_renames(renames);
+      pairs.emplace_back(before.page, table, *partner, spec).add_renames(renames);
     }
   }
   for (const TablePair& pair : pairs) pair.add_changes(renames, changes);

@@ -1,5 +1,7 @@
 #include "harness/jobs/golden/page_meaning.hpp"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <vector>
 
@@ -34,12 +36,20 @@ bool changes_meaning(std::string_view column, std::string_view before, std::stri
   if (column == "Rule" || column == "Symbol") return false;
   const std::string was = plain_spelling(before);
   const std::string is = plain_spelling(now);
-  if (was == is || (column == "Type" && is.starts_with(was + " as "))) return false;
+  if (was == is) return false;
   if (column != "Offset" && column != "Size") return true;
   // A number there only states what the rows above it, or its type, imply.
   const auto is_implied = [](const std::string& cell) { return cell.empty() || cell == "next"; };
   return !(is_implied(was) && (is_implied(is) || parse_number(is))) &&
          !(is_implied(is) && parse_number(was));
+}
+
+bool only_names_numbers(std::string_view before, std::string_view now, const Spec& spec) {
+  const std::string is = plain_spelling(now);
+  return std::ranges::any_of(spec.tables({}, "names"), [&](const PageTable* names) {
+    return is == plain_spelling(fmt::format("{} as {}", before, names->heading)) ||
+           is == plain_spelling(fmt::format("{} as {}.{}", before, names->page, names->heading));
+  });
 }
 
 std::string why_passed_over(const Workspace& workspace, const std::string& page,

@@ -9,8 +9,11 @@
 /// Which changes to a page matter even if every entry decodes to the rows that it did.
 namespace tor {
 
-/// False if the cell is only spelt otherwise, or only gives something a name.
+/// False if the cell is only spelt otherwise, or only names a rule or a symbol.
 bool changes_meaning(std::string_view column, std::string_view before, std::string_view now);
+
+/// Whether a Type cell has gained `as` and a table of names, and nothing else.
+bool only_names_numbers(std::string_view before, std::string_view now, const Spec& spec);
 
 /// Empty unless a table that a set was accepted with is no longer taken from its page, or no longer
 /// whole. `now` is what stands in its place, if anything does.
