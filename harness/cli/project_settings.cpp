@@ -15,10 +15,14 @@ namespace {
 
 void require_paths(const ProjectSetting& paths) try {
   for (const std::string& word : paths.values) {
-    for (const fs::path& path : typed_paths(word)) {
-      if (!exists(PathArgument::split(path).path))
-        throw Failure("{}: No such file or directory", path_text(path));
+    if (is_pattern(word)) {
+      throw Failure(
+          "{}: a pattern would hide a file that is missing; give its folder, and use exclude",
+          word);
     }
+    const fs::path path = typed_path(word);
+    if (!exists(PathArgument::split(path).path))
+      throw Failure("{}: No such file or directory", path_text(path));
   }
 } catch (const Failure& failure) {
   throw Failure("{}:{}: paths: {}", project_file_name, paths.line, failure.what());

@@ -60,11 +60,14 @@ fs::path typed_path(const std::string& word) {
   return path;
 }
 
+bool is_pattern(const fs::path& path) {
+  std::error_code error;
+  return has_wildcard(path_text(path.relative_path())) && !exists(path, error);
+}
+
 std::vector<fs::path> typed_paths(const std::string& word) {
   const fs::path path(word);
-  std::error_code error;
-  if (!has_wildcard(path_text(path.relative_path())) || exists(path, error))
-    return {typed_path(word)};
+  if (!is_pattern(path)) return {typed_path(word)};
   std::vector<fs::path> found = matches_of(path);
   if (found.empty()) throw Failure("{}: no file has that name, or matches it", path_text(path));
   return found;

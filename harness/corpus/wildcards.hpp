@@ -12,7 +12,10 @@ bool matches_glob(std::string glob, const std::string& name);
 /// A path from the command line. Fails on a name that this system would take for another.
 fs::path typed_path(const std::string& word);
 
-/// The same; or, if there is no such file, those that its `*` and `?` match in any letter case.
+/// Whether it has a `*` or a `?`, and is not the name of a file.
+bool is_pattern(const fs::path& path);
+
+/// The one path; or those that a pattern matches in any letter case.
 /// The shells of Windows leave that to the program.
 std::vector<fs::path> typed_paths(const std::string& word);
 

@@ -96,6 +96,7 @@ TEST_F(ProjectFile, AFaultIsNamedWithItsLine) {
       {"paths = ''", "paths: expected a path in quotes"},
       {"paths = \"Data\\new\"", "paths: the path has a control character"},
       {"paths = '--force'", "paths: --force: No such file"},
+      {"paths = 'Data/event/*.dat'", "paths: Data/event/*.dat: a pattern would hide"},
       {"expect = 'invk=21'", "expect: expected counts"},
       {"expect.invk = -1", "expect.invk: expected a count, found -1"},
       {"expect.nvk = 1\npaths = 'Data'", "expect: expected one of"},
