@@ -189,6 +189,8 @@ Outcome verify_report(const Workspace& workspace, const Inputs& inputs, const fs
   Outcome outcome = std::move(run.outcome);
   outcome.body = std::move(notes);
   add_changes(stored.changes_to(run.results), verdict::different, "this run", outcome);
+  if (!outcome.ok())
+    outcome.body.push_back("note: the report was made by " + stored.report.about.command);
   require_same_maps(stored.report, run, outcome);
   require_unedited(stored, file, outcome);
   const Json now = json_of(run.results);

@@ -379,6 +379,14 @@ TEST_F(Report, VerifyUsesTheRecordedOptions) {
   EXPECT_EQ(verify("modded --allow report.warned").code, 0);
 }
 
+TEST_F(Report, VerifyShowsTheCommandThatGaveOtherResults) {
+  write("Data/event/old.bak", read("Data/event/event_data.dat"));
+  ASSERT_EQ(report("Data --exclude old.bak").code, 0);
+  EXPECT_THAT(verify("Data").out,
+              HasSubstr("made by tor report --review R36 Data --exclude old.bak"));
+  EXPECT_EQ(verify("Data --exclude old.bak").code, 0);
+}
+
 TEST_F(Report, CapsItsByteMaps) {
   fixtures::Random random(2);
   write("many/big.invk", fixtures::arbitrary_invk(random, 3000).bytes());
