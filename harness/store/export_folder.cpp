@@ -143,14 +143,21 @@ void ExportFolder::find_unlisted(std::set<std::string> present) {
     std::size_t top = 0;    // Where the folder of its exported file ends.
     std::size_t start = 0;  // Where the first name that leads to no part starts.
     for (std::size_t end = path.find('/'); end != path.npos; end = path.find('/', end + 1)) {
-      const std::string_view folder = std::string_view(path).substr(0, end + 1);
-      if (file_folders.contains(folder)) top = end + 1;
-      if (top == end + 1 || live_folders.contains(folder)) start = end + 1;
+      const std::string_view above = std::string_view(path).substr(0, end + 1);
+      if (file_folders.contains(above)) top = end + 1;
+      if (top == end + 1 || live_folders.contains(above)) start = end + 1;
     }
     const std::string item = path.substr(0, path.find('/', start));
-    if (top == 0 || !member_number_in(item.substr(start))) continue;
-    changes_[path.substr(0, top - 1)].numbered[item.substr(top)].insert(path.substr(top));
-    numbered_.insert(path);
+    if (top == 0) continue;
+    const std::string folder = path.substr(0, top - 1);
+    if (member_number_in(item.substr(start))) {
+      changes_[folder].numbered[item.substr(top)].insert(path.substr(top));
+    } else if (path.ends_with(".bin")) {
+      new_byte_files_.emplace(folder, path.substr(top));
+    } else {
+      continue;
+    }
+    left_to_import_.insert(path);
   }
   const auto is_in_new_folder = [&](std::string_view path) {
     if (part_folders.contains(folder_of(path))) return false;
@@ -172,20 +179,30 @@ void ExportFolder::find_unlisted(std::set<std::string> present) {
   unlisted_ = std::move(present);
 }
 
+Problem ExportFolder::unlisted_guard(const std::string& file) const {
+  const bool is_rows = file.ends_with(".jsonl") || file.ends_with(".json") ||
+                       file.ends_with(csv_suffix) || is_workbook(file);
+  return guard::unlisted.raise_in(
+      (path_ / file).generic_string(), 0, "",
+      fmt::format("no {} lists these {}, so they are in no file that is built", manifest_name,
+                  is_rows ? "rows" : "bytes"));
+}
+
+bool ExportFolder::is_unread(const ExportedFile& file, const std::string& part,
+                             const Imported& imported) const {
+  return !imported.named_files.contains(part) &&
+         !workspace_.exclusions->excludes(file.path_of(part), path_.generic_string());
+}
+
 std::vector<Problem> ExportFolder::unlisted(const StagedFolder* staged) const {
   std::vector<Problem> guards;
   for (const std::string& file : unlisted_) {
     if (staged != nullptr ? staged->settles(file)
-                          : numbered_.contains(file) ||
+                          : left_to_import_.contains(file) ||
                                 workspace_.exclusions->excludes(file, path_.generic_string())) {
       continue;
     }
-    const bool is_rows = file.ends_with(".jsonl") || file.ends_with(".json") ||
-                         file.ends_with(csv_suffix) || is_workbook(file);
-    guards.push_back(guard::unlisted.raise_in(
-        (path_ / file).generic_string(), 0, "",
-        fmt::format("no {} lists these {}, so they are in no file that is built", manifest_name,
-                    is_rows ? "rows" : "bytes")));
+    guards.push_back(unlisted_guard(file));
   }
   return guards;
 }
@@ -272,8 +289,7 @@ void ExportFolder::guard_unnamed_members(const ExportedFile& file, const FolderC
     const fs::path path = path_ / file.path_of(item);
     const bool is_meant = std::ranges::any_of(files, [&](const std::string& one) {
       return (archives.contains(path.parent_path()) || unlisted_.contains(file.path_of(one))) &&
-             !imported.named_files.contains(one) &&
-             !workspace_.exclusions->excludes(file.path_of(one), path_.generic_string());
+             is_unread(file, one, imported);
     });
     if (!is_meant) continue;
     imported.guards.push_back(guard::unlisted.raise_in(
@@ -310,6 +326,11 @@ Imported ExportFolder::import(const ExportedFile& file) const {
         [&](const std::string& part) { return pieces_inside(path_, file.path_of(part)); }, changes);
     if (!imported.problems.empty()) return imported;
     guard_unnamed_members(file, changes, imported);
+    for (auto [one, end] = new_byte_files_.equal_range(file.folder); one != end; ++one) {
+      const std::string path = file.path_of(one->second);
+      if (unlisted_.contains(path) && is_unread(file, one->second, imported))
+        imported.guards.push_back(unlisted_guard(path));
+    }
     version_1::restore_top_bit_values(imported.tree.root);
     guard_against_sorted_rows(imported);
     derive_cells(file, listed, imported);

@@ -59,8 +59,8 @@ class ExportFolder {
   const std::vector<Problem>& problems() const { return problems_; }
 
   /// A guard for each file of rows or carried bytes that no manifest lists, and that is therefore
-  /// not read. With `staged`, only for those that it leaves as they are. Without it, those that may
-  /// be new members are left to import(), which has the rows.
+  /// not read. With `staged`, only for those that it leaves as they are. Without it, those that a
+  /// row may name are left to import(), which has the rows.
   std::vector<Problem> unlisted(const StagedFolder* staged = nullptr) const;
 
   /// Whether one of the files was exported from this path, however it is spelt.
@@ -81,6 +81,8 @@ class ExportFolder {
 
  private:
   void find_unlisted(std::set<std::string> present);
+  Problem unlisted_guard(const std::string& file) const;
+  bool is_unread(const ExportedFile& file, const std::string& part, const Imported& imported) const;
   void derive_cells(const ExportedFile& file, const Json& manifest, Imported& imported) const;
   void guard_unnamed_members(const ExportedFile& file, const FolderChanges& changes,
                              Imported& imported) const;
@@ -91,7 +93,9 @@ class ExportFolder {
   std::vector<ExportedFile> files_;
   std::vector<Problem> problems_;
   std::set<std::string> unlisted_;
-  std::set<std::string> numbered_;  ///< The files of each FolderChanges::numbered.
+  std::set<std::string> left_to_import_;  ///< New files that a row may name.
+  /// Those of them that cannot be members, by ExportedFile::folder.
+  std::multimap<std::string, std::string> new_byte_files_;
   std::map<std::string, FolderChanges, std::less<>> changes_;  ///< By ExportedFile::folder.
   std::set<std::string> locations_;
   StoredTables tables_;

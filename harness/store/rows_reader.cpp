@@ -39,7 +39,8 @@ std::optional<Cell> whole_number(element value) {
   if (value.is_int64()) return value.get_int64().value_unsafe();
   if (value.type() != simdjson::dom::element_type::DOUBLE) return std::nullopt;
   const double real = value.get_double().value_unsafe();
-  if (real != std::trunc(real) || std::abs(real) > static_cast<double>(largest_json_integer)) {
+  // From 2^53 up, the text may have been rounded to this.
+  if (real != std::trunc(real) || std::abs(real) >= static_cast<double>(largest_json_integer)) {
     return std::nullopt;
   }
   return static_cast<Cell>(real);
@@ -176,6 +177,14 @@ class RowReader {
     const std::optional<BlockType>& type = table_.schema().block_type;
     const auto bytes = type && at == block_column ? named_file(columns_[at], value) : std::nullopt;
     if (!bytes) return false;
+    const std::string suffix = fmt::format(".{}.bin", block_type_name(table_.schema()));
+    if (const std::string_view name = value["file"].get_string().value_unsafe();
+        !name.ends_with(suffix)) {
+      throw BadCell{columns_[at].name,
+                    fmt::format("expected a file whose name ends in {}, as the numbers must be of "
+                                "that type; found \"{:.255}\"",
+                                suffix, name)};
+    }
     if (bytes->size() % type->size != 0) {
       throw BadCell{columns_[at].name,
                     fmt::format("expected a file of whole {} numbers, found {} with {} left over",

@@ -119,6 +119,25 @@ TEST_F(LongArray, KeepsAnEditOfItsFileOrItsLineFromASecondExport) {
   }
 }
 
+TEST_F(LongArray, TakesANewFileOnlyIfARowNamesItAndItIsOfItsType) {
+  run_ok("export in --out rows");
+  const fs::path folder = fs::path(file).parent_path();
+  const auto name_in_a_line = [&](const std::string& name) {
+    write(lines, naming_line + "\n" + R"({"samples":{"file":")" + folder.filename().string() + '/' +
+                     name + "\"}}\n");
+  };
+  write(folder / "more.u16le.bin", le(5, 2));
+  EXPECT_THAT(run("build rows --out built --json").problems("rule"),
+              ElementsAre("export.unlisted"));
+  name_in_a_line("more.u16le.bin");
+  run_ok("build rows --out built");
+  EXPECT_EQ(read("built/a.t"), wave_of(spliced_samples(samples, 5000, 0, {5})));
+
+  fs::rename(dir / folder / "more.u16le.bin", dir / folder / "more.u16be.bin");
+  name_in_a_line("more.u16be.bin");
+  EXPECT_THAT(run("build rows --out again").out, HasSubstr("whose name ends in .u16le.bin"));
+}
+
 TEST_F(LongArray, CanShrinkButNotToPartOfANumber) {
   run_ok("export in --csv --out rows");
   write(file, le(7, 2) + le(8, 2));

@@ -188,6 +188,10 @@ TEST_F(Modding, AnOutsidePageDescribesRowsWhoseOddValuesSurviveTheJson) {
   edit("rows/x.pack/0.xlce/rows.jsonl", R"("nan:0x7fa00001")", "-0");
   tor_ok("build rows --out signed");
   EXPECT_THAT(read("signed/x.pack"), HasSubstr(le(1ULL << 63, 8) + le(0x80000000, 4)));
+
+  // A double would make this 2^53 + 1 into 2^53.
+  edit("rows/x.pack/0.xlce/rows.jsonl", R"("18446744073709551615")", "9007199254740993.0");
+  EXPECT_THAT(tor("build rows --out rounded").out, HasSubstr("big: expected a whole number"));
 }
 
 }  // namespace
