@@ -158,6 +158,8 @@ Workspace with_tables_of_exports(const Workspace& workspace, const std::vector<f
       all.tables.insert(file->tables.begin(), file->tables.end());
     Workspace adopted = workspace;
     adopted.registry = {selection->in, &selection->in->folder.registry_for(all)};
+    // A PageUse points to the tables that were used, and the caller's would outlive these.
+    adopted.page_use = std::make_shared<PageUse>();
     return adopted;
   }
   return workspace;
