@@ -1,7 +1,6 @@
 #include "harness/support/mapped_files.hpp"
 
 #include <chrono>
-#include <condition_variable>
 #include <list>
 #include <mutex>
 #include <thread>
@@ -27,20 +26,21 @@ struct Mapping {
 
 class Mappings {
  public:
+  /// It is never destroyed, and its thread is never joined: on Windows, waiting for a thread while
+  /// the program exits can hang.
   static Mappings& all() {
-    static Mappings mappings;
-    return mappings;
+    static auto* const mappings = new Mappings;
+    return *mappings;
   }
 
   /// The file is unmapped when the result and its copies are gone.
   std::shared_ptr<const void> add(Mapping mapping) {
     const std::scoped_lock lock(mutex_);
-    if (!releaser_.joinable()) {
+    if (!std::exchange(handles_faults_, true))
       os::on_mapping_fault([](const void* address) { all().stop_at(address); });
-      releaser_ = std::jthread([this](const std::stop_token& stop) { keep_releasing(stop); });
-    }
+    if (!is_releasing_) std::thread([this] { keep_releasing(); }).detach();
+    is_releasing_ = true;
     const auto place = open_.insert(open_.end(), std::move(mapping));
-    opened_.notify_one();
     return {place->bytes.data(), [this, place](const void*) { remove(place); }};
   }
 
@@ -66,14 +66,16 @@ class Mappings {
     open_.erase(place);
   }
 
-  void keep_releasing(const std::stop_token& stop) {
+  /// For as long as anything is mapped.
+  void keep_releasing() {
     // In this time the fastest pass over memory covers about 30 MB.
     constexpr std::chrono::milliseconds pause(2);
-    while (!stop.stop_requested()) {
+    for (bool goes_on = true; goes_on;) {
       release();
       std::this_thread::sleep_for(pause);
-      std::unique_lock lock(mutex_);
-      opened_.wait(lock, stop, [this] { return !open_.empty(); });
+      const std::scoped_lock lock(mutex_);
+      is_releasing_ = !open_.empty();
+      goes_on = is_releasing_;
     }
   }
 
@@ -90,10 +92,10 @@ class Mappings {
   }
 
   std::mutex mutex_;
-  std::condition_variable_any opened_;
   std::list<Mapping> open_;
   fs::path changed_;
-  std::jthread releaser_;
+  bool handles_faults_ = false;
+  bool is_releasing_ = false;
 };
 
 }  // namespace

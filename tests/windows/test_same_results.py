@@ -106,6 +106,9 @@ class SameResults(Sandbox):
         self.same("export", "stored.zip", "deflated.zip", "--out", "rows")
         self.assertIn("2 identical",
                       self.same("build", "rows", "--out", "built"))
+        # A hang at the exit of such a run shows only now and then.
+        for _ in range(15):
+            self.tor("build", "rows", "--out", "again")
 
     def test_a_project_file(self):
         self.write("tor.toml", 'paths = ["Data"]\r\ngolden = "é"\r\n'.encode())
